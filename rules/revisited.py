@@ -1,0 +1,169 @@
+"""Chainmail Revisited: hidden picks and a d20, in which levels and magic count."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from rules import events as ev
+from rules.dice import Dice
+from rules.picks import Aim, Pick, Position
+from rules.ruleset import Ruleset, judged_by_falls
+from rules.sheet import Helm, Sheet
+from rules.state import BoutState, Condition, KnightState, Side
+
+# fmt: off
+BASE_NUMBERS = {
+    # position    1   2   3   4   5   6
+    Aim("HELM"): (0,  0,  0,  0, 12,  0),
+    Aim("DC"):  (12,  4,  0,  4,  4,  0),
+    Aim("CP"):   (9, 12,  2,  4,  9, 12),
+    Aim("SC"):   (2,  0,  4,  2,  2, 12),
+    Aim("DF"):   (4,  9,  0,  4,  0,  4),
+    Aim("FP"):   (9,  2,  4,  9,  9,  4),
+    Aim("SF"):   (2,  0,  9,  2,  2,  2),
+    Aim("BASE"): (4,  2, 12,  4,  9,  4),
+}
+# The highest difference in levels of each column but the last.
+LEVEL_COLUMNS = (-12, -8, -4, 3, 7, 11)
+LEAST_TOTALS = {
+    "U":  (25, 23, 21, 20, 19, 17, 15),
+    "UB": (23, 21, 19, 18, 17, 15, 13),
+    "B":  (21, 19, 17, 16, 15, 13, 11),
+    "G":  (17, 15, 13, 12, 11,  9,  7),
+}
+# fmt: on
+STARRED_CELL = (Aim.HELM, Position.STEADY_SEAT)
+INJURED_ON = 10
+STRUCK_HELM_INJURY_BONUS = 20
+# The highest total of each band, and the percentage of full hit points that it costs. Higher totals kill.
+INJURY_SHARES = {60: 10, 75: 25, 85: 33, 95: 50, 99: 80}
+SURVIVAL_CHANCES = {score: 25 + 5 * score for score in range(1, 14)} | {14: 92, 15: 94, 16: 96, 17: 98, 18: 100}
+
+
+def strike(side: Side, attacker: Sheet, defender: Sheet, aim: Aim, against: Position, die: int) -> ev.Strike:
+    base = BASE_NUMBERS[aim][against - 1]
+    shield = defender.shield_bonus if aim != Aim.HELM or against == Position.SHIELD_HIGH else 0
+    total = base + attacker.lance_bonus - shield + die
+    column = bisect_left(LEVEL_COLUMNS, attacker.level - defender.level)
+    needs = {result: totals[column] for result, totals in LEAST_TOTALS.items()}
+    result = next((result for result, least in needs.items() if total >= least), "M")
+    return ev.Strike(side, aim.value, against.value, base, attacker.lance_bonus, shield, die, total, needs, result)
+
+
+def lance_can_break(attacker: Sheet, defender: Sheet) -> bool:
+    return attacker.lance_bonus == 0 or defender.shield_bonus > attacker.lance_bonus
+
+
+def injury_share(total: int) -> int | None:
+    return next((share for highest, share in INJURY_SHARES.items() if total <= highest), None)
+
+
+def injury_damage(max_hp: int, share: int) -> int:
+    return -(-max_hp * share // 100)
+
+
+def survival_chance(constitution: int) -> int:
+    return SURVIVAL_CHANCES[min(constitution, max(SURVIVAL_CHANCES))]
+
+
+@dataclass(frozen=True)
+class Revisited(Ruleset):
+    key = "revisited"
+    title = "Chainmail Revisited"
+    credit = "Jon Pickens, The Dragon 17 (1978)"
+    sheet_fields = ("level", "max_hp", "hp", "constitution", "lance_bonus", "shield_bonus", "helm")
+    deciding_dice = ("strike",)
+
+    falls_to_lose: int = field(default=1, metadata={"range": (1, 9)})
+    deadly: bool = True
+    max_lance_damage: int = field(default=8, metadata={"range": (1, 99)})
+    forced_seat: bool = False
+
+    @property
+    def can_kill(self) -> bool:
+        return self.deadly
+
+    def bloodless(self) -> Self:
+        return replace(self, deadly=False)
+
+    def _resolve(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice, events: list[ev.Event]) -> BoutState:
+        faces = dice.roll_for_both("strike", 20)
+        knights = {side: state[side].remounted() for side in Side}
+        for side in Side:
+            # Both blows land at the same moment, so each reads the sheets from before the ride.
+            attacker, defender = state[side].sheet, state[side.other].sheet
+            blow = strike(side, attacker, defender, picks[side].aim, picks[side.other].position, faces[side])
+            events.append(blow)
+            knights[side] = _after_dealing(knights[side], blow, lance_can_break(attacker, defender), events)
+            knights[side.other] = _after_taking(knights[side.other], blow, events)
+        for side in Side:
+            knight = self._after_wounds(knights[side], side, state[side].sheet.helm, dice, events)
+            knights[side] = replace(
+                knight, forced_seat=self.forced_seat and (knight.lance_broken or knight.helm_struck)
+            )
+        return judged_by_falls(knights, self.falls_to_lose)
+
+    def _after_wounds(
+        self, knight: KnightState, side: Side, helm_worn: Helm, dice: Dice, events: list[ev.Event]
+    ) -> KnightState:
+        hp_before = knight.sheet.hp
+        if knight.helm_struck and helm_worn == Helm.NONE:
+            knight = knight.wounded(self.max_lance_damage)
+            events.append(ev.Wounded(side, "bare_head", self.max_lance_damage, knight.sheet.hp))
+        if knight.unhorsed and (injury := _roll_injury(side, knight.helm_struck, dice, events)):
+            damage = knight.sheet.hp if injury.share is None else injury_damage(knight.sheet.max_hp, injury.share)
+            knight = knight.wounded(damage)
+            if injury.share is None and self.deadly:
+                events.append(ev.Killed(side))
+                return replace(knight, condition=Condition.DEAD)
+            events.append(ev.Wounded(side, "fall", damage, knight.sheet.hp))
+        if 0 < knight.sheet.hp < hp_before:
+            die, chance = dice.roll(side, "constitution", 100), survival_chance(knight.sheet.constitution)
+            events.append(ev.ConstitutionRoll(side, die, chance))
+            if die > chance:
+                knight = replace(knight, condition=Condition.UNCONSCIOUS)
+        if knight.condition == Condition.UNCONSCIOUS:
+            events.append(ev.KnockedOut(side))
+        return knight
+
+
+def _strikes_helm(blow: ev.Strike) -> bool:
+    return blow.result != "M" and (blow.aim, blow.against) == STARRED_CELL
+
+
+def _after_dealing(attacker: KnightState, blow: ev.Strike, breakable: bool, events: list[ev.Event]) -> KnightState:
+    if blow.result == "M":
+        events.append(ev.Missed(blow.side))
+    elif blow.result == "G" and not _strikes_helm(blow):
+        events.append(ev.Glanced(blow.side))
+    elif "B" in blow.result and breakable:
+        events.append(ev.LanceBroke(blow.side, attacker.sheet.lance_bonus))
+        return replace(attacker, lance_broken=True, sheet=replace(attacker.sheet, lance_bonus=0))
+    elif "B" in blow.result:
+        events.append(ev.LanceHeld(blow.side))
+    return attacker
+
+
+def _after_taking(defender: KnightState, blow: ev.Strike, events: list[ev.Event]) -> KnightState:
+    if _strikes_helm(blow):
+        helm = defender.sheet.helm
+        events.append(ev.HelmStruck(blow.side.other, helm.value))
+        sheet = replace(defender.sheet, helm=Helm.NONE if helm == Helm.FRAGILE else helm)
+        defender = replace(defender, helm_struck=True, sheet=sheet)
+    if "U" in blow.result:
+        events.append(ev.Unhorsed(blow.side.other))
+        defender = defender.thrown()
+    return defender
+
+
+def _roll_injury(side: Side, helm_struck: bool, dice: Dice, events: list[ev.Event]) -> ev.InjuryRoll | None:
+    if not helm_struck:
+        chance = dice.roll(side, "injury_chance", 100)
+        events.append(ev.InjuryChance(side, chance, INJURED_ON))
+        if chance > INJURED_ON:
+            return None
+    die, bonus = dice.roll(side, "injury", 100), STRUCK_HELM_INJURY_BONUS if helm_struck else 0
+    injury = ev.InjuryRoll(side, die, bonus, injury_share(die + bonus))
+    events.append(injury)
+    return injury

@@ -1,0 +1,94 @@
+"""The interface of a ruleset. An instance is a ruleset with its options chosen."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self
+
+from rules.dice import Dice
+from rules.errors import RuleError, json_object, true_or_false, whole_number
+from rules.events import Event, Picked
+from rules.picks import ALL_PICKS, FORCED_PICKS, Pick
+from rules.sheet import Sheet
+from rules.state import BoutState, Condition, KnightState, Outcome, Reason, Side
+
+
+@dataclass(frozen=True)
+class Ruleset(ABC):
+    """A subclass's dataclass fields are its options. A number's limits are its field's `range` metadata."""
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    credit: ClassVar[str]
+    ride_word: ClassVar[str] = "ride"
+    has_picks: ClassVar[bool] = True
+    counts_points: ClassVar[bool] = False
+    sheet_fields: ClassVar[tuple[str, ...]] = ()
+    # The dice that players roll themselves when the table uses real ones.
+    deciding_dice: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def with_options(cls, options: object) -> Self:
+        given = json_object(options, "options")
+        chosen: dict[str, Any] = {}
+        for option in fields(cls):
+            value = given.get(option.name, option.default)
+            if limits := option.metadata.get("range"):
+                chosen[option.name] = whole_number(value, option.name, *limits)
+            else:
+                chosen[option.name] = true_or_false(value, option.name)
+        return cls(**chosen)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    @property
+    def can_kill(self) -> bool:
+        return False
+
+    def bloodless(self) -> Self:
+        """These rules as a practice bout uses them."""
+        return self
+
+    def start(self, a: Sheet, b: Sheet) -> BoutState:
+        for sheet in (a, b):
+            if sheet.hp < 1:
+                raise RuleError(f"{sheet.name} has 0 hit points, and cannot start a bout until healed")
+        return BoutState(KnightState(a), KnightState(b))
+
+    def legal_picks(self, state: BoutState, side: Side) -> tuple[Pick, ...]:
+        if not self.has_picks:
+            return ()
+        return FORCED_PICKS if state[side].forced_seat else ALL_PICKS
+
+    def ride(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice) -> tuple[BoutState, list[Event]]:
+        if state.outcome:
+            raise RuleError("the bout is already over")
+        events: list[Event] = []
+        if self.has_picks:
+            for side in Side:
+                picks[side].check(forced_seat=state[side].forced_seat)
+                events.append(Picked(side, picks[side].aim.value, picks[side].position.value))
+        return self._resolve(state, picks, dice, events), events
+
+    @abstractmethod
+    def _resolve(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice, events: list[Event]) -> BoutState:
+        """Return the state after one ride with legal picks, adding what happened to `events`."""
+
+
+def judged_by_falls(knights: Mapping[Side, KnightState], falls_to_lose: int) -> BoutState:
+    """The state after a ride under a ruleset that counts falls: the first reason that names a loser decides."""
+    losers_by_reason = {
+        Reason.DEATH: [side for side in Side if knights[side].condition == Condition.DEAD],
+        Reason.FALLS: [
+            side for side in Side if knights[side].falls >= max(falls_to_lose, knights[side.other].falls + 1)
+        ],
+        Reason.UNCONSCIOUS: [side for side in Side if knights[side].condition == Condition.UNCONSCIOUS],
+    }
+    outcomes = (
+        Outcome(losers[0].other if len(losers) == 1 else None, reason)
+        for reason, losers in losers_by_reason.items()
+        if losers
+    )
+    return BoutState(knights[Side.A], knights[Side.B], next(outcomes, None))
