@@ -1,0 +1,1 @@
+"""Coats of arms: their codes, blazons and pictures."""

@@ -1,0 +1,59 @@
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+
+from tournaments.heraldry.arms import Arms
+from tournaments.heraldry.terms import DESIGNS, Charge, Division, Ordinary, Tincture
+
+_IN_PLAIN_WORDS = {
+    Tincture.OR: "gold",
+    Tincture.ARGENT: "silver",
+    Tincture.GULES: "red",
+    Tincture.AZURE: "blue",
+    Tincture.VERT: "green",
+    Tincture.PURPURE: "purple",
+    Tincture.SABLE: "black",
+}
+_TINCTURES = [(tincture.value, f"{tincture.label} ({word})") for tincture, word in _IN_PLAIN_WORDS.items()]
+_DESIGNS = [
+    ("", "Plain"),
+    ("Divisions", [(division.value, division.label) for division in Division]),
+    ("Ordinaries", [(ordinary.value, ordinary.label) for ordinary in Ordinary]),
+]
+_CHARGES = [("", "None"), *((charge.value, charge.label) for charge in sorted(Charge, key=lambda each: each.label))]
+
+
+class ArmsForm(forms.Form):
+    """Once valid, `arms` holds what was chosen."""
+
+    field = forms.ChoiceField(choices=_TINCTURES)
+    design = forms.ChoiceField(choices=_DESIGNS, required=False)
+    second = forms.ChoiceField(label="Design's tincture", choices=_TINCTURES, required=False)
+    charge = forms.ChoiceField(choices=_CHARGES, required=False)
+    charge_tincture = forms.ChoiceField(label="Charge's tincture", choices=_TINCTURES, required=False)
+
+    def __init__(self, data: Mapping[str, Any] | None = None, *, arms: Arms, **kwargs: Any) -> None:
+        # The selects not yet in use start on tinctures that will show when a design or a charge is added.
+        spare = [each for each in Tincture if each not in (arms.field, arms.second, arms.charge_tincture)]
+        spare.sort(key=lambda each: each.is_metal == arms.field.is_metal)
+        chosen = {name: term.value for name, term in asdict(arms).items() if term}
+        super().__init__(data, initial={"second": spare[0].value, "charge_tincture": spare[1].value} | chosen, **kwargs)
+        self.arms = arms
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        data = self.cleaned_data
+        design, charge = data["design"], data["charge"]
+        try:
+            self.arms = Arms(
+                Tincture(data["field"]),
+                DESIGNS.get(design),
+                Tincture(data["second"]) if design and data["second"] else None,
+                Charge(charge) if charge else None,
+                Tincture(data["charge_tincture"]) if charge and data["charge_tincture"] else None,
+            )
+        except ValueError as error:
+            raise forms.ValidationError(f"Choose another tincture: {error}.", code="tincture") from error

@@ -1,0 +1,7 @@
+from django.urls import path
+
+from tournaments.heraldry import views
+
+urlpatterns = [
+    path("<str:code>.svg", views.picture, {"template": "heraldry/shield.svg"}, name="arms"),
+]
