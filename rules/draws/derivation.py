@@ -1,0 +1,18 @@
+"""From what is stored to the whole draw."""
+
+from collections.abc import Mapping, Set
+
+from rules.draws.draw import Draw
+from rules.draws.elimination import derive_elimination
+from rules.draws.league import derive_league
+from rules.draws.ledger import Ledger
+from rules.draws.plan import Format, Plan, Result, check_plan
+
+
+def derive(plan: Plan, results: Mapping[str, Result], withdrawn: Set[int]) -> Draw:
+    """`results` go by match key. One that names other knights than its match's is ignored."""
+    check_plan(plan)
+    ledger = Ledger(results, withdrawn)
+    if plan.format in (Format.SINGLE, Format.DOUBLE):
+        return derive_elimination(plan, ledger)
+    return derive_league(plan, ledger)
