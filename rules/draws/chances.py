@@ -15,7 +15,7 @@ from rules.errors import RuleError
 MOST_RUNS = 2000
 # How many simulated bouts take about a second. A Swiss bout is dearer, because it has to be paired.
 BOUTS_A_SECOND = 600_000
-SWISS_BOUTS_A_SECOND = 200_000
+SWISS_BOUTS_A_SECOND = 160_000
 
 Ride = Callable[[int, int], int | None]
 
