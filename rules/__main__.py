@@ -10,8 +10,17 @@ from typing import Any
 from rules.errors import RuleError
 from rules.record import Replay, replay
 
+
+def _odds(bout: Replay) -> dict[str, Any]:
+    # Imported late, so that `replay` needs no installed package.
+    from rules.odds import odds
+
+    return {side.value: chance for side, chance in odds(bout.ruleset, bout.state).items()}
+
+
 COMMANDS: dict[str, tuple[str, Callable[[Replay], dict[str, Any]]]] = {
     "replay": ("print what happened in each ride, and the outcome", Replay.to_data),
+    "odds": ("print each side's chance of winning from where the record stops", _odds),
 }
 
 

@@ -1,0 +1,90 @@
+"""Chainmail's odds, exactly: a few dozen matrix games, the same for all knights, solved from the last ride back."""
+
+from functools import cache
+from itertools import product
+
+import highspy
+import numpy as np
+
+from rules.chainmail import ATTACKER_POINTS, CELLS, DEFENDER_POINTS, JOUSTS_BEFORE_THE_LOT, RIDES_IN_A_JOUST, Chainmail
+from rules.odds.forecast import Array, Forecast, Risk, as_mix, chance
+from rules.picks import ALL_PICKS, FORCED_PICKS
+from rules.state import BoutState, Side
+
+# What a joust can come to. An injury always comes with a fall, so it ends the joust; a level joust may follow one.
+A_WINS, B_WINS, LEVEL, A_INJURED, B_INJURED, LEVEL_A_UNHURT, LEVEL_B_UNHURT = ENDINGS = range(7)
+Joust = tuple[Array, Array, Array]
+
+
+def forecast(ruleset: Chainmail, state: BoutState) -> Forecast:
+    lead = state.a.points - state.b.points if state.joust_rides else 0
+    return _forecast(state.joust, state.joust_rides, lead, state.a.forced_seat, state.b.forced_seat)
+
+
+@cache
+def _forecast(joust: int, rides: int, lead: int, forced_a: bool, forced_b: bool) -> Forecast:
+    endings, mix_a, mix_b = _joust(rides, lead, forced_a, forced_b)
+    later = _forecast(joust + 1, 0, 0, False, False).risks if joust < JOUSTS_BEFORE_THE_LOT else None
+    sides = {Side.A: (A_WINS, A_INJURED, LEVEL_A_UNHURT), Side.B: (B_WINS, B_INJURED, LEVEL_B_UNHURT)}
+    return Forecast(
+        # A new joust, like the lot, favours neither knight.
+        {side: chance(endings[wins] + endings[LEVEL] / 2) for side, (wins, _, _) in sides.items()},
+        {
+            side: Risk(chance(endings[injured] + (endings[unhurt] * later[side].injury if later else 0)), 0.0)
+            for side, (_, injured, unhurt) in sides.items()
+        },
+        {
+            Side.A: as_mix(FORCED_PICKS if forced_a else ALL_PICKS, mix_a),
+            Side.B: as_mix(FORCED_PICKS if forced_b else ALL_PICKS, mix_b),
+        },
+    )
+
+
+@cache
+def _joust(rides: int, lead: int, forced_a: bool, forced_b: bool) -> Joust:
+    """The chance of each ending under best play, and both mixes for the next ride. `lead` is a's points less b's."""
+    picks_a, picks_b = (FORCED_PICKS if forced else ALL_PICKS for forced in (forced_a, forced_b))
+    cells = [(CELLS[a.aim][b.position - 1], CELLS[b.aim][a.position - 1]) for a, b in product(picks_a, picks_b)]
+    sequels = {letters: _sequel(rides + 1, lead, *letters) for letters in set(cells)}
+    endings = np.array([sequels[letters] for letters in cells]).reshape(len(picks_a), len(picks_b), -1)
+    margins = endings[..., A_WINS] - endings[..., B_WINS]
+    mix_a, mix_b = _best_mix(margins), _best_mix(-margins.T)
+    return np.einsum("a,b,abe->e", mix_a, mix_b, endings), mix_a, mix_b
+
+
+def _sequel(rides: int, lead: int, by_a: str, by_b: str) -> Array:
+    lead += _gain(by_a) - _gain(by_b)
+    if rides < RIDES_IN_A_JOUST and "U" not in by_a + by_b:
+        return _joust(rides, lead, "B" in by_a or "H" in by_b, "B" in by_b or "H" in by_a)[0]
+    endings = np.zeros(len(ENDINGS))
+    endings[[A_WINS, B_WINS, LEVEL]] = lead > 0, lead < 0, lead == 0
+    endings[[A_INJURED, B_INJURED]] = "I" in by_b, "I" in by_a
+    endings[[LEVEL_A_UNHURT, LEVEL_B_UNHURT]] = endings[LEVEL] * (1 - endings[[A_INJURED, B_INJURED]])
+    return endings
+
+
+def _gain(letters: str) -> int:
+    return sum(ATTACKER_POINTS.get(letter, 0) - DEFENDER_POINTS.get(letter, 0) for letter in letters)
+
+
+def _best_mix(margins: Array) -> Array:
+    """Of the mixes of rows that guarantee the most, the one that does best against a random column.
+
+    Many picks are often equally safe, or equally doomed, and a champion should still punish a blunder.
+    """
+    rows, columns = margins.shape
+    solver = highspy.Highs()
+    for option, value in {"output_flag": False, "threads": 1, "presolve": "off"}.items():
+        solver.setOptionValue(option, value)
+    # With every margin made positive, the least total weight that earns 1 against each column is the best mix.
+    solver.addVars(rows, np.zeros(rows), np.full(rows, np.inf))
+    indices = np.arange(rows, dtype=np.int32)
+    for column in range(columns):
+        solver.addRow(1, np.inf, rows, indices, margins[:, column] + 2)
+    solver.changeColsCost(rows, indices, np.ones(rows))
+    solver.run()
+    solver.addRow(0, solver.getObjectiveValue(), rows, indices, np.ones(rows))
+    solver.changeColsCost(rows, indices, -margins.mean(axis=1))
+    solver.run()
+    weights = np.maximum(solver.getSolution().col_value, 0)
+    return np.asarray(weights / weights.sum())

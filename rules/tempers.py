@@ -1,0 +1,54 @@
+"""How a knight played by the site picks. The state holds no pending pick, so no temper can see one."""
+
+from enum import StrEnum
+from random import Random
+
+from rules.errors import RuleError
+from rules.picks import Pick
+from rules.ruleset import Ruleset
+from rules.state import BoutState, Side
+
+# How often the knight of habit keeps to the favourite aim, and to the favourite seat where the aim allows it.
+FAITHFULNESS = 0.7
+
+
+class Temper(StrEnum):
+    SQUIRE = "squire"
+    HABIT = "habit"
+    CHAMPION = "champion"
+
+
+def choose_pick(ruleset: Ruleset, state: BoutState, side: Side, temper: Temper, habit: Pick, random: Random) -> Pick:
+    chances = mix(ruleset, state, side, temper, habit)
+    return random.choices(list(chances), list(chances.values()))[0]
+
+
+def mix(ruleset: Ruleset, state: BoutState, side: Side, temper: Temper, habit: Pick) -> dict[Pick, float]:
+    """The chance of each pick on the next ride."""
+    if not ruleset.has_picks:
+        raise RuleError(f"nothing is picked under {ruleset.title}")
+    if state.outcome:
+        raise RuleError("the bout is already over")
+    legal = ruleset.legal_picks(state, side)
+    if temper == Temper.SQUIRE:
+        return dict.fromkeys(legal, 1 / len(legal))
+    if temper == Temper.HABIT:
+        return _habitual(legal, habit)
+    # Imported late, so that naming a temper does not load numpy.
+    from rules.odds import equilibrium
+
+    return equilibrium(ruleset, state, side)
+
+
+def _habitual(legal: tuple[Pick, ...], habit: Pick) -> dict[Pick, float]:
+    aims = {pick.aim for pick in legal}
+    return {
+        pick: _leaning(pick.aim, habit.aim, set(aims))
+        * _leaning(pick.position, habit.position, {other.position for other in legal if other.aim == pick.aim})
+        for pick in legal
+    }
+
+
+def _leaning(choice: object, favourite: object, choices: set[object]) -> float:
+    faithful = FAITHFULNESS if favourite in choices else 0
+    return faithful * (choice == favourite) + (1 - faithful) / len(choices)
