@@ -5,7 +5,7 @@ from typing import Any
 from tournaments.heraldry.arms import Arms
 from tournaments.heraldry.terms import Design, Division, Ordinary, Tincture
 
-PAINTS = {
+_PAINTS = {
     Tincture.OR: "#eebd3c",
     Tincture.ARGENT: "#f8f4e8",
     Tincture.GULES: "#be2a26",
@@ -54,15 +54,23 @@ _PLACES: dict[Design | None, tuple[tuple[int, int, int], ...]] = {
 }
 
 
+def livery(arms: Arms) -> tuple[str, str]:
+    """The paint of the field, and one that stands out against it."""
+    others = (arms.second, arms.charge_tincture, Tincture.GULES, Tincture.ARGENT)
+    trim = next(each for each in others if each and each.is_metal != arms.field.is_metal)
+    return _PAINTS[arms.field], _PAINTS[trim]
+
+
 def drawing(arms: Arms) -> dict[str, Any]:
     """The context for the templates that paint arms."""
-    context: dict[str, Any] = {"field": PAINTS[arms.field]}
+    field, trim = livery(arms)
+    context: dict[str, Any] = {"field": field, "trim": trim}
     if arms.design and arms.second:
-        context |= {"shape": _SHAPES[arms.design], "second": PAINTS[arms.second]}
+        context |= {"shape": _SHAPES[arms.design], "second": _PAINTS[arms.second]}
     if arms.charge and arms.charge_tincture:
         context |= {
             "charge": f"heraldry/charges/{arms.charge}.svg",
-            "charge_paint": PAINTS[arms.charge_tincture],
+            "charge_paint": _PAINTS[arms.charge_tincture],
             # Ink round a dark charge would fill its fine lines.
             "outlined": arms.charge_tincture.is_metal,
             "places": [
