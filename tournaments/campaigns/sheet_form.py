@@ -1,0 +1,140 @@
+"""A knight's sheet as a form. It takes the spellings of a stat block, as an imported roster does."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from crispy_forms.helper import FormHelper
+from crispy_forms.layout import HTML, Div, Fieldset, Layout
+from django import forms
+
+from rules.sheet import Helm, LanceSkill, Sheet
+from rules.tempers import Temper
+from tournaments.campaigns import spellings
+from tournaments.campaigns.generation import usual_hit_points
+from tournaments.campaigns.models import Knight, PlayedBy
+from tournaments.core.fields import NameField
+
+USUAL = Sheet(name="")
+HELMS = [(Helm.PROTECTIVE, "Protective"), (Helm.FRAGILE, "Fragile"), (Helm.NONE, "None")]
+SKILLS = [(LanceSkill.NONE, "None"), (LanceSkill.PROFICIENT, "Proficient"), (LanceSkill.SPECIALIZED, "Specialised")]
+TEMPERS = [
+    (Temper.SQUIRE, "A squire: picks at random"),
+    (Temper.HABIT, "Of habit: has a favourite"),
+    (Temper.CHAMPION, "A champion: picks the best"),
+]
+ARMOUR_GUIDE = """
+    <details class="fold"><summary>Armour class by armour</summary>
+    <p>None 10, leather 8, studded or ring 7, scale 6, chain 5, splint or banded 4, plate 3, field plate 2,
+    full plate 1.</p><p>Take off 1 for a shield, and 1 for each magic plus.</p></details>
+"""
+
+
+class SpeltField(forms.CharField):
+    """Cleans to what `read` makes of the text, or to None when it is left blank."""
+
+    def __init__(self, read: Callable[[str], object], hint: object, *, digits: bool = False, **options: Any) -> None:
+        super().__init__(required=False, max_length=60, **options)
+        self.read = read
+        self.widget.attrs.update(placeholder=hint, autocomplete="off", autocapitalize="off", spellcheck="false")
+        # A phone's number pad has no slash, plus or minus, so only plain numbers get it.
+        if digits:
+            self.widget.attrs["inputmode"] = "numeric"
+
+    def clean(self, value: Any) -> object:
+        text = super().clean(value)
+        try:
+            return None if spellings.is_blank(text) else self.read(text)
+        except spellings.Unreadable as error:
+            raise forms.ValidationError(str(error), code="unreadable") from error
+
+
+def _choice_field(choices: list[Any], usual: Any, **options: Any) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        choices=choices, coerce=type(usual), required=False, initial=usual, empty_value=usual, **options
+    )
+
+
+class SheetForm(forms.Form):
+    """Once valid, `sheet` holds the knight's sheet. Only a DM's form has `played_by` and `temper`."""
+
+    sheet: Sheet
+
+    name = NameField(help_text="A name is enough. Whatever you leave blank gets an ordinary value.")
+    level = SpeltField(spellings.read_level, USUAL.level, digits=True, help_text="0 to 40.")
+    hit_points = SpeltField(spellings.read_full_hit_points, "to suit the level", help_text="46, or 38/46 if wounded.")
+    played_by = _choice_field(
+        PlayedBy.choices, PlayedBy.PLAYER, help_text="Only a player's knight can be claimed, or read by the players."
+    )
+    temper = _choice_field(TEMPERS, Temper.SQUIRE, help_text="How the site picks for this knight.")
+
+    constitution = SpeltField(
+        spellings.read_constitution, USUAL.constitution, digits=True, help_text="Keeps the wounded conscious."
+    )
+    helm = _choice_field(HELMS, USUAL.helm, help_text="A fragile one stops a single blow.")
+    lance_bonus = SpeltField(spellings.read_magic, "none", label="Magic lance", help_text="Its plus, such as +1.")
+    shield_bonus = SpeltField(spellings.read_magic, "none", label="Magic shield", help_text="Its plus, such as +2.")
+
+    strength = SpeltField(spellings.read_strength, USUAL.strength, help_text="As on a sheet: 16, or 18/76.")
+    dexterity = SpeltField(spellings.read_dexterity, USUAL.dexterity, digits=True, help_text="Keeps you in the saddle.")
+    armor_class = SpeltField(
+        spellings.read_armour_class,
+        USUAL.armor_class,
+        label="Armour class",
+        help_text="With shield and magic, but without Dexterity.",
+    )
+    lance_skill = _choice_field(SKILLS, USUAL.lance_skill, help_text="Only fighters usually specialise.")
+    warrior = forms.BooleanField(
+        required=False,
+        initial=USUAL.warrior,
+        label="A warrior",
+        help_text="A fighter, paladin, ranger, cavalier or barbarian.",
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, knight: Knight | None, as_dm: bool) -> None:
+        super().__init__(data, initial=_as_written(knight) if knight else None)
+        if not as_dm:
+            del self.fields["played_by"], self.fields["temper"]
+        self.helper = FormHelper()
+        self.helper.form_tag, self.helper.disable_csrf = False, True
+        self.helper.layout = Layout(
+            "name",
+            Div("level", "hit_points", css_class="field-grid"),
+            *(["played_by", "temper"] if as_dm else []),
+            Fieldset(
+                "For Chainmail Revisited",
+                Div("constitution", "helm", "lance_bonus", "shield_bonus", css_class="field-grid"),
+            ),
+            Fieldset(
+                "For Birthright",
+                Div("strength", "dexterity", "armor_class", "lance_skill", css_class="field-grid"),
+                HTML(ARMOUR_GUIDE),
+                "warrior",
+            ),
+        )
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        usual = usual_hit_points(given.get("level", USUAL.level))
+        given["hp"], given["max_hp"] = given.get("hit_points", (usual, usual))
+        if "strength" in given:
+            given["strength"], given["exceptional"] = given["strength"]
+        # "Cleric 9" in the level field says more than a box that was left ticked.
+        if "level" in given and (written := spellings.read_class(self["level"].data)).warriors:
+            given["warrior"] = written.is_warrior
+        self.sheet = Sheet.from_data(given)
+
+
+def _as_written(knight: Knight) -> dict[str, Any]:
+    sheet = knight.sheet
+    return sheet.to_data() | {
+        "hit_points": sheet.max_hp if sheet.hp == sheet.max_hp else f"{sheet.hp}/{sheet.max_hp}",
+        "strength": f"18/{sheet.exceptional % 100:02}"
+        if sheet.strength == 18 and sheet.exceptional
+        else sheet.strength,
+        "lance_bonus": f"{sheet.lance_bonus:+}" if sheet.lance_bonus else "",
+        "shield_bonus": f"{sheet.shield_bonus:+}" if sheet.shield_bonus else "",
+        "played_by": knight.played_by,
+        "temper": knight.temper,
+    }
