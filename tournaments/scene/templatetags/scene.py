@@ -44,8 +44,9 @@ def _knight(side: Side, rider: Rider, part: Part) -> dict[str, Any]:
         "senseless": part.knocked_out,
         "slain": part.killed,
         "triumphant": part.triumphant,
+        "splintered": part.lance_broke,
     }
-    classes = [f"side-{side}", f"deals-{part.blow}", f"takes-{part.taken}"]
+    classes = [f"rides-{side}", f"deals-{part.blow}", f"takes-{part.taken}"]
     classes += [f"is-{state}" for state, holds in states.items() if holds]
     if part.pick:
         classes += [f"aims-{part.pick.aim.lower()}", f"sits-{part.pick.position}"]
