@@ -11,7 +11,7 @@ from rules.odds.forecast import Array, Forecast, Risk, as_mix, chance
 from rules.picks import ALL_PICKS, FORCED_PICKS
 from rules.state import BoutState, Side
 
-# What a joust can come to. An injury always comes with a fall, so it ends the joust; a level joust may follow one.
+# What a joust can come to. An injury always comes with a fall, so only a joust's last ride can injure.
 A_WINS, B_WINS, LEVEL, A_INJURED, B_INJURED, LEVEL_A_UNHURT, LEVEL_B_UNHURT = ENDINGS = range(7)
 Joust = tuple[Array, Array, Array]
 
@@ -73,9 +73,10 @@ def _best_mix(margins: Array) -> Array:
     Many picks are often equally safe, or equally doomed, and a champion should still punish a blunder.
     """
     rows, columns = margins.shape
-    solver = highspy.Highs()
-    for option, value in {"output_flag": False, "threads": 1, "presolve": "off"}.items():
-        solver.setOptionValue(option, value)
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", 1)
+    solver.setOptionValue("presolve", "off")
     # With every margin made positive, the least total weight that earns 1 against each column is the best mix.
     solver.addVars(rows, np.zeros(rows), np.full(rows, np.inf))
     indices = np.arange(rows, dtype=np.int32)

@@ -16,7 +16,9 @@ from rules.sheet import Sheet
 # A knight comes out of a ride in one of 8 ways: unhorsed or not, helm struck or not, own lance broken or not.
 FATES = 8
 # A pick off the shortlist that would gain less than this in a ride is not worth solving again for.
-SLIGHT_GAIN = 1e-4
+SLIGHT_GAIN = 2e-4
+# So few games are solved sooner in full than by trying a shortlist.
+FEW_GAMES = 12
 
 
 class Stance(NamedTuple):
@@ -37,31 +39,39 @@ class Clash:
         by_a = _blows(replace(a, lance_bonus=stance_a.lance_bonus), b, stance_a.picks, stance_b.picks)
         by_b = _blows(replace(b, lance_bonus=stance_b.lance_bonus), a, stance_b.picks, stance_a.picks)
         # [a's pick, b's pick, a's fate x b's fate]. A fate is the opponent's blow, then the knight's own lance.
-        self._fates = np.einsum("abwl,bavm->abvlwm", by_a, by_b).reshape(*by_a.shape[:2], FATES**2)
-        self._shortlist: tuple[Array, Array] | None = None
+        both = np.einsum("bai,abj->abij", *(blow.reshape(*blow.shape[:2], -1) for blow in (by_b, by_a)))
+        by_fate = np.arange(FATES**2).reshape(4, 2, 4, 2).swapaxes(1, 3).ravel()
+        self._fates = both.reshape(*by_a.shape[:2], -1).take(by_fate, axis=2)
+        # The picks that served in the last games. Like games use the same few, and a small game is quick to solve.
+        self._rows, self._columns = (np.zeros(count, dtype=bool) for count in by_a.shape[:2])
 
     def mixes(self, worth: Array) -> tuple[Array, Array]:
         return best_mixes(_games(self._fates, worth))
 
     def fates(self, worth: Array) -> Array:
         """The chance of each pair of fates when both knights play each game at their best."""
-        if self._shortlist is None or len(worth) < 8:
-            mix_a, mix_b = self.mixes(worth)
-        else:
-            mix_a, mix_b = self._mixes_from(worth, *self._shortlist)
-        rows, columns = self._shortlist = mix_a.any(axis=0), mix_b.any(axis=0)
+        mix_a, mix_b = self.mixes(worth) if len(worth) <= FEW_GAMES else self._shortlisted_mixes(worth)
+        rows, columns = self._rows, self._columns = mix_a.sum(axis=0) > 0, mix_b.sum(axis=0) > 0
         pairs = np.einsum("ga,gb->gab", mix_a[:, rows], mix_b[:, columns]).reshape(len(worth), -1)
-        return np.asarray(pairs @ self._fates[rows][:, columns].reshape(-1, FATES**2))
+        return np.asarray(pairs @ self._fates[np.ix_(rows, columns)].reshape(-1, FATES**2))
 
-    def _mixes_from(self, worth: Array, rows: Array, columns: Array) -> tuple[Array, Array]:
-        """Try the few picks that served last time, and solve in full only the games where another does better."""
-        any_row, any_column = _games(self._fates[:, columns], worth), _games(self._fates[rows], worth)
-        short_a, short_b = best_mixes(any_row[:, rows])
-        gains = (any_row @ short_b[:, :, None]).max(axis=(1, 2)) - (short_a[:, None] @ any_column).min(axis=(1, 2))
+    def _shortlisted_mixes(self, worth: Array) -> tuple[Array, Array]:
+        """Solve with the shortlisted picks alone; where another pick would do better, add it and solve again."""
+        rows, columns = self._rows, self._columns
+        rows[0] |= not rows.any()
+        columns[0] |= not columns.any()
         mix_a, mix_b = np.zeros((len(worth), len(rows))), np.zeros((len(worth), len(columns)))
-        mix_a[:, rows], mix_b[:, columns] = short_a, short_b
-        if (beaten := gains > SLIGHT_GAIN).any():
-            mix_a[beaten], mix_b[beaten] = self.mixes(worth[beaten])
+        games = np.arange(len(worth))
+        while len(games) > FEW_GAMES:
+            any_row, any_column = _games(self._fates[:, columns], worth[games]), _games(self._fates[rows], worth[games])
+            short_a, short_b = best_mixes(any_row[:, rows])
+            mix_a[np.ix_(games, rows)], mix_b[np.ix_(games, columns)] = short_a, short_b
+            replies_a, replies_b = (any_row @ short_b[:, :, None])[:, :, 0], (short_a[:, None] @ any_column)[:, 0]
+            beaten = replies_a.max(axis=1) - replies_b.min(axis=1) > SLIGHT_GAIN
+            rows[replies_a[beaten].argmax(axis=1)] = columns[replies_b[beaten].argmin(axis=1)] = True
+            games = games[beaten]
+        if len(games):
+            mix_a[games], mix_b[games] = self.mixes(worth[games])
         return mix_a, mix_b
 
 

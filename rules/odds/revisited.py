@@ -2,26 +2,26 @@
 
 from bisect import bisect_left
 from functools import lru_cache
+from math import prod
 
 import numpy as np
 
-from rules.odds import table as figure
 from rules.odds.clash import Clash, Stance
 from rules.odds.forecast import Forecast, Risk, as_mix, chance
-from rules.odds.rider import Plight, Rider, kits
-from rules.odds.table import Table
-from rules.odds.wounds import Ladder
+from rules.odds.ladder import Ladder
+from rules.odds.rider import Kit, Rider, rungs_by_kit
+from rules.odds.table import Figure, Scores, Table
 from rules.revisited import LEVEL_COLUMNS, SURVIVAL_CHANCES, Revisited
 from rules.sheet import Sheet
 from rules.state import BoutState, Side
 
-STATES = 20000
-ENOUGH = 0.004
-MOST = 24
+# The size of the largest table, which bounds the time that any match-up can take.
+MOST_STATES = 21_000
 
 
 def forecast(ruleset: Revisited, state: BoutState) -> Forecast:
     a, b = state.a, state.b
+    # A tie at or past the last fall is one fall from the end, however long it has lasted.
     last = ruleset.falls_to_lose - 1
     sheets = _essentials(a.sheet, b.sheet), _essentials(b.sheet, a.sheet)
     return _forecast(ruleset, *sheets, min(a.falls, last), min(b.falls, last), a.forced_seat, b.forced_seat)
@@ -32,6 +32,7 @@ def _essentials(sheet: Sheet, opponent: Sheet) -> Sheet:
     column = bisect_left(LEVEL_COLUMNS, sheet.level - opponent.level)
     return Sheet(
         "",
+        # The least lead in levels that reads the same column.
         level=max(0, LEVEL_COLUMNS[column - 1] + 1) if column else 0,
         max_hp=sheet.max_hp,
         hp=sheet.hp,
@@ -48,19 +49,16 @@ def _forecast(
 ) -> Forecast:
     table = _table(ruleset, a, b)
     stance_a, stance_b = Stance(a.lance_bonus, forced_a), Stance(b.lance_bonus, forced_b)
-    plights = (
-        table.a.plights.index(Plight(stance_a, a.helm, a.hp)),
-        table.b.plights.index(Plight(stance_b, b.helm, b.hp)),
-    )
+    plights = table.a.kits[Kit(stance_a, a.helm)].start, table.b.kits[Kit(stance_b, b.helm)].start
     figures = table.figures[:, falls_a, falls_b, *plights]
-    worth = table.worth((np.array([falls_a]), np.array([falls_b])))[:, *plights]
+    worth = table.worth(Scores(np.array([falls_a]), np.array([falls_b])))[:, *plights]
     mix_a, mix_b = Clash(a, b, stance_a, stance_b).mixes(worth)
-    somebody, margin = 1 - figures[figure.NOBODY], figures[figure.MARGIN]
+    somebody, margin = 1 - figures[Figure.NOBODY], figures[Figure.MARGIN]
     return Forecast(
         {Side.A: chance((somebody + margin) / 2), Side.B: chance((somebody - margin) / 2)},
         {
-            Side.A: Risk(chance(figures[figure.A_HURT]), chance(figures[figure.A_DIES])),
-            Side.B: Risk(chance(figures[figure.B_HURT]), chance(figures[figure.B_DIES])),
+            Side.A: Risk(chance(figures[Figure.A_HURT]), chance(figures[Figure.A_DIES])),
+            Side.B: Risk(chance(figures[Figure.B_HURT]), chance(figures[Figure.B_DIES])),
         },
         {Side.A: as_mix(stance_a.picks, mix_a[0]), Side.B: as_mix(stance_b.picks, mix_b[0])},
     )
@@ -68,10 +66,16 @@ def _forecast(
 
 @lru_cache(maxsize=16)
 def _table(ruleset: Revisited, a: Sheet, b: Sheet) -> Table:
-    room = STATES / ruleset.falls_to_lose**2 / len(kits(ruleset, a, b)) / len(kits(ruleset, b, a))
-    most = min(MOST, max(2, int(room**0.5)))
-    riders = []
-    for own, other in ((a, b), (b, a)):
-        ladder = Ladder(ruleset, own)
-        riders.append(Rider(ruleset, own, other, ladder, ladder.rungs(most, ENOUGH)))
-    return Table(ruleset.falls_to_lose, *riders)
+    pairs = {Side.A: (a, b), Side.B: (b, a)}
+    ladders = {side: Ladder(ruleset, own) for side, (own, _) in pairs.items()}
+    rungs = {side: len(ladder.rungs) for side, ladder in ladders.items()}
+
+    def states() -> int:
+        plights = (sum(rungs_by_kit(ruleset, *pairs[side], rungs[side]).values()) for side in Side)
+        return ruleset.falls_to_lose**2 * prod(plights)
+
+    while states() > MOST_STATES:
+        # Take a rung from the knight who will miss it less; from both if they are alike, to keep their odds even.
+        losses = {side: ladders[side].errors[count - 2] for side, count in rungs.items() if count > 1}
+        rungs |= {side: rungs[side] - 1 for side, loss in losses.items() if loss == min(losses.values())}
+    return Table(ruleset.falls_to_lose, *(Rider(ruleset, *pairs[side], ladders[side], rungs[side]) for side in Side))

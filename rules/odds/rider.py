@@ -1,72 +1,84 @@
 """The states that one knight can be in during a bout of Chainmail Revisited, and how a ride moves them on."""
 
-from itertools import groupby, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from rules.odds.clash import Stance
-from rules.odds.wounds import Ladder, damages, stays_awake
+from rules.odds.ladder import Ladder
+from rules.odds.wounds import damages, stays_awake
 from rules.revisited import Revisited, lance_can_break
 from rules.sheet import Helm, Sheet
 
 # The two states in which a knight rides no more follow all the others.
 UNCONSCIOUS, DEAD = -2, -1
+EITHER = (False, True)
 
 
-class Plight(NamedTuple):
+class Kit(NamedTuple):
     stance: Stance
     helm: Helm
-    hp: int
 
 
-def kits(ruleset: Revisited, sheet: Sheet, opponent: Sheet) -> list[tuple[Stance, Helm]]:
-    lances = dict.fromkeys([sheet.lance_bonus, 0 if lance_can_break(sheet, opponent) else sheet.lance_bonus])
-    helms = [Helm.FRAGILE, Helm.NONE] if sheet.helm == Helm.FRAGILE else [sheet.helm]
-    return [
-        (Stance(lance, forced), helm)
-        for lance, forced, helm in product(lances, (False, True)[: 1 + ruleset.forced_seat], helms)
-        # Whatever forces the seat has cost this knight the lance or the helm.
+def rungs_by_kit(ruleset: Revisited, sheet: Sheet, opponent: Sheet, rungs: int) -> dict[Kit, int]:
+    """Each kit that the knight can come to have, and how many rungs it gets.
+
+    A lance or helm that can break seldom lasts until a knight is badly hurt, so it needs fewer.
+    """
+    lances, helms = {sheet.lance_bonus: rungs}, {sheet.helm: rungs}
+    if sheet.lance_bonus and lance_can_break(sheet, opponent):
+        lances = {sheet.lance_bonus: (2 * rungs + 1) // 3, 0: rungs}
+    if sheet.helm == Helm.FRAGILE:
+        helms = {Helm.FRAGILE: min(rungs, rungs // 3 + 1), Helm.NONE: rungs}
+    seats = EITHER if ruleset.forced_seat else (False,)
+    return {
+        Kit(Stance(lance, forced), helm): min(lances[lance], helms[helm])
+        for lance, forced, helm in product(lances, seats, helms)
+        # Whatever forces the seat breaks the lance or shatters a fragile helm.
         if not (forced and lance and helm == Helm.FRAGILE)
-    ]
+    }
 
 
 class Rider:
-    """`moves[unhorsed, helm struck x lance broken, plight, next plight]` holds the chances of one ride."""
+    """A knight's plights: each kit, on each of its rungs. A kit's first plight has the present hit points.
 
-    def __init__(self, ruleset: Revisited, sheet: Sheet, opponent: Sheet, ladder: Ladder, rungs: list[int]) -> None:
-        self.sheet = sheet
-        self.plights = [Plight(stance, helm, hp) for stance, helm in kits(ruleset, sheet, opponent) for hp in rungs]
-        self.count = len(self.plights)
-        index = {plight: number for number, plight in enumerate(self.plights)}
+    `moves[unhorsed, helm struck x lance broken, plight, next plight]` holds the chances of one ride.
+    """
+
+    def __init__(self, ruleset: Revisited, sheet: Sheet, opponent: Sheet, ladder: Ladder, rungs: int) -> None:
+        self.sheet, self.count = sheet, 0
+        self.kits: dict[Kit, slice] = {}
         self.stances: dict[Stance, slice] = {}
-        for stance, group in groupby(self.plights, lambda plight: plight.stance):
-            numbers = [index[plight] for plight in group]
-            self.stances[stance] = slice(numbers[0], numbers[-1] + 1)
+        sizes = rungs_by_kit(ruleset, sheet, opponent, rungs)
+        for kit, size in sizes.items():
+            self.kits[kit] = slice(self.count, self.count + size)
+            self.count += size
+            self.stances[kit.stance] = slice(self.stances.get(kit.stance, self.kits[kit]).start, self.count)
 
+        blends = {size: ladder.blends(size) for size in set(sizes.values())}
         unhurt, hurt = np.zeros((2, 2, 4, self.count, self.count + 2))
-        awake, breakable = stays_awake(sheet), lance_can_break(sheet, opponent)
-        for unhorsed, struck, broken in product((False, True), repeat=3):
-            fate = int(unhorsed), 2 * struck + broken
-            for number, (stance, helm, hp) in enumerate(self.plights):
-                next_stance = Stance(
-                    0 if broken and breakable else stance.lance_bonus, ruleset.forced_seat and (struck or broken)
-                )
-                next_helm = Helm.NONE if struck and helm == Helm.FRAGILE else helm
-                if (next_stance, next_helm, hp) not in index:
-                    continue
-                row = hurt[fate][number]
-                for damage, chance in damages(ruleset, sheet, helm, unhorsed, struck).items():
+        awake = stays_awake(sheet)
+        for kit, unhorsed, struck, broken in product(sizes, EITHER, EITHER, EITHER):
+            after = Kit(
+                Stance(0 if broken else kit.stance.lance_bonus, ruleset.forced_seat and (struck or broken)),
+                Helm.NONE if struck and kit.helm == Helm.FRAGILE else kit.helm,
+            )
+            if after not in sizes:
+                continue  # No blow leads there.
+            fate, blend = (int(unhorsed), 2 * struck + broken), blends[sizes[after]]
+            wounds = damages(ruleset, sheet, kit.helm, unhorsed, struck).items()
+            for plight, hp in enumerate(ladder.rungs[: sizes[kit]], self.kits[kit].start):
+                to_hurt = hurt[fate][plight]
+                for damage, chance in wounds:
                     if damage == 0:
-                        unhurt[fate][number, index[Plight(next_stance, next_helm, hp)]] += chance
+                        unhurt[fate][plight, self.kits[after]] = chance * blend[hp - 1]
                     elif damage is None or damage >= hp:
-                        row[DEAD if damage is None and ruleset.deadly else UNCONSCIOUS] += chance
+                        to_hurt[DEAD if damage is None and ruleset.deadly else UNCONSCIOUS] += chance
                     else:
-                        row[UNCONSCIOUS] += chance * (1 - awake)
-                        for rung, share in ladder.footing(hp - damage, rungs):
-                            row[index[Plight(next_stance, next_helm, rung)] if rung else UNCONSCIOUS] += (
-                                chance * awake * share
-                            )
+                        to_hurt[UNCONSCIOUS] += chance * (1 - awake)
+                        to_hurt[self.kits[after]] += chance * awake * blend[hp - damage - 1]
         self.moves = unhurt + hurt
+        # The same ride, if any wound ended the bout: the chance of such an end is the chance of an injury.
         self.moves_until_hurt = unhurt
         self.moves_until_hurt[..., UNCONSCIOUS] = hurt.sum(axis=-1)
