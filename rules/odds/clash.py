@@ -19,6 +19,7 @@ FATES = 8
 SLIGHT_GAIN = 2e-4
 # So few games are solved sooner in full than by trying a shortlist.
 FEW_GAMES = 12
+MOST_SHORTLISTS = 8
 
 
 class Stance(NamedTuple):
@@ -62,7 +63,7 @@ class Clash:
         columns[0] |= not columns.any()
         mix_a, mix_b = np.zeros((len(worth), len(rows))), np.zeros((len(worth), len(columns)))
         games = np.arange(len(worth))
-        while len(games) > FEW_GAMES:
+        for _ in range(MOST_SHORTLISTS):
             any_row, any_column = _games(self._fates[:, columns], worth[games]), _games(self._fates[rows], worth[games])
             short_a, short_b = best_mixes(any_row[:, rows])
             mix_a[np.ix_(games, rows)], mix_b[np.ix_(games, columns)] = short_a, short_b
@@ -70,6 +71,8 @@ class Clash:
             beaten = replies_a.max(axis=1) - replies_b.min(axis=1) > SLIGHT_GAIN
             rows[replies_a[beaten].argmax(axis=1)] = columns[replies_b[beaten].argmin(axis=1)] = True
             games = games[beaten]
+            if len(games) <= FEW_GAMES:
+                break
         if len(games):
             mix_a[games], mix_b[games] = self.mixes(worth[games])
         return mix_a, mix_b

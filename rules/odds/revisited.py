@@ -17,6 +17,8 @@ from rules.state import BoutState, Side
 
 # The size of the largest table, which bounds the time that any match-up can take.
 MOST_STATES = 21_000
+# Nobody is cut down to fewer rungs than these, with which every match-up fits.
+FEWEST_RUNGS = 3
 
 
 def forecast(ruleset: Revisited, state: BoutState) -> Forecast:
@@ -76,6 +78,6 @@ def _table(ruleset: Revisited, a: Sheet, b: Sheet) -> Table:
 
     while states() > MOST_STATES:
         # Take a rung from the knight who will miss it less; from both if they are alike, to keep their odds even.
-        losses = {side: ladders[side].errors[count - 2] for side, count in rungs.items() if count > 1}
+        losses = {side: ladders[side].errors[count - 2] for side, count in rungs.items() if count > FEWEST_RUNGS}
         rungs |= {side: rungs[side] - 1 for side, loss in losses.items() if loss == min(losses.values())}
     return Table(ruleset.falls_to_lose, *(Rider(ruleset, *pairs[side], ladders[side], rungs[side]) for side in Side))

@@ -4,7 +4,9 @@ import numpy as np
 
 from rules.odds.forecast import Array
 
-TOLERANCE = 1e-9
+TOLERANCE = 1e-7
+# A game takes about ten. The limit is there so that no rounding can hold up a bout.
+MOST_PIVOTS = 500
 
 
 def best_mixes(games: Array) -> tuple[Array, Array]:
@@ -14,8 +16,7 @@ def best_mixes(games: Array) -> tuple[Array, Array]:
     # With payoffs from 1 to 2, the columns' mix is the largest total weight that pays no row more than 1.
     tableau = np.empty((count, rows + 1, columns + 1))
     tableau[:, :rows, :columns] = (games - low) / np.maximum(high - low, TOLERANCE) + 1
-    # No two limits are quite equal, so no pivot is a tie and the method cannot go round in a circle.
-    tableau[:, :rows, columns] = 1 + 1e-8 * np.sqrt(np.arange(2, rows + 2))
+    tableau[:, :rows, columns] = 1
     tableau[:, rows] = -1
     tableau[:, rows, columns] = 0
     # The variable that each line of the tableau stands for: the game's rows first, then its columns.
@@ -25,9 +26,13 @@ def best_mixes(games: Array) -> tuple[Array, Array]:
     unsolved = each = np.arange(count)
     # The safest single column is a good start.
     entering = games.max(axis=1).argmin(axis=1)
-    while len(unsolved):
+    for pivots in range(1, MOST_PIVOTS + 1):
         column = tableau[each, :, entering]
-        leaving = (column[:, :rows] / np.maximum(tableau[:, :rows, columns], 1e-15)).argmax(axis=1)
+        # Many picks are all but alike. Giving every row a little slack settles their ties by the largest pivot,
+        # where a tiny one would drown the tableau in rounding.
+        slack = tableau[:, :rows, columns]
+        np.maximum(slack, 0, out=slack)
+        leaving = (column[:, :rows] / (slack + TOLERANCE)).argmax(axis=1)
         pivot = column[each, leaving][:, None]
         row = tableau[each, leaving] / pivot
         tableau -= np.einsum("gr,gc->grc", column, row)
@@ -37,11 +42,13 @@ def best_mixes(games: Array) -> tuple[Array, Array]:
         basic[unsolved, leaving], free[unsolved, entering] = free[unsolved, entering], basic[unsolved, leaving]
 
         entering = tableau[:, rows, :columns].argmin(axis=1)
-        going = tableau[each, rows, entering] < -TOLERANCE
+        going = (tableau[each, rows, entering] < -TOLERANCE) & (pivots < MOST_PIVOTS)
         if not going.all():
             prices[unsolved], amounts[unsolved] = tableau[:, rows, :columns], tableau[:, :rows, columns]
             tableau, entering, unsolved = tableau[going], entering[going], unsolved[going]
             each = each[: len(unsolved)]
+        if not len(unsolved):
+            break
 
     game = np.arange(count)[:, None]
     row_weights, column_weights = np.zeros((2, count, rows + columns))

@@ -109,13 +109,23 @@ def test_threads_get_the_same_answers_and_cannot_spoil_them():
     assert answers == [odds(ruleset, state) for state in states]
 
 
+def exploitability(games):
+    rows, columns = best_mixes(games)
+    return (games @ columns[:, :, None]).max(axis=(1, 2)) - (rows[:, None] @ games).min(axis=(1, 2))
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (8, 33), (33, 33)])
 def test_the_simplex_solves_games_full_of_ties(shape):
     games = np.random.default_rng(1).integers(-1, 2, (200, *shape)).astype(float)
     games[0] = 0
-    rows, columns = best_mixes(games)
-    guaranteed, conceded = (rows[:, None] @ games).min(axis=(1, 2)), (games @ columns[:, :, None]).max(axis=(1, 2))
-    assert guaranteed == pytest.approx(conceded, abs=1e-5)
+    assert exploitability(games).max() < 1e-5
+
+
+@pytest.mark.parametrize("difference", [1e-5, 1e-7, 1e-9])
+def test_the_simplex_solves_games_whose_picks_are_all_but_alike(difference):
+    random = np.random.default_rng(1)
+    games = random.random((300, 6, 6)).repeat(5, axis=1).repeat(5, axis=2) + difference * random.random((300, 30, 30))
+    assert exploitability(games).max() < 1e-5
 
 
 def test_the_longest_birthright_bout_is_followed_to_its_end():
