@@ -16,7 +16,7 @@ from rules.sheet import Sheet
 # A knight comes out of a ride in one of 8 ways: unhorsed or not, helm struck or not, own lance broken or not.
 FATES = 8
 # A pick off the shortlist that would gain less than this in a ride is not worth solving again for.
-SLIGHT_GAIN = 2e-4
+SLIGHT_GAIN = 5e-4
 # So few games are solved sooner in full than by trying a shortlist.
 FEW_GAMES = 12
 MOST_SHORTLISTS = 8

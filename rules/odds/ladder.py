@@ -16,17 +16,19 @@ from rules.sheet import Helm, Sheet
 HELM_BLOWS = {False: {0.02: 1.0, 0.3: 0.5, 1.0: 0.2}, True: {0.02: 1.0, 0.4: 1.0, 1.5: 1.0, 5.0: 0.5}}
 # The share of blows to the helm that also unhorse.
 UNHORSING = 0.1
-# Keeps a blend from leaning hard on differences too small to trust.
-CAUTION = 1e-5
 MOST_RUNGS = 12
 FINE_ENOUGH = 3e-4
 
 
 class Ladder:
-    """`rungs` is in order of usefulness, from the present hit points on. `errors[n]` is what n + 1 rungs leave out."""
+    """`rungs` is in order of usefulness, from the present hit points on. `errors[n]` is what n + 1 rungs leave out.
 
-    def __init__(self, ruleset: Revisited, sheet: Sheet) -> None:
-        losses = _losses(ruleset, sheet)
+    `caution` keeps a blend from leaning hard on differences too small to trust.
+    """
+
+    def __init__(self, ruleset: Revisited, sheet: Sheet, helm: Helm, caution: float) -> None:
+        self._caution = caution
+        losses = _losses(ruleset, sheet, helm)
         # Rows are hit points less 1, and the present total is the origin, so that every blend adds up to 1.
         survival = losses.cumsum(axis=1).T / len(losses) ** 0.5
         self._curves = survival - survival[-1]
@@ -38,9 +40,9 @@ class Ladder:
             spread = unexplained.T @ (unexplained * likelihood[:, None])
             sizes = (unexplained**2).sum(axis=1)
             self.errors.append(float(likelihood @ sizes**0.5))
-            if len(self.rungs) == MOST_RUNGS or self.errors[-1] <= FINE_ENOUGH:
+            if len(self.rungs) == MOST_RUNGS or self.errors[-1] <= FINE_ENOUGH / ruleset.falls_to_lose**0.5:
                 break
-            best = int((((unexplained @ spread) * unexplained).sum(axis=1) / (sizes + CAUTION)).argmax())
+            best = int((((unexplained @ spread) * unexplained).sum(axis=1) / (sizes + caution)).argmax())
             self.rungs.append(best + 1)
             unexplained = unexplained - np.outer(unexplained @ unexplained[best], unexplained[best] / sizes[best])
 
@@ -48,15 +50,14 @@ class Ladder:
         """[hit points less 1, rung]: how much of each of the first `count` rungs stands for that total."""
         rungs = np.array(self.rungs[:count]) - 1
         known = self._curves[rungs[1:]]
-        lower = np.linalg.solve(known @ known.T + CAUTION * np.eye(count - 1), known @ self._curves.T).T
+        lower = np.linalg.solve(known @ known.T + self._caution * np.eye(count - 1), known @ self._curves.T).T
         blends = np.column_stack([1 - lower.sum(axis=1), lower])
         blends[rungs] = np.eye(count)
         return blends
 
 
-def _losses(ruleset: Revisited, sheet: Sheet) -> Array:
+def _losses(ruleset: Revisited, sheet: Sheet, helm: Helm) -> Array:
     """[guess, hit points lost]: the chance of that loss, and of being conscious after it."""
-    helm = Helm.NONE if sheet.helm == Helm.FRAGILE else sheet.helm
 
     def wound(unhorsed: bool, helm_struck: bool) -> Array:
         chances = np.zeros(sheet.hp)

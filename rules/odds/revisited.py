@@ -8,9 +8,9 @@ import numpy as np
 
 from rules.odds.clash import Clash, Stance
 from rules.odds.forecast import Forecast, Risk, as_mix, chance
-from rules.odds.ladder import Ladder
-from rules.odds.rider import Kit, Rider, rungs_by_kit
-from rules.odds.table import Figure, Scores, Table
+from rules.odds.ladder import MOST_RUNGS
+from rules.odds.rider import Kit, Rider, ladders_by_helm, rungs_by_kit
+from rules.odds.table import Figure, RunawayError, Scores, Table
 from rules.revisited import LEVEL_COLUMNS, SURVIVAL_CHANCES, Revisited
 from rules.sheet import Sheet
 from rules.state import BoutState, Side
@@ -19,6 +19,7 @@ from rules.state import BoutState, Side
 MOST_STATES = 21_000
 # Nobody is cut down to fewer rungs than these, with which every match-up fits.
 FEWEST_RUNGS = 3
+CAUTION = 1e-5
 
 
 def forecast(ruleset: Revisited, state: BoutState) -> Forecast:
@@ -68,16 +69,29 @@ def _forecast(
 
 @lru_cache(maxsize=16)
 def _table(ruleset: Revisited, a: Sheet, b: Sheet) -> Table:
+    caution = CAUTION
+    while True:
+        try:
+            return Table(ruleset.falls_to_lose, *_riders(ruleset, a, b, caution))
+        except RunawayError:
+            # With enough caution every blend is a single rung, which cannot run away.
+            caution *= 10
+
+
+def _riders(ruleset: Revisited, a: Sheet, b: Sheet, caution: float) -> list[Rider]:
+    """Both knights, with as many rungs as the largest table has room for."""
     pairs = {Side.A: (a, b), Side.B: (b, a)}
-    ladders = {side: Ladder(ruleset, own) for side, (own, _) in pairs.items()}
-    rungs = {side: len(ladder.rungs) for side, ladder in ladders.items()}
+    ladders = {side: ladders_by_helm(ruleset, own, caution) for side, (own, _) in pairs.items()}
+    most = dict.fromkeys(Side, 2 * MOST_RUNGS)
 
-    def states() -> int:
-        plights = (sum(rungs_by_kit(ruleset, *pairs[side], rungs[side]).values()) for side in Side)
-        return ruleset.falls_to_lose**2 * prod(plights)
+    def loss(side: Side) -> float:
+        errors = list(ladders[side].values())[-1].errors
+        return errors[min(most[side], len(errors) + 1) - 2] / most[side]
 
-    while states() > MOST_STATES:
+    while True:
+        sizes = {side: rungs_by_kit(ruleset, *pairs[side], ladders[side], most[side]) for side in Side}
+        if ruleset.falls_to_lose**2 * prod(sum(sizes[side].values()) for side in Side) <= MOST_STATES:
+            return [Rider(ruleset, pairs[side][0], ladders[side], sizes[side]) for side in Side]
         # Take a rung from the knight who will miss it less; from both if they are alike, to keep their odds even.
-        losses = {side: ladders[side].errors[count - 2] for side, count in rungs.items() if count > FEWEST_RUNGS}
-        rungs |= {side: rungs[side] - 1 for side, loss in losses.items() if loss == min(losses.values())}
-    return Table(ruleset.falls_to_lose, *(Rider(ruleset, *pairs[side], ladders[side], rungs[side]) for side in Side))
+        losses = {side: loss(side) for side in Side if most[side] > FEWEST_RUNGS}
+        most |= {side: most[side] - 1 for side in losses if losses[side] == min(losses.values())}

@@ -21,20 +21,26 @@ class Kit(NamedTuple):
     helm: Helm
 
 
-def rungs_by_kit(ruleset: Revisited, sheet: Sheet, opponent: Sheet, rungs: int) -> dict[Kit, int]:
-    """Each kit that the knight can come to have, and how many rungs it gets.
+def ladders_by_helm(ruleset: Revisited, sheet: Sheet, caution: float) -> dict[Helm, Ladder]:
+    """A ladder for each helm that the knight can come to wear, ending with the one that lasts."""
+    helms = (Helm.FRAGILE, Helm.NONE) if sheet.helm == Helm.FRAGILE else (sheet.helm,)
+    return {helm: Ladder(ruleset, sheet, helm, caution) for helm in helms}
 
-    A lance or helm that can break seldom lasts until a knight is badly hurt, so it needs fewer.
+
+def rungs_by_kit(
+    ruleset: Revisited, sheet: Sheet, opponent: Sheet, ladders: dict[Helm, Ladder], most: int
+) -> dict[Kit, int]:
+    """Each kit that the knight can come to have, and how many rungs it gets when none may have more than `most`.
+
+    A lance or helm that can break seldom lasts until a knight is badly hurt, so it gives up rungs sooner.
     """
-    lances, helms = {sheet.lance_bonus: rungs}, {sheet.helm: rungs}
-    if sheet.lance_bonus and lance_can_break(sheet, opponent):
-        lances = {sheet.lance_bonus: (2 * rungs + 1) // 3, 0: rungs}
-    if sheet.helm == Helm.FRAGILE:
-        helms = {Helm.FRAGILE: min(rungs, rungs // 3 + 1), Helm.NONE: rungs}
+    lances = [sheet.lance_bonus, 0] if sheet.lance_bonus and lance_can_break(sheet, opponent) else [sheet.lance_bonus]
     seats = EITHER if ruleset.forced_seat else (False,)
     return {
-        Kit(Stance(lance, forced), helm): min(lances[lance], helms[helm])
-        for lance, forced, helm in product(lances, seats, helms)
+        Kit(Stance(lance, forced), helm): min(
+            len(ladders[helm].rungs), (2 * most + 1) // 3 if lance != lances[-1] or helm == Helm.FRAGILE else most
+        )
+        for lance, forced, helm in product(lances, seats, ladders)
         # Whatever forces the seat breaks the lance or shatters a fragile helm.
         if not (forced and lance and helm == Helm.FRAGILE)
     }
@@ -46,17 +52,16 @@ class Rider:
     `moves[unhorsed, helm struck x lance broken, plight, next plight]` holds the chances of one ride.
     """
 
-    def __init__(self, ruleset: Revisited, sheet: Sheet, opponent: Sheet, ladder: Ladder, rungs: int) -> None:
+    def __init__(self, ruleset: Revisited, sheet: Sheet, ladders: dict[Helm, Ladder], sizes: dict[Kit, int]) -> None:
         self.sheet, self.count = sheet, 0
         self.kits: dict[Kit, slice] = {}
         self.stances: dict[Stance, slice] = {}
-        sizes = rungs_by_kit(ruleset, sheet, opponent, rungs)
         for kit, size in sizes.items():
             self.kits[kit] = slice(self.count, self.count + size)
             self.count += size
             self.stances[kit.stance] = slice(self.stances.get(kit.stance, self.kits[kit]).start, self.count)
 
-        blends = {size: ladder.blends(size) for size in set(sizes.values())}
+        blends = {kit: ladders[kit.helm].blends(size) for kit, size in sizes.items()}
         unhurt, hurt = np.zeros((2, 2, 4, self.count, self.count + 2))
         awake = stays_awake(sheet)
         for kit, unhorsed, struck, broken in product(sizes, EITHER, EITHER, EITHER):
@@ -66,9 +71,9 @@ class Rider:
             )
             if after not in sizes:
                 continue  # No blow leads there.
-            fate, blend = (int(unhorsed), 2 * struck + broken), blends[sizes[after]]
+            fate, blend = (int(unhorsed), 2 * struck + broken), blends[after]
             wounds = damages(ruleset, sheet, kit.helm, unhorsed, struck).items()
-            for plight, hp in enumerate(ladder.rungs[: sizes[kit]], self.kits[kit].start):
+            for plight, hp in enumerate(ladders[kit.helm].rungs[: sizes[kit]], self.kits[kit].start):
                 to_hurt = hurt[fate][plight]
                 for damage, chance in wounds:
                     if damage == 0:

@@ -42,10 +42,16 @@ RIDING = slice(UNCONSCIOUS)
 # A knight who is sure to win, or to lose, still plays to unhorse the other.
 ZEAL = 1e-4 * np.array([b // 4 - a // 4 for a, b in product(range(FATES), repeat=2)])
 # A state is played afresh while its margin moves by more than this. The error is of the order of its square.
-SETTLED = 2e-3
+SETTLED = 5e-3
 MOST_ROUNDS = 12
-SUMMED = 2e-5
+SUMMED = 5e-5
 MOST_SWEEPS = 500
+# A step this large ends the sweeps at once, and a figure this far from a chance is not believed.
+RUNAWAY, OVERSHOOT = 10, 0.05
+
+
+class RunawayError(ArithmeticError):
+    """Blends of rungs have negative parts, and these ones feed on each other until the figures are no chances."""
 
 
 class Table:
@@ -116,8 +122,10 @@ class Table:
         for _ in range(MOST_SWEEPS):
             step = (later + sum(expected(throw, figures) for throw in same_score) - riding) / changing
             riding += step
-            if abs(step).max() < SUMMED:
+            if not SUMMED < abs(step).max() < RUNAWAY:
                 break
+        if max(abs(riding).max() - 1, abs(step).max()) > OVERSHOOT:
+            raise RunawayError
         self.figures[which, scores.a, scores.b] = figures
 
     def _after(self, which: slice, scores: Scores, throw: Throw) -> Array:

@@ -18,6 +18,7 @@ from rules.chainmail import Chainmail
 from rules.dice import Dice
 from rules.events import Injured
 from rules.odds import Risk, equilibrium, odds, revisited, risks
+from rules.odds.ladder import Ladder
 from rules.odds.simplex import best_mixes
 from rules.record import replay
 from rules.revisited import Revisited
@@ -107,6 +108,23 @@ def test_threads_get_the_same_answers_and_cannot_spoil_them():
     revisited._forecast.cache_clear()
     odds(ruleset, states[0]).clear()
     assert answers == [odds(ruleset, state) for state in states]
+
+
+def test_blends_that_run_away_are_made_more_cautious(monkeypatch):
+    ruleset = Revisited(falls_to_lose=2, max_lance_damage=4, forced_seat=True)
+    a = Sheet("", level=2, max_hp=743, hp=743, constitution=15, shield_bonus=5, helm=Helm.NONE)
+    b = Sheet("", level=5, max_hp=60, hp=37, constitution=18, shield_bonus=5, helm=Helm.NONE)
+    sound = revisited._table.__wrapped__(ruleset, a, b)
+    blends = Ladder.blends
+
+    def reckless(ladder, count):
+        """Far too much of the second rung, until the caution is raised."""
+        lean = np.eye(1, count, 1) - np.eye(1, count) if count > 1 and ladder._caution == revisited.CAUTION else 0
+        return blends(ladder, count) + 50 * lean
+
+    monkeypatch.setattr(Ladder, "blends", reckless)
+    mended = revisited._table.__wrapped__(ruleset, a, b)
+    assert mended.figures[:, 0, 0, 0, 0] == pytest.approx(sound.figures[:, 0, 0, 0, 0], abs=0.005)
 
 
 def exploitability(games):
