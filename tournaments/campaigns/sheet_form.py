@@ -1,6 +1,7 @@
 """A knight's sheet as a form. It takes the spellings of a stat block, as an imported roster does."""
 
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 from typing import Any
 
 from crispy_forms.helper import FormHelper
@@ -48,7 +49,7 @@ class SpeltField(forms.CharField):
             raise forms.ValidationError(str(error), code="unreadable") from error
 
 
-def _choice_field(choices: list[Any], usual: Any, **options: Any) -> forms.TypedChoiceField:
+def _choice_field(choices: list[Any], usual: StrEnum, **options: Any) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(
         choices=choices, coerce=type(usual), required=False, initial=usual, empty_value=usual, **options
     )
@@ -129,10 +130,8 @@ class SheetForm(forms.Form):
 def _as_written(knight: Knight) -> dict[str, Any]:
     sheet = knight.sheet
     return sheet.to_data() | {
-        "hit_points": sheet.max_hp if sheet.hp == sheet.max_hp else f"{sheet.hp}/{sheet.max_hp}",
-        "strength": f"18/{sheet.exceptional % 100:02}"
-        if sheet.strength == 18 and sheet.exceptional
-        else sheet.strength,
+        "hit_points": spellings.write_hit_points(sheet),
+        "strength": spellings.write_strength(sheet),
         "lance_bonus": f"{sheet.lance_bonus:+}" if sheet.lance_bonus else "",
         "shield_bonus": f"{sheet.shield_bonus:+}" if sheet.shield_bonus else "",
         "played_by": knight.played_by,

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from rules.sheet import RANGES, Helm, LanceSkill
+from rules.sheet import RANGES, Helm, LanceSkill, Sheet
 
 Meaning = TypeVar("Meaning")
 
@@ -203,6 +203,14 @@ def read_helm(text: str) -> Helm:
 
 def read_yes_or_no(text: str) -> bool:
     return _choice(text, _YES_OR_NO, "an answer", "yes or no")
+
+
+def write_strength(sheet: Sheet) -> str | int:
+    return f"18/{sheet.exceptional % 100:02}" if sheet.strength == 18 and sheet.exceptional else sheet.strength
+
+
+def write_hit_points(sheet: Sheet) -> str | int:
+    return sheet.hp if sheet.hp == sheet.max_hp else f"{sheet.hp}/{sheet.max_hp}"
 
 
 def dexterity_share(dexterity: int) -> int:

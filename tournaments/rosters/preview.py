@@ -1,0 +1,70 @@
+"""How every row was read, laid out for the DM to check before anything is stored."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tournaments.rosters.columns import Column, written
+from tournaments.rosters.reading import Entry, faults_in
+from tournaments.rosters.tables import Table
+
+FAULTS_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`typed` and `was` are empty where they would only repeat the reading."""
+
+    column: Column
+    reading: str
+    typed: str
+    was: str
+    without_dexterity: str
+    doubt: str
+    fault: str
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    fate: str
+    cells: list[Cell]
+
+
+def preview(table: Table, entries: list[Entry]) -> dict[str, Any]:
+    # Level and hit points always show, because the first may come from the class and the second from the level.
+    shown = {*table.headings, Column.LEVEL}
+    if not {Column.CURRENT_HP, Column.MAX_HP} <= shown:
+        shown.add(Column.HIT_POINTS)
+    columns = [column for column in Column if column in shown]
+    faults = faults_in(table, entries)
+    return {
+        "table": table,
+        "columns": columns,
+        "rows": [_row(entry, columns) for entry in entries],
+        "new": sum(not entry.before for entry in entries),
+        "known": sum(bool(entry.before) for entry in entries),
+        "doubts": sum(len(entry.doubts) for entry in entries),
+        "faults": faults[:FAULTS_LISTED],
+        "more_faults": len(faults[FAULTS_LISTED:]),
+    }
+
+
+def _row(entry: Entry, columns: list[Column]) -> Row:
+    now = written(entry.knight)
+    before = written(entry.before) if entry.before else now
+    bare, cells = entry.bare_armour_class, []
+    for column in columns:
+        typed, fault = entry.cells.get(column, ""), entry.faults.get(column, "")
+        reading = typed if fault else str(now[column])
+        cells.append(
+            Cell(
+                column,
+                reading,
+                typed="" if typed.casefold() == reading.casefold() else typed,
+                was="" if fault or before[column] == now[column] else str(before[column]),
+                without_dexterity=str(bare) if column == Column.ARMOUR_CLASS and bare is not None and not fault else "",
+                doubt=entry.doubts.get(column, ""),
+                fault=fault,
+            )
+        )
+    return Row(entry.row, "update" if entry.is_change else "unchanged" if entry.before else "new", cells)

@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from tournaments.rosters import views
+
+in_a_campaign = [
+    path("knights/import/", views.choose, name="roster-import"),
+    path("knights/import/confirm/", views.confirm, name="roster-confirm"),
+    path("knights/export.<slug:extension>", views.export, name="roster-export"),
+    path("knights/template.<slug:extension>", views.template, name="roster-template"),
+]
+
+urlpatterns = [path("c/<int:campaign_id>/", include(in_a_campaign))]

@@ -1,0 +1,68 @@
+from collections.abc import Iterable, Sequence
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.campaigns.models import Knight
+from tournaments.campaigns.pages import page
+from tournaments.core.refusals import Refused, cleaned
+from tournaments.core.responses import download
+from tournaments.rosters import exporting
+from tournaments.rosters.columns import Column
+from tournaments.rosters.forms import ConfirmForm, SourceForm
+from tournaments.rosters.importing import import_roster
+from tournaments.rosters.preview import preview
+from tournaments.rosters.reading import read_entries
+from tournaments.rosters.tables import Table
+
+FORMATS = {
+    "csv": (exporting.as_csv, "text/csv; charset=utf-8"),
+    "xlsx": (exporting.as_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+}
+
+
+@for_dms
+def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    source = SourceForm(request.POST, request.FILES) if request.method == "POST" else SourceForm()
+    if source.is_valid():
+        return _preview(request, viewer, source.table, source)
+    return page(request, viewer, "rosters/import.html", {"source": source})
+
+
+@for_dms
+@require_POST
+def confirm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    choices = cleaned(ConfirmForm(request.POST))
+    table, offered = choices.pop("previewed")
+    try:
+        imported = import_roster(viewer.campaign.pk, table, offered=offered, **choices)
+    except Refused as refusal:
+        return _preview(request, viewer, table, SourceForm(), str(refusal))
+    messages.success(request, str(imported))
+    return redirect("roster", viewer.campaign.pk)
+
+
+def _preview(request: HttpRequest, viewer: Viewer, table: Table, source: SourceForm, refusal: str = "") -> HttpResponse:
+    entries = read_entries(table, viewer.campaign.knights.on_roster().select_related("guest"))
+    context = {"source": source, "form": ConfirmForm.offering(table, entries), "refusal": refusal}
+    return page(request, viewer, "rosters/preview.html", context | preview(table, entries))
+
+
+@for_dms
+def export(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponse:
+    return _download(viewer.campaign.knights.on_roster(), exporting.EXPORTED, f"{viewer.campaign} knights", extension)
+
+
+@for_dms
+def template(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponse:
+    return _download([], exporting.TEMPLATE, "roster template", extension)
+
+
+def _download(knights: Iterable[Knight], columns: Sequence[Column], title: str, extension: str) -> HttpResponse:
+    if extension not in FORMATS:
+        raise Http404
+    write, content_type = FORMATS[extension]
+    return download(write(knights, columns), title, extension, content_type)
