@@ -19,7 +19,8 @@ from rules.state import BoutState, Side
 MOST_STATES = 21_000
 # Nobody is cut down to fewer rungs than these, with which every match-up fits.
 FEWEST_RUNGS = 3
-CAUTION = 1e-5
+# How tame a ladder's blends are at first. Much less, and some long bouts run away and are solved twice.
+CAUTION = 5e-5
 
 
 def forecast(ruleset: Revisited, state: BoutState) -> Forecast:
@@ -85,6 +86,7 @@ def _riders(ruleset: Revisited, a: Sheet, b: Sheet, caution: float) -> list[Ride
     most = dict.fromkeys(Side, 2 * MOST_RUNGS)
 
     def loss(side: Side) -> float:
+        """The error that one rung fewer would leave, weighed to keep the two knights' shares of the table close."""
         errors = list(ladders[side].values())[-1].errors
         return errors[min(most[side], len(errors) + 1) - 2] / most[side]
 
