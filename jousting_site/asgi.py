@@ -1,0 +1,19 @@
+"""The ASGI entry: static files first, then Django and its live streams."""
+
+import os
+
+import django
+from django.conf import settings
+from servestatic import ServeStaticASGI
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jousting_site.settings")
+django.setup(set_prefix=False)
+
+from jousting_site.handler import SiteHandler  # noqa: E402  (it needs the apps to be loaded)
+
+application = ServeStaticASGI(
+    SiteHandler(),
+    root=settings.STATIC_ROOT,
+    prefix=settings.STATIC_URL,
+    immutable_file_test=r"\.[0-9a-f]{12}\.\w+$",
+)

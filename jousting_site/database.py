@@ -1,0 +1,42 @@
+"""Copying and upgrading the database."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+
+def backup_path(occasion: str) -> Path:
+    return Path(settings.DATA_FOLDER, "backups", f"{occasion}-{timezone.now():%Y-%m-%d-%H%M%S-%f}.sqlite3")
+
+
+def copy_sqlite(target: Path) -> None:
+    """Write a consistent copy, even while the site is writing. A copy that fails leaves nothing behind."""
+    unfinished = target.with_name(f"{target.name}.part")
+    connection.ensure_connection()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(unfinished)) as copy:
+            connection.connection.backup(copy)
+        unfinished.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        if unfinished.is_file():
+            unfinished.unlink()
+        raise CommandError(f"Cannot write the backup {target}: {error}") from error
+
+
+def migrate_safely() -> Path | None:
+    """Apply any new migrations, and return the copy that was first made of a SQLite database already in use."""
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return None
+    copy = None
+    if connection.vendor == "sqlite" and executor.loader.applied_migrations:
+        copy_sqlite(copy := backup_path("before-upgrade"))
+    call_command("migrate", interactive=False, verbosity=0)
+    return copy

@@ -1,0 +1,68 @@
+"""What a person sees when the site says no, or cannot answer."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+from rules.errors import RuleError
+from tournaments.core.refusals import Refused, sentence
+
+logger = logging.getLogger(__name__)
+
+DATABASE_DOWN = (
+    "The site cannot use its database just now: it may be restarting, or its disk may be full. "
+    "Everything that was confirmed is safe. Try again in a moment."
+)
+
+
+def explain(request: HttpRequest, heading: str, message: str, status: int) -> HttpResponse:
+    """A tap on a live page gets the bare sentence, which the page shows as a notice."""
+    if request.headers.get("HX-Request"):
+        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+    # Rendered with no request, because the user and the session would need the database.
+    return HttpResponse(render_to_string("error.html", {"heading": heading, "message": message}), status=status)
+
+
+class RefusalMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refused):
+            return explain(request, "Not so fast", str(error), error.status)
+        if isinstance(error, RuleError):
+            return explain(request, "Against the rules", sentence(error), Refused.status)
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database failed: %s", error)
+            return explain(request, "The lists are closed for a moment", DATABASE_DOWN, 503)
+        return None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = (
+        "The site could not read that request. It may be too large, or sent to a name that this site does not use."
+    )
+    return explain(request, "The herald cannot read this", message, 400)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "This page is out of date, or cookies are switched off. Reload it and try again."
+    return explain(request, "That did not go through", message, 403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = (
+        "This page is gone, or is not yours to see. If you have changed phone or browser, join again with the code."
+    )
+    return explain(request, "Nobody rides here", message, 404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = "The site has stumbled. Everything that was confirmed is safe. Try again in a moment."
+    return explain(request, "Unhorsed", message, 500)

@@ -1,0 +1,83 @@
+"""Django on a fixed set of threads, with all waiting for the network left to the event loop.
+
+Django's own ASGI handler gives each request a thread and a database connection, and holds them while a stream is open.
+"""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any
+
+from django.core import signals
+from django.core.exceptions import RequestAborted, RequestDataTooBig
+from django.core.handlers.asgi import ASGIHandler
+from django.http import HttpRequest, HttpResponseBase
+
+from jousting_site.errors import explain
+from jousting_site.live.hub import Hub
+from jousting_site.live.stream import Receive, serve_stream
+from tournaments.core import limits
+from tournaments.core.live import StreamRequest
+
+THREADS = 6
+# How long a client may fall silent in the middle of its request.
+STALL_SECONDS = 30
+
+
+class SiteHandler(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+        self.threads = ThreadPoolExecutor(THREADS, thread_name_prefix="django")
+        self.hub = Hub()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] == "lifespan":
+            await self.hub.live_for(receive, send)
+            return
+        limit = limits.request_bytes(scope["path"])
+        try:
+            body = await self.read_body(_bounded(receive, scope, limit))
+        except (RequestAborted, TimeoutError):
+            return
+        except RequestDataTooBig:
+            await self.send_response(_too_large(scope, limit), send)
+            return
+        response = await asyncio.get_running_loop().run_in_executor(self.threads, self._respond, scope, body)
+        if isinstance(response, StreamRequest):
+            await serve_stream(self.hub, response, receive, send)
+        else:
+            await self.send_response(response, send)
+
+    def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
+        with body:
+            signals.request_started.send(sender=type(self), scope=scope)
+            request, error_response = self.create_request(scope, body)
+            response = self.get_response(request) if request else error_response
+            assert response is not None
+            # Closing tidies this thread's database connection, so it cannot wait for the event loop.
+            response.close()
+        return response
+
+
+def _bounded(receive: Receive, scope: dict[str, Any], limit: int) -> Receive:
+    declared = int(dict(scope["headers"]).get(b"content-length", 0))
+    received = 0
+
+    async def receive_within_limit() -> Any:
+        nonlocal received
+        if declared > limit:
+            raise RequestDataTooBig
+        async with asyncio.timeout(STALL_SECONDS):
+            message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise RequestDataTooBig
+        return message
+
+    return receive_within_limit
+
+
+def _too_large(scope: dict[str, Any], limit: int) -> HttpResponseBase:
+    request = HttpRequest()
+    request.META["HTTP_HX_REQUEST"] = dict(scope["headers"]).get(b"hx-request", b"").decode("latin-1")
+    message = f"That is more than the {limit // limits.MEGABYTE} MB that the site takes here. Nothing was changed."
+    return explain(request, "Too much to carry", message, 413)

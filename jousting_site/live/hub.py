@@ -1,0 +1,137 @@
+"""The live regions that this process's open pages watch. Each is rendered once, for everyone who watches it."""
+
+import asyncio
+import logging
+import signal
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import datetime
+from types import FrameType
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import InterfaceError, OperationalError, close_old_connections
+from django.utils import timezone
+
+from jousting_site.live.news import News
+from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
+from tournaments.core.live import Change, Moment, Pace, Region
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 1.0
+# A region that every change wakes rests between renders, so that a busy hall cannot crowd out the reveals.
+REST_SECONDS = 0.25
+# Python runs one thread at a time, so whatever is not a ride lets the reveal that woke it go first.
+GIVE_WAY_SECONDS = 0.05
+
+
+@dataclass(eq=False)
+class Feed:
+    region: Region
+    streams: set[Stream] = field(default_factory=set)
+    message: bytes | None = None
+    stale: bool = False
+    task: asyncio.Task[None] | None = None
+    timer: asyncio.TimerHandle | None = None
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.feeds: dict[int, dict[Region, Feed]] = defaultdict(dict)
+        self.streams_by_device: Counter[str] = Counter()
+        # A thread to each pace, so that a reveal never queues behind a bracket or the odds.
+        self._threads = {pace: ThreadPoolExecutor(1, thread_name_prefix=f"live-{pace.name}") for pace in Pace}
+
+    async def live_for(self, receive: Receive, send: Send) -> None:
+        """Follow the ASGI lifespan: listen for changes from start-up until shutdown."""
+        await receive()
+        self._end_streams_on(signal.SIGINT)
+        self._end_streams_on(signal.SIGTERM)
+        async with News(self.wake, self.feeds).followed():
+            await send({"type": "lifespan.startup.complete"})
+            await receive()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    def _end_streams_on(self, stop: signal.Signals) -> None:
+        """A stopping server waits for every response to finish, and a stream never would."""
+        loop, stop_the_server = asyncio.get_running_loop(), signal.getsignal(stop)
+
+        def handle(number: int, frame: FrameType | None) -> None:
+            loop.call_soon_threadsafe(self._end_streams)
+            if callable(stop_the_server):
+                stop_the_server(number, frame)
+
+        signal.signal(stop, handle)
+
+    def _end_streams(self) -> None:
+        for feeds in self.feeds.values():
+            for feed in feeds.values():
+                for stream in feed.streams:
+                    stream.end()
+
+    def join(self, stream: Stream) -> None:
+        self.streams_by_device[stream.device] += 1
+        for region in stream.regions:
+            feed = self.feeds[stream.campaign_id].setdefault(region, Feed(region))
+            feed.streams.add(stream)
+            if feed.message:
+                stream.offer(region.slot, feed.message)
+            elif not feed.task:
+                self._wake(feed)
+
+    def leave(self, stream: Stream) -> None:
+        self.streams_by_device -= Counter([stream.device])
+        feeds = self.feeds[stream.campaign_id]
+        for region in stream.regions:
+            feed = feeds[region]
+            feed.streams.remove(stream)
+            if not feed.streams:
+                del feeds[region]
+                if feed.timer:
+                    feed.timer.cancel()
+        if not feeds:
+            del self.feeds[stream.campaign_id]
+
+    def wake(self, change: Change) -> None:
+        feeds = self.feeds.get(change.campaign_id, {}).values()
+        for feed in sorted((feed for feed in feeds if change.touches(feed.region)), key=lambda feed: feed.region.rank):
+            self._wake(feed)
+
+    def _wake(self, feed: Feed) -> None:
+        feed.stale = True
+        feed.task = feed.task or asyncio.create_task(self._refresh(feed))
+
+    async def _refresh(self, feed: Feed) -> None:
+        loop = asyncio.get_running_loop()
+        while feed.stale and feed.streams:
+            if feed.region.pace != Pace.RIDE:
+                await asyncio.sleep(GIVE_WAY_SECONDS)
+            feed.stale = False
+            if feed.timer:
+                feed.timer.cancel()
+            try:
+                message, until = await loop.run_in_executor(self._threads[feed.region.pace], _render, feed.region)
+            except Exception as error:
+                outage = isinstance(error, OperationalError | InterfaceError)
+                logger.error("Could not render %s: %s", feed.region.slot, error, exc_info=not outage)
+                feed.timer = loop.call_later(RETRY_SECONDS, self._wake, feed)
+                continue
+            if message != feed.message:
+                feed.message = message
+                for stream in feed.streams:
+                    stream.offer(feed.region.slot, message)
+            if until and feed.streams:
+                feed.timer = loop.call_later((until - timezone.now()).total_seconds(), self._wake, feed)
+            if not feed.region.concerns:
+                await asyncio.sleep(REST_SECONDS)
+        feed.task = None
+
+
+def _render(region: Region) -> tuple[bytes, datetime | None]:
+    close_old_connections()
+    moment = Moment()
+    try:
+        return encode(region.slot, region.render(moment)), moment.next_change
+    except ObjectDoesNotExist:
+        return GONE, None

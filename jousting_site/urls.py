@@ -1,0 +1,26 @@
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    return HttpResponse("ok", content_type="text/plain")
+
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("arms/", include("tournaments.heraldry.urls")),
+    path("", include("tournaments.campaigns.urls")),
+    path("", include("tournaments.rosters.urls")),
+    path("", include("tournaments.bouts.urls")),
+    path("", include("tournaments.tourneys.urls")),
+    path("", include("tournaments.wagers.urls")),
+    path("", include("tournaments.screens.urls")),
+    path("", include("tournaments.screens.pending")),
+]
+
+handler400 = "jousting_site.errors.bad_request"
+handler404 = "jousting_site.errors.not_found"
+handler500 = "jousting_site.errors.server_error"

@@ -1,0 +1,1 @@
+"""The Django side of the game, one app to a feature."""

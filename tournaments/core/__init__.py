@@ -1,0 +1,1 @@
+"""What every feature shares: live regions, refusals, limits, chance and the look of forms."""

@@ -1,0 +1,82 @@
+"""Live regions: the parts of a page that the server renders again, and pushes, whenever they may have changed."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum, auto
+from typing import ClassVar
+
+from django.dispatch import Signal
+from django.http import HttpResponse
+from django.utils import timezone
+
+# Sent with `change`, once its transaction has committed.
+changed = Signal()
+
+
+class Moment:
+    """The time of one render. It remembers the next time that it was asked about, which is when to render again."""
+
+    def __init__(self) -> None:
+        self.now = timezone.now()
+        self.next_change: datetime | None = None
+
+    def is_past(self, when: datetime | None) -> bool:
+        if when is None:
+            return False
+        if when > self.now:
+            self.next_change = min(when, self.next_change or when)
+        return when <= self.now
+
+
+class Pace(Enum):
+    RIDE = auto()
+    HALL = auto()
+    # Too slow to hold up a page: the page arrives without it, and its stream fills it in.
+    LATER = auto()
+
+
+@dataclass(frozen=True)
+class Region(ABC):
+    """Regions that are equal are rendered once for everyone, so the fields must hold all that the HTML depends on."""
+
+    slot: ClassVar[str]
+    pace: ClassVar[Pace] = Pace.HALL
+    # Of the regions that one change wakes, the lowest rank is rendered first.
+    rank: ClassVar[int] = 1
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        """The things whose changes wake this region, such as `bout:7`. With none named, every change does."""
+        return ()
+
+    @abstractmethod
+    def render(self, moment: Moment) -> str:
+        """The region's HTML. ObjectDoesNotExist closes the stream of every page that shows it."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """One action on a campaign. With no concerns named, it may have changed anything there."""
+
+    campaign_id: int
+    tick: int
+    concerns: tuple[str, ...] = ()
+
+    def touches(self, region: Region) -> bool:
+        return not self.concerns or not region.concerns or any(each in self.concerns for each in region.concerns)
+
+
+class StreamRequest(HttpResponse):
+    """A view's leave to stream these regions. The server takes it from here, after Django is done."""
+
+    def __init__(self, campaign_id: int, device: str, regions: Iterable[Region]) -> None:
+        super().__init__(status=204)
+        self.campaign_id, self.device, self.regions = campaign_id, device, tuple(regions)
+
+
+def revision(html: str) -> str:
+    """Lets a page ignore a fragment that it already shows, and so keep a half-made choice."""
+    return hashlib.blake2b(html.encode(), digest_size=6).hexdigest()
