@@ -1,0 +1,80 @@
+// Keeps a page's live regions current, and says so when it cannot.
+// A plain EventSource, because the page must notice a connection that died silently, and skip what it already shows.
+
+const SILENCE_MS = 25000; // The server pings every ten seconds.
+const ANSWER_MS = 3000; // A tap that succeeded is followed by news well within this.
+const { stream: url, keepAwake } = document.body.dataset;
+const banner = document.getElementById("offline");
+let source, watchdog, retry, failures = 0, heardAt = 0;
+
+function expectNewsWithin(ms) {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(connect, ms);
+}
+
+function heard() {
+  failures = 0;
+  heardAt = Date.now();
+  banner.hidden = true;
+  expectNewsWithin(SILENCE_MS);
+}
+
+function disconnect() {
+  source?.close();
+  clearTimeout(watchdog);
+  clearTimeout(retry);
+}
+
+async function lost() {
+  disconnect();
+  // One failure is usually a restart or a waking phone, and mends before anyone could read a banner.
+  if (++failures > 1) banner.hidden = false;
+  retry = setTimeout(connect, Math.min(300 * failures, 2000));
+  // An EventSource hides why it failed. A page that is no longer ours shows that by loading again.
+  const answer = await fetch(url, { method: "HEAD" }).catch(() => null);
+  if (answer?.status === 404) leave();
+}
+
+function leave() {
+  disconnect();
+  location.replace(location.pathname);
+}
+
+function connect() {
+  disconnect();
+  source = new EventSource(url);
+  watchdog = setTimeout(lost, 5000);
+  source.onerror = lost;
+  source.addEventListener("ping", heard);
+  source.addEventListener("gone", leave);
+  source.addEventListener("crowded", () => {
+    disconnect();
+    notice("This device has too many of the site's pages open, so this one is not live. Close some, and reload.", true);
+  });
+  source.onmessage = ({ data }) => {
+    heard();
+    const { slot, revision, html } = JSON.parse(data);
+    const target = document.getElementById(slot);
+    if (!target) return leave();
+    if (target.dataset.revision === revision) return;
+    target.dataset.revision = revision;
+    htmx.swap({ target, text: html, swap: "innerMorph", sourceElement: target });
+  };
+}
+
+if (url) {
+  connect();
+  // A browser allows one site six connections, so a hidden tab lets go of its own unless a turn may be announced in it.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) connect();
+    else if (keepAwake === undefined) disconnect();
+  });
+  addEventListener("online", connect);
+  addEventListener("offline", () => { failures = 1; lost(); });
+  addEventListener("pagehide", disconnect);
+  addEventListener("pageshow", (event) => event.persisted && connect());
+  document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => { ctx.sentAt = Date.now(); });
+  document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+    if (ctx.request.method === "POST" && heardAt < ctx.sentAt) expectNewsWithin(ANSWER_MS);
+  });
+}
