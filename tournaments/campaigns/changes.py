@@ -1,0 +1,38 @@
+"""The one way to change a campaign."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import F
+
+from tournaments.campaigns.models import Campaign
+from tournaments.core.live import Change, changed
+from tournaments.core.refusals import Refused
+
+
+@dataclass
+class Turn:
+    """An action's hold on its campaign. Naming `concerns` spares the live regions that watch other things."""
+
+    campaign: Campaign
+    concerns: set[str] = field(default_factory=set)
+
+    @property
+    def tick(self) -> int:
+        return self.campaign.tick
+
+
+@contextmanager
+def changing(campaign_id: int) -> Iterator[Turn]:
+    """One transaction with the campaign's row locked. Whatever the action decides on must be read inside it."""
+    with transaction.atomic():
+        # The update is the lock, on SQLite and PostgreSQL alike.
+        if not Campaign.objects.filter(pk=campaign_id).update(tick=F("tick") + 1):
+            raise Refused("This campaign has been deleted.")
+        turn = Turn(Campaign.objects.get(pk=campaign_id))
+        yield turn
+        # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.
+        concerns = tuple(turn.concerns) if len(turn.concerns) <= 100 else ()
+        transaction.on_commit(lambda: changed.send(Campaign, change=Change(campaign_id, turn.tick, concerns)))

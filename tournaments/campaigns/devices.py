@@ -1,0 +1,37 @@
+"""A browser's lasting secret. A guest has no account: they are whoever holds the device that joined."""
+
+import secrets
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from tournaments.campaigns.models import SEAT_LASTS, fingerprint
+
+COOKIE = "device"
+TO_SEND = "jousting.device"
+
+
+def credential_of(request: HttpRequest) -> str | None:
+    secret = request.META.get(TO_SEND) or request.COOKIES.get(COOKIE)
+    return fingerprint(secret) if secret else None
+
+
+def issue_credential(request: HttpRequest) -> str:
+    """The device's credential, made if it has none, and good for another year."""
+    secret = request.META.setdefault(TO_SEND, request.COOKIES.get(COOKIE) or secrets.token_urlsafe(32))
+    return fingerprint(secret)
+
+
+class DeviceMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if secret := request.META.get(TO_SEND):
+            secure = settings.SESSION_COOKIE_SECURE
+            response.set_cookie(COOKIE, secret, max_age=SEAT_LASTS, secure=secure, httponly=True, samesite="Lax")
+        # Pages hold picks and private sheets, and go stale within seconds.
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response

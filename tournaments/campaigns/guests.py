@@ -1,0 +1,77 @@
+"""Actions on a campaign's door: joining, coming back on another device, and being shown out."""
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from tournaments.campaigns.access import seated_guests
+from tournaments.campaigns.changes import changing
+from tournaments.campaigns.knights import seat
+from tournaments.campaigns.models import Campaign, Claim, Guest, new_join_code, new_key
+from tournaments.core import limits
+from tournaments.core.refusals import Refused
+
+
+def join(campaign_id: int, name: str, credential: str) -> Guest:
+    with changing(campaign_id) as turn:
+        campaign = turn.campaign
+        if already := seated_guests(credential).filter(campaign=campaign).first():
+            return already
+        if not campaign.joining_open:
+            raise Refused("The DM has closed joining.")
+        names = [name.casefold() for name in campaign.guests.filter(removed=False).values_list("name", flat=True)]
+        if name.casefold() in names:
+            raise Refused(f"{name} has already joined. If that is you, tap “This is me” below; if not, add an initial.")
+        if len(names) >= limits.GUESTS_PER_CAMPAIGN:
+            raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
+        turn.concerns.add("guests")
+        return campaign.guests.create(name=name, credential=credential)
+
+
+def claim_to_be(campaign_id: int, guest_id: int, credential: str) -> None:
+    with changing(campaign_id) as turn:
+        guest = get_object_or_404(turn.campaign.guests, pk=guest_id, removed=False)
+        claims = Claim.objects.filter(guest__campaign=campaign_id)
+        claims.filter(credential=credential).delete()
+        if claims.count() >= limits.CLAIMS_PER_CAMPAIGN:
+            raise Refused("Too many people are waiting for the DM. Ask the DM to answer them first.")
+        guest.claims.create(credential=credential)
+        turn.concerns.add("access")
+
+
+def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:
+    """Approving moves the guest to the new device, which signs the old one out."""
+    with changing(campaign_id) as turn:
+        claim = Claim.objects.filter(pk=claim_id, guest__campaign=campaign_id).first()
+        if not claim:
+            raise Refused("That request has already been answered.")
+        if approve:
+            turn.campaign.guests.filter(credential=claim.credential).update(credential="")
+            turn.campaign.guests.filter(pk=claim.guest_id).update(
+                credential=claim.credential, admitted_at=timezone.now()
+            )
+        claim.delete()
+
+
+def remove_guest(campaign_id: int, guest_id: int) -> None:
+    with changing(campaign_id) as turn:
+        guest = get_object_or_404(turn.campaign.guests, pk=guest_id)
+        turn.campaign.knights.filter(lender=guest).update(lender=None)
+        for knight in guest.knights.all():
+            seat(knight, knight.lender)
+        guest.claims.all().delete()
+        guest.credential, guest.removed = "", True
+        guest.save()
+
+
+def change_join_code(campaign_id: int) -> None:
+    """The QR code and the table screen's link are replaced with it. Those who have joined stay."""
+    with changing(campaign_id) as turn:
+        campaign = turn.campaign
+        campaign.join_code, campaign.join_key, campaign.table_key = unused_join_code(), new_key(), new_key()
+        campaign.save()
+
+
+def unused_join_code() -> str:
+    while Campaign.objects.filter(join_code=(code := new_join_code())).exists():
+        continue
+    return code

@@ -1,0 +1,133 @@
+"""Actions on knights and their seats."""
+
+from django.dispatch import Signal
+from django.shortcuts import get_object_or_404
+
+from rules.picks import ALL_PICKS
+from rules.sheet import Sheet
+from rules.tempers import Temper
+from tournaments.campaigns.changes import changing
+from tournaments.campaigns.generation import generate_names, generate_sheet, generate_temper
+from tournaments.campaigns.models import Campaign, Guest, Knight, PlayedBy
+from tournaments.core import limits
+from tournaments.core.chance import chance
+from tournaments.core.refusals import Refused
+from tournaments.heraldry.arms import Arms, roll_arms
+
+# Sent with `knight`, inside the transaction, when who plays them has changed.
+seat_moved = Signal()
+
+
+def enrol(campaign: Campaign, knights: list[Knight]) -> list[Knight]:
+    """Store new knights, giving arms and a habit to those without. The caller holds the campaign's lock."""
+    existing = list(campaign.knights.values_list("arms", flat=True))
+    if len(existing) + len(knights) > limits.KNIGHTS_PER_CAMPAIGN:
+        raise Refused(f"A campaign holds at most {limits.KNIGHTS_PER_CAMPAIGN:,} knights.")
+    borne = {*existing, *(knight.arms for knight in knights)}
+    for knight in knights:
+        knight.campaign = campaign
+        knight.favourite = knight.favourite or chance().choice(ALL_PICKS).to_data()
+        knight.arms = knight.arms or roll_arms(chance(), borne).code
+        borne.add(knight.arms)
+    return Knight.objects.bulk_create(knights)
+
+
+def stranger(name: str, level: int) -> Knight:
+    """A generated knight whom the site plays, not yet stored."""
+    sheet, temper = generate_sheet(name, level, chance()), generate_temper(level, chance())
+    return Knight.with_sheet(sheet, temper=temper, played_by=PlayedBy.SITE, on_roster=False)
+
+
+def strangers(campaign: Campaign, levels: list[int]) -> list[Knight]:
+    names = generate_names(len(levels), campaign.knights.values_list("name", flat=True), chance())
+    return [stranger(name, level) for name, level in zip(names, levels, strict=True)]
+
+
+def add_sample_field(campaign_id: int) -> None:
+    """Four knights for players to claim, and four that the site plays."""
+    with changing(campaign_id) as turn:
+        knights = strangers(turn.campaign, [5, 5, 6, 6, 3, 4, 7, 9])
+        for knight in knights:
+            knight.on_roster = True
+        for knight in knights[:4]:
+            knight.played_by = PlayedBy.PLAYER
+        enrol(turn.campaign, knights)
+
+
+def add_knight(campaign_id: int, knight: Knight) -> Knight:
+    with changing(campaign_id) as turn:
+        _check_name_is_free(turn.campaign, knight)
+        if knight.guest:
+            _check_room_for_a_seat(knight.guest)
+        return enrol(turn.campaign, [knight])[0]
+
+
+def edit_sheet(knight: Knight, sheet: Sheet, played_by: str | None = None, temper: Temper | None = None) -> None:
+    with changing(knight.campaign_id) as turn:
+        knight.refresh_from_db()
+        before = (knight.name, knight.played_by)
+        knight.sheet, knight.played_by, knight.temper = sheet, played_by or knight.played_by, temper or knight.temper
+        if knight.name != before[0]:
+            _check_name_is_free(turn.campaign, knight)
+        knight.save()
+        if knight.played_by != before[1]:
+            seat(knight, None)
+
+
+def change_arms(knight: Knight, arms: Arms) -> None:
+    with changing(knight.campaign_id) as turn:
+        # Only players' knights are asked about, so that a refusal cannot betray the arms of one who rides masked.
+        if turn.campaign.knights.on_roster().filter(arms=arms.code, played_by=PlayedBy.PLAYER).exclude(pk=knight.pk):
+            raise Refused("Another knight already bears these arms.")
+        turn.campaign.knights.filter(pk=knight.pk).update(arms=arms.code)
+
+
+def claim_knight(guest: Guest, knight_id: int) -> None:
+    with changing(guest.campaign_id) as turn:
+        knight = get_object_or_404(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
+        if knight.guest_id == guest.pk:
+            return
+        if knight.guest_id:
+            raise Refused(f"{knight.guest} has just claimed {knight.name}.")
+        _check_room_for_a_seat(guest)
+        seat(knight, guest)
+
+
+def move_seat(campaign_id: int, knight_id: int, guest_id: int | None) -> None:
+    """Free the seat, or give it to a guest. A seat that somebody holds is lent, until it is moved back to them."""
+    with changing(campaign_id) as turn:
+        knight = get_object_or_404(turn.campaign.knights, pk=knight_id)
+        if knight.is_private:
+            raise Refused(f"{knight.name} is not a player's knight. Change who plays them on their sheet first.")
+        guest = get_object_or_404(turn.campaign.guests, pk=guest_id, removed=False) if guest_id else None
+        if guest != knight.guest:
+            owner = knight.lender or knight.guest
+            seat(knight, guest, lender=owner if guest and guest != owner else None)
+
+
+def seat(knight: Knight, guest: Guest | None, lender: Guest | None = None) -> None:
+    knight.guest, knight.lender = guest, lender
+    knight.save(update_fields=["guest", "lender"])
+    seat_moved.send(Knight, knight=knight)
+
+
+def put_on_roster(campaign_id: int, knight_id: int) -> None:
+    """Keep a generated foe, or bring a knight out of retirement."""
+    with changing(campaign_id) as turn:
+        knight = get_object_or_404(turn.campaign.knights, pk=knight_id)
+        _check_name_is_free(turn.campaign, knight)
+        knight.on_roster, knight.retired = True, False
+        knight.save()
+
+
+def _check_name_is_free(campaign: Campaign, knight: Knight) -> None:
+    # A player is not told of a clash with the DM's knights, whose very names may be secret.
+    roster = campaign.knights.on_roster()
+    rivals = roster.filter(played_by=PlayedBy.PLAYER) if knight.guest_id else roster
+    if any(other.name.casefold() == knight.name.casefold() and other.pk != knight.pk for other in rivals):
+        raise Refused(f"There is already a knight called {knight.name}.")
+
+
+def _check_room_for_a_seat(guest: Guest) -> None:
+    if guest.knights.count() >= limits.KNIGHTS_PER_GUEST:
+        raise Refused(f"One guest can play at most {limits.KNIGHTS_PER_GUEST} knights.")

@@ -1,0 +1,195 @@
+import hashlib
+import secrets
+from datetime import timedelta
+from typing import Any, Self
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from rules.picks import Pick
+from rules.sheet import Sheet
+from rules.tempers import Temper
+from tournaments.core import limits
+
+# Without the letters and digits that people mistake for each other across a table.
+JOIN_CODE_ALPHABET = "ACDEFGHJKMNPQRTUVWXY34679"
+JOIN_CODE_LENGTH = 6
+SEAT_LASTS = timedelta(days=365)
+
+
+def new_join_code() -> str:
+    return "".join(secrets.choice(JOIN_CODE_ALPHABET) for _ in range(JOIN_CODE_LENGTH))
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def fingerprint(secret: str) -> str:
+    """What is stored of a credential, so that a copy of the database lets nobody in."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class User(AbstractUser):
+    """A DM."""
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    dms = models.ManyToManyField(User, related_name="campaigns")
+    join_code = models.CharField(max_length=JOIN_CODE_LENGTH, unique=True, default=new_join_code)
+    # The QR code carries this key instead of the short code. It cannot be guessed, so it need never be throttled.
+    join_key = models.CharField(max_length=32, unique=True, default=new_key)
+    table_key = models.CharField(max_length=32, unique=True, default=new_key)
+    joining_open = models.BooleanField(default=True)
+    sheets_locked = models.BooleanField(default=False)
+    show_odds = models.BooleanField(default=True)
+    show_hints = models.BooleanField(default=False)
+    last_rules = models.JSONField(default=dict)
+    # Counts every action, and so puts bouts and interventions in one order.
+    tick = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("hall", args=[self.pk])
+
+    @property
+    def door_path(self) -> str:
+        return reverse("door", args=[self.join_key])
+
+
+class Invite(models.Model):
+    """A one-time link that makes a DM: of `campaign`, or with none, of campaigns of their own."""
+
+    credential = models.CharField(max_length=64, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="invites")
+    invited_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invite {self.pk}"
+
+
+class Guest(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="guests")
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    # Of the one device that is this guest. Empty once revoked.
+    credential = models.CharField(max_length=64, blank=True, db_index=True)
+    admitted_at = models.DateTimeField(default=timezone.now)
+    joined_at = models.DateTimeField(default=timezone.now)
+    # A removed guest stays, so that the bets that they made still add up.
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Claim(models.Model):
+    """A new device says "This is me", and waits for the DM."""
+
+    guest = models.ForeignKey(Guest, models.CASCADE, related_name="claims")
+    credential = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Claim to be {self.guest}"
+
+    @property
+    def watchword(self) -> str:
+        """Shown on both screens, so that the DM lets in the phone that is in front of them."""
+        return f"{int(self.credential[:8], 16) % 1000:03}"
+
+
+class WrongGuess(models.Model):
+    address = models.CharField(max_length=64)
+    device = models.CharField(max_length=64)
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Wrong join code from {self.address}"
+
+
+class PlayedBy(models.TextChoices):
+    PLAYER = "player", "A player"
+    DM = "dm", "The DM"
+    SITE = "site", "The site"
+
+
+class Jouster(models.Model):
+    """What it takes to ride: shared by a knight on the roster and the copy of them that rides in a bout."""
+
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    figures = models.JSONField()
+    arms = models.CharField(max_length=64)
+    played_by = models.CharField(max_length=8, choices=PlayedBy, default=PlayedBy.PLAYER)
+    guest = models.ForeignKey(Guest, models.SET_NULL, null=True, related_name="%(class)ss")
+    temper = models.CharField(max_length=10, default=Temper.SQUIRE.value)
+    favourite = models.JSONField()
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def with_sheet(cls, sheet: Sheet, **fields: Any) -> Self:
+        jouster = cls(**fields)
+        jouster.sheet = sheet
+        return jouster
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet.from_data({**self.figures, "name": self.name})
+
+    @sheet.setter
+    def sheet(self, sheet: Sheet) -> None:
+        self.figures = sheet.to_data()
+        self.name = self.figures.pop("name")
+
+    @property
+    def habit(self) -> Pick:
+        return Pick.from_data(self.favourite)
+
+    @property
+    def is_private(self) -> bool:
+        return self.played_by != PlayedBy.PLAYER
+
+    @property
+    def is_site(self) -> bool:
+        return self.played_by == PlayedBy.SITE
+
+
+class KnightQuerySet(models.QuerySet["Knight"]):
+    def on_roster(self) -> "KnightQuerySet":
+        return self.filter(on_roster=True, retired=False)
+
+    def free(self) -> "KnightQuerySet":
+        return self.on_roster().filter(played_by=PlayedBy.PLAYER, guest=None)
+
+
+class Knight(Jouster):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="knights")
+    # While the seat is lent, whose it is.
+    lender = models.ForeignKey(Guest, models.SET_NULL, null=True, related_name="+")
+    # Generated foes and entrants stay off the roster unless the DM keeps them.
+    on_roster = models.BooleanField(default=True)
+    retired = models.BooleanField(default=False)
+
+    objects = KnightQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("knight", args=[self.campaign_id, self.pk])

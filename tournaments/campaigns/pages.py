@@ -1,0 +1,94 @@
+"""A campaign's pages. Each has one stream, which carries its own regions and those that follow a viewer everywhere."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from tournaments.campaigns.access import Viewer, seated_guests
+from tournaments.campaigns.devices import credential_of
+from tournaments.campaigns.models import Campaign, Claim
+from tournaments.core.live import Moment, Pace, Region, StreamRequest, revision
+
+# Features above this one add the regions that they want on every page.
+FOLLOWING_REGIONS: list[Callable[[Viewer], Region | None]] = []
+
+
+@dataclass(frozen=True)
+class GuestGate(Region):
+    """Shows nothing, but closes the stream of a guest whose access is revoked."""
+
+    slot = "gate"
+    concerns = ("access",)
+    guest_id: int
+    credential: str
+
+    def render(self, moment: Moment) -> str:
+        seated_guests(self.credential).values("pk").get(pk=self.guest_id)
+        return ""
+
+
+@dataclass(frozen=True)
+class DmGate(Region):
+    """The guests who are knocking. It closes the stream of a DM who has signed out or changed their password."""
+
+    slot = "gate"
+    concerns = ("access",)
+    campaign_id: int
+    dm_id: int
+    password: str
+    session_key: str
+
+    def render(self, moment: Moment) -> str:
+        Campaign.objects.values("pk").get(pk=self.campaign_id, dms=self.dm_id, dms__password=self.password)
+        Session.objects.values("pk").get(pk=self.session_key)
+        claims = Claim.objects.filter(guest__campaign=self.campaign_id).select_related("guest")
+        return render_to_string("campaigns/knocking.html", {"claims": claims, "campaign_id": self.campaign_id})
+
+
+def following_regions(request: HttpRequest, viewer: Viewer) -> list[Region]:
+    regions = [region for make in FOLLOWING_REGIONS if (region := make(viewer))]
+    if viewer.guest:
+        regions.append(GuestGate(viewer.guest.pk, viewer.guest.credential))
+    elif viewer.dm:
+        regions.append(DmGate(viewer.campaign.pk, viewer.dm.pk, viewer.dm.password, request.session.session_key or ""))
+    return regions
+
+
+def stream(request: HttpRequest, viewer: Viewer, regions: Sequence[Region] = ()) -> StreamRequest:
+    # A table screen need not have a device cookie. Its own CSRF cookie tells it from the others in the room.
+    device = request.session.session_key if viewer.dm else credential_of(request) or request.META.get("CSRF_COOKIE")
+    return StreamRequest(viewer.campaign.pk, device or "", [*following_regions(request, viewer), *regions])
+
+
+def page(
+    request: HttpRequest,
+    viewer: Viewer,
+    template: str,
+    context: dict[str, Any] | None = None,
+    regions: Sequence[Region] = (),
+) -> HttpResponse:
+    """Render a page, with `live.<slot>` for each region. The same URL with `?live` is its stream."""
+    if regions and "live" in request.GET:
+        return stream(request, viewer, regions)
+    moment = Moment()
+    live = {region.slot: _placed(region, moment) for region in [*following_regions(request, viewer), *regions]}
+    if regions:
+        stream_url = f"{request.path}?live&{request.GET.urlencode()}".rstrip("&")
+    else:
+        stream_url = reverse("stream", args=[viewer.campaign.pk]) if live else ""
+    frame = {"viewer": viewer, "campaign": viewer.campaign, "live": live, "stream_url": stream_url}
+    return render(request, template, frame | (context or {}))
+
+
+def _placed(region: Region, moment: Moment) -> str:
+    html = "" if region.pace == Pace.LATER else region.render(moment)
+    placed = '<div id="{}" class="region" data-revision="{}">{}</div>'
+    return format_html(placed, region.slot, revision(html), mark_safe(html))

@@ -1,0 +1,38 @@
+from django.contrib.auth.views import LoginView
+from django.urls import include, path
+
+from tournaments.campaigns.forms import LoginForm
+from tournaments.campaigns.views import accounts, door, roster, steward
+
+sign_in = LoginView.as_view(template_name="accounts/login.html", authentication_form=LoginForm)
+
+in_a_campaign = [
+    path("stream/", steward.stream, name="stream"),
+    path("settings/", steward.settings, name="settings"),
+    path("join-code/", steward.change_join_code, name="change-join-code"),
+    path("invite/", steward.invite_co_dm, name="invite-co-dm"),
+    path("claims/<int:claim_id>/", steward.answer_claim, name="answer-claim"),
+    path("guests/<int:guest_id>/remove/", steward.remove_guest, name="remove-guest"),
+    path("knights/", roster.roster, name="roster"),
+    path("knights/new/", roster.new_knight, name="new-knight"),
+    path("knights/sample/", roster.add_sample_field, name="sample-field"),
+    path("knights/<int:knight_id>/sheet/", roster.edit_sheet, name="edit-sheet"),
+    path("knights/<int:knight_id>/arms/", roster.edit_arms, name="edit-arms"),
+    path("knights/<int:knight_id>/claim/", roster.claim_knight, name="claim-knight"),
+    path("knights/<int:knight_id>/seat/", roster.move_seat, name="move-seat"),
+    path("knights/<int:knight_id>/keep/", roster.keep_knight, name="keep-knight"),
+]
+
+urlpatterns = [
+    path("", accounts.home, name="home"),
+    path("login/", sign_in, name="login"),
+    path("logout/", accounts.sign_out, name="logout"),
+    path("password/", accounts.change_password, name="change-password"),
+    path("invite/", accounts.invite_dm, name="invite-dm"),
+    path("invite/<slug:key>/", accounts.accept_invite, name="invite"),
+    path("campaigns/new/", accounts.new_campaign, name="new-campaign"),
+    path("join/", door.join, name="join"),
+    path("j/<slug:key>/", door.door, name="door"),
+    path("j/<slug:key>/<int:guest_id>/", door.this_is_me, name="this-is-me"),
+    path("c/<int:campaign_id>/", include(in_a_campaign)),
+]

@@ -1,0 +1,86 @@
+"""How a player gets in, with no account."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns import guests, knights, throttle
+from tournaments.campaigns.access import viewer_of
+from tournaments.campaigns.devices import issue_credential
+from tournaments.campaigns.forms import JoinCodeForm, JoinForm
+from tournaments.campaigns.models import Campaign, Claim, Guest
+from tournaments.core.live import Moment, Region, StreamRequest
+from tournaments.core.refusals import Refused, shown_on
+
+
+@dataclass(frozen=True)
+class AwaitingAnswer(Region):
+    """Shows nothing. Once the DM has answered, the claim is gone, so the stream ends and the page loads again."""
+
+    slot = "gate"
+    concerns = ("access",)
+    claim_id: int
+
+    def render(self, moment: Moment) -> str:
+        Claim.objects.get(pk=self.claim_id)
+        return ""
+
+
+def join(request: HttpRequest) -> HttpResponse:
+    form = JoinCodeForm(request.POST or None)
+    if form.is_valid():
+        guesser = request.META.get("REMOTE_ADDR", ""), issue_credential(request)
+        with shown_on(form):
+            throttle.check_guess_allowed(*guesser)
+            if campaign := Campaign.objects.filter(join_code=form.cleaned_data["code"]).first():
+                return redirect("door", campaign.join_key)
+            throttle.note_wrong_guess(*guesser)
+            form.add_error("code", "No campaign has that code. Check it against the DM's screen.")
+    return render(request, "form_page.html", {"form": form, "heading": "Join the lists", "submit": "Join"})
+
+
+def door(request: HttpRequest, key: str) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, join_key=key)
+    # Issued before the form is sent, so that a double tap joins once.
+    credential = issue_credential(request)
+    if "live" in request.GET:
+        waiting = get_object_or_404(Claim, guest__campaign=campaign, credential=credential)
+        return StreamRequest(campaign.pk, credential, [AwaitingAnswer(waiting.pk)])
+    if viewer_of(request, campaign.pk):
+        return redirect(campaign)
+    form = JoinForm(request.POST or None)
+    if form.is_valid():
+        with shown_on(form):
+            guest = guests.join(campaign.pk, form.cleaned_data["name"], credential)
+            return _seated(request, guest, form.cleaned_data["knight"])
+    claim = Claim.objects.filter(guest__campaign=campaign, credential=credential).select_related("guest").first()
+    context = {
+        "door": campaign,
+        "form": form,
+        "free_knights": campaign.knights.free() if campaign.joining_open else [],
+        "guests": campaign.guests.filter(removed=False),
+        "claim": claim,
+        "stream_url": f"{request.path}?live" if claim else "",
+    }
+    return render(request, "campaigns/door.html", context)
+
+
+def _seated(request: HttpRequest, guest: Guest, choice: str) -> HttpResponse:
+    if choice == "new":
+        return redirect("new-knight", guest.campaign_id)
+    if choice:
+        try:
+            knights.claim_knight(guest, int(choice))
+        except Refused as refusal:
+            messages.warning(request, str(refusal))
+    return redirect(guest.campaign)
+
+
+@require_POST
+def this_is_me(request: HttpRequest, key: str, guest_id: int) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, join_key=key)
+    guests.claim_to_be(campaign.pk, guest_id, issue_credential(request))
+    return redirect("door", key)

@@ -1,0 +1,133 @@
+"""The knights of a campaign: their sheets, arms and seats."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns import knights
+from tournaments.campaigns.access import Person, Viewer, for_dms, for_guests, for_members
+from tournaments.campaigns.forms import SeatForm
+from tournaments.campaigns.models import Guest, Knight, PlayedBy
+from tournaments.campaigns.pages import page
+from tournaments.campaigns.sheet_form import SheetForm
+from tournaments.core.chance import chance
+from tournaments.core.live import Moment, Region
+from tournaments.core.refusals import Refused, cleaned, shown_on
+from tournaments.core.responses import done
+from tournaments.heraldry.arms import Arms, roll_arms
+from tournaments.heraldry.forms import ArmsForm
+
+
+@dataclass(frozen=True)
+class Roster(Region):
+    slot = "roster"
+    concerns = ("guests",)
+    campaign_id: int
+    person: Person
+
+    def render(self, moment: Moment) -> str:
+        everyone = Knight.objects.filter(campaign=self.campaign_id, on_roster=True).select_related("guest", "lender")
+        # Even the names of the DM's knights stay private, since one of them may ride as the Black Knight.
+        listed = list(everyone if self.person.is_dm else everyone.filter(played_by=PlayedBy.PLAYER, retired=False))
+        context = {
+            "campaign_id": self.campaign_id,
+            "person": self.person,
+            "players": [knight for knight in listed if not knight.retired and not knight.is_private],
+            "foes": [knight for knight in listed if not knight.retired and knight.is_private],
+            "retired": [knight for knight in listed if knight.retired],
+        }
+        return render_to_string("campaigns/roster.html#roster", context)
+
+
+@for_members
+def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return page(request, viewer, "campaigns/roster.html", regions=[Roster(viewer.campaign.pk, viewer.person)])
+
+
+@for_members
+def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = SheetForm(request.POST or None, knight=None, as_dm=viewer.is_dm)
+    if form.is_valid():
+        knight = Knight.with_sheet(form.sheet, guest=viewer.guest)
+        if viewer.is_dm:
+            knight.played_by, knight.temper = form.cleaned_data["played_by"], form.cleaned_data["temper"]
+        with shown_on(form):
+            knights.add_knight(viewer.campaign.pk, knight)
+            messages.success(request, f"{knight.name} is on the roll.")
+            return redirect("roster" if viewer.is_dm else "hall", viewer.campaign.pk)
+    return page(request, viewer, "form_page.html", {"form": form, "heading": "A new knight", "submit": "Enrol"})
+
+
+@for_members
+def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    knight = _own_knight(viewer, knight_id)
+    if not viewer.may_edit(knight):
+        raise Refused("The DM has locked the sheets. Ask the DM to make the change.")
+    form = SheetForm(request.POST or None, knight=knight, as_dm=viewer.is_dm)
+    heading = knight.name
+    if form.is_valid():
+        with shown_on(form):
+            knights.edit_sheet(knight, form.sheet, form.cleaned_data.get("played_by"), form.cleaned_data.get("temper"))
+            messages.success(request, "The sheet is saved. Bouts and tourneys already begun keep their own copy.")
+            return redirect(knight)
+    return page(request, viewer, "form_page.html", {"form": form, "heading": heading, "submit": "Save the sheet"})
+
+
+@for_members
+def edit_arms(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    """A GET with choices, or with `roll`, previews arms without saving them."""
+    knight = _own_knight(viewer, knight_id)
+    if "roll" in request.GET:
+        form = ArmsForm(arms=roll_arms(chance(), set(viewer.campaign.knights.values_list("arms", flat=True))))
+    else:
+        form = ArmsForm(request.POST or request.GET or None, arms=Arms.from_code(knight.arms))
+    if form.is_valid() and request.method == "POST":
+        with shown_on(form):
+            knights.change_arms(knight, form.arms)
+            return redirect(knight)
+    if request.headers.get("HX-Request"):
+        return render(request, "campaigns/arms.html#choices", {"form": form})
+    return page(request, viewer, "campaigns/arms.html", {"form": form, "knight": knight})
+
+
+def _own_knight(viewer: Viewer, knight_id: int) -> Knight:
+    knight = get_object_or_404(viewer.campaign.knights, pk=knight_id)
+    if not viewer.may_dress(knight):
+        raise Http404
+    return knight
+
+
+@for_dms
+@require_POST
+def add_sample_field(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    knights.add_sample_field(viewer.campaign.pk)
+    return done(request)
+
+
+@for_guests
+@require_POST
+def claim_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    assert viewer.guest
+    knights.claim_knight(viewer.guest, knight_id)
+    return done(request)
+
+
+@for_dms
+def move_seat(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    knight = get_object_or_404(viewer.campaign.knights, pk=knight_id)
+    if request.method == "POST":
+        knights.move_seat(viewer.campaign.pk, knight.pk, cleaned(SeatForm(request.POST))["guest"])
+        return redirect("roster", viewer.campaign.pk)
+    others = Guest.objects.filter(campaign=viewer.campaign, removed=False).exclude(knights=knight)
+    return page(request, viewer, "campaigns/seat.html", {"knight": knight, "guests": others})
+
+
+@for_dms
+@require_POST
+def keep_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    knights.put_on_roster(viewer.campaign.pk, knight_id)
+    return done(request)

@@ -1,0 +1,61 @@
+"""The DM's say over a campaign: its settings, its guests and its other DMs."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns import founding, guests, invites, pages
+from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.forms import SettingsForm
+from tournaments.campaigns.models import Campaign
+from tournaments.core.addresses import site_address
+from tournaments.core.responses import done
+
+
+@for_members
+def stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The stream of a page that has no live regions of its own."""
+    return pages.stream(request, viewer)
+
+
+@for_dms
+def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    form = SettingsForm(request.POST or None, instance=Campaign.objects.get(pk=campaign.pk))
+    if form.is_valid():
+        founding.change_settings(campaign.pk, **form.cleaned_data)
+        messages.success(request, "The settings are saved.")
+        return redirect("settings", campaign.pk)
+    present = campaign.guests.filter(removed=False).prefetch_related("knights")
+    return pages.page(request, viewer, "campaigns/settings.html", {"form": form, "guests": present})
+
+
+@for_dms
+@require_POST
+def change_join_code(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    guests.change_join_code(viewer.campaign.pk)
+    messages.success(request, "There is a new join code, QR code and table screen link. The old ones no longer work.")
+    return done(request, viewer.campaign.get_absolute_url())
+
+
+@for_dms
+@require_POST
+def answer_claim(request: HttpRequest, viewer: Viewer, claim_id: int) -> HttpResponse:
+    guests.answer_claim(viewer.campaign.pk, claim_id, approve=request.POST.get("answer") == "yes")
+    return done(request)
+
+
+@for_dms
+@require_POST
+def remove_guest(request: HttpRequest, viewer: Viewer, guest_id: int) -> HttpResponse:
+    guests.remove_guest(viewer.campaign.pk, guest_id)
+    return done(request, reverse("settings", args=[viewer.campaign.pk]))
+
+
+@for_dms
+@require_POST
+def invite_co_dm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    link = site_address(request) + reverse("invite", args=[invites.invite(viewer.campaign, by=viewer.dm)])
+    return pages.page(request, viewer, "accounts/invited.html", {"link": link})
