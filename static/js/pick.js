@@ -1,0 +1,32 @@
+// The pick form: an aim rules some positions out, and says why.
+
+function review(form) {
+  const aim = form.querySelector("[name=aim]:checked");
+  for (const posture of form.querySelectorAll(".posture:not(.is-forced-out)")) {
+    const seat = posture.querySelector("input");
+    seat.disabled = Boolean(aim) && !posture.dataset.aims.split(" ").includes(aim.value);
+    if (seat.disabled) seat.checked = false;
+    posture.querySelector(".why").textContent = seat.disabled ? `Can't reach ${aim.dataset.label} from here` : "";
+  }
+  form.querySelector(".aim-name").textContent = aim ? aim.dataset.label : "Tap a target";
+}
+
+document.addEventListener("change", ({ target }) => target.form?.matches(".pick") && review(target.form));
+document.addEventListener("reset", ({ target }) => target.matches(".pick") && setTimeout(review, 0, target));
+document.addEventListener("click", ({ target }) => {
+  const cover = target.closest("[data-uncover]")?.closest(".hand-over");
+  if (cover) {
+    cover.hidden = true;
+    cover.nextElementSibling.querySelector("input").focus();
+  }
+});
+
+// The form arrives by itself after a scene, and a keyboard should not have to hunt for it.
+let keyboard = false;
+addEventListener("keydown", () => { keyboard = true; });
+addEventListener("pointerdown", () => { keyboard = false; });
+whenPageChanges(() => {
+  if (keyboard && !isPlaying() && document.activeElement === document.body) {
+    document.querySelector("#reins [data-first]")?.focus();
+  }
+});

@@ -1,0 +1,1 @@
+"""One bout between two knights, from the first pick to the lasting log."""

@@ -1,0 +1,224 @@
+"""How a bout runs its course: opening, resolving rides and finishing. Callers hold the campaign's lock."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from rules.dice import Dice, DiceNeeded, Die
+from rules.picks import Pick
+from rules.state import BoutState, Condition, Outcome, Side
+from rules.tempers import Temper, choose_pick
+from tournaments.bouts.models import Bout, Ride, Rider, TableDice
+from tournaments.campaigns.changes import Turn
+from tournaments.campaigns.models import Knight
+from tournaments.core import limits
+from tournaments.core.chance import chance
+from tournaments.core.refusals import Refused
+
+BY_THE_SITE = "site"
+
+
+@dataclass
+class Course:
+    """Where a bout stands: its last resolved ride, and the ride that is open."""
+
+    bout: Bout
+    last: Ride | None
+    open: Ride | None
+
+    @classmethod
+    def of(cls, bout: Bout) -> "Course":
+        rides = list(bout.rides.exclude(status=Ride.Status.VOIDED).order_by("-number")[:2])
+        last = next((ride for ride in rides if not ride.is_open), None)
+        return cls(bout, last, next((ride for ride in rides if ride.is_open), None))
+
+    @property
+    def state(self) -> BoutState:
+        return self.last.after if self.last else self.bout.opening_state
+
+    @property
+    def rides_done(self) -> int:
+        return self.last.number if self.last else 0
+
+    @property
+    def quiet_at(self) -> datetime:
+        """Now, or when the ride that is being told ends."""
+        now = timezone.now()
+        return max(now, self.last.told_at) if self.last and self.last.told_at else now
+
+    def is_in(self, side: Side) -> bool:
+        return self.bout.sides[side].is_site or bool(self.open and side in self.open.picks)
+
+    def open_next_ride(self) -> None:
+        self.open = Ride(bout=self.bout, number=self.rides_done + 1, opened_at=self.quiet_at)
+
+
+def rider_for(knight: Knight) -> Rider:
+    copied = ("name", "figures", "arms", "played_by", "guest_id", "temper", "favourite")
+    return Rider(knight=knight, **{field: getattr(knight, field) for field in copied})
+
+
+def riding_knights(campaign_id: int, apart_from: Bout | None = None) -> set[int]:
+    """The knights who are in a bout. Practice does not count."""
+    bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(timezone.now()).exclude(kind=Bout.Kind.PRACTICE)
+    if apart_from:
+        bouts = bouts.exclude(pk=apart_from.pk)
+    return set(Rider.objects.filter(bout__in=bouts.order_by()).values_list("knight", flat=True))
+
+
+def check_free(campaign_id: int, riders: list[Rider], apart_from: Bout | None = None) -> None:
+    busy = riding_knights(campaign_id, apart_from)
+    for rider in riders:
+        if rider.knight_id in busy:
+            raise Refused(f"{rider.name} is in another bout. Finish that one first.")
+
+
+def check_room(campaign_id: int, more: int = 1) -> None:
+    if Bout.objects.filter(campaign=campaign_id, over_at=None).count() + more > limits.OPEN_BOUTS_PER_CAMPAIGN:
+        raise Refused(f"A campaign can have at most {limits.OPEN_BOUTS_PER_CAMPAIGN} unfinished bouts.")
+
+
+def open_bout(turn: Turn, bout: Bout, a: Rider, b: Rider) -> Course:
+    bout.ruleset.start(a.sheet, b.sheet)
+    bout.campaign, bout.called_tick, bout.moved_tick = turn.campaign, turn.tick, turn.tick
+    bout.save()
+    bout.sides = {Side.A: a, Side.B: b}
+    for side, rider in bout.sides.items():
+        rider.bout, rider.side = bout, side
+    Rider.objects.bulk_create([a, b])
+    turn.concerns |= bout.concerns
+    course = Course(bout, None, None)
+    resume(course)
+    return course
+
+
+def resume(course: Course) -> None:
+    course.open_next_ride()
+    assert course.open
+    course.open.save()
+
+
+def advance(turn: Turn, course: Course, *, site_rolls: bool = False) -> None:
+    """Save the open ride, and resolve it, with its scene, if all that it needs is in."""
+    ride = course.open
+    assert ride
+    if not all(map(course.is_in, Side)):
+        ride.save(update_fields=["picks"])
+        guests = (course.bout.sides[side].guest_id for side in ride.picks)
+        turn.concerns |= {f"picks:{ride.bout_id}", *(f"picks:{ride.bout_id}:{guest}" for guest in guests)}
+        return
+    _resolve(course, site_rolls=site_rolls, shown=True)
+    ride.save()
+    _move_on(turn, course)
+
+
+def ride_on(turn: Turn, course: Course, *, to_a_fall: bool, shown: bool) -> None:
+    """The site rides for both knights, to the next fall or to the end. At most the last ride gets a scene."""
+    rides = []
+    while True:
+        assert course.open
+        rides.append(course.open)
+        for side in Side:
+            if not course.is_in(side):
+                course.open.picks[side] = stand_in(course.bout.sides[side], BY_THE_SITE)
+        _resolve(course, site_rolls=True, shown=False)
+        state = course.state
+        if state.outcome or (to_a_fall and (state.a.unhorsed or state.b.unhorsed)):
+            break
+        course.open_next_ride()
+    if shown:
+        rides[-1].told_at = course.quiet_at + settings.TELLING
+    rides[0].save()
+    Ride.objects.bulk_create(rides[1:])
+    _move_on(turn, course)
+
+
+def stand_in(rider: Rider, by: str) -> dict[str, Any]:
+    """The mark of a pick that `by` makes for a rider. For an absent player, the log says so."""
+    return {"by": by, "stand_in": True} if rider.guest_id and not rider.bout.one_device else {"by": by}
+
+
+def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
+    ride, bout, state = course.open, course.bout, course.state
+    assert ride
+    picks = {side: _pick(course, ride, side) for side in Side} if bout.ruleset.has_picks else {}
+
+    def roll(die: Die) -> int | None:
+        return None if not site_rolls and _is_the_tables(bout, die) else chance().randint(1, die.sides)
+
+    dice = Dice(ride.dice, roll)
+    try:
+        after, events = bout.ruleset.ride(state, picks, dice)
+    except DiceNeeded as needed:
+        ride.status, ride.dice = Ride.Status.ROLLING, ride.dice | dice.faces
+        ride.awaited = [{"side": die.side, "purpose": die.purpose, "sides": die.sides} for die in needed.dice]
+        return
+    ride.status, ride.dice, ride.awaited = Ride.Status.RESOLVED, dice.faces, []
+    ride.events, ride.state_after, ride.after = [event.to_data() for event in events], after.to_data(), after
+    ride.told_at = course.quiet_at + settings.TELLING if shown else course.quiet_at
+    course.last, course.open = ride, None
+
+
+def _pick(course: Course, ride: Ride, side: Side) -> Pick:
+    """The site chooses at the last moment, and from the state alone, so it cannot see the other pick."""
+    entry, rider = ride.picks.setdefault(side, {"by": BY_THE_SITE}), course.bout.sides[side]
+    if "aim" not in entry:
+        # An absent player's knight gets the site's best play.
+        temper = Temper(rider.temper) if rider.is_private else Temper.CHAMPION
+        entry |= choose_pick(course.bout.ruleset, course.state, side, temper, rider.habit, chance()).to_data()
+    return Pick.from_data(entry)
+
+
+def _is_the_tables(bout: Bout, die: Die) -> bool:
+    if die.side and bout.sides[die.side].is_site:
+        return False
+    deciding = die.purpose in bout.ruleset.deciding_dice
+    return bout.table_dice == TableDice.ALL or (bout.table_dice == TableDice.DECIDING and deciding)
+
+
+def _move_on(turn: Turn, course: Course) -> None:
+    course.bout.begun, course.bout.moved_tick = True, turn.tick
+    turn.concerns.add(f"bout:{course.bout.pk}")
+    if outcome := course.state.outcome:
+        finish(turn, course, outcome)
+        return
+    course.bout.save(update_fields=["begun", "moved_tick"])
+    if not course.open:
+        resume(course)
+
+
+def finish(turn: Turn, course: Course, outcome: Outcome) -> None:
+    bout = course.bout
+    discard_open_ride(course)
+    bout.status, bout.winner, bout.reason = Bout.Status.FINISHED, outcome.winner or "", outcome.reason
+    bout.over_at, bout.moved_tick = course.quiet_at, turn.tick
+    bout.save()
+    turn.concerns |= bout.concerns
+    for side, rider in bout.sides.items():
+        before, after = rider.sheet, course.state[side]
+        rider.hp_after, rider.died = after.sheet.hp, after.condition == Condition.DEAD
+        rider.lance_lost = after.sheet.lance_bonus != before.lance_bonus
+        rider.helm_lost = after.sheet.helm != before.helm
+        rider.save(update_fields=["hp_after", "died", "lance_lost", "helm_lost"])
+
+
+def discard_open_ride(course: Course) -> None:
+    if ride := course.open:
+        # A pick that was never revealed is not kept.
+        ride.picks = {} if ride.status == Ride.Status.PICKING else ride.picks
+        ride.status = Ride.Status.VOIDED
+        ride.save()
+        course.open = None
+
+
+def follow_seat(knight: Knight, **signal: object) -> None:
+    """A seat has moved: its riders follow it, and a pick that its last holder left waiting is discarded."""
+    waiting = Ride.objects.filter(bout__riders__knight=knight, status=Ride.Status.PICKING)
+    for ride in waiting.select_related("bout"):
+        side = next(side for side, rider in ride.bout.sides.items() if rider.knight_id == knight.pk)
+        ride.picks.pop(side, None)
+        ride.save()
+    knight.riders.update(guest=knight.guest, played_by=knight.played_by, temper=knight.temper)

@@ -1,0 +1,157 @@
+from typing import Any
+
+from django import forms
+
+from rules.picks import Aim, Pick, Position
+from rules.ruleset import Ruleset
+from rules.rulesets import RULESETS
+from rules.sheet import RANGES
+from rules.state import Side
+from rules.tempers import Temper
+from tournaments.bouts.rules_form import RulesForm
+from tournaments.campaigns.access import Viewer
+from tournaments.campaigns.models import Knight
+from tournaments.core.fields import LineField, NameField
+
+SIDES = [(side.value, side.value) for side in Side]
+TEMPERS = {
+    Temper.SQUIRE.value: "A squire, who picks anything",
+    Temper.HABIT.value: "A knight of habit, who has a favourite aim and seat",
+    Temper.CHAMPION.value: "A champion, who plays perfectly",
+}
+
+
+class KnightField(forms.ModelChoiceField[Knight]):
+    def __init__(self, label: str, empty_label: str | None = "Choose a knight", required: bool = True) -> None:
+        super().__init__(Knight.objects.none(), label=label, empty_label=empty_label, required=required)
+
+    def label_from_instance(self, knight: Knight) -> str:
+        return f"{knight.name} ({knight.guest})" if knight.guest else f"{knight.name} (level {knight.figures['level']})"
+
+
+class LevelField(forms.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        lowest, highest = RANGES["level"]
+        super().__init__(min_value=lowest, max_value=highest, **options)
+
+
+class RosterForm(RulesForm):
+    """A form whose knight fields choose from the whole roster."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            if isinstance(field, KnightField):
+                field.queryset = self.campaign.knights.on_roster().select_related("guest")
+
+
+class MatchUpForm(RosterForm):
+    a = KnightField("One knight")
+    b = KnightField("Against")
+
+
+class BoutForm(MatchUpForm):
+    one_device = forms.BooleanField(
+        label="Both ride on this device",
+        required=False,
+        help_text="Pass it across. Each pick is hidden from the other.",
+    )
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("a") and self.cleaned_data["a"] == self.cleaned_data.get("b"):
+            self.add_error("b", "A knight needs someone else to ride against.")
+
+
+class QuickJoustForm(RosterForm):
+    a = KnightField("Rider")
+    foe = NameField(label="The foe's name")
+    level = LevelField(label="Level", initial=5)
+
+
+class PracticeForm(forms.Form):
+    """Practice uses the rules' usual options, or the campaign's own for the ruleset that it last used."""
+
+    own = KnightField("Your knight", empty_label=None, required=False)
+    ruleset = forms.ChoiceField(label="Rules", choices=[(key, kind.title) for key, kind in RULESETS.items()])
+
+    def __init__(self, data: Any, viewer: Viewer) -> None:
+        super().__init__(data, initial={"ruleset": viewer.campaign.last_rules.get("ruleset")})
+        self.viewer = viewer
+        own = self.fields["own"]
+        assert isinstance(own, KnightField)
+        self.own_knights = viewer.campaign.knights.on_roster().select_related("guest")
+        if viewer.guest:
+            self.own_knights = self.own_knights.filter(guest=viewer.guest)
+        own.queryset = self.own_knights
+        if len(self.own_knights) < 2:
+            own.widget = forms.HiddenInput()
+
+    def clean_own(self) -> Knight | None:
+        chosen: Knight | None = self.cleaned_data["own"]
+        return chosen or self.own_knights.first()
+
+    @property
+    def rules(self) -> Ruleset:
+        key, last = self.cleaned_data["ruleset"], self.viewer.campaign.last_rules
+        return RULESETS[key].with_options(last["options"] if last.get("ruleset") == key else {})
+
+
+class YardForm(PracticeForm):
+    temper = forms.ChoiceField(label="Ride against", choices=TEMPERS, initial="squire", widget=forms.RadioSelect)
+
+
+class ChallengeForm(PracticeForm):
+    opponent = KnightField("Challenge")
+    field_order = ["own", "opponent"]
+
+    def __init__(self, data: Any, viewer: Viewer) -> None:
+        super().__init__(data, viewer)
+        opponent = self.fields["opponent"]
+        assert isinstance(opponent, KnightField)
+        opponent.queryset = viewer.campaign.knights.on_roster().exclude(guest=None).select_related("guest")
+        if len(self.own_knights) < 2:
+            opponent.queryset = opponent.queryset.exclude(guest=viewer.guest)
+
+    def clean(self) -> None:
+        if "own" in self.cleaned_data and not self.cleaned_data["own"]:
+            raise forms.ValidationError("Claim or create a knight before you challenge anyone.")
+        if self.cleaned_data.get("own") == self.cleaned_data.get("opponent"):
+            raise forms.ValidationError("A knight needs someone else to ride against.")
+
+
+class SideForm(forms.Form):
+    side = forms.TypedChoiceField(choices=SIDES, coerce=Side, error_messages={"required": "Say for which side."})
+
+
+class EitherSideForm(forms.Form):
+    side = forms.TypedChoiceField(choices=SIDES, coerce=Side, required=False, empty_value=None)
+
+
+class PickForm(SideForm):
+    aim = forms.TypedChoiceField(
+        choices=[(aim.value, aim.label) for aim in Aim],
+        coerce=Aim,
+        required=False,
+        error_messages={"invalid_choice": "There is no such aim."},
+    )
+    position = forms.TypedChoiceField(
+        choices=[(position.value, position.label) for position in Position],
+        coerce=lambda number: Position(int(number)),
+        required=False,
+        error_messages={"invalid_choice": "There is no such position."},
+    )
+
+    def clean(self) -> None:
+        aim, position = self.cleaned_data.get("aim"), self.cleaned_data.get("position")
+        self.cleaned_data["pick"] = Pick(aim, position) if aim and position else None
+
+
+class DieForm(forms.Form):
+    die = forms.CharField(max_length=30, error_messages={"required": "Say which die."})
+    face = forms.IntegerField(
+        error_messages=dict.fromkeys(["required", "invalid"], "Type the whole number that the die shows.")
+    )
+
+
+class HeraldForm(forms.Form):
+    text = LineField(error_messages={"required": "Give the herald something to say."})

@@ -1,0 +1,148 @@
+"""The herald: a ride's events as lines of the log."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from rules import events as ev
+from rules.picks import Aim, Position
+from rules.state import Outcome, Reason, Side
+from tournaments.bouts.course import BY_THE_SITE
+from tournaments.bouts.models import Ride
+from tournaments.bouts.sight import Seen
+from tournaments.bouts.sums import sum_of
+
+# Step 0 is as the picks turn over, and the rest run from the impact to the end of the scene. See bout.css.
+LAST_STEP = 12
+
+# {knight} is the one whom the event concerns. No line may need a pronoun.
+SAYINGS = {
+    "missed": ("{knight}'s lance goes wide.", "{knight} strikes only air.", "{knight} thunders past, and misses."),
+    "glanced": (
+        "{knight}'s lance glances off.",
+        "{knight}'s point skids across {other}'s shield.",
+        "{other} turns {knight}'s blow aside.",
+    ),
+    "lance_broke": (
+        "{knight}'s lance breaks.",
+        "{knight}'s lance bursts into splinters.",
+        "With a crack, {knight}'s lance is in pieces.",
+    ),
+    "magic_lance_broke": (
+        "{knight}'s magic lance breaks, and its power is gone.",
+        "{knight}'s enchanted lance splinters. A plain one must serve from now on.",
+    ),
+    "lance_held": ("{knight} strikes hard, and the lance holds.", "{knight}'s lance bends, but does not break."),
+    "protective": (
+        "{knight}'s helm is knocked clean off.",
+        "{knight}'s helm goes spinning into the dust.",
+        "A ringing blow sends {knight}'s helm flying.",
+    ),
+    "fragile": ("{knight}'s helm shatters, and is lost.", "{knight}'s fine helm flies to pieces for good."),
+    "none": ("The lance finds {knight}'s bare head.", "{knight} has no helm, and takes the lance full in the face."),
+    "unhorsed": (
+        "{knight} is unhorsed!",
+        "{knight} is hurled from the saddle!",
+        "{other} sends {knight} crashing to the ground!",
+        "Down goes {knight}!",
+    ),
+    "injured": ("{knight} is injured.", "{knight} lands badly, and is hurt."),
+    "wounded": ("{knight} is wounded.", "{knight} is hurt.", "{knight} bleeds."),
+    "bruised": ("{knight} is shaken.", "{knight} feels the shock.", "{knight} is bruised."),
+    "knocked_out": ("{knight} lies senseless.", "{knight} is knocked out cold.", "{knight} is carried off, senseless."),
+    "killed": ("{knight} is dead.", "{knight} will never rise again.", "{knight} is slain in the lists."),
+}
+SCORED_FOR = {"B": "a broken lance", "H": "a struck helm", "U": "an unhorsing", "I": "an injury"}
+WON_BY = {
+    Reason.DEATH: "{winner} wins, and {loser} is slain.",
+    Reason.FALLS: "{winner} unhorses {loser}, and wins.",
+    Reason.UNCONSCIOUS: "{winner} wins, for {loser} can ride no more.",
+    Reason.POINTS: "{winner} wins on points.",
+    Reason.LOT: "{winner} wins by lot.",
+    Reason.YIELD: "{loser} yields, and {winner} wins.",
+    Reason.FORFEIT: "{loser} forfeits, and {winner} wins.",
+    Reason.DECLARED: "The DM declares {winner} the winner.",
+}
+WON_BY_NOBODY = {
+    Reason.DEATH: "Both knights are slain. Nobody wins.",
+    Reason.UNCONSCIOUS: "Neither knight can ride on. Nobody wins.",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    # pick, sum or deed
+    style: str
+    text: str
+    event: ev.Event
+    # The knight whose sum it is.
+    name: str = ""
+    step: int = 0
+
+
+def verdict(outcome: Outcome, riders: Mapping[Side, Seen]) -> str:
+    if not outcome.winner:
+        return WON_BY_NOBODY.get(outcome.reason, "The DM declares that nobody wins.")
+    return WON_BY[outcome.reason].format(winner=riders[outcome.winner].name, loser=riders[outcome.winner.other].name)
+
+
+def tell(ride: Ride, riders: Mapping[Side, Seen], *, sums: bool) -> list[Line]:
+    # The wording turns on what was picked and rolled, so a ride is told the same way wherever it is copied.
+    turn = ride.number + sum(ride.dice.values()) + sum(pick.get("position", 0) for pick in ride.picks.values())
+    lines = [_line(event, ride, riders, sums, turn + index) for index, event in enumerate(ride.happenings)]
+    opening = [line for line in lines if isinstance(line.event, ev.Picked | ev.Initiative)]
+    rest = lines[len(opening) :]
+    stride = min(2.0, (LAST_STEP - 2) / max(len(rest) - 1, 1))
+    return opening + [replace(line, step=1 + int(index * stride)) for index, line in enumerate(rest)]
+
+
+def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], sums: bool, turn: int) -> Line:
+    if isinstance(event, ev.JoustLevel):
+        return Line("deed", f"Joust {event.joust} ends level, at {event.points} points each.", event)
+    side: Side = vars(event)["side"]
+    knight = riders[side]
+    if rolled := sum_of(event, in_full=sums):
+        return Line("sum", rolled, event, knight.name)
+    match event:
+        case ev.Picked():
+            text = f"{knight.name} aims at {Aim(event.aim).label}, and takes {Position(event.position).label}"
+            return Line("pick", f"{text}{_stand_in(ride, side)}.", event)
+        case ev.Scored():
+            text = f"{event.change:+} for {SCORED_FOR[event.letter]}, making {event.points}"
+            return Line("sum", text, event, knight.name)
+        case ev.LotCast():
+            return Line("deed", f"The heralds cast a lot (d2 {event.die}), and it falls to {knight.name}.", event)
+    sayings = SAYINGS[_saying(event, sums)]
+    text = sayings[turn % len(sayings)].format(knight=knight.name, other=riders[side.other].name)
+    if isinstance(event, ev.Wounded) and knight.open_sheet:
+        text = f"{text[:-1]}: {event.damage} hit point{'s' * (event.damage != 1)} lost, {event.hp} left."
+    return Line("deed", text, event)
+
+
+def _saying(event: ev.Event, sums: bool) -> str:
+    match event:
+        case ev.HelmStruck():
+            return event.helm
+        case ev.LanceBroke() if event.bonus_lost and sums:
+            return "magic_lance_broke"
+        case ev.Wounded(cause="lance"):
+            return "bruised"
+    return event.kind
+
+
+def _stand_in(ride: Ride, side: Side) -> str:
+    entry = ride.picks[side]
+    if not entry.get("stand_in"):
+        return ""
+    return " (picked by the site)" if entry["by"] == BY_THE_SITE else " (picked by the DM)"
+
+
+def recap(ride: Ride, side: Side) -> str:
+    """The last ride in a few words, for a rider whose pick screen has just covered its log."""
+    own, other = ride.after[side], ride.after[side.other]
+    if own.unhorsed or other.unhorsed:
+        return (
+            "You both fell." if own.unhorsed and other.unhorsed else "You fell." if own.unhorsed else "Your foe fell."
+        )
+    if own.helm_struck or other.helm_struck:
+        return "Your helm was struck." if own.helm_struck else "You struck the helm."
+    return "Your lance broke." if own.lance_broken else "Nobody fell."

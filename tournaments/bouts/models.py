@@ -1,0 +1,188 @@
+from datetime import datetime
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from rules.events import Event
+from rules.ruleset import Ruleset
+from rules.rulesets import ruleset_for
+from rules.state import BoutState, Outcome, Reason, Side
+from tournaments.campaigns.models import Campaign, Jouster, Knight, User
+from tournaments.core import limits
+
+
+class TableDice(models.TextChoices):
+    NONE = "", "The site rolls every die"
+    DECIDING = "deciding", "Players roll their own deciding dice"
+    ALL = "all", "The table rolls every die"
+
+
+class UnderRules(models.Model):
+    """The rules that a bout, or every bout of a tourney, is ridden under."""
+
+    ruleset_key = models.CharField(max_length=20)
+    options = models.JSONField(default=dict)
+    table_dice = models.CharField(max_length=10, choices=TableDice, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def ruleset(self) -> Ruleset:
+        return ruleset_for(self.ruleset_key, self.options)
+
+
+class BoutQuerySet(models.QuerySet["Bout"]):
+    def in_the_lists(self, now: datetime) -> "BoutQuerySet":
+        """Bouts that are not over as far as anyone has been told."""
+        return self.filter(models.Q(over_at=None) | models.Q(over_at__gt=now))
+
+    def told(self, now: datetime) -> "BoutQuerySet":
+        return self.filter(status=Bout.Status.FINISHED, over_at__lte=now)
+
+
+class Bout(UnderRules):
+    class Kind(models.TextChoices):
+        TOURNEY = "tourney"
+        SINGLE = "single"
+        PRACTICE = "practice"
+
+    class Status(models.TextChoices):
+        INVITED = "invited"
+        RIDING = "riding"
+        FINISHED = "finished"
+        VOIDED = "voided"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="bouts")
+    kind = models.CharField(max_length=10, choices=Kind)
+    title = models.CharField(max_length=120)
+    # The DM's device is passed between the riders.
+    one_device = models.BooleanField(default=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.RIDING)
+    winner = models.CharField(max_length=1, blank=True)
+    reason = models.CharField(max_length=12, blank=True)
+    # Both first picks have been in. No undo clears it, so a closed book stays closed.
+    begun = models.BooleanField(default=False)
+    # The campaign's tick when the bout was called, and when play in it last moved on.
+    called_tick = models.PositiveBigIntegerField()
+    moved_tick = models.PositiveBigIntegerField()
+    called_at = models.DateTimeField(default=timezone.now)
+    # When its last ride has been told. Until then, nothing outside that ride's scene may show the result.
+    over_at = models.DateTimeField(null=True)
+
+    objects = BoutQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["campaign", "over_at"], name="bouts_by_end")]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.pk})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("bout", args=[self.campaign_id, self.pk])
+
+    @cached_property
+    def sides(self) -> dict[Side, "Rider"]:
+        return {Side(rider.side): rider for rider in self.riders.all()}
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return Outcome(Side(self.winner) if self.winner else None, Reason(self.reason)) if self.reason else None
+
+    @property
+    def opening_state(self) -> BoutState:
+        return self.ruleset.start(self.sides[Side.A].sheet, self.sides[Side.B].sheet)
+
+    @property
+    def concerns(self) -> set[str]:
+        """What to wake when this bout starts, ends or is changed by hand."""
+        guests = {f"guest:{rider.guest_id}" for rider in self.sides.values() if rider.guest_id}
+        return {"lists", f"bout:{self.pk}", *guests}
+
+
+class Rider(Jouster):
+    """A knight as they rode in, so that editing a sheet never rewrites history. Who plays them follows the seat."""
+
+    bout = models.ForeignKey(Bout, models.CASCADE, related_name="riders")
+    side = models.CharField(max_length=1)
+    knight = models.ForeignKey(Knight, models.RESTRICT, null=True, related_name="riders")
+    # While this is set, only the DM may learn who the rider is.
+    alias = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    boon = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    # The figures without the boon, kept for as long as the boon is secret.
+    figures_unaided = models.JSONField(null=True)
+    # How the bout left them; set when it ends.
+    hp_after = models.PositiveSmallIntegerField(null=True)
+    died = models.BooleanField(default=False)
+    lance_lost = models.BooleanField(default=False)
+    helm_lost = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["side"]
+        constraints = [models.UniqueConstraint(fields=["bout", "side"], name="one_rider_a_side")]
+
+    def __str__(self) -> str:
+        return self.alias or self.name
+
+
+class Ride(models.Model):
+    class Status(models.TextChoices):
+        PICKING = "picking"
+        ROLLING = "rolling"
+        RESOLVED = "resolved"
+        VOIDED = "voided"
+
+    bout = models.ForeignKey(Bout, models.CASCADE, related_name="rides")
+    number = models.PositiveIntegerField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.PICKING)
+    # By side: `by`, who entered it; `aim` and `position`; and `stand_in`, when it was made for an absent player.
+    picks = models.JSONField(default=dict)
+    dice = models.JSONField(default=dict)
+    # While rolling, the real dice that the table is asked for.
+    awaited = models.JSONField(default=list)
+    events = models.JSONField(default=list)
+    state_after = models.JSONField(null=True)
+    opened_at = models.DateTimeField(default=timezone.now)
+    told_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["bout", "number"], condition=~models.Q(status="voided"), name="a_ride_resolves_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Ride {self.number} of bout {self.bout_id}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (self.Status.PICKING, self.Status.ROLLING)
+
+    @cached_property
+    def happenings(self) -> list[Event]:
+        return [Event.from_data(event) for event in self.events]
+
+    @cached_property
+    def after(self) -> BoutState:
+        return BoutState.from_data(self.state_after or {})
+
+
+class Remark(models.Model):
+    """A line in a bout's log that no ride made: the DM stepping in, or speaking as the herald."""
+
+    bout = models.ForeignKey(Bout, models.CASCADE, related_name="remarks")
+    after_ride = models.PositiveIntegerField()
+    text = models.CharField(max_length=2 * limits.LINE_LENGTH)
+    is_heralds = models.BooleanField(default=False)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text

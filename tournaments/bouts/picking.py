@@ -1,0 +1,83 @@
+"""What a rider is shown to choose by: plain words for the targets and positions, hints, and the foe's past picks."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.utils import timezone
+
+from rules.picks import POSITIONS_ALLOWED, Aim, Position
+from rules.prospects import prospects
+from rules.ruleset import Ruleset
+from rules.sheet import Sheet
+from rules.state import Side
+from tournaments.bouts import sight
+from tournaments.bouts.course import Course
+from tournaments.bouts.models import Bout, Ride, Rider
+
+# As the attacker sees the opponent.
+PLAIN_WORDS = dict(zip(Aim, ("helm", "top left", "top", "top right", "left", "centre", "right", "base"), strict=True))
+BOUTS_STUDIED = 30
+
+
+@dataclass(frozen=True)
+class Posture:
+    position: Position
+    aims: str
+    guards: str
+    open_at: str
+
+    @property
+    def picture(self) -> str:
+        return f"art/posture-{self.position.value}.svg"
+
+
+@cache
+def postures(ruleset: type[Ruleset]) -> list[Posture]:
+    """Each position with the aims that it best and worst withstands, between two equal knights."""
+    table = prospects(ruleset(), Sheet("a"), Sheet("b"))
+    found = []
+    for position in Position:
+        danger = {
+            aim: (row[position].unhorse + row[position].helm, row[position].lance_break) for aim, row in table.items()
+        }
+        by_danger = sorted(danger, key=danger.__getitem__)
+        aims = " ".join(aim for aim, allowed in POSITIONS_ALLOWED.items() if position in allowed)
+        guards = ", ".join(PLAIN_WORDS[aim] for aim in by_danger[:2])
+        found.append(Posture(position, aims, guards, PLAIN_WORDS[by_danger[-1]]))
+    return found
+
+
+def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[Aim, list[Any]]]:
+    """What each of this rider's aims would do against each position. Empty where that is not for the viewer to know."""
+    bout = course.bout
+    allowed = for_dm or bout.kind == Bout.Kind.PRACTICE or bout.campaign.show_hints
+    if not allowed or (sight.is_masked(bout) and not for_dm):
+        return []
+    if sight.has_secret_boon(bout) and not for_dm:
+        own, foe = (sight.unaided_sheet(bout.sides[each]) for each in (side, side.other))
+    else:
+        own, foe = course.state[side].sheet, course.state[side.other].sheet
+    return [(aim, list(row.values())) for aim, row in prospects(bout.ruleset, own, foe).items()]
+
+
+def past_picks(foe: Rider) -> dict[str, Any]:
+    """How often the foe has taken each aim and position, in rides that have been told. A mask starts a new history."""
+    same = Rider.objects.filter(bout__campaign=foe.bout.campaign_id, knight=foe.knight_id, alias=foe.alias)
+    if not foe.knight_id:
+        same = same.filter(name=foe.name, guest=foe.guest_id)
+    sides = dict(same.order_by("-bout").values_list("bout", "side")[:BOUTS_STUDIED])
+    rides = Ride.objects.filter(bout__in=sides, status=Ride.Status.RESOLVED, told_at__lte=timezone.now())
+    picks = [pick for bout, both in rides.values_list("bout", "picks") if "aim" in (pick := both.get(sides[bout], {}))]
+    aims, positions = Counter(pick["aim"] for pick in picks), Counter(pick["position"] for pick in picks)
+    return {
+        "rides": len(picks),
+        "aims": [(aim, aims[aim], _heat(aims[aim], aims)) for aim in Aim],
+        "positions": [(position, positions[position], _heat(positions[position], positions)) for position in Position],
+    }
+
+
+def _heat(count: int, among: Counter[Any]) -> int:
+    """From 0 for never, to 4 for the favourite."""
+    return -(-4 * count // max(among.values(), default=1))

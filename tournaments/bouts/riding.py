@@ -1,0 +1,131 @@
+"""Actions within a bout: picking, charging, rolling and yielding. Each names the ride that it answers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from rules.dice import Die
+from rules.errors import whole_number
+from rules.picks import Pick
+from rules.state import Outcome, Reason, Side
+from tournaments.bouts.course import BY_THE_SITE, Course, advance, finish, ride_on, stand_in
+from tournaments.bouts.models import Bout, Remark, Ride, Rider
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Turn, changing
+from tournaments.core.refusals import Refused
+
+MOVED_ON = "That ride is over or was undone, so nothing was changed. The page shows where the bout stands."
+
+
+def holds_the_reins(person: Person, bout: Bout, rider: Rider) -> bool:
+    """Whether this is the person who is expected to ride for a knight. A knight with no phone is the DM's."""
+    if rider.is_site:
+        return False
+    return person.is_dm if bout.one_device or not rider.guest_id else person.plays(rider)
+
+
+@contextmanager
+def _answering(campaign_id: int, ride_id: int) -> Iterator[tuple[Turn, Course, Ride]]:
+    with changing(campaign_id) as turn:
+        course = Course.of(get_object_or_404(Bout, campaign=campaign_id, rides=ride_id))
+        if course.bout.status == Bout.Status.INVITED:
+            raise Refused("The challenge has not been accepted yet.")
+        if course.bout.status != Bout.Status.RIDING or not course.open or course.open.pk != ride_id:
+            raise Refused(MOVED_ON)
+        yield turn, course, course.open
+
+
+def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:
+    riders = [bout.sides[side]] if side else bout.sides.values()
+    if not person.is_dm and not any(holds_the_reins(person, bout, rider) for rider in riders):
+        raise Http404
+
+
+def _check_picking(ride: Ride) -> None:
+    if ride.status != Ride.Status.PICKING:
+        raise Refused("Both picks are in and locked. The ride is waiting for dice.")
+
+
+def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pick | None) -> None:
+    """Enter a pick, or with no picks in the rules, call the charge. Whoever entered a pick may replace it."""
+    with _answering(campaign_id, ride_id) as (turn, course, ride):
+        bout, rider = course.bout, course.bout.sides[side]
+        _check_may_ride(person, bout, side)
+        _check_picking(ride)
+        if rider.is_site:
+            raise Refused(f"The site plays {rider}.")
+        entry = {"by": person.key} if holds_the_reins(person, bout, rider) else stand_in(rider, person.key)
+        if bout.ruleset.has_picks:
+            if not pick:
+                raise Refused("Choose an aim and a position.")
+            pick.check(forced_seat=course.state[side].forced_seat)
+            if ride.picks.get(side, entry)["by"] != person.key:
+                raise Refused(f"Someone else has already picked for {rider}, and that pick stands.")
+            entry |= pick.to_data()
+        ride.picks[side] = entry
+        advance(turn, course)
+
+
+def have_the_site_pick(campaign_id: int, ride_id: int, side: Side | None) -> None:
+    """For one side, or for whichever have not picked. With no picks in the rules, this calls the charge."""
+    with _answering(campaign_id, ride_id) as (turn, course, ride):
+        _check_picking(ride)
+        if side and side in ride.picks:
+            raise Refused(f"A pick is already in for {course.bout.sides[side]}, and it stands.")
+        for absent in [side] if side else Side:
+            if not course.is_in(absent):
+                ride.picks[absent] = stand_in(course.bout.sides[absent], BY_THE_SITE)
+        advance(turn, course)
+
+
+def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
+    with _answering(campaign_id, ride_id) as (turn, course, _):
+        if course.bout.ruleset.has_picks and any(rider.guest_id for rider in course.bout.sides.values()):
+            raise Refused("A player rides in this bout, so the site picks for one ride at a time.")
+        ride_on(turn, course, to_a_fall=to_a_fall, shown=True)
+
+
+def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: int) -> None:
+    with _answering(campaign_id, ride_id) as (turn, course, ride):
+        die = next((die for data in ride.awaited if (die := Die(**data)).name == name), None)
+        if not die:
+            _check_may_ride(person, course.bout, None)
+            if ride.dice.get(name) == face:
+                return
+            raise Refused("That die is already in. The DM can correct it." if name in ride.dice else MOVED_ON)
+        _check_may_ride(person, course.bout, die.side)
+        ride.dice[name] = read_face(face, die.sides)
+        advance(turn, course)
+
+
+def read_face(face: int, sides: int) -> int:
+    """Real d10s and d100s show their highest face as 0 and 00."""
+    return whole_number(sides if face == 0 and sides in (10, 100) else face, f"a d{sides}", 1, sides)
+
+
+def have_the_site_roll(campaign_id: int, ride_id: int) -> None:
+    with _answering(campaign_id, ride_id) as (turn, course, ride):
+        if ride.status != Ride.Status.ROLLING:
+            raise Refused("No dice are wanted until both picks are in.")
+        advance(turn, course, site_rolls=True)
+
+
+def yield_bout(campaign_id: int, ride_id: int, side: Side, person: Person) -> None:
+    with _answering(campaign_id, ride_id) as (turn, course, _):
+        _check_may_ride(person, course.bout, side)
+        finish(turn, course, Outcome(side.other, Reason.YIELD))
+
+
+def proclaim(campaign_id: int, bout_id: int, person: Person, text: str) -> None:
+    with changing(campaign_id) as turn:
+        course = Course.of(get_object_or_404(turn.campaign.bouts, pk=bout_id))
+        remark(course, person, text, is_heralds=True)
+        turn.concerns |= course.bout.concerns
+
+
+def remark(course: Course, person: Person, text: str, *, is_heralds: bool = False) -> None:
+    Remark.objects.create(
+        bout=course.bout, after_ride=course.rides_done, text=text, is_heralds=is_heralds, author_id=person.dm_id
+    )

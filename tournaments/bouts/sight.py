@@ -1,0 +1,90 @@
+"""What a viewer may see of a bout. Every page, stream and download asks here, and nothing else reads a rider."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rules.sheet import Sheet
+from rules.state import ENDED_BY_A_PERSON, Side
+from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.heraldry.arms import PLAIN_ARMS
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A knight as a viewer sees them."""
+
+    name: str
+    arms: str
+    # None where the viewer may not follow the knight to their page.
+    knight_id: int | None = None
+    # For the DM, who is under the mask.
+    true_name: str = ""
+    open_sheet: bool = False
+    boon: str = ""
+    boon_is_secret: bool = False
+
+
+def seen_as(name: str, arms: str, alias: str, knight_id: int | None, *, for_dm: bool, **more: Any) -> Seen:
+    if not alias:
+        return Seen(name, arms, knight_id, **more)
+    return Seen(alias, PLAIN_ARMS.code, knight_id if for_dm else None, name if for_dm else "", **more)
+
+
+def see(rider: Rider, *, for_dm: bool) -> Seen:
+    secret = rider.figures_unaided is not None
+    return seen_as(
+        *(rider.name, rider.arms, rider.alias, rider.knight_id),
+        for_dm=for_dm,
+        # The yard's knights belong to nobody, so they have no secrets.
+        open_sheet=for_dm or not (rider.alias or (rider.is_private and rider.knight_id)),
+        boon=rider.boon if for_dm or not secret else "",
+        boon_is_secret=for_dm and secret,
+    )
+
+
+def see_both(bout: Bout, *, for_dm: bool) -> dict[Side, Seen]:
+    return {side: see(rider, for_dm=for_dm) for side, rider in bout.sides.items()}
+
+
+def is_masked(bout: Bout) -> bool:
+    return any(rider.alias for rider in bout.sides.values())
+
+
+def has_secret_boon(bout: Bout) -> bool:
+    return any(rider.figures_unaided is not None for rider in bout.sides.values())
+
+
+def shows_sums(bout: Bout, *, for_dm: bool) -> bool:
+    """Every sum mixes both sheets, so one secret withholds them all."""
+    return for_dm or not (is_masked(bout) or has_secret_boon(bout))
+
+
+def unaided_sheet(rider: Rider) -> Sheet:
+    return Sheet.from_data({**(rider.figures_unaided or rider.figures), "name": rider.name})
+
+
+def may_have_record(bout: Bout, *, for_dm: bool) -> bool:
+    """A record holds both sheets, unless its rules read none."""
+    sheets_open = all(seen.open_sheet for seen in see_both(bout, for_dm=for_dm).values())
+    return not bout.ruleset.sheet_fields or (sheets_open and shows_sums(bout, for_dm=for_dm))
+
+
+def record_of(bout: Bout, *, for_dm: bool) -> dict[str, Any] | None:
+    """The bout record of a finished bout, or None where it would give away a sheet."""
+    if not may_have_record(bout, for_dm=for_dm):
+        return None
+    knights = {}
+    for side, seen in see_both(bout, for_dm=for_dm).items():
+        whole = seen.open_sheet and shows_sums(bout, for_dm=for_dm)
+        knights[side] = (bout.sides[side].sheet.to_data() if whole else {}) | {"name": seen.name}
+    rides = [_recorded(bout, ride) for ride in bout.rides.all() if ride.status == Ride.Status.RESOLVED]
+    record = {"ruleset": bout.ruleset_key, "options": bout.ruleset.options, "knights": knights, "rides": rides}
+    outcome = bout.outcome
+    return record | {"ended": outcome.to_data()} if outcome and outcome.reason in ENDED_BY_A_PERSON else record
+
+
+def _recorded(bout: Bout, ride: Ride) -> dict[str, Any]:
+    if not bout.ruleset.has_picks:
+        return {"dice": ride.dice}
+    picks = {side: {key: ride.picks[side][key] for key in ("aim", "position")} for side in Side}
+    return {"picks": picks, "dice": ride.dice}

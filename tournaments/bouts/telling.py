@@ -1,0 +1,121 @@
+"""A bout as a screen shows it at one moment: the score, the ride on stage, and who is being waited for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from rules import events as ev
+from rules.dice import Die
+from rules.state import BoutState, Condition, KnightState, Side
+from tournaments.bouts import herald, sight
+from tournaments.bouts.course import Course
+from tournaments.bouts.herald import LAST_STEP, Line
+from tournaments.bouts.models import Bout, Ride
+from tournaments.core.live import Moment
+
+# A private sheet's hit points are shown only as the first of these shares that they reach.
+HEALTH = ((100, "Unhurt"), (75, "Grazed"), (40, "Hurt"), (1, "Badly hurt"), (0, "Spent"))
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One figure of a knight's score, which changes from `before` to `after` when the log reaches `step`."""
+
+    kind: str
+    before: Any
+    after: Any
+    step: int
+
+
+class Telling:
+    def __init__(self, bout: Bout, rides: list[Ride], moment: Moment, *, for_dm: bool) -> None:
+        """`rides` are the latest few that stand, newest first. The newest resolved one is on stage."""
+        self.bout, self.moment, self.for_dm = bout, moment, for_dm
+        resolved = [ride for ride in rides if not ride.is_open]
+        self.ride = resolved[0] if resolved else None
+        self._ride_before = resolved[1] if len(resolved) > 1 else None
+        self.course = Course(bout, self.ride, next((ride for ride in rides if ride.is_open), None))
+        self.riders = sight.see_both(bout, for_dm=for_dm)
+        self.is_telling = self.ride is not None and not moment.is_past(self.ride.told_at)
+
+    @classmethod
+    def of(cls, bout_id: int, moment: Moment, *, for_dm: bool, at_ride: int | None = None) -> Self:
+        rides = Ride.objects.filter(bout=bout_id).exclude(status=Ride.Status.VOIDED).order_by("-number")
+        if at_ride:
+            rides = rides.filter(number__lte=at_ride)
+        return cls(Bout.objects.get(pk=bout_id), list(rides[:3]), moment, for_dm=for_dm)
+
+    @property
+    def open_ride(self) -> Ride | None:
+        """The ride to answer now. That there is one would spoil the ride on stage, so it waits for the telling."""
+        return self.course.open if self.bout.status == Bout.Status.RIDING and not self.is_telling else None
+
+    @property
+    def is_over(self) -> bool:
+        return self.bout.status == Bout.Status.FINISHED and not self.is_telling
+
+    @property
+    def verdict(self) -> str:
+        return herald.verdict(self.bout.outcome, self.riders) if self.bout.outcome else ""
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        sums = sight.shows_sums(self.bout, for_dm=self.for_dm)
+        return herald.tell(self.ride, self.riders, sums=sums) if self.ride else []
+
+    @property
+    def awaited(self) -> list[Die]:
+        return [Die(**data) for data in self.open_ride.awaited] if self.open_ride else []
+
+    @property
+    def entered(self) -> list[tuple[str, int]]:
+        """The deciding dice that are in, while the table is still rolling."""
+        dice = [(*name.split("."), face) for name, face in self.open_ride.dice.items()] if self.open_ride else []
+        deciding = self.bout.ruleset.deciding_dice
+        return [(f"{self.riders[side].name}'s {purpose}", face) for side, purpose, face in dice if purpose in deciding]
+
+    @property
+    def events(self) -> list[ev.Event]:
+        return self.ride.happenings if self.ride else []
+
+    @property
+    def has_record(self) -> bool:
+        return sight.may_have_record(self.bout, for_dm=self.for_dm)
+
+    @property
+    def corners(self) -> list[dict[str, Any]]:
+        before = self._ride_before.after if self._ride_before else self.bout.opening_state
+        return [
+            {"side": side, "seen": seen, "figures": self._figures(side, before), "status": self._status(side)}
+            for side, seen in self.riders.items()
+        ]
+
+    def _status(self, side: Side) -> str:
+        if not self.open_ride:
+            return ""
+        if self.open_ride.status == Ride.Status.ROLLING:
+            return "Rolling" if any(die.side in (side, None) for die in self.awaited) else "Ready"
+        return "Ready" if self.course.is_in(side) else "Choosing" if self.bout.ruleset.has_picks else "Waiting"
+
+    def _figures(self, side: Side, state_before: BoutState) -> list[Figure]:
+        before, after = state_before[side], self.course.state[side]
+        if self.bout.ruleset.counts_points:
+            opens_a_joust = self.ride and not state_before.joust_rides
+            return [Figure("points", 0 if opens_a_joust else before.points, after.points, self._step(side, ev.Scored))]
+        hurt_at = self._step(side, ev.Wounded, ev.KnockedOut, ev.Killed)
+        return [
+            Figure("health", self._health(side, before), self._health(side, after), hurt_at),
+            Figure("falls", before.falls, after.falls, self._step(side, ev.Unhorsed)),
+        ]
+
+    def _health(self, side: Side, knight: KnightState) -> dict[str, Any]:
+        hp, max_hp = knight.sheet.hp, knight.sheet.max_hp
+        down = {Condition.DEAD: "Dead", Condition.UNCONSCIOUS: "Senseless"}.get(knight.condition, "")
+        if self.riders[side].open_sheet:
+            return {"share": hp * 100 // max_hp, "words": down if not hp else f"{hp}/{max_hp} hp"}
+        share, words = next(band for band in HEALTH if max(hp * 100 // max_hp, min(hp, 1)) >= band[0])
+        return {"share": share, "words": down or words}
+
+    def _step(self, side: Side, *kinds: type[ev.Event]) -> int:
+        steps = [line.step for line in self.lines if isinstance(line.event, kinds) and vars(line.event)["side"] == side]
+        return max(steps, default=LAST_STEP)

@@ -1,0 +1,24 @@
+from django.urls import include, path
+
+from tournaments.bouts.views import calling, riding
+
+in_a_campaign = [
+    path("bouts/new/", calling.new_bout, name="new-bout"),
+    path("bouts/quick/", calling.quick_joust, name="quick-joust"),
+    path("match-up/", calling.match_up, name="match-up"),
+    path("yard/", calling.yard, name="yard"),
+    path("challenge/", calling.challenge, name="challenge"),
+    path("bouts/<int:bout_id>/answer/", calling.answer_challenge, name="answer-challenge"),
+    path("bouts/<int:bout_id>/herald/", riding.proclaim, name="proclaim"),
+    path("bouts/<int:bout_id>/study/", riding.study, name="study"),
+    path("bouts/<int:bout_id>/replay/<int:number>/", riding.replay, name="replay"),
+    path("bouts/<int:bout_id>/record.json", riding.record, name="record"),
+    path("rides/<int:ride_id>/pick/", riding.commit, name="pick"),
+    path("rides/<int:ride_id>/die/", riding.enter_die, name="enter-die"),
+    path("rides/<int:ride_id>/yield/", riding.yield_bout, name="yield"),
+    path("rides/<int:ride_id>/site-picks/", riding.site_picks, name="site-picks"),
+    path("rides/<int:ride_id>/site-rolls/", riding.site_rolls, name="site-rolls"),
+    path("rides/<int:ride_id>/ride-ahead/", riding.ride_ahead, name="ride-ahead"),
+]
+
+urlpatterns = [path("c/<int:campaign_id>/", include(in_a_campaign))]
