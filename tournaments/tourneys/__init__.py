@@ -1,0 +1,1 @@
+"""Tournaments: the field, the draw and the DM's console."""

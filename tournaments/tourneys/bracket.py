@@ -1,0 +1,123 @@
+"""A tourney laid out for the eye: its bracket, standings, podium and log, as one viewer may see them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from django.urls import reverse
+
+from rules.draws import Format, Match, Stage, Status
+from tournaments.bouts.sight import Seen
+from tournaments.tourneys.models import Intervention
+from tournaments.tourneys.progress import Tourney
+
+SECTIONS = {Stage.LOSERS: "The losers' bracket", Stage.FINAL: "The final", Stage.PLAY_OFF: "The play-off"}
+ENDINGS = {"forfeit": "By forfeit", "yield": "Yielded", "declared": "Declared", "death": "A death", "lot": "By lot"}
+LOG_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Slot:
+    seed: int | None
+    knight: Seen | None
+    placeholder: str
+    # won, lost or empty
+    fate: str
+
+
+@dataclass(frozen=True)
+class Card:
+    match: Match
+    slots: tuple[Slot, Slot]
+    url: str
+    riding: bool
+    caption: str
+
+
+class Bracket:
+    def __init__(self, tourney: Tourney, *, for_dm: bool, linked: bool = True) -> None:
+        self.tourney, self.tournament, self.draw = tourney, tourney.tournament, tourney.draw
+        self.for_dm, self.linked = for_dm, linked
+        self.knights = tourney.seen(for_dm=for_dm)
+        self.is_league = self.tournament.format in (Format.ROUND_ROBIN, Format.SWISS)
+
+    @cached_property
+    def sections(self) -> list[dict[str, Any]]:
+        sections = []
+        for stage, grouped in groupby(self.draw.rounds, key=lambda round: round.stage):
+            rounds = list(grouped)
+            # Where a round is as wide as the next, each bout leads straight across instead of joining another.
+            widths = [len(round.matches) for round in rounds]
+            leads = [
+                "" if not after else "joins" if after < width else "across"
+                for width, after in zip(widths, [*widths[1:], 0], strict=True)
+            ]
+            columns = [
+                {
+                    "title": round.title,
+                    "lead": lead,
+                    "cards": [self._card(match) for match in round.matches],
+                    "undecided": any(match.status in (Status.READY, Status.WAITING) for match in round.matches),
+                }
+                for round, lead in zip(rounds, leads, strict=True)
+            ]
+            is_tree = not self.is_league or stage == Stage.PLAY_OFF
+            sections.append({"title": SECTIONS.get(stage, ""), "stage": stage, "is_tree": is_tree, "columns": columns})
+        return sections
+
+    def _card(self, match: Match) -> Card:
+        meeting = self.tourney.meetings.get(match.key)
+        riding = match.key in self.tourney.riding
+        decided = match.status in (Status.RIDDEN, Status.WALKOVER)
+
+        def slot(seed: int | None, placeholder: str) -> Slot:
+            fate = "" if not decided else "won" if seed == match.winner else "lost"
+            return Slot(seed, self.knights[seed] if seed else None, placeholder, fate)
+
+        url = ""
+        if meeting and meeting.bout_id and self.linked:
+            url = reverse("bout", args=[self.tournament.campaign_id, meeting.bout_id])
+        ending = ENDINGS.get(meeting.reason, "") if meeting and decided else ""
+        caption = "Riding now" if riding else "Walkover" if match.status == Status.WALKOVER else ending
+        return Card(match, (slot(match.a, match.a_from), slot(match.b, match.b_from)), url, riding, caption)
+
+    @cached_property
+    def standings(self) -> list[dict[str, Any]]:
+        fettles = self.tourney.fettles
+        return [
+            {"standing": standing, "knight": self.knights[standing.seed], "fettle": fettles[standing.seed]}
+            for standing in self.draw.standings
+        ]
+
+    @property
+    def podium(self) -> list[dict[str, Any]]:
+        """The first three places, once every bout is told. A place that more than four share is left off."""
+        if not self.draw.finished:
+            return []
+        places = [(place, list(rows)) for place, rows in groupby(self.standings, lambda row: row["standing"].place)]
+        return [
+            {"place": place, "knights": [row["knight"] for row in rows]}
+            for place, rows in places
+            if place <= 3 and len(rows) <= 4
+        ]
+
+    @property
+    def champion(self) -> Seen | None:
+        return self.knights[self.draw.champion] if self.draw.champion else None
+
+    @property
+    def log(self) -> list[dict[str, Any]]:
+        """What the DM did by hand, newest first."""
+        seeds = {entrant.pk: seed for seed, entrant in self.tourney.entrants.items()}
+        meetings = {meeting.bout_id: meeting for meeting in self.tourney.meetings.values() if meeting.bout_id}
+        entries = []
+        for each in reversed(self.tourney.interventions):
+            secret = each.kind == Intervention.Kind.BOON and each.details["secret"]
+            if secret and not self.for_dm:
+                continue
+            about = self.knights[seeds[each.entrant_id]].name if each.entrant_id else ""
+            if meeting := meetings.get(each.bout_id or 0):
+                about = f"{self.knights[meeting.a].name} against {self.knights[meeting.b].name}:"
+            entries.append({"about": about, "text": each.text, "kind": each.kind, "secret": secret})
+        return entries[:LOG_LENGTH]

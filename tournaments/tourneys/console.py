@@ -1,0 +1,150 @@
+"""The DM's live panels: a tourney's console, and the marshal's tools on a bout's page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from rules.dice import Die
+from rules.draws import Match, Status
+from tournaments.bouts.course import Course, riding_knights
+from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.regions import BoutRegion
+from tournaments.core.live import Moment
+from tournaments.tourneys import drafting, rewinding, running
+from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.models import Entrant, Intervention
+from tournaments.tourneys.progress import Tourney, seeds_of
+from tournaments.tourneys.regions import TourneyRegion
+
+RECENT_BOUTS = 4
+
+
+@dataclass(frozen=True)
+class Console(TourneyRegion):
+    slot = "console"
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        return ()
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        tournament, draw = tourney.tournament, tourney.draw
+        bracket, busy = Bracket(tourney, for_dm=True), riding_knights(tournament.campaign_id)
+
+        def listed(match: Match) -> dict[str, Any]:
+            a, b = (bracket.knights[seed] for seed in seeds_of(match))
+            return {
+                "match": match,
+                "a": a,
+                "b": b,
+                "ticket": running.ticket(match),
+                "sites": tourney.is_the_sites(match),
+            }
+
+        to_come = {
+            seed
+            for match in draw.matches.values()
+            if match.status in (Status.READY, Status.WAITING)
+            for seed in (match.a, match.b)
+        }
+        to_ride = tourney.entrants.keys() if draw.needs_pairing else to_come - tourney.riding_seeds
+        told = [each for key, each in tourney.meetings.items() if each.bout_id and key not in tourney.riding]
+        sites_next = running.the_sites_next(tourney, busy)
+        context = {
+            "tournament": tournament,
+            "bracket": bracket,
+            "ready": [listed(match) for match in tourney.callable_now(busy)],
+            "held_up": bool(tourney.uncalled),
+            "sites_next": sites_next and running.ticket(sites_next[0]),
+            "riding": _riding(tourney, bracket),
+            "recent": [
+                listed(draw.matches[each.match_key])
+                | {"bout_id": each.bout_id, "winner": bracket.knights.get(each.result.winner or 0)}
+                for each in sorted(told, key=lambda each: (each.over_at, each.pk), reverse=True)[:RECENT_BOUTS]
+            ],
+            "down": [fettle for seed, fettle in tourney.fettles.items() if seed in to_ride and fettle.is_down],
+            "next_round": len(tournament.pairings) + 1,
+            "takes_late_entrants": drafting.takes_late_entrants(tourney),
+            "take_back": _take_back(tourney),
+            "field": [(fettle, bracket.knights[seed]) for seed, fettle in tourney.fettles.items()],
+        }
+        return render_to_string("tourneys/console.html#console", context)
+
+
+def _riding(tourney: Tourney, bracket: Bracket) -> list[dict[str, Any]]:
+    bout_ids = [meeting.bout_id for meeting in tourney.riding.values()]
+    open_rides = Ride.objects.filter(bout__in=bout_ids, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
+    # A ride that opens in the future is behind a scene that is still playing.
+    rides = {ride.bout_id: ride for ride in open_rides if tourney.moment.is_past(ride.opened_at)}
+    waited_for: dict[int, list[Rider]] = {}
+    for rider in Rider.objects.filter(bout__in=rides).select_related("guest"):
+        if _is_waited_for(rider, rides[rider.bout_id]):
+            waited_for.setdefault(rider.bout_id, []).append(rider)
+    return [
+        {
+            "bout_id": meeting.bout_id,
+            "match": tourney.draw.matches[key],
+            "a": bracket.knights[meeting.a],
+            "b": bracket.knights[meeting.b],
+            "ride": rides.get(meeting.bout_id or 0),
+            "waited_for": waited_for.get(meeting.bout_id or 0, []),
+        }
+        for key, meeting in tourney.riding.items()
+    ]
+
+
+def _is_waited_for(rider: Rider, ride: Ride) -> bool:
+    if ride.status == Ride.Status.ROLLING:
+        return any(Die(**die).side in (rider.side, None) for die in ride.awaited)
+    return not rider.is_site and rider.side not in ride.picks
+
+
+def _take_back(tourney: Tourney) -> Intervention | None:
+    latest = next((each for each in reversed(tourney.interventions) if each.kind != Intervention.Kind.HERALD), None)
+    if latest and latest.kind == Intervention.Kind.REWIND and latest.bout:
+        return rewinding.can_take_back(latest.bout)
+    return None
+
+
+@dataclass(frozen=True)
+class Marshal(BoutRegion):
+    slot = "marshal"
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        return (f"bout:{self.bout_id}", f"picks:{self.bout_id}")
+
+    def render(self, moment: Moment) -> str:
+        telling = self.telling(moment)
+        bout, ride, course = telling.bout, telling.open_ride, telling.course
+        if bout.status in (Bout.Status.INVITED, Bout.Status.VOIDED) or telling.is_telling:
+            return ""
+        riders = list(bout.sides.values())
+        entrants = Entrant.objects.filter(
+            tournament__fixtures__bout=bout, knight__in=[each.knight_id for each in riders]
+        )
+        picking = ride and ride.status == Ride.Status.PICKING
+        context = {
+            "bout": bout,
+            "telling": telling,
+            "ride": ride,
+            "riders": riders,
+            "absent": [rider for side, rider in bout.sides.items() if picking and not course.is_in(side)],
+            "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
+            "dice": _dice(course, telling.riders),
+            "take_back": rewinding.can_take_back(bout),
+            "secrets": [
+                (entrant, rider)
+                for entrant in entrants
+                for rider in riders
+                if rider.knight_id == entrant.knight_id and (rider.alias or rider.figures_unaided)
+            ],
+            "stranger": next((rider.knight for rider in riders if rider.knight and not rider.knight.on_roster), None),
+        }
+        return render_to_string("tourneys/marshal.html", context)
+
+
+def _dice(course: Course, riders: dict[Any, Any]) -> list[tuple[Die, int, Any]]:
+    return [(die, face, riders.get(die.side)) for die, face in rewinding.correctable_dice(course)[1].items()]

@@ -1,0 +1,160 @@
+"""Actions on a draft: its field and its seeds, up to the opening."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from rules.draws import Format, check_field, default_swiss_rounds, keep_apart
+from rules.draws.plan import FIELDS
+from tournaments.bouts.calling import remember_rules
+from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.knights import enrol, strangers
+from tournaments.campaigns.models import Knight
+from tournaments.core import limits
+from tournaments.core.chance import chance
+from tournaments.core.live import revision
+from tournaments.core.refusals import Refused
+from tournaments.tourneys.holding import STALE, holding
+from tournaments.tourneys.models import Entrant, Tournament
+from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.running import announce_pairings
+
+
+class Seeding(models.TextChoices):
+    RANDOM = "random", "At random"
+    LEVEL = "level", "By level"
+    HAND = "hand", "By hand, in the draft"
+
+
+@dataclass(frozen=True)
+class Fill:
+    """So many generated knights, of levels in this range."""
+
+    count: int = 0
+    lowest: int = 3
+    highest: int = 9
+
+
+def draft(tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Seeding, *, apart: bool) -> Tournament:
+    with changing(tournament.campaign_id) as turn:
+        if turn.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
+            raise Refused(f"A campaign holds at most {limits.TOURNEYS_PER_CAMPAIGN:,} tourneys.")
+        check_field(Format(tournament.format), len(knights) + fill.count, tournament.swiss_rounds)
+        tournament.save()
+        remember_rules(turn, tournament.ruleset, tournament.table_dice)
+        field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(turn, fill)]]
+        Entrant.objects.bulk_create(_numbered(_seeded(tournament, field, seeding, apart=apart)))
+        return tournament
+
+
+def amend(tournament: Tournament, **terms: Any) -> None:
+    with holding(tournament, draft=True) as (_, tourney):
+        check_field(Format(terms["format"]), len(tourney.entrants), terms["swiss_rounds"])
+        Tournament.objects.filter(pk=tournament.pk).update(**terms)
+
+
+def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str = "") -> None:
+    """Add to the foot of a draft, or of a Swiss tourney that still has a round to pair."""
+    with holding(tournament, draft=None) as (turn, tourney):
+        tournament, size = tourney.tournament, len(tourney.entrants)
+        if tournament.opened_at and not takes_late_entrants(tourney):
+            raise Refused("Only a Swiss tourney with rounds still to pair takes late entrants.")
+        entered = {entrant.knight_id for entrant in tourney.entrants.values()}
+        if again := next((knight for knight in knights if knight.pk in entered), None):
+            raise Refused(f"{again.name} has already entered.")
+        check_field(Format(tournament.format), size + len(knights) + fill.count)
+        for seed, knight in enumerate([*knights, *_generated(turn, fill)], start=size + 1):
+            sheet = knight.sheet.to_data() if tournament.opened_at else None
+            tournament.entrants.create(knight=knight, seed=seed, entered_sheet=sheet, alias=alias)
+
+
+def takes_late_entrants(tourney: Tourney) -> bool:
+    tournament = tourney.tournament
+    return tournament.format == Format.SWISS and len(tournament.pairings) < (tournament.swiss_rounds or 0)
+
+
+def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
+    with holding(tournament, draft=True) as (_, tourney):
+        _store_seeds(_seeded(tourney.tournament, list(tourney.entrants.values()), seeding, apart=apart))
+
+
+def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
+    """Give an entrant another seed, or with None, scratch them."""
+    with holding(tournament, draft=True) as (_, tourney):
+        field = list(tourney.entrants.values())
+        entrant = next((each for each in field if each.pk == entrant_id), None)
+        if not entrant:
+            raise Refused(STALE)
+        field.remove(entrant)
+        if seed is None:
+            name, fewest, _most = FIELDS[Format(tourney.tournament.format)]
+            if len(field) < fewest:
+                raise Refused(f"{name} needs at least {fewest} knights. Add another before you scratch this one.")
+            entrant.delete()
+            forget_strangers([entrant.knight_id])
+        elif 1 <= seed <= len(field) + 1:
+            field.insert(seed - 1, entrant)
+        else:
+            raise Refused(f"Seeds run from 1 to {len(field) + 1}.")
+        _store_seeds(field)
+
+
+def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
+    """Only in a draft: once it opens, everyone has seen the field."""
+    with holding(tournament, draft=True) as (_, tourney):
+        tourney.tournament.entrants.filter(pk=entrant_id).update(alias=alias)
+
+
+def draft_revision(tourney: Tourney) -> str:
+    """Names the draft that the DM is looking at, so that they never open another."""
+    field = [(entrant.pk, entrant.alias) for entrant in tourney.entrants.values()]
+    return revision(f"{tourney.tournament.format} {tourney.tournament.ruleset} {field}")
+
+
+def open_tourney(tournament: Tournament, seen_revision: str) -> None:
+    with holding(tournament, draft=True) as (_, tourney):
+        if seen_revision != draft_revision(tourney):
+            raise Refused(STALE)
+        tournament, field = tourney.tournament, list(tourney.entrants.values())
+        for entrant in field:
+            entrant.entered_sheet = entrant.knight.sheet.to_data()
+        Entrant.objects.bulk_update(field, ["entered_sheet"])
+        tournament.opened_at = timezone.now()
+        if tournament.format == Format.SWISS:
+            tournament.swiss_rounds = tournament.swiss_rounds or default_swiss_rounds(len(field))
+            announce_pairings(tourney)
+        tournament.save()
+
+
+def forget_strangers(knight_ids: Iterable[int]) -> None:
+    """Delete those of these knights who were only ever generated, and now appear nowhere."""
+    Knight.objects.filter(pk__in=knight_ids, on_roster=False, riders=None, entries=None).delete()
+
+
+def _generated(turn: Turn, fill: Fill) -> list[Knight]:
+    levels = [chance().randint(fill.lowest, fill.highest) for _ in range(fill.count)]
+    return enrol(turn.campaign, strangers(turn.campaign, levels))
+
+
+def _seeded(tournament: Tournament, field: list[Entrant], seeding: Seeding, *, apart: bool) -> list[Entrant]:
+    if seeding != Seeding.HAND:
+        chance().shuffle(field)
+    if seeding == Seeding.LEVEL:
+        field.sort(key=lambda entrant: -entrant.sheet.level)
+    if not apart:
+        return field
+    players = {place for place, entrant in enumerate(field) if not entrant.knight.is_private}
+    return [field[place] for place in keep_apart(range(len(field)), players, Format(tournament.format))]
+
+
+def _numbered(field: list[Entrant]) -> list[Entrant]:
+    for seed, entrant in enumerate(field, start=1):
+        entrant.seed = seed
+    return field
+
+
+def _store_seeds(field: list[Entrant]) -> None:
+    Entrant.objects.bulk_update(_numbered(field), ["seed"])

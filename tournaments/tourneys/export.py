@@ -1,0 +1,30 @@
+"""A tourney as JSON. docs/formats.md describes it."""
+
+from typing import Any
+
+from rules.draws import Status
+from tournaments.bouts.models import Bout
+from tournaments.bouts.sight import record_of
+from tournaments.tourneys.progress import Tourney
+
+
+def export(tourney: Tourney, *, for_dm: bool) -> dict[str, Any]:
+    tournament = tourney.tournament
+    ridden = Bout.objects.filter(fixture__tournament=tournament, fixture__voided=False)
+    bouts = {bout.pk: bout for bout in ridden.prefetch_related("riders", "rides")}
+    entries = []
+    for key, match in tourney.draw.matches.items():
+        if match.status in (Status.RIDDEN, Status.WALKOVER):
+            bout = bouts.get(tourney.meetings[key].bout_id or 0) if key in tourney.meetings else None
+            record = record_of(bout, for_dm=for_dm) if bout else None
+            entry = {"stage": match.stage, "round": match.round, "a": match.a, "b": match.b, "winner": match.winner}
+            entries.append(entry | {"record": record} | ({"record_withheld": True} if bout and not record else {}))
+    return {
+        "name": tournament.name,
+        "format": tournament.format,
+        "ruleset": tournament.ruleset_key,
+        "finished": tourney.draw.finished,
+        "entrants": [{"seed": seed, "name": seen.name} for seed, seen in tourney.seen(for_dm=for_dm).items()],
+        "bouts": entries,
+        "standings": [{"seed": standing.seed, "place": standing.place} for standing in tourney.draw.standings],
+    }

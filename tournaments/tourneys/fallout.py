@@ -1,0 +1,93 @@
+"""What else must be voided when the DM changes a bout, worked out before anything is touched."""
+
+from dataclasses import dataclass, field
+
+from rules.draws import Stage
+from tournaments.bouts.models import Bout
+from tournaments.core.live import revision
+from tournaments.core.refusals import Refused
+from tournaments.tourneys.models import Fixture, Intervention
+from tournaments.tourneys.progress import Meeting, Tourney
+
+
+@dataclass
+class Fallout:
+    tourney: Tourney | None = None
+    meetings: list[Meeting] = field(default_factory=list)
+    interventions: list[Intervention] = field(default_factory=list)
+    play_off: bool = False
+
+    @property
+    def revision(self) -> str:
+        """Empty when nothing else would go. The DM's confirmation carries it, and so covers just what they saw."""
+        named = [[each.pk for each in self.meetings], [each.pk for each in self.interventions], self.play_off]
+        return revision(str(named)) if any(named) else ""
+
+    @property
+    def lines(self) -> list[str]:
+        if not self.tourney:
+            return []
+        entrants, matches = self.tourney.entrants, self.tourney.draw.matches
+        names = {entrant.pk: entrant.name for entrant in entrants.values()}
+        return [
+            *(
+                f"{matches[each.match_key].title}: {entrants[each.a].name} against {entrants[each.b].name}"
+                f"{'' if each.bout_id else ' (a walkover)'}"
+                for each in self.meetings
+            ),
+            *(f"{names[each.entrant_id or 0]} {each.text}" for each in self.interventions),
+            *["The order for a play-off"] * self.play_off,
+        ]
+
+
+def fallout_of(bout: Bout, *, result_changes: bool, rides_again: bool) -> Fallout:
+    fixture = Fixture.objects.filter(bout=bout).select_related("tournament").first()
+    if not fixture:
+        return Fallout()
+    tourney = Tourney.of(fixture.tournament)
+    changed = tourney.meetings[fixture.match_key]
+    voided = _dependent(tourney, changed, result_changes=result_changes, rides_again=rides_again)
+    undone = [*voided, changed] if rides_again else voided
+    if rides_again:
+        _check_alive(tourney, changed, undone)
+    in_play_off = changed.match_key.startswith(Stage.PLAY_OFF)
+    play_off = result_changes and bool(fixture.tournament.play_off) and not in_play_off
+    withdrawals = [tourney.fettles[seed].withdrawal for seed in (changed.a, changed.b) if rides_again]
+    return Fallout(tourney, voided, [*_mending_after(tourney, undone), *filter(None, withdrawals)], play_off)
+
+
+def _dependent(tourney: Tourney, changed: Meeting, *, result_changes: bool, rides_again: bool) -> list[Meeting]:
+    """Later bouts that rest on this one: by the bracket, and where wounds carry, by their knights."""
+    keys = tourney.draw.dependants(changed.match_key) if result_changes else set()
+    wounded = {changed.a, changed.b} if rides_again else set()
+    voided = []
+    for meeting in tourney.meetings.values():
+        by_wounds = meeting.bout_id and meeting.pk > changed.pk and not wounded.isdisjoint((meeting.a, meeting.b))
+        if meeting.match_key in keys or (tourney.tournament.wounds_carry and by_wounds):
+            voided.append(meeting)
+            keys |= tourney.draw.dependants(meeting.match_key)
+            wounded |= {meeting.a, meeting.b} if meeting.bout_id else set()
+    return voided
+
+
+def _mending_after(tourney: Tourney, undone: list[Meeting]) -> list[Intervention]:
+    """Healing that answered an undone bout would otherwise wipe out the wounds of the bout that replaces it."""
+    seeds = {entrant.pk: seed for seed, entrant in tourney.entrants.items()}
+    found = []
+    for mending in tourney.interventions:
+        if mending.kind == Intervention.Kind.MEND and mending.entrant_id:
+            seed = seeds[mending.entrant_id]
+            ridden = [each for each in tourney.meetings.values() if each.bout_id and seed in (each.a, each.b)]
+            before = [each for each in ridden if each.called_tick < mending.tick]
+            if before and before[-1] in undone and all(each in undone for each in ridden[len(before) :]):
+                found.append(mending)
+    return found
+
+
+def _check_alive(tourney: Tourney, changed: Meeting, undone: list[Meeting]) -> None:
+    for meeting in tourney.meetings.values():
+        for side, seed in (("a", meeting.a), ("b", meeting.b)):
+            aftermath = tourney.aftermaths.get((meeting.bout_id or 0, side))
+            died_since = aftermath and aftermath.died and meeting.pk > changed.pk and meeting not in undone
+            if died_since and seed in (changed.a, changed.b) and tourney.fettles[seed].dead:
+                raise Refused(f"{tourney.entrants[seed].name} has since died in another bout. Revive them first.")

@@ -1,0 +1,178 @@
+from typing import Any
+
+from django import forms
+
+from rules.draws import Format
+from rules.draws.plan import MOST_SWISS_ROUNDS
+from rules.sheet import RANGES, Helm, Sheet
+from rules.state import Outcome, Reason, Side
+from tournaments.bouts.forms import KnightField, LevelField
+from tournaments.bouts.rules_form import RulesForm
+from tournaments.bouts.sight import Seen
+from tournaments.campaigns.models import Campaign, Knight
+from tournaments.core.fields import LineField, NameField
+from tournaments.tourneys.drafting import Fill, Seeding
+from tournaments.tourneys.models import FORMATS, Tournament
+
+BOON_FIELDS = {
+    "level": "Level",
+    "lance_bonus": "Lance",
+    "shield_bonus": "Shield",
+    "constitution": "Constitution",
+    "strength": "Strength",
+    "dexterity": "Dexterity",
+    "armor_class": "Armour class",
+}
+
+
+class TermsForm(RulesForm):
+    name = NameField()
+    format = forms.ChoiceField(choices=FORMATS)
+    third_place = forms.BooleanField(label="A bout for third place", required=False)
+    swiss_rounds = forms.IntegerField(
+        label="Rounds", min_value=1, max_value=MOST_SWISS_ROUNDS, required=False, help_text="Blank for just enough."
+    )
+    prize = LineField(required=False)
+    wounds_carry = forms.BooleanField(
+        label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
+    )
+    wagers = forms.BooleanField(label="Wagers", required=False, help_text="Everyone gets a purse of play gold.")
+
+    @classmethod
+    def of(cls, data: Any, tournament: Tournament) -> "TermsForm":
+        rules = {"ruleset": tournament.ruleset_key, "options": tournament.options, "table_dice": tournament.table_dice}
+        return cls(data, tournament.campaign, rules, initial=dict(vars(tournament)))
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        return {name: data[name] for name in ("name", "format", "prize", "wounds_carry", "wagers", "table_dice")} | {
+            "third_place": data["third_place"] and data["format"] == Format.SINGLE,
+            "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
+            "ruleset_key": self.rules.key,
+            "options": self.rules.options,
+        }
+
+
+class FillForm(forms.Form):
+    more = forms.IntegerField(label="Generate", min_value=0, max_value=128, required=False)
+    lowest = LevelField(label="From level", initial=Fill.lowest, required=False)
+    highest = LevelField(label="To level", initial=Fill.highest, required=False)
+
+    @property
+    def fill(self) -> Fill:
+        data = self.cleaned_data
+        levels = [level for level in (data["lowest"], data["highest"]) if level is not None]
+        return Fill(data["more"] or 0, min(levels), max(levels)) if levels else Fill(data["more"] or 0)
+
+
+class SeedingForm(forms.Form):
+    seeding = forms.TypedChoiceField(label="Seeds", choices=Seeding, coerce=Seeding)
+    apart = forms.BooleanField(label="Keep the players' knights apart", required=False, initial=True)
+
+
+class NewTourneyForm(TermsForm, FillForm, SeedingForm):
+    knights = forms.ModelMultipleChoiceField(Knight.objects.none(), required=False)
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, campaign)
+        self.roster = campaign.knights.on_roster().select_related("guest")
+        self.fields["knights"].queryset = self.roster  # type: ignore[attr-defined]
+        self.initial["knights"] = [knight.pk for knight in self.roster if knight.guest_id]
+
+    @property
+    def entrants(self) -> list[tuple[Knight, bool]]:
+        ticked = {str(pk) for pk in self["knights"].value() or []}
+        return [(knight, str(knight.pk) in ticked) for knight in self.roster]
+
+
+class EnterForm(FillForm):
+    knight = KnightField("From the roster", required=False, empty_label="Nobody")
+    alias = NameField(label="Under the alias", required=False, help_text="For one entrant who is to ride in disguise.")
+
+    def __init__(self, data: Any, tournament: Tournament) -> None:
+        super().__init__(data)
+        roster = tournament.campaign.knights.on_roster().select_related("guest")
+        self.fields["knight"].queryset = roster.exclude(entries__tournament=tournament)  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        entering = bool(self.cleaned_data["knight"]) + self.fill.count
+        if not entering:
+            raise forms.ValidationError("Choose a knight, or say how many to generate.")
+        if self.cleaned_data["alias"] and entering > 1:
+            self.add_error("alias", "An alias is for one entrant at a time.")
+
+
+class SeedForm(forms.Form):
+    seed = forms.IntegerField(error_messages={"required": "Give a seed.", "invalid": "A seed is a whole number."})
+
+
+class MaskForm(forms.Form):
+    alias = NameField(label="Rides as", required=False, help_text="With plain arms. Leave it blank for no disguise.")
+
+
+class MendForm(forms.Form):
+    hp = forms.IntegerField(label="Hit points", min_value=0)
+    lance_bonus = forms.IntegerField(
+        label="Lance", min_value=RANGES["lance_bonus"][0], max_value=RANGES["lance_bonus"][1]
+    )
+    shield_bonus = forms.IntegerField(
+        label="Shield", min_value=RANGES["shield_bonus"][0], max_value=RANGES["shield_bonus"][1]
+    )
+    helm = forms.ChoiceField(choices=[(helm.value, helm.value.capitalize()) for helm in Helm])
+
+    def __init__(self, data: Any, sheet: Sheet) -> None:
+        super().__init__(data, initial=sheet.to_data())
+        self.fields["hp"].help_text = f"Of {sheet.max_hp}."
+
+
+class BoonForm(forms.Form):
+    label = NameField(label="What it is")
+    label.widget.attrs["placeholder"] = "A lady's favour, a cut girth"
+    secret = forms.BooleanField(
+        label="Keep it secret", required=False, help_text="The dice stay public. The sums wait until you reveal it."
+    )
+
+    def __init__(self, data: Any, tournament: Tournament) -> None:
+        super().__init__(data, prefix="boon")
+        self.figures = [name for name in BOON_FIELDS if name in tournament.ruleset.sheet_fields]
+        for name in self.figures:
+            self.fields[name] = forms.IntegerField(label=BOON_FIELDS[name], min_value=-40, max_value=40, required=False)
+            self.fields[name].widget.attrs["placeholder"] = "±0"
+
+    @property
+    def figure_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.figures]
+
+    @property
+    def changes(self) -> dict[str, int]:
+        return {name: self.cleaned_data[name] for name in self.figures if self.cleaned_data[name]}
+
+
+class WithdrawForm(forms.Form):
+    reason = LineField(label="Disqualify, for this reason", required=False)
+
+
+class OrderForm(forms.Form):
+    """What the DM saw of a bout when they gave an order on it."""
+
+    moved = forms.IntegerField(widget=forms.HiddenInput, error_messages={"required": "Reload the page, and try again."})
+    fallout = forms.CharField(widget=forms.HiddenInput, required=False)
+
+
+class DeclareForm(OrderForm):
+    winner = forms.ChoiceField(widget=forms.RadioSelect)
+    forfeit = forms.BooleanField(label="The loser forfeits", required=False)
+    why = LineField(label="Why", required=False, help_text="Everyone reads this in the log.")
+
+    def __init__(self, data: Any, riders: dict[Side, Seen], **options: Any) -> None:
+        super().__init__(data, **options)
+        choices = [*((side.value, seen.name) for side, seen in riders.items()), ("nobody", "Nobody")]
+        self.fields["winner"].choices = choices  # type: ignore[attr-defined]
+
+    @property
+    def outcome(self) -> Outcome:
+        winner, forfeit = self.cleaned_data["winner"], self.cleaned_data["forfeit"]
+        return Outcome(None if winner == "nobody" else Side(winner), Reason.FORFEIT if forfeit else Reason.DECLARED)

@@ -1,0 +1,58 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.utils import ConnectionHandler
+
+from rules.draws import Format, check_field
+from rules.errors import RuleError
+from rules.rulesets import DEFAULT_RULESET, RULESETS
+from tournaments.campaigns.models import Campaign
+from tournaments.core.chance import chance_from
+from tournaments.tourneys import drafting, running
+from tournaments.tourneys.export import export
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import Tourney
+
+
+class Command(BaseCommand):
+    help = "Ride a tourney of generated knights, and print its export. The site's own database is not touched."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--format", required=True, choices=[each.value for each in Format])
+        parser.add_argument("--knights", required=True, type=int, metavar="N")
+        parser.add_argument("--ruleset", choices=list(RULESETS), default=DEFAULT_RULESET)
+        parser.add_argument("--seed", metavar="S", help="the same seed gives the same tourney")
+
+    def handle(self, *args: Any, format: str, knights: int, ruleset: str, seed: str | None, **options: Any) -> None:
+        try:
+            check_field(Format(format), knights)
+        except RuleError as error:
+            raise CommandError(error) from error
+        with _temporary_database(), chance_from(Random(seed)):
+            campaign = Campaign.objects.create(name="Off stage")
+            tournament = Tournament(campaign=campaign, name="A simulated tourney", format=format, ruleset_key=ruleset)
+            drafting.draft(tournament, [], drafting.Fill(knights), drafting.Seeding.RANDOM, apart=False)
+            drafting.open_tourney(tournament, drafting.draft_revision(Tourney.of(tournament)))
+            tournament.refresh_from_db()
+            running.ride_until_a_player(tournament, running.ticket(Tourney.of(tournament).uncalled[0]))
+            tournament.refresh_from_db()
+            self.stdout.write(json.dumps(export(Tourney.of(tournament), for_dm=True)))
+
+
+@contextmanager
+def _temporary_database() -> Iterator[None]:
+    sites_own = connections[DEFAULT_DB_ALIAS]
+    in_memory = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+    connections[DEFAULT_DB_ALIAS] = ConnectionHandler(in_memory)[DEFAULT_DB_ALIAS]
+    try:
+        call_command("migrate", verbosity=0, skip_checks=True)
+        yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = sites_own

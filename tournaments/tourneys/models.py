@@ -1,0 +1,131 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from rules.draws import Format, Pairing, Plan
+from rules.sheet import Sheet
+from tournaments.bouts.models import Bout, UnderRules
+from tournaments.campaigns.models import Campaign, Knight, User
+from tournaments.core import limits
+
+FORMATS = {
+    Format.SINGLE.value: "Single elimination",
+    Format.DOUBLE.value: "Double elimination",
+    Format.ROUND_ROBIN.value: "Round robin",
+    Format.SWISS.value: "Swiss",
+}
+
+
+class Tournament(UnderRules):
+    """Only what people decided is stored. The bracket and the standings are derived: see progress.py."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tournaments")
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    format = models.CharField(max_length=12, choices=FORMATS)
+    third_place = models.BooleanField(default=False)
+    swiss_rounds = models.PositiveSmallIntegerField(null=True)
+    prize = models.CharField(max_length=limits.LINE_LENGTH, blank=True)
+    wounds_carry = models.BooleanField(default=False)
+    wagers = models.BooleanField(default=False)
+    # The Swiss rounds that have been announced, each a list of [a, b, rematch] by seed.
+    pairings = models.JSONField(default=list)
+    # The seeds that the DM ordered into a play-off.
+    play_off = models.JSONField(default=list)
+    # None while the draw is a draft, which only the DM sees.
+    opened_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tourney", args=[self.campaign_id, self.pk])
+
+    @property
+    def console_url(self) -> str:
+        return reverse("console", args=[self.campaign_id, self.pk])
+
+    def plan(self, size: int) -> Plan:
+        pairings = tuple(tuple(Pairing(*pairing) for pairing in announced) for announced in self.pairings)
+        return Plan(Format(self.format), size, self.third_place, self.swiss_rounds, pairings, tuple(self.play_off))
+
+
+class Entrant(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
+    knight = models.ForeignKey(Knight, models.RESTRICT, related_name="entries")
+    seed = models.PositiveSmallIntegerField()
+    # The sheet as it stood when the tourney opened. Until then, the roster's own is read.
+    entered_sheet = models.JSONField(null=True)
+    alias = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+
+    class Meta:
+        ordering = ["seed"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "knight"], name="a_knight_enters_once")]
+
+    def __str__(self) -> str:
+        return self.alias or self.name
+
+    @property
+    def name(self) -> str:
+        return str(self.entered_sheet["name"]) if self.entered_sheet else self.knight.name
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet.from_data(self.entered_sheet) if self.entered_sheet else self.knight.sheet
+
+
+class Fixture(models.Model):
+    """Ties a match of the draw to its bout. With no bout, it is a walkover that later play was built on."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="fixtures")
+    match_key = models.CharField(max_length=24)
+    a = models.PositiveSmallIntegerField()
+    b = models.PositiveSmallIntegerField()
+    bout = models.OneToOneField(Bout, models.CASCADE, null=True, related_name="fixture")
+    walkover_winner = models.PositiveSmallIntegerField(null=True)
+    voided = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tournament", "match_key"], condition=models.Q(voided=False), name="a_match_is_ridden_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.match_key
+
+
+class Intervention(models.Model):
+    """Something that a DM did by hand, in a tourney or to a single bout."""
+
+    class Kind(models.TextChoices):
+        MEND = "mend"
+        BOON = "boon"
+        WITHDRAW = "withdraw"
+        REINSTATE = "reinstate"
+        REWIND = "rewind"
+        NOTE = "note"
+        HERALD = "herald"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="interventions")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="interventions")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")
+    bout = models.ForeignKey(Bout, models.CASCADE, null=True, related_name="interventions")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # It never holds a knight's name, which may be masked. The log puts the entrant's before it.
+    text = models.CharField(max_length=2 * limits.LINE_LENGTH)
+    details = models.JSONField(default=dict)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    tick = models.PositiveBigIntegerField()
+    made_at = models.DateTimeField(default=timezone.now)
+    voided = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,93 @@
+"""The live parts of a tourney's pages."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from rules.draws import Status
+from tournaments.core.live import Moment, Pace, Region
+from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.drafting import draft_revision
+from tournaments.tourneys.forecast import forecast_title
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import Tourney
+
+
+@dataclass(frozen=True)
+class TourneyRegion(Region):
+    tournament_id: int
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        return ("lists",)
+
+    def tourney(self, moment: Moment) -> Tourney:
+        return Tourney.of(Tournament.objects.get(pk=self.tournament_id), moment)
+
+
+@dataclass(frozen=True)
+class Standing(TourneyRegion):
+    """The bracket or the standings, the podium and the log."""
+
+    slot = "bracket"
+    for_dm: bool
+
+    def render(self, moment: Moment) -> str:
+        return render_to_string(
+            "tourneys/tourney.html#standing", {"bracket": Bracket(self.tourney(moment), for_dm=self.for_dm)}
+        )
+
+
+@dataclass(frozen=True)
+class Outlook(TourneyRegion):
+    """What comes next for each of one guest's knights."""
+
+    slot = "outlook"
+    guest_id: int
+
+    def render(self, moment: Moment) -> str:
+        return render_to_string("tourneys/outlook.html", {"outlooks": outlooks(self.tourney(moment), self.guest_id)})
+
+
+def outlooks(tourney: Tourney, guest_id: int) -> list[dict[str, Any]]:
+    draw, knights, found = tourney.draw, tourney.seen(for_dm=False), []
+    for seed, entrant in tourney.entrants.items():
+        if entrant.knight.guest_id != guest_id or seed in tourney.riding_seeds or draw.finished:
+            continue
+        undecided = (each for each in draw.matches.values() if each.status in (Status.READY, Status.WAITING))
+        match = next((each for each in undecided if seed in (each.a, each.b)), None)
+        outlook: dict[str, Any] = {"knight": knights[seed], "match": match, "out": tourney.fettles[seed].is_out}
+        if match:
+            foe, placeholder = (match.b, match.b_from) if seed == match.a else (match.a, match.a_from)
+            outlook |= {"foe": knights.get(foe or 0), "placeholder": placeholder}
+            outlook["is_next"] = match in tourney.uncalled[:1]
+        found.append(
+            outlook | {"more_rounds": len(tourney.tournament.pairings) < (tourney.tournament.swiss_rounds or 0)}
+        )
+    return found
+
+
+@dataclass(frozen=True)
+class Draft(TourneyRegion):
+    slot = "draft"
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        if tourney.tournament.opened_at:
+            raise Tournament.DoesNotExist("The draft has opened, so the page must load again as the console.")
+        bracket = Bracket(tourney, for_dm=True)
+        context = {"bracket": bracket, "tournament": tourney.tournament, "revision": draft_revision(tourney)}
+        return render_to_string("tourneys/draft.html#draft", context | {"entrants": tourney.entrants.values()})
+
+
+@dataclass(frozen=True)
+class TitleChances(TourneyRegion):
+    slot, pace = "title_chances", Pace.LATER
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        forecast, knights = forecast_title(tourney), tourney.seen(for_dm=True)
+        likeliest_first = sorted(knights, key=lambda seed: -forecast.chances[seed])
+        context = {"rows": [(knights[seed], forecast.chances[seed]) for seed in likeliest_first], "forecast": forecast}
+        return render_to_string("tourneys/draft.html#title-chances", context)

@@ -1,0 +1,206 @@
+"""The DM steps in: undo a ride, reopen a bout, declare a result, correct a die, or take any of those back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from rules.dice import Dice, DiceNeeded, Die
+from rules.picks import Pick
+from rules.state import Outcome, Side
+from tournaments.bouts.course import Course, advance, check_free, discard_open_ride, finish, resume
+from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.riding import read_face, remark
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Turn, changing
+from tournaments.core.refusals import Refused
+from tournaments.tourneys.fallout import Fallout, fallout_of
+from tournaments.tourneys.holding import log
+from tournaments.tourneys.models import Fixture, Intervention, Tournament
+
+STALE = "The bout has moved on since that was shown, so nothing was changed. Look again."
+
+
+@dataclass(frozen=True)
+class Order:
+    """A DM's order on a bout, with what they saw when they gave it."""
+
+    campaign_id: int
+    bout_id: int
+    person: Person
+    moved_tick: int
+    fallout_seen: str = ""
+
+
+class NeedsConfirming(Refused):
+    def __init__(self, fallout: Fallout) -> None:
+        super().__init__("That would void later play. Look at what would go, and confirm.")
+        self.fallout = fallout
+
+
+def undo_ride(order: Order) -> None:
+    """The ride that is being rolled, or else the last one, is ridden again with new picks and new dice."""
+    with _ordered(order) as (turn, course):
+        rolling = course.open if course.open and course.open.status == Ride.Status.ROLLING else None
+        ride = rolling or course.last
+        if not ride:
+            raise Refused("There is no ride to undo.")
+        _rewind(turn, course, order, f"The DM undid {course.bout.ruleset.ride_word} {ride.number}.")
+        _ride_again_from(turn, course, ride.number)
+
+
+def reopen(order: Order) -> None:
+    """A bout that a person ended goes on from where it stood. One that was ridden to its end starts again."""
+    with _ordered(order) as (turn, course):
+        if course.bout.status != Bout.Status.FINISHED:
+            raise Refused("That bout is still open.")
+        afresh = course.state.outcome is not None
+        _rewind(turn, course, order, f"The DM reopened the bout{', to be ridden afresh' * afresh}.")
+        _ride_again_from(turn, course, 1 if afresh else course.rides_done + 1)
+
+
+def declare(order: Order, outcome: Outcome, why: str = "") -> None:
+    """The new result replaces any old one whole. The rides, and their wounds, stand."""
+    with _ordered(order) as (turn, course):
+        bout = course.bout
+        changes = not bout.outcome or bout.outcome.winner != outcome.winner
+        text = f"The DM {'changed' if bout.outcome else 'declared'} the result{f': {why}' if why else '.'}"
+        _rewind(turn, course, order, text, result_changes=changes, rides_again=False)
+        finish(turn, course, outcome)
+
+
+def correct_die(order: Order, name: str, face: int) -> None:
+    """The ride is resolved again from the top, with the same picks and its other dice."""
+    with _ordered(order) as (turn, course):
+        ride, dice = correctable_dice(course)
+        die = next((die for die in dice if die.name == name), None)
+        if not ride or not die:
+            raise Refused("That die was not rolled in the latest ride.")
+        picks, faces = dict(ride.picks), ride.dice | {name: read_face(face, die.sides)}
+        _rewind(turn, course, order, f"The DM corrected a d{die.sides} from {dice[die]} to {faces[name]}.")
+        course = _ride_again_from(turn, course, ride.number)
+        assert course.open
+        course.open.picks, course.open.dice = picks, faces
+        advance(turn, course)
+
+
+def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
+    """The ride that is being rolled, or else the last one, with each die that has counted in it."""
+    bout = course.bout
+    ride = course.open if course.open and course.open.status == Ride.Status.ROLLING else course.last
+    if not ride or not bout.table_dice:
+        return None, {}
+    before = bout.rides.filter(status=Ride.Status.RESOLVED, number=ride.number - 1).first()
+    picks = {side: Pick.from_data(ride.picks[side]) for side in Side if bout.ruleset.has_picks}
+    dice = Dice(ride.dice)
+    with suppress(DiceNeeded):
+        bout.ruleset.ride(before.after if before else bout.opening_state, picks, dice)
+    return ride, dice.rolled
+
+
+@contextmanager
+def _ordered(order: Order) -> Iterator[tuple[Turn, Course]]:
+    with changing(order.campaign_id) as turn:
+        bout = get_object_or_404(turn.campaign.bouts, pk=order.bout_id)
+        if bout.moved_tick != order.moved_tick or bout.status not in (Bout.Status.RIDING, Bout.Status.FINISHED):
+            raise Refused(STALE)
+        yield turn, Course.of(bout)
+        # Other bouts may have been voided or restored.
+        turn.concerns.clear()
+
+
+def _rewind(
+    turn: Turn, course: Course, order: Order, text: str, *, result_changes: bool = True, rides_again: bool = True
+) -> None:
+    """Void what rests on the bout, and log all that it would take to put things back."""
+    bout = course.bout
+    fallout = fallout_of(bout, result_changes=result_changes, rides_again=rides_again)
+    if fallout.revision != order.fallout_seen:
+        raise NeedsConfirming(fallout) if fallout.revision else Refused(STALE)
+    tournament = fallout.tourney.tournament if fallout.tourney else None
+    later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in fallout.meetings])
+    before = {
+        "outcome": bout.outcome.to_data() if bout.outcome else None,
+        "rides": list(bout.rides.exclude(status=Ride.Status.VOIDED).values_list("pk", "status")),
+        "fixtures": [meeting.pk for meeting in fallout.meetings],
+        "interventions": [intervention.pk for intervention in fallout.interventions],
+        "play_off": tournament.play_off if tournament else [],
+    }
+    log(turn, tournament, order.person, Intervention.Kind.REWIND, text, bout=bout, details=before)
+    remark(course, order.person, text)
+    later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
+    _mark(before, voided=True)
+    if tournament and fallout.play_off:
+        Tournament.objects.filter(pk=tournament.pk).update(play_off=[])
+
+
+def _mark(before: dict[str, Any], *, voided: bool) -> None:
+    Fixture.objects.filter(pk__in=before["fixtures"]).update(voided=voided)
+    Intervention.objects.filter(pk__in=before["interventions"]).update(voided=voided)
+
+
+def _ride_again_from(turn: Turn, course: Course, number: int) -> Course:
+    bout = course.bout
+    discard_open_ride(course)
+    bout.rides.filter(number__gte=number).update(status=Ride.Status.VOIDED)
+    bout.remarks.filter(after_ride__gte=number).update(after_ride=number - 1)
+    _set_riding(turn, bout)
+    course = Course.of(bout)
+    resume(course)
+    return course
+
+
+def _set_riding(turn: Turn, bout: Bout) -> None:
+    if bout.kind != Bout.Kind.PRACTICE:
+        check_free(bout.campaign_id, list(bout.sides.values()), apart_from=bout)
+    bout.status, bout.winner, bout.reason, bout.over_at = Bout.Status.RIDING, "", "", None
+    bout.moved_tick = turn.tick
+    bout.save()
+    bout.riders.update(hp_after=None, died=False, lance_lost=False, helm_lost=False)
+
+
+def can_take_back(bout: Bout) -> Intervention | None:
+    """The DM's latest order on this bout, unless play has moved on since."""
+    rewind = bout.interventions.filter(kind=Intervention.Kind.REWIND, tick=bout.moved_tick, voided=False).last()
+    if not rewind:
+        return None
+    touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=rewind.details["fixtures"]))
+    ridden_since = Rider.objects.filter(knight__in=touched.values("knight"), bout__moved_tick__gt=rewind.tick)
+    if ridden_since.exclude(bout__kind=Bout.Kind.PRACTICE).exists():
+        return None
+    if tournament := rewind.tournament:
+        since = tournament.interventions.filter(tick__gt=rewind.tick, voided=False).exclude(
+            kind=Intervention.Kind.HERALD
+        )
+        if since.exists() or tournament.fixtures.filter(bout__called_tick__gt=rewind.tick).exists():
+            return None
+    return rewind
+
+
+def take_back(order: Order) -> None:
+    with _ordered(order) as (turn, course):
+        bout = course.bout
+        rewind = can_take_back(bout)
+        if not rewind:
+            raise Refused("Play has moved on, so that can no longer be taken back.")
+        before = rewind.details
+        discard_open_ride(course)
+        bout.rides.update(status=Ride.Status.VOIDED)
+        for ride_id, status in before["rides"]:
+            bout.rides.filter(pk=ride_id).update(status=status)
+        course = Course.of(bout)
+        if before["outcome"]:
+            finish(turn, course, Outcome.from_data(before["outcome"]))
+        else:
+            _set_riding(turn, bout)
+        later = Bout.objects.filter(fixture__in=before["fixtures"])
+        later.filter(reason="").update(status=Bout.Status.RIDING, over_at=None)
+        later.exclude(reason="").update(status=Bout.Status.FINISHED)
+        _mark(before, voided=False)
+        Tournament.objects.filter(interventions=rewind).update(play_off=before["play_off"])
+        remark(course, order.person, "The DM took that back.")
+        log(turn, rewind.tournament, order.person, Intervention.Kind.NOTE, "The DM took that back.", bout=bout)

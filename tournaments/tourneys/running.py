@@ -1,0 +1,141 @@
+"""The console's actions that move a tourney on: calling bouts, pairing rounds and ordering a play-off."""
+
+from rules.draws import Match, Status, pair_swiss_round
+from rules.sheet import RANGES
+from tournaments.bouts.calling import under
+from tournaments.bouts.course import Course, check_room, open_bout, ride_on, rider_for, riding_knights
+from tournaments.bouts.models import Bout, Rider
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Turn
+from tournaments.core.refusals import Refused
+from tournaments.tourneys.holding import STALE, holding, log
+from tournaments.tourneys.models import Intervention, Tournament
+from tournaments.tourneys.progress import Fettle, Tourney, seeds_of
+
+
+def ticket(match: Match) -> str:
+    """Names a match with the two knights that the DM saw in it."""
+    return f"{match.key}:{match.a}:{match.b}"
+
+
+def call(tournament: Tournament, tickets: list[str], *, ride_out: bool = False) -> list[Bout]:
+    """Open these bouts. With `ride_out`, the site rides them to their ends at once, and nobody is shown."""
+    with holding(tournament) as (turn, tourney):
+        uncalled = {ticket(match): match for match in tourney.uncalled}
+        if not tickets or not uncalled.keys() >= set(tickets):
+            raise Refused(STALE)
+        matches = [uncalled[each] for each in dict.fromkeys(tickets)]
+        _check_fit_to_ride(tourney, matches)
+        if ride_out and not all(map(tourney.is_the_sites, matches)):
+            raise Refused("Only a bout between two of the site's knights can be ridden with one tap.")
+        return _call(turn, tourney, matches, ride_out=ride_out)
+
+
+def ride_until_a_player(tournament: Tournament, first_ticket: str) -> None:
+    """Ride the site's bouts round by round, and stop at a round that needs a person.
+
+    Each round is a transaction of its own, so that a large field never holds up a pick for long.
+    """
+    with holding(tournament) as (_, tourney):
+        if first_ticket not in map(ticket, the_sites_next(tourney, riding_knights(tournament.campaign_id))):
+            raise Refused(STALE)
+    while True:
+        with holding(tournament) as (turn, tourney):
+            if tourney.draw.needs_pairing and all(each.knight.is_site for each in tourney.entrants.values()):
+                announce_pairings(tourney)
+            elif matches := the_sites_next(tourney, riding_knights(tournament.campaign_id)):
+                _call(turn, tourney, matches, ride_out=True)
+            else:
+                return
+
+
+def the_sites_next(tourney: Tourney, busy_knights: set[int]) -> list[Match]:
+    """The site's own bouts in the earliest round that is not finished."""
+    if not tourney.draw.ready:
+        return []
+    first = tourney.draw.ready[0]
+    return [
+        match
+        for match in tourney.callable_now(busy_knights)
+        if (match.stage, match.round) == (first.stage, first.round) and tourney.is_the_sites(match)
+    ]
+
+
+def pair_round(tournament: Tournament, number: int, person: Person) -> None:
+    with holding(tournament) as (turn, tourney):
+        if not tourney.draw.needs_pairing or number != len(tourney.tournament.pairings) + 1:
+            raise Refused(STALE)
+        announce_pairings(tourney)
+        log(turn, tournament, person, Intervention.Kind.NOTE, f"Round {number} is paired.")
+
+
+def announce_pairings(tourney: Tourney) -> None:
+    _fix_walkovers(tourney, set(tourney.draw.matches))
+    pairings = pair_swiss_round(tourney.draw, tourney.withdrawn)
+    tourney.tournament.pairings.append([[pairing.a, pairing.b, pairing.rematch] for pairing in pairings])
+    tourney.tournament.save(update_fields=["pairings"])
+
+
+def order_play_off(tournament: Tournament, person: Person) -> None:
+    with holding(tournament) as (turn, tourney):
+        if not tourney.draw.play_off_offer:
+            raise Refused(STALE)
+        _fix_walkovers(tourney, set(tourney.draw.matches))
+        tourney.tournament.play_off = list(tourney.draw.play_off_offer)
+        tourney.tournament.save(update_fields=["play_off"])
+        log(turn, tournament, person, Intervention.Kind.NOTE, "The DM orders a play-off for first place.")
+
+
+def _check_fit_to_ride(tourney: Tourney, matches: list[Match]) -> None:
+    busy = riding_knights(tourney.tournament.campaign_id)
+    for seed in (seed for match in matches for seed in seeds_of(match)):
+        entrant = tourney.entrants[seed]
+        if entrant.knight_id in busy:
+            raise Refused(f"{entrant.name} is in another bout. Finish that one first.")
+        if tourney.fettles[seed].is_down:
+            raise Refused(f"{entrant.name} is at 0 hit points. Heal or withdraw them first.")
+        busy.add(entrant.knight_id)
+
+
+def _call(turn: Turn, tourney: Tourney, matches: list[Match], *, ride_out: bool) -> list[Bout]:
+    if not ride_out:
+        check_room(turn.campaign.pk, len(matches))
+    if tourney.withdrawn:
+        _fix_walkovers(tourney, {key for match in matches for key in tourney.draw.sources(match.key)})
+    courses = [_open(turn, tourney, match) for match in matches]
+    if ride_out:
+        for course in courses:
+            ride_on(turn, course, to_a_fall=False, shown=False)
+    return [course.bout for course in courses]
+
+
+def _open(turn: Turn, tourney: Tourney, match: Match) -> Course:
+    tournament, (a, b) = tourney.tournament, seeds_of(match)
+    bout = under(tournament.ruleset, tournament.table_dice)
+    bout.kind, bout.title = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}"
+    course = open_bout(turn, bout, _rider(tourney.fettles[a]), _rider(tourney.fettles[b]))
+    tournament.fixtures.create(match_key=match.key, a=a, b=b, bout=bout)
+    return course
+
+
+def _rider(fettle: Fettle) -> Rider:
+    rider = rider_for(fettle.entrant.knight)
+    rider.sheet, rider.alias = fettle.sheet, fettle.entrant.alias
+    if fettle.boon:
+        boon = fettle.boon.details
+        rider.boon, rider.figures_unaided = boon["label"], rider.figures if boon["secret"] else None
+        aided = {name: _within(RANGES[name], rider.figures[name] + change) for name, change in boon["changes"].items()}
+        rider.figures = rider.figures | aided
+    return rider
+
+
+def _within(limits: tuple[int, int], value: int) -> int:
+    return min(max(value, limits[0]), limits[1])
+
+
+def _fix_walkovers(tourney: Tourney, keys: set[str]) -> None:
+    """Store the walkovers that play is about to build on, so that no later withdrawal or return can unmake them."""
+    for key, match in tourney.draw.matches.items():
+        if key in keys and match.status == Status.WALKOVER and key not in tourney.meetings:
+            a, b = seeds_of(match)
+            tourney.tournament.fixtures.create(match_key=key, a=a, b=b, walkover_winner=match.winner)

@@ -1,0 +1,34 @@
+from django.urls import include, path
+
+from tournaments.tourneys.views import drafts, rewinds, running
+
+in_a_tourney = [
+    path("terms/", drafts.amend, name="amend"),
+    path("enter/", drafts.enter, name="enter"),
+    path("reseed/", drafts.reseed, name="reseed"),
+    path("open/", drafts.open_tourney, name="open-tourney"),
+    path("call/", running.call, name="call"),
+    path("ride-on/", running.ride_on, name="ride-on"),
+    path("rounds/<int:number>/", running.pair_round, name="pair-round"),
+    path("play-off/", running.play_off, name="play-off"),
+    path("herald/", running.proclaim, name="tourney-herald"),
+    path("export.json", running.download_export, name="export"),
+    path("entrants/<int:entrant_id>/", running.entrant, name="entrant"),
+    path("entrants/<int:entrant_id>/move/", drafts.move, name="move-entrant"),
+    path("entrants/<int:entrant_id>/mask/", drafts.mask, name="mask"),
+    path("entrants/<int:entrant_id>/<slug:deed>/", running.tend, name="tend"),
+]
+
+on_a_bout = [
+    path("undo/", rewinds.undo_ride, name="undo-ride"),
+    path("reopen/", rewinds.reopen, name="reopen"),
+    path("declare/", rewinds.declare, name="declare"),
+    path("correct-die/", rewinds.correct_die, name="correct-die"),
+    path("take-back/", rewinds.take_back, name="take-back"),
+]
+
+urlpatterns = [
+    path("c/<int:campaign_id>/tourneys/new/", drafts.new_tourney, name="new-tourney"),
+    path("c/<int:campaign_id>/tourneys/<int:tournament_id>/", include(in_a_tourney)),
+    path("c/<int:campaign_id>/bouts/<int:bout_id>/", include(on_a_bout)),
+]

@@ -1,0 +1,86 @@
+"""Setting a tourney up."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.campaigns.pages import page
+from tournaments.core.refusals import cleaned, shown_on
+from tournaments.core.responses import done
+from tournaments.tourneys import drafting
+from tournaments.tourneys.forms import EnterForm, MaskForm, NewTourneyForm, SeedForm, SeedingForm, TermsForm
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.views import tournament_of
+
+
+@for_dms
+def new_tourney(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = NewTourneyForm(request.POST or None, viewer.campaign)
+    if form.is_valid():
+        data, tournament = form.cleaned_data, Tournament(campaign=viewer.campaign, **form.terms)
+        with shown_on(form):
+            drafting.draft(tournament, list(data["knights"]), form.fill, data["seeding"], apart=data["apart"])
+            return redirect(tournament.console_url)
+    return page(request, viewer, "tourneys/terms.html", {"form": form})
+
+
+@for_dms
+def amend(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    form = TermsForm.of(request.POST or None, tournament)
+    if form.is_valid():
+        with shown_on(form):
+            drafting.amend(tournament, **form.terms)
+            return redirect(tournament.console_url)
+    return page(request, viewer, "tourneys/terms.html", {"form": form, "tournament": tournament})
+
+
+@for_dms
+def enter(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    form = EnterForm(request.POST or None, tournament)
+    if form.is_valid():
+        knight = form.cleaned_data["knight"]
+        with shown_on(form):
+            drafting.enter(tournament, [knight] if knight else [], form.fill, form.cleaned_data["alias"])
+            return redirect(tournament.console_url)
+    return page(request, viewer, "tourneys/enter.html", {"form": form, "tournament": tournament})
+
+
+@for_dms
+@require_POST
+def reseed(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    data = cleaned(SeedingForm(request.POST))
+    drafting.reseed(tournament_of(viewer, tournament_id), data["seeding"], apart=data["apart"])
+    return done(request)
+
+
+@for_dms
+@require_POST
+def move(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
+    seed = None if "scratch" in request.POST else cleaned(SeedForm(request.POST))["seed"]
+    drafting.move(tournament_of(viewer, tournament_id), entrant_id, seed)
+    return done(request)
+
+
+@for_dms
+def mask(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    entrant = get_object_or_404(tournament.entrants, pk=entrant_id)
+    form = MaskForm(request.POST or None, initial={"alias": entrant.alias or "The Black Knight"})
+    if form.is_valid():
+        with shown_on(form):
+            drafting.mask(tournament, entrant.pk, form.cleaned_data["alias"])
+            return redirect(tournament.console_url)
+    lead = "Until you unmask them, players see neither their name, their arms, their sheet nor the sums of their bouts."
+    words = {"heading": f"Disguise {entrant.name}", "lead": lead, "submit": "Save"}
+    return page(request, viewer, "form_page.html", {"form": form, **words})
+
+
+@for_dms
+@require_POST
+def open_tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    drafting.open_tourney(tournament, request.POST.get("revision", ""))
+    return done(request, tournament.console_url)

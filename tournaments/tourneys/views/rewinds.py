@@ -1,0 +1,74 @@
+"""The DM's orders on a bout. One that would void later play comes back as a page that lists it, and asks."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import reswap, retarget
+
+from tournaments.bouts.forms import DieForm
+from tournaments.bouts.sight import see_both
+from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.campaigns.pages import page
+from tournaments.core.refusals import cleaned
+from tournaments.core.responses import done
+from tournaments.tourneys import rewinding
+from tournaments.tourneys.forms import DeclareForm, OrderForm
+from tournaments.tourneys.rewinding import NeedsConfirming, Order
+
+
+def _carry_out(
+    request: HttpRequest, viewer: Viewer, bout_id: int, action: Callable[..., None], *arguments: Any
+) -> HttpResponse:
+    bout = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
+    seen = cleaned(OrderForm(request.POST))
+    try:
+        action(Order(viewer.campaign.pk, bout.pk, viewer.person, seen["moved"], seen["fallout"]), *arguments)
+    except NeedsConfirming as asked:
+        again = {name: request.POST[name] for name in request.POST if name != "csrfmiddlewaretoken"}
+        context = {"bout": bout, "fallout": asked.fallout, "again": again | {"fallout": asked.fallout.revision}}
+        if request.headers.get("HX-Request"):
+            return reswap(retarget(render(request, "tourneys/confirm.html#question", context), "#dialog"), "innerHTML")
+        return page(request, viewer, "tourneys/confirm.html", context)
+    return done(request) if request.headers.get("HX-Request") else redirect(bout)
+
+
+@for_dms
+@require_POST
+def undo_ride(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    return _carry_out(request, viewer, bout_id, rewinding.undo_ride)
+
+
+@for_dms
+@require_POST
+def reopen(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    return _carry_out(request, viewer, bout_id, rewinding.reopen)
+
+
+@for_dms
+@require_POST
+def take_back(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    return _carry_out(request, viewer, bout_id, rewinding.take_back)
+
+
+@for_dms
+@require_POST
+def correct_die(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    data = cleaned(DieForm(request.POST))
+    return _carry_out(request, viewer, bout_id, rewinding.correct_die, data["die"], data["face"])
+
+
+@for_dms
+def declare(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    bout = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
+    form = DeclareForm(request.POST or None, see_both(bout, for_dm=True), initial={"moved": bout.moved_tick})
+    if form.is_valid():
+        return _carry_out(request, viewer, bout_id, rewinding.declare, form.outcome, form.cleaned_data["why"])
+    words = {
+        "heading": "Declare a result",
+        "lead": "The rides so far, and their wounds, stand.",
+        "submit": "Declare it",
+    }
+    return page(request, viewer, "form_page.html", {"form": form, "back": bout.get_absolute_url(), **words})
