@@ -1,0 +1,83 @@
+"""Purses, derived from bets and told results."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from tournaments.bouts.models import Bout, Ride
+from tournaments.campaigns.models import Guest
+from tournaments.core.live import Moment
+from tournaments.tourneys.models import Tournament
+from tournaments.wagers.models import Bet
+
+OPENING_PURSE = 100
+
+
+@dataclass(frozen=True)
+class Settled:
+    bet: Bet
+    # open, returned, won or lost
+    fate: str
+
+    @property
+    def gain(self) -> int:
+        """An open stake is out of the purse until it settles."""
+        return {"returned": 0, "won": self.bet.prize - self.bet.stake}.get(self.fate, -self.bet.stake)
+
+
+@dataclass(frozen=True)
+class Purse:
+    guest: Guest
+    gold: int
+    staked: int
+    has_bet: bool
+    # Someone who left and joined again would have a fresh purse, so the DM is shown who came late.
+    joined_late: bool
+
+    @property
+    def worth(self) -> int:
+        return self.gold + self.staked
+
+    @property
+    def winnings(self) -> int:
+        return self.worth - OPENING_PURSE
+
+
+def settle(bets: QuerySet[Bet], moment: Moment) -> list[Settled]:
+    ridden = Exists(Ride.objects.filter(bout=OuterRef("bout"), status=Ride.Status.RESOLVED))
+    return [Settled(bet, _fate(bet, bet.ridden, moment)) for bet in bets.select_related("bout").annotate(ridden=ridden)]
+
+
+def _fate(bet: Bet, ridden: bool, moment: Moment) -> str:
+    bout = bet.bout
+    if not moment.is_past(bout.over_at):
+        return "open"
+    if bout.status == Bout.Status.VOIDED or not ridden or not bout.winner:
+        return "returned"
+    return "won" if bout.winner == bet.side else "lost"
+
+
+def gold_of(tournament_id: int, guest_id: int, moment: Moment) -> int:
+    bets = Bet.objects.filter(tournament=tournament_id, guest=guest_id)
+    return OPENING_PURSE + sum(each.gain for each in settle(bets, moment))
+
+
+def purses(tournament: Tournament, moment: Moment) -> list[Purse]:
+    """Richest first. A guest who was removed is listed only if they had bet."""
+    gains, staked = Counter[int](), Counter[int]()
+    for each in settle(tournament.bets.all(), moment):
+        gains[each.bet.guest_id] += each.gain
+        staked[each.bet.guest_id] += each.bet.stake if each.fate == "open" else 0
+    found = [
+        Purse(
+            guest,
+            OPENING_PURSE + gains[guest.pk],
+            staked[guest.pk],
+            has_bet=guest.pk in gains,
+            joined_late=bool(tournament.opened_at and guest.joined_at > tournament.opened_at),
+        )
+        for guest in Guest.objects.filter(campaign=tournament.campaign_id)
+        if not guest.removed or guest.pk in gains
+    ]
+    return sorted(found, key=lambda purse: -purse.worth)

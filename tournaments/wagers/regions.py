@@ -1,0 +1,65 @@
+from dataclasses import dataclass
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from tournaments.bouts.models import Bout
+from tournaments.bouts.sight import see_both
+from tournaments.campaigns.access import Person
+from tournaments.core.live import Moment, Pace, Region
+from tournaments.tourneys.models import Tournament
+from tournaments.wagers import book
+from tournaments.wagers.purses import gold_of, purses, settle
+
+
+@dataclass(frozen=True)
+class Book(Region):
+    """The prices and the stakes on a bout, with a guest's own purse and bets."""
+
+    slot, pace = "book", Pace.LATER
+    bout_id: int
+    person: Person
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        return (f"bout:{self.bout_id}", "bets", "lists")
+
+    def render(self, moment: Moment) -> str:
+        bout = Bout.objects.get(pk=self.bout_id)
+        tournament = book.wagered_tournament(bout)
+        if not tournament:
+            return ""
+        bets = settle(bout.bets.select_related("guest"), moment)
+        prices = book.prices(bout) if book.is_open(bout) else {}
+        if not prices and not bets:
+            return ""
+        context: dict[str, Any] = {"bout": bout, "person": self.person, "is_open": bool(prices)}
+        context["sides"] = [
+            {
+                "side": side,
+                "knight": seen,
+                "pays": prices.get(side),
+                "bets": [each for each in bets if each.bet.side == side],
+                "may_back": not self.person.plays(bout.sides[side.other]),
+            }
+            for side, seen in see_both(bout, for_dm=False).items()
+        ]
+        if guest_id := self.person.guest_id:
+            context["gold"] = gold_of(tournament.pk, guest_id, moment)
+            context["bets_seen"] = sum(each.bet.guest_id == guest_id for each in bets)
+        return render_to_string("wagers/book.html", context)
+
+
+@dataclass(frozen=True)
+class Purses(Region):
+    slot = "purses"
+    concerns = ("bets", "lists", "guests")
+    tournament_id: int
+    for_dm: bool
+
+    def render(self, moment: Moment) -> str:
+        tournament = Tournament.objects.get(pk=self.tournament_id)
+        context = {"tournament": tournament, "for_dm": self.for_dm}
+        return render_to_string(
+            "wagers/purses.html", context | {"purses": tournament.wagers and purses(tournament, moment)}
+        )
