@@ -1,0 +1,82 @@
+"""The live parts of a campaign's front page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+
+from tournaments.bouts import herald
+from tournaments.bouts.models import Bout
+from tournaments.bouts.sight import see_both
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.models import Campaign
+from tournaments.core.live import Moment, Region
+from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.regions import outlooks
+
+RECENT_BOUTS = 6
+RECENT_TOURNEYS = 3
+
+
+@dataclass(frozen=True)
+class Lists(Region):
+    """What is being ridden, and what was ridden lately."""
+
+    slot = "lists"
+    concerns = ("lists",)
+    campaign_id: int
+    person: Person
+
+    def render(self, moment: Moment) -> str:
+        campaign, for_dm = Campaign.objects.get(pk=self.campaign_id), self.person.is_dm
+        tournaments = campaign.tournaments.all() if for_dm else campaign.tournaments.exclude(opened_at=None)
+        tourneys = Tourney.of_each(tournaments[:RECENT_TOURNEYS], moment)
+        bouts = campaign.bouts.prefetch_related("riders")
+        riding = self._listed(bouts.in_the_lists(moment.now).exclude(status=Bout.Status.INVITED))
+        recent = bouts.told(moment.now).exclude(kind=Bout.Kind.PRACTICE).order_by("-over_at")[:RECENT_BOUTS]
+        guest_id = self.person.guest_id
+        context = {
+            "campaign": campaign,
+            "for_dm": for_dm,
+            "brackets": [Bracket(tourney, for_dm=for_dm) for tourney in tourneys],
+            "outlooks": [each for tourney in tourneys for each in outlooks(tourney, guest_id)] if guest_id else [],
+            "riding": [each for each in riding if not moment.is_past(each["bout"].over_at)],
+            "recent": [
+                each | {"verdict": herald.verdict(each["bout"].outcome, each["riders"])}
+                for each in self._listed(recent)
+            ],
+        }
+        return render_to_string("screens/hall.html#lists", context)
+
+    def _listed(self, bouts: QuerySet[Bout]) -> list[dict[str, Any]]:
+        return [{"bout": bout, "riders": see_both(bout, for_dm=self.person.is_dm)} for bout in bouts]
+
+
+@dataclass(frozen=True)
+class Company(Region):
+    """For a guest, their knights or those free to claim. For the DM, who has arrived."""
+
+    slot = "company"
+    concerns = ("guests",)
+    campaign_id: int
+    person: Person
+
+    def render(self, moment: Moment) -> str:
+        campaign = Campaign.objects.get(pk=self.campaign_id)
+        roster = campaign.knights.on_roster()
+        context: dict[str, Any] = {"campaign": campaign}
+        if self.person.is_dm:
+            context |= {"guests": arrivals(campaign), "has_knights": roster.exists()}
+            return render_to_string("screens/hall.html#arrivals", context)
+        context |= {"own": roster.filter(guest=self.person.guest_id), "free": roster.free()}
+        return render_to_string("screens/hall.html#seats", context)
+
+
+def arrivals(campaign: Campaign) -> list[dict[str, Any]]:
+    knights = campaign.knights.on_roster().exclude(guest=None)
+    return [
+        {"name": guest.name, "knights": [knight for knight in knights if knight.guest_id == guest.pk]}
+        for guest in campaign.guests.filter(removed=False)
+    ]

@@ -1,0 +1,100 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from rules.state import Side
+from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.regions import Chances, Log, NoReins, Reins, Tilt
+from tournaments.bouts.riding import holds_the_reins
+from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.changes import changing
+from tournaments.campaigns.models import Campaign
+from tournaments.campaigns.pages import page
+from tournaments.core.addresses import site_address
+from tournaments.core.live import Region
+from tournaments.core.refusals import Refused
+from tournaments.core.responses import done
+from tournaments.screens.hall import Company, Lists
+from tournaments.screens.models import TableReplay
+from tournaments.screens.table import Sideshow, Stage
+from tournaments.tourneys.console import Console, Marshal
+from tournaments.tourneys.forms import SeedingForm
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.regions import Draft, Outlook, Standing, TitleChances
+from tournaments.tourneys.views import tournament_of
+from tournaments.wagers.regions import Book, Purses
+
+
+@for_members
+def hall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign, context = viewer.campaign, {}
+    if viewer.is_dm:
+        address = site_address(request)
+        table_url = address + reverse("table", args=[campaign.table_key])
+        context = {"address": address, "join_url": address + campaign.door_path, "table_url": table_url}
+    regions = [Lists(campaign.pk, viewer.person), Company(campaign.pk, viewer.person)]
+    return page(request, viewer, "screens/hall.html", context, regions)
+
+
+@for_members
+def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    bout, person = get_object_or_404(viewer.campaign.bouts, pk=bout_id), viewer.person
+    # A device that is passed between the riders shows no more than a player's.
+    for_dm = viewer.is_dm and not bout.one_device
+    regions: list[Region] = [Tilt(bout.pk, for_dm), Log(bout.pk, for_dm), Chances(bout.pk, for_dm)]
+    rides = any(holds_the_reins(person, bout, rider) for rider in bout.sides.values())
+    if viewer.is_dm:
+        regions += [Reins(bout.pk, person, _stand_in(request)), Marshal(bout.pk, for_dm=True)]
+    elif viewer.guest:
+        regions.append(Reins(bout.pk, person) if rides else NoReins(bout.pk, viewer.guest.pk))
+    tournament = Tournament.objects.filter(fixtures__bout=bout).first() if bout.kind == Bout.Kind.TOURNEY else None
+    if tournament and tournament.wagers:
+        regions.append(Book(bout.pk, person))
+    return page(request, viewer, "screens/bout.html", {"bout": bout, "tournament": tournament, "rides": rides}, regions)
+
+
+def _stand_in(request: HttpRequest) -> tuple[int, Side] | None:
+    ride, side = request.GET.get("ride", ""), request.GET.get("for")
+    return (int(ride), Side(side)) if ride.isdecimal() and len(ride) < 19 and side in ("a", "b") else None
+
+
+@for_members
+def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    regions: list[Region] = [Standing(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
+    if viewer.guest:
+        regions.append(Outlook(tournament.pk, viewer.guest.pk))
+    return page(request, viewer, "tourneys/tourney.html", {"tournament": tournament}, regions)
+
+
+@for_dms
+def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    context = {"tournament": tournament, "join_url": site_address(request) + viewer.campaign.door_path}
+    if not tournament.opened_at:
+        regions = [Draft(tournament.pk), TitleChances(tournament.pk)]
+        return page(request, viewer, "tourneys/draft.html", context | {"seeding": SeedingForm()}, regions)
+    regions = [Console(tournament.pk)]
+    return page(request, viewer, "tourneys/console.html", context, [*regions, Purses(tournament.pk, for_dm=True)])
+
+
+def table(request: HttpRequest, key: str) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, table_key=key)
+    regions = [Stage(key, site_address(request)), Sideshow(campaign.pk)]
+    return page(request, Viewer(campaign), "screens/table.html", regions=regions)
+
+
+@for_dms
+@require_POST
+def replay_at_table(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    with changing(viewer.campaign.pk) as turn:
+        bout = get_object_or_404(turn.campaign.bouts.told(timezone.now()), pk=bout_id)
+        if not bout.rides.filter(status=Ride.Status.RESOLVED).exists():
+            raise Refused("Nobody rode in that bout, so there is nothing to replay.")
+        TableReplay.objects.update_or_create(
+            campaign=turn.campaign, defaults={"bout": bout, "started_at": timezone.now()}
+        )
+        turn.concerns.add("table")
+    return done(request)
