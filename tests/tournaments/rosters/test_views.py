@@ -5,36 +5,31 @@ from urllib.parse import urlencode
 
 import pytest
 from bs4 import BeautifulSoup
-from django.test import Client
-from django.urls import reverse
 
 from rules.sheet import Sheet
-from tournaments.campaigns.founding import found_campaign
+from tests.cast import Actor, new_dm
 from tournaments.campaigns.knights import add_knight
-from tournaments.campaigns.models import Guest, Knight, User, fingerprint
+from tournaments.campaigns.models import Guest, Knight
 from tournaments.core import limits
 
 AS_TYPED = (Path(__file__).parent / "files" / "as-typed.csv").read_bytes()
 
 
-class Desk:
+class Desk(Actor):
     """A DM at the import pages of a campaign of their own."""
 
     def __init__(self, name):
-        dm = User.objects.create(username=name)
-        self.campaign, self.client = found_campaign(dm, name), Client()
-        self.client.force_login(dm, "django.contrib.auth.backends.ModelBackend")
-
-    def url(self, name, *arguments):
-        return reverse(name, args=[self.campaign.pk, *arguments])
+        dm = new_dm(name)
+        super().__init__(dm.campaign)
+        self.client = dm.client
 
     def preview(self, roster):
         sent = {"cells": roster} if isinstance(roster, str) else {"file": io.BytesIO(roster)}
-        return BeautifulSoup(self.client.post(self.url("roster-import"), sent).content, "html.parser")
+        return BeautifulSoup(self.post("roster-import", **sent).content, "html.parser")
 
     def confirm(self, preview, **choices):
         previewed = preview.select_one("[name=previewed]")["value"]
-        return self.client.post(self.url("roster-confirm"), {"previewed": previewed, **choices})
+        return self.post("roster-confirm", previewed=previewed, **choices)
 
     def knights(self):
         return [(knight.sheet, knight.arms, knight.played_by) for knight in self.campaign.knights.all()]
@@ -42,7 +37,7 @@ class Desk:
 
 @pytest.fixture
 def desk(db):
-    return Desk("Morgan")
+    return Desk("viviane")
 
 
 def test_the_preview_shows_each_reading_and_stores_nothing(desk):
@@ -121,23 +116,20 @@ def test_the_largest_roster_fits_the_confirming_request(desk):
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 def test_an_export_moves_the_roster_to_another_campaign(desk, extension):
     desk.confirm(desk.preview(AS_TYPED), played_by="site")
-    other = Desk("Nimue")
-    other.confirm(other.preview(desk.client.get(desk.url("roster-export", extension)).content))
+    other = Desk("nimue")
+    other.confirm(other.preview(desk.get("roster-export", extension).content))
     assert len(other.knights()) == 5
     assert other.knights() == desk.knights()
 
 
 def test_the_template_imports_once_it_is_filled_in(desk):
-    template = desk.client.get(desk.url("roster-template", "csv")).content
+    template = desk.get("roster-template", "csv").content
     desk.confirm(desk.preview(template + b"Aldric,Fighter,1,8/10"))
     assert desk.campaign.knights.get().sheet == Sheet("Aldric", hp=8)
 
 
-def test_only_the_campaigns_dms_get_in(desk):
-    Guest.objects.create(campaign=desk.campaign, name="Alice", credential=fingerprint("phone"))
-    player = Client()
-    player.cookies["device"] = "phone"
+def test_only_the_campaigns_dms_get_in(cast):
     pages = [["roster-import"], ["roster-confirm"], ["roster-export", "csv"], ["roster-template", "xlsx"]]
-    for client in (player, Desk("Nimue").client, Client()):
-        assert {client.get(desk.url(*page)).status_code for page in pages} == {404}
-    assert desk.client.get(desk.url("roster-export", "pdf")).status_code == 404
+    for other in (cast.anna, new_dm("nimue"), Actor()):
+        assert {other.get(cast.dm.url(*page)).status_code for page in pages} == {404}
+    assert cast.dm.get("roster-export", "pdf").status_code == 404
