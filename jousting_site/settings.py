@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "tournaments.bouts",
     "tournaments.tourneys",
     "tournaments.wagers",
+    "tournaments.chronicle",
     "tournaments.screens",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -1,0 +1,45 @@
+from django.db import models
+from django.urls import reverse
+
+from tournaments.bouts.models import Bout
+from tournaments.campaigns.models import Knight, new_key
+from tournaments.tourneys.models import Tournament
+
+
+class SharedLink(models.Model):
+    """Lets anyone read one chronicle as a player would. Its key is a credential, which no backup may hold."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="shared_link")
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+
+    def __str__(self) -> str:
+        return f"Link to tourney {self.tournament_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("shared-chronicle", args=[self.key])
+
+
+class SheetChange(models.Model):
+    """What the DM carried back to one sheet, from a tourney or from a single bout. Undoing it deletes it."""
+
+    knight = models.ForeignKey(Knight, models.CASCADE, related_name="sheet_changes")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="sheet_changes")
+    bout = models.ForeignKey(Bout, models.CASCADE, null=True, related_name="sheet_changes")
+    # The toll as it stood then, which shows whether a result has changed since.
+    toll = models.JSONField()
+    # Only the figures that were changed.
+    before = models.JSONField()
+    after = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "knight"], name="a_tourney_is_carried_back_once"),
+            models.UniqueConstraint(fields=["bout", "knight"], name="a_bout_is_carried_back_once"),
+            models.CheckConstraint(
+                condition=models.Q(tournament=None) ^ models.Q(bout=None), name="a_sheet_change_has_one_cause"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Change to the sheet of knight {self.knight_id}"
