@@ -1,0 +1,59 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Each of these files marks an install as done, so later runs start at once and need no network.
+RUNTIME := .venv/runtime-installed
+DEV := .venv/dev-installed
+
+.PHONY: run test test-postgres test-hosting check bench screenshots browser
+
+run: $(RUNTIME)
+	@exec $(BIN)/python manage.py serve
+
+test: $(DEV) browser
+	$(BIN)/pytest -n auto
+
+# The database tests again, and those that only make sense there, on a throwaway PostgreSQL.
+test-postgres: $(DEV) browser
+	$(BIN)/python -m tests.postgres $(BIN)/pytest -n auto -m "not hosting" --ignore tests/rules --ignore tests/browser
+
+# Installs the package as a host would, and puts Caddy in front of it. It needs a package index and `caddy` on PATH.
+test-hosting: $(DEV)
+	$(BIN)/pytest -n auto -m hosting tests/jousting_site
+
+check: $(DEV)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/djlint templates --lint
+	$(BIN)/lint-imports --no-logo
+	@# Both of these load the settings, which would otherwise open the developer's own data folder.
+	export JOUSTING_DATA="$(CURDIR)/.venv/check-data" DATABASE_URL= \
+		&& $(BIN)/mypy && $(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: $(DEV)
+	@$(BIN)/python -m tests.bench
+
+screenshots: $(DEV) browser
+	$(BIN)/python -m tests.browser.screenshots
+
+browser: $(DEV)
+	@if command -v chromium || command -v chromium-browser || command -v google-chrome; then :; \
+	elif [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq chromium; \
+	else $(BIN)/playwright install chromium; fi
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Jousting needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+$(RUNTIME): requirements.txt | $(BIN)/pip
+	@echo "Installing what the site needs. This happens once."
+	@$(PIP) -r requirements.txt
+	@touch $@
+
+# The pip that comes with Python 3.11 cannot read a dependency group by itself.
+$(DEV): pyproject.toml $(RUNTIME)
+	@echo "Installing the tools for tests and checks."
+	@$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["dependency-groups"]["dev"], sep="\n")' > .venv/dev.txt
+	@$(PIP) -r requirements.txt -r .venv/dev.txt
+	@touch $@
