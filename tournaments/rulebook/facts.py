@@ -1,0 +1,171 @@
+"""Every table and number on the rules pages, read from the rules package so that the two cannot differ."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from itertools import pairwise
+from typing import Any
+
+from rules import birthright, chainmail, revisited
+from rules.picks import ALL_PICKS, POSITIONS_ALLOWED, Aim, Position
+from rules.ruleset import Ruleset
+from rules.sheet import RANGES, Helm, LanceSkill, Sheet
+from rules.state import Side
+from tournaments.bouts.picking import PLAIN_WORDS, postures
+from tournaments.bouts.rules_form import OPTION_WORDS
+from tournaments.rulebook.tables import Cell, Grid, Strip, bands, minus, signed, span
+
+D100 = range(1, 101)
+PLAIN_KNIGHT = Sheet("A knight")
+FIGURE_WORDS = {
+    "level": "Level",
+    "max_hp": "Full hit points",
+    "hp": "Hit points now",
+    "constitution": "Constitution",
+    "lance_bonus": "Lance bonus",
+    "shield_bonus": "Shield bonus",
+    "helm": "Helm",
+    "warrior": "Warrior",
+    "strength": "Strength",
+    "exceptional": "Exceptional Strength",
+    "dexterity": "Dexterity",
+    "armor_class": "Armour class",
+    "lance_skill": "Skill with the lance",
+}
+RESULT_WORDS = {
+    "M": "A miss",
+    "G": "A glancing blow",
+    "B": "The attacker's lance breaks",
+    "H": "The defender's helm is struck off",
+    "U": "The defender is unhorsed",
+    "I": "The defender is injured",
+}
+
+
+def facts_of(ruleset: Ruleset) -> dict[str, Any]:
+    facts = {"ruleset": ruleset, "figures": _figures(ruleset), "options": _options(ruleset)}
+    return facts | (_picks(ruleset) if ruleset.has_picks else {}) | _OWN_FACTS[ruleset.key]()
+
+
+def _range(low: int, high: int) -> str:
+    return f"{minus(low)} to {minus(high)}"
+
+
+def _figures(ruleset: Ruleset) -> list[tuple[str, str, str]]:
+    """Each figure that the ruleset reads, with its values and its default."""
+    known = {name: (_range(*limits), minus(getattr(PLAIN_KNIGHT, name))) for name, limits in RANGES.items()} | {
+        "hp": ("1 to full", "full"),
+        "helm": (", ".join(Helm), PLAIN_KNIGHT.helm.value),
+        "warrior": ("yes, no", "yes" if PLAIN_KNIGHT.warrior else "no"),
+        "lance_skill": (", ".join(LanceSkill), PLAIN_KNIGHT.lance_skill.value),
+    }
+    return [(FIGURE_WORDS[name], *known[name]) for name in ruleset.sheet_fields]
+
+
+def _options(ruleset: Ruleset) -> dict[str, dict[str, str]]:
+    found = {}
+    for option in fields(ruleset):
+        limits, default = option.metadata.get("range"), option.default
+        setting = f"{_range(*limits)}; normally {default}" if limits else f"normally {'on' if default else 'off'}"
+        found[option.name] = {"label": OPTION_WORDS[option.name][0], "setting": setting}
+    return found
+
+
+def _picks(ruleset: Ruleset) -> dict[str, Any]:
+    def allowed(aim: Aim, position: Position) -> Cell:
+        return Cell("yes", 1) if position in POSITIONS_ALLOWED[aim] else Cell("–")
+
+    return {
+        "aims": list(PLAIN_WORDS.items()),
+        "postures": postures(type(ruleset)),
+        "legal_pairs": len(ALL_PICKS),
+        "allowed": Grid.of("Your aim, and the positions that it leaves you", allowed),
+    }
+
+
+def _revisited() -> dict[str, Any]:
+    highest_base = max(map(max, revisited.BASE_NUMBERS.values()))
+
+    def base(aim: Aim, position: Position) -> Cell:
+        number = revisited.BASE_NUMBERS[aim][position - 1]
+        return Cell(f"{number}{'*' * ((aim, position) == revisited.STARRED_CELL)}", 3 * number // highest_base)
+
+    def loss(total: int) -> str:
+        share = revisited.injury_share(total)
+        return "killed" if share is None else f"{share}%"
+
+    edges, bonus = revisited.LEVEL_COLUMNS, revisited.STRUCK_HELM_INJURY_BONUS
+    differences = [
+        f"{signed(edges[0])} or less",
+        *(f"{signed(low + 1)} to {signed(high)}" for low, high in pairwise(edges)),
+        f"{signed(edges[-1] + 1)} or more",
+    ]
+    *wounds, (fatal_from, _, killed) = bands(D100, loss)
+    injuries = [(span(low, high), share) for low, high, share in wounds]
+    survival = bands(_scores("constitution"), lambda score: f"{revisited.survival_chance(score)}%")
+    return {
+        "base_numbers": Grid.of("Base numbers: your aim against their position", base),
+        "starred": revisited.STARRED_CELL,
+        "results": list(revisited.LEAST_TOTALS),
+        "least_totals": list(zip(differences, zip(*revisited.LEAST_TOTALS.values(), strict=True), strict=True)),
+        "example": revisited.strike(Side.A, PLAIN_KNIGHT, PLAIN_KNIGHT, Aim.FESS_PALE, Position.STEADY_SEAT, 12),
+        "injured_on": revisited.INJURED_ON,
+        "helm_bonus": bonus,
+        "injuries": Strip("Injury: the share of full hit points lost", [*injuries, (f"{fatal_from}+", killed)]),
+        "worst_wound": injuries[-1],
+        "fatal_from": fatal_from,
+        "fatal_with_helm": sum(revisited.injury_share(die + bonus) is None for die in D100),
+        "survival": Strip(
+            "Survival chance, by Constitution", [(span(low, high), each) for low, high, each in survival]
+        ),
+    }
+
+
+def _birthright() -> dict[str, Any]:
+    def might(**figures: Any) -> str:
+        return signed(birthright.might(replace(PLAIN_KNIGHT, **figures)))
+
+    def percentile(low: int, high: int) -> str:
+        return "18/" + "–".join(f"{each % 100:02}" for each in sorted({low, high}))
+
+    ordinary = list(bands(_scores("strength"), lambda score: might(strength=score)))
+    exceptional = bands(D100, lambda score: might(strength=18, exceptional=score))
+    mights = [
+        *((span(low, high), value) for low, high, value in ordinary if high <= 18),
+        *((percentile(low, high), value) for low, high, value in exceptional),
+        *((span(low, high), value) for low, high, value in ordinary if high > 18),
+    ]
+    veteran, youth = replace(PLAIN_KNIGHT, level=9), replace(PLAIN_KNIGHT, level=6)
+    return {
+        "skills": Strip("Skill", [(skill.capitalize(), signed(bonus)) for skill, bonus in birthright.SKILL.items()]),
+        "mights": Strip("Might, by Strength", mights),
+        "snaps_on": birthright.LANCE_SNAPS_ON,
+        "example": [birthright.initiative(Side.A, veteran, youth, 4), birthright.initiative(Side.B, youth, veteran, 9)],
+    }
+
+
+def _chainmail() -> dict[str, Any]:
+    def letters(aim: Aim, position: Position) -> Cell:
+        cell = chainmail.CELLS[aim][position - 1]
+        return Cell(cell, 3 if "U" in cell else 2 if "H" in cell else 1 if "B" in cell else 0)
+
+    scorers = {"attacker": chainmail.ATTACKER_POINTS, "defender": chainmail.DEFENDER_POINTS}
+    points = {letter: (who, signed(worth)) for who, table in scorers.items() for letter, worth in table.items()}
+    return {
+        "cells": Grid.of("Results: your aim against their position", letters),
+        "letters": [(letter, words, " ".join(points.get(letter, ["none"]))) for letter, words in RESULT_WORDS.items()],
+        "points": {letter: worth for letter, (_, worth) in points.items()},
+        "rides": chainmail.RIDES_IN_A_JOUST,
+        "jousts": chainmail.JOUSTS_BEFORE_THE_LOT,
+    }
+
+
+def _scores(figure: str) -> range:
+    low, high = RANGES[figure]
+    return range(low, high + 1)
+
+
+_OWN_FACTS: dict[str, Callable[[], dict[str, Any]]] = {
+    revisited.Revisited.key: _revisited,
+    birthright.Birthright.key: _birthright,
+    chainmail.Chainmail.key: _chainmail,
+}

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from tournaments.rulebook import views
+
+urlpatterns = [
+    path("rules/", views.index, name="rules"),
+    path("rules/<slug:key>/", views.ruleset, name="ruleset"),
+    path("rules/<slug:key>/crib/", views.crib, name="crib"),
+]
