@@ -17,6 +17,8 @@ urlpatterns = [
     path("", include("tournaments.bouts.urls")),
     path("", include("tournaments.tourneys.urls")),
     path("", include("tournaments.wagers.urls")),
+    path("", include("tournaments.chronicle.urls")),
+    path("", include("tournaments.rulebook.urls")),
     path("", include("tournaments.screens.urls")),
     path("", include("tournaments.screens.pending")),
 ]

@@ -1,0 +1,9 @@
+from django.shortcuts import get_object_or_404
+
+from tournaments.campaigns.access import Viewer
+from tournaments.tourneys.models import Tournament
+
+
+def opened_tournament(viewer: Viewer, tournament_id: int) -> Tournament:
+    """A draft has no chronicle."""
+    return get_object_or_404(viewer.campaign.tournaments.exclude(opened_at=None), pk=tournament_id)

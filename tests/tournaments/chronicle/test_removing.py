@@ -1,0 +1,36 @@
+def test_a_knight_who_only_practised_is_deleted_after_asking(cast):
+    cast.anna.submit("yard", own=cast.aldric.pk, ruleset="revisited", temper="squire")
+    assert "Delete Aldric?" in cast.dm.reads("remove-knight", cast.aldric.pk)
+    assert cast.anna.post("remove-knight", cast.aldric.pk).status_code == 404
+    cast.dm.submit("remove-knight", cast.aldric.pk)
+    assert list(cast.campaign.knights.all()) == [cast.brenna]
+    assert not cast.campaign.bouts.exists()
+
+
+def test_a_knight_who_has_ridden_is_retired_and_can_be_recalled(cast, fell):
+    fell(cast.bout())
+    cast.anna.submit("yard", own=cast.aldric.pk, ruleset="revisited", temper="squire")
+    assert "history has changed since you were asked" in cast.dm.refused("remove-knight", cast.aldric.pk)
+    assert "Retire Aldric?" in cast.dm.reads("remove-knight", cast.aldric.pk)
+    cast.dm.submit("remove-knight", cast.aldric.pk, retire="yes")
+    cast.aldric.refresh_from_db()
+    assert (cast.aldric.retired, cast.aldric.guest) == (True, None)
+    assert [bout.kind for bout in cast.campaign.bouts.all()] == ["single"]
+    assert "Aldric Retired 1 1 0" in cast.anna.reads("fame")
+    assert "Recall to the roster" in cast.dm.reads("knight", cast.aldric.pk)
+
+
+def test_nobody_is_removed_from_a_bout_or_an_unfinished_tourney(cast, fell):
+    def refusal():
+        return cast.dm.refused("remove-knight", cast.aldric.pk, retire="yes")
+
+    bout = cast.bout()
+    assert refusal() == "Aldric is in a bout. Finish it first."
+    fell(bout)
+    herald = cast.draft([cast.aldric, cast.brenna])
+    assert "is in the draft of Harvest Tourney" in refusal()
+    herald.open()
+    assert refusal() == "Aldric is in Harvest Tourney, which is not finished."
+    herald.beats(1, 2)
+    cast.dm.submit("remove-knight", cast.aldric.pk, retire="yes")
+    assert "Aldric is champion" in cast.anna.reads("chronicle", herald.pk)

@@ -1,0 +1,103 @@
+"""One bout of a tourney in the herald's words. No line may need a pronoun."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from rules import events as ev
+from rules.draws import Match
+from rules.picks import Aim
+from rules.state import ENDED_BY_A_PERSON, Reason, Side
+from tournaments.bouts import sight
+from tournaments.bouts.herald import verdict
+from tournaments.bouts.models import Bout, Ride
+from tournaments.chronicle.tolls import hit_points
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+# The herald's other verdicts name only the winner.
+NAMING_BOTH = (Reason.DEATH, Reason.FALLS, Reason.UNCONSCIOUS, Reason.YIELD, Reason.FORFEIT)
+
+
+@dataclass(frozen=True)
+class Blow:
+    merit: int
+    text: str
+
+
+@dataclass
+class Deed:
+    match: Match
+    bout: Bout
+    last_ride: Ride | None
+    for_dm: bool
+
+    @cached_property
+    def riders(self) -> dict[Side, sight.Seen]:
+        return sight.see_both(self.bout, for_dm=self.for_dm)
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, [self._result(), self._course(), *map(self._harm, Side)]))
+
+    def _result(self) -> str:
+        outcome = self.bout.outcome
+        assert outcome
+        result, (a, b) = verdict(outcome, self.riders), (rider.name for rider in self.riders.values())
+        return result if outcome.reason in NAMING_BOTH and outcome.winner else f"{a} meets {b}. {result}"
+
+    def _course(self) -> str:
+        if not (ride := self.last_ride):
+            return ""
+        ruleset, first = self.bout.ruleset, Side(self.bout.winner or Side.A)
+        own, other = ride.after[first], ride.after[first.other]
+        length = f"It takes one {ruleset.ride_word}" if ride.number == 1 else ""
+        length = length or f"It goes to the {_ordinal(ride.number)} {ruleset.ride_word}"
+        if ruleset.counts_points:
+            return f"{length}, and ends {own.points} points to {other.points}."
+        return f"{length}, and ends {other.falls} falls to {own.falls}." if other.falls > 1 else f"{length}."
+
+    def _harm(self, side: Side) -> str:
+        rider, seen = self.bout.sides[side], self.riders[side]
+        wounds = rider.figures["hp"] - (rider.hp_after or 0)
+        harms = []
+        if wounds and not rider.died:
+            harms.append(f"loses {hit_points(wounds)}" if seen.open_sheet else "is hurt")
+        if rider.lance_lost and seen.open_sheet and sight.shows_sums(self.bout, for_dm=self.for_dm):
+            harms.append("breaks a magic lance")
+        if rider.helm_lost:
+            harms.append("has a helm shattered")
+        return f"{seen.name} {' and '.join(harms)}." if harms else ""
+
+    @property
+    def was_ridden_out(self) -> bool:
+        return bool(self.bout.winner) and self.bout.reason not in ENDED_BY_A_PERSON
+
+    @property
+    def blow(self) -> Blow | None:
+        """The unhorsing that won the bout, judged only by what the whole table saw."""
+        if not self.last_ride or not self.was_ridden_out:
+            return None
+        winner, happenings = Side(self.bout.winner), self.last_ride.happenings
+        if ev.Unhorsed(winner.other) not in happenings:
+            return None
+        aim, flourishes = "", []
+        for event in happenings:
+            match event:
+                case ev.Picked(side=side) if side == winner:
+                    aim = event.aim
+                case ev.Strike(side=side, die=20) if side == winner:
+                    flourishes.append((3, "a natural 20"))
+                case ev.HelmStruck(side=side) if side != winner:
+                    flourishes.append((2, "the helm struck"))
+                case ev.LanceBroke(side=side) if side == winner:
+                    flourishes.append((1, "the lance in splinters"))
+        merit = sum(worth for worth, _ in flourishes) + 2 * (aim == Aim.HELM) + (self.last_ride.number == 1)
+        where = f" with a blow to the {Aim(aim).label}" if aim else ""
+        when = f"on the {_ordinal(self.last_ride.number)} {self.bout.ruleset.ride_word}"
+        how = f": {', '.join(words for _, words in flourishes)}" if flourishes else ""
+        return Blow(merit, f"{self.riders[winner].name} fells {self.riders[winner.other].name}{where} {when}{how}.")
+
+
+def _ordinal(number: int) -> str:
+    return ORDINALS[number - 1] if number <= len(ORDINALS) else str(ordinal(number))

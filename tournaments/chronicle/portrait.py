@@ -1,0 +1,53 @@
+"""The head of a knight's page: arms, seat and sheet."""
+
+from dataclasses import dataclass, replace
+
+from django.template.loader import render_to_string
+
+from rules.sheet import Sheet
+from rules.tempers import Temper
+from tournaments.campaigns.access import Viewer
+from tournaments.campaigns.sheet_form import HELMS, SKILLS, TEMPERS
+from tournaments.campaigns.spellings import write_strength
+from tournaments.chronicle.fame import known_knights
+from tournaments.core.live import Moment, Region
+
+
+@dataclass(frozen=True)
+class Portrait(Region):
+    slot = "portrait"
+    concerns = ("guests",)
+    knight_id: int
+    viewer: Viewer
+
+    def render(self, moment: Moment) -> str:
+        knight = known_knights(self.viewer).select_related("campaign", "guest", "lender").get(pk=self.knight_id)
+        # The DM may have locked the sheets since the page was opened.
+        viewer = replace(self.viewer, campaign=knight.campaign)
+        has_temper = viewer.is_dm and knight.is_private
+        context = {
+            "knight": knight,
+            "is_dm": viewer.is_dm,
+            "figures": _figures(knight.sheet) if viewer.may_read(knight) else None,
+            "may_edit": viewer.may_edit(knight),
+            "may_dress": viewer.may_dress(knight),
+            "temper": dict(TEMPERS)[Temper(knight.temper)] if has_temper else "",
+            "habit": knight.habit if has_temper and knight.temper == Temper.HABIT else None,
+        }
+        return render_to_string("chronicle/portrait.html", context)
+
+
+def _figures(sheet: Sheet) -> dict[str, object]:
+    return {
+        "Level": sheet.level,
+        "Hit points": f"{sheet.hp}/{sheet.max_hp}",
+        "Armour class": sheet.armor_class,
+        "Strength": write_strength(sheet),
+        "Dexterity": sheet.dexterity,
+        "Constitution": sheet.constitution,
+        "Lance": f"{sheet.lance_bonus:+}" if sheet.lance_bonus else "Plain",
+        "Shield": f"{sheet.shield_bonus:+}" if sheet.shield_bonus else "Plain",
+        "Helm": dict(HELMS)[sheet.helm],
+        "Lance skill": dict(SKILLS)[sheet.lance_skill],
+        "Warrior": "Yes" if sheet.warrior else "No",
+    }

@@ -1,0 +1,46 @@
+"""Taking a knight off the roster."""
+
+from django.shortcuts import get_object_or_404
+
+from tournaments.bouts.course import riding_knights
+from tournaments.bouts.models import Bout
+from tournaments.campaigns.changes import changing
+from tournaments.campaigns.knights import seat
+from tournaments.campaigns.models import Knight
+from tournaments.core.live import Moment
+from tournaments.core.refusals import Refused
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import Tourney
+
+
+def has_history(knight: Knight) -> bool:
+    return knight.entries.exists() or knight.riders.exclude(bout__kind=Bout.Kind.PRACTICE).exists()
+
+
+def check_free_to_go(knight: Knight) -> None:
+    if knight.pk in riding_knights(knight.campaign_id):
+        raise Refused(f"{knight.name} is in a bout. Finish it first.")
+    for tourney in Tourney.of_each(Tournament.objects.filter(entrants__knight=knight), Moment()):
+        if not tourney.tournament.opened_at:
+            raise Refused(f"{knight.name} is in the draft of {tourney.tournament.name}. Scratch them from it first.")
+        if not tourney.draw.finished:
+            raise Refused(f"{knight.name} is in {tourney.tournament.name}, which is not finished.")
+
+
+def remove(campaign_id: int, knight_id: int, *, retire: bool) -> None:
+    """`retire` is what the DM was told would happen. A knight with a history is retired, and any other deleted."""
+    with changing(campaign_id) as turn:
+        knight = get_object_or_404(turn.campaign.knights, pk=knight_id)
+        check_free_to_go(knight)
+        if retire != has_history(knight):
+            raise Refused(f"{knight.name}'s history has changed since you were asked, so nothing was changed.")
+        practice = Bout.objects.filter(kind=Bout.Kind.PRACTICE, riders__knight=knight)
+        if retire:
+            # With the seat freed, nobody would be left to finish these.
+            practice.filter(over_at=None).delete()
+            knight.retired = True
+            knight.save(update_fields=["retired"])
+            seat(knight, None)
+        else:
+            practice.delete()
+            knight.delete()

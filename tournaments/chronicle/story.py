@@ -1,0 +1,167 @@
+"""The chronicle of a tourney, as one viewer may read it. The page and the Markdown are both made from this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Exists, OuterRef
+
+from rules.draws import Format, Match, Status
+from rules.draws.plan import FIELDS
+from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.sight import Seen
+from tournaments.chronicle.deeds import Deed
+from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
+from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.models import Intervention
+from tournaments.tourneys.progress import Tourney, seeds_of
+from tournaments.wagers.purses import purses
+
+HIGHLIGHTS = 5
+# Beating a knight this many levels up is an upset.
+UPSET_LEVELS = 2
+
+
+@dataclass(frozen=True)
+class Entry:
+    seed: int
+    knight: Seen
+    # None where the sheet is closed to the viewer, or the rules take no account of it.
+    level: int | None
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    bout_id: int | None
+
+
+class Chronicle:
+    def __init__(self, tourney: Tourney, *, for_dm: bool, linked: bool = True) -> None:
+        self.tourney, self.tournament, self.for_dm = tourney, tourney.tournament, for_dm
+        self.bracket = Bracket(tourney, for_dm=for_dm, linked=linked)
+        self.knights = self.bracket.knights
+
+    @property
+    def opening(self) -> str:
+        tournament = self.tournament
+        peril = ", to the peril of their lives" * tournament.ruleset.can_kill
+        contest, rules = FIELDS[Format(tournament.format)][0], tournament.ruleset.title
+        return f"{contest} of {len(self.knights)} knights, who ride under {rules}{peril}."
+
+    @cached_property
+    def field(self) -> dict[int, Entry]:
+        counts = "level" in self.tournament.ruleset.sheet_fields
+        entries = {}
+        for seed, entrant in self.tourney.entrants.items():
+            is_open = self.for_dm or not (entrant.alias or entrant.knight.is_private)
+            entries[seed] = Entry(seed, self.knights[seed], entrant.sheet.level if counts and is_open else None)
+        return entries
+
+    @cached_property
+    def _deeds(self) -> dict[str, Deed]:
+        bouts = Bout.objects.filter(fixture__tournament=self.tournament, fixture__voided=False)
+        resolved = Ride.objects.filter(status=Ride.Status.RESOLVED)
+        later = resolved.filter(bout=OuterRef("bout"), number__gt=OuterRef("number"))
+        last_rides = {ride.bout_id: ride for ride in resolved.filter(~Exists(later), bout__in=bouts)}
+        told = {bout.pk: bout for bout in bouts.told(self.tourney.moment.now).prefetch_related("riders")}
+        return {
+            key: Deed(match, bout, last_rides.get(bout.pk), self.for_dm)
+            for key, match in self.tourney.draw.matches.items()
+            if match.status == Status.RIDDEN and (bout := told.get(self.tourney.meetings[key].bout_id or 0))
+        }
+
+    @cached_property
+    def rounds(self) -> list[tuple[str, list[Passage]]]:
+        """In the order of play, so that a losers' bracket is told between the rounds that feed it."""
+        rounds: dict[str, list[Passage]] = {}
+        for key, match in self.tourney.draw.matches.items():
+            if deed := self._deeds.get(key):
+                rounds.setdefault(match.title, []).append(Passage(deed.text, deed.bout.pk))
+            elif match.status == Status.WALKOVER:
+                rounds.setdefault(match.title, []).append(Passage(self._walkover(match), None))
+        return list(rounds.items())
+
+    def _walkover(self, match: Match) -> str:
+        a, b = seeds_of(match)
+        if not match.winner:
+            return f"Neither {self.knights[a].name} nor {self.knights[b].name} comes to the lists."
+        absent = self.knights[b if match.winner == a else a]
+        return f"{absent.name} does not ride, and {self.knights[match.winner].name} has a walkover."
+
+    @cached_property
+    def upsets(self) -> list[str]:
+        """By level where the viewer knows both, and otherwise by seed, so that none betrays a sheet."""
+        found = []
+        for deed in self._deeds.values():
+            if not deed.was_ridden_out:
+                continue
+            a, b = (self.field[seed] for seed in seeds_of(deed.match))
+            winner, loser = (a, b) if deed.match.winner == a.seed else (b, a)
+            if winner.level is not None and loser.level is not None:
+                measure, low, high = "level", winner.level, loser.level
+                surprise = (high - low) / UPSET_LEVELS
+            else:
+                measure, low, high = "seed", winner.seed, loser.seed
+                surprise = (low - high) / max(len(self.field) / 2, 2)
+            if surprise >= 1:
+                text = f"{winner.knight.name}, {measure} {low}, beats {loser.knight.name}, {measure} {high}."
+                found.append((surprise, f"{deed.match.title}: {text}"))
+        return _best(found)
+
+    @cached_property
+    def finest_blows(self) -> list[str]:
+        blows = ((deed.match.title, deed.blow) for deed in self._deeds.values())
+        return _best([(blow.merit, f"{title}: {blow.text}") for title, blow in blows if blow])
+
+    @property
+    def cries(self) -> list[str]:
+        return [each.text for each in self.tourney.interventions if each.kind == Intervention.Kind.HERALD]
+
+    @property
+    def ending(self) -> str:
+        draw, prize = self.tourney.draw, self.tournament.prize
+        if champion := self.bracket.champion:
+            return f"{champion.name} is champion" + (f", and takes the prize: {prize}" if prize else ".")
+        if not draw.finished:
+            result = "The tourney is still being ridden."
+        elif draw.play_off_offer:
+            result = f"First place is shared by {' and '.join(self.knights[s].name for s in draw.play_off_offer)}."
+        else:
+            result = "The tourney ends with no champion."
+        return f"{result} The prize: {prize}" if prize else result
+
+    @cached_property
+    def casualties(self) -> list[Casualty]:
+        return casualties_of_tourney(self.tourney)
+
+    @property
+    def tolls(self) -> list[tuple[Seen, Toll]]:
+        """A death is public. The rest is told only of a sheet that is on the roster, and open to the viewer."""
+        seen = {entrant.knight_id: self.knights[seed] for seed, entrant in self.tourney.entrants.items()}
+        tolls = []
+        for each in self.casualties:
+            if each.knight.on_roster and (self.for_dm or not (each.is_masked or each.knight.is_private)):
+                tolls.append((seen[each.knight.pk], each.toll))
+            elif each.toll.died:
+                tolls.append((seen[each.knight.pk], Toll(died=True)))
+        return tolls
+
+    @property
+    def toll_note(self) -> str:
+        if self.tournament.wounds_carry or "hp" not in self.tournament.ruleset.sheet_fields:
+            return ""
+        return "Wounds were healed after each bout."
+
+    @cached_property
+    def winnings(self) -> list[str]:
+        champion, prize = self.bracket.champion, self.tournament.prize
+        lines = [f"{champion.name} wins the prize: {prize}"] if champion and prize else []
+        for purse in purses(self.tournament, self.tourney.moment) if self.tournament.wagers else ():
+            if gold := purse.winnings:
+                lines.append(f"{purse.guest.name} {'wins' if gold > 0 else 'loses'} {abs(gold):,} gold in wagers.")
+        return lines
+
+
+def _best(scored: list[tuple[float, str]]) -> list[str]:
+    """Between equals, the later bout had more riding on it."""
+    return [text for _, text in sorted(scored, key=lambda each: each[0])[::-1][:HIGHLIGHTS]]

@@ -1,0 +1,26 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from tournaments.chronicle.views import aftermaths, chronicles, fame
+
+in_a_tourney = [
+    path("chronicle/", chronicles.chronicle, name="chronicle"),
+    path("chronicle.md", chronicles.markdown, name="chronicle-markdown"),
+    path("chronicle/share/", chronicles.share, name="share-chronicle"),
+    path("chronicle/revoke/", chronicles.revoke, name="revoke-chronicle"),
+    path("aftermath/", aftermaths.of_tourney, name="carry-back"),
+]
+
+in_a_campaign: list[URLPattern | URLResolver] = [
+    path("tourneys/<int:tournament_id>/", include(in_a_tourney)),
+    path("bouts/<int:bout_id>/aftermath/", aftermaths.of_bout, name="bout-aftermath"),
+    path("fame/", fame.hall_of_fame, name="fame"),
+    path("knights/<int:knight_id>/", fame.knight, name="knight"),
+    path("knights/<int:knight_id>/remove/", fame.remove_knight, name="remove-knight"),
+]
+
+urlpatterns = [
+    path("c/<int:campaign_id>/", include(in_a_campaign)),
+    path("chronicles/<slug:key>/", chronicles.shared, name="shared-chronicle"),
+    path("chronicles/<slug:key>/chronicle.md", chronicles.shared_markdown, name="shared-markdown"),
+    path("chronicles/<slug:key>/export.json", chronicles.shared_export, name="shared-export"),
+]
