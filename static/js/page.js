@@ -84,12 +84,13 @@ function followCalls() {
   if (isPlaying() || hasTyped) return;
   const fresh = paths.find((path) => !followed.includes(path));
   // A bout that is reopened calls again. A tourney calls once.
-  sessionStorage.followed = JSON.stringify([...new Set([...paths, ...followed.filter((path) => !path.includes("/bouts/"))])]);
+  const tourneys = [...followed, location.pathname].filter((path) => path.includes("/tourneys/"));
+  sessionStorage.followed = JSON.stringify([...new Set([...paths, ...tourneys])]);
   if (fresh && fresh !== location.pathname) location.assign(fresh);
 }
 
 addEventListener("DOMContentLoaded", () => {
   whenPageChanges(() => { showWaits(); announceTurn(); followCalls(); });
   const round = document.querySelector(".scroller .is-in-play");
-  round?.closest(".scroller").scrollTo({ left: round.offsetLeft - 24 });
+  round?.closest(".scroller").scrollTo({ left: round.offsetLeft - 48 });
 });

@@ -22,6 +22,7 @@ from tournaments.wagers.regions import Book
 
 VERDICT_STAYS = timedelta(seconds=7)
 PAUSE_IN_A_REPLAY = timedelta(seconds=2)
+NEWS_STAYS = timedelta(seconds=45)
 PODIUM_STAYS = timedelta(hours=6)
 # The most bouts that can be read in one column from across a room.
 TALLEST_COLUMN = 8
@@ -44,7 +45,8 @@ class Stage(Region):
             return render_to_string("screens/table.html#bout", context | {"telling": telling, "remark": heralds.last()})
         if tourney := _current_tourney(campaign, moment):
             bracket = Bracket(tourney, for_dm=False, linked=False)
-            context |= {"bracket": bracket, "sections": _within_sight(bracket), "news": bracket.log[:1]}
+            news = [entry for entry in bracket.log[:1] if not moment.is_past(entry["at"] + NEWS_STAYS)]
+            context |= {"bracket": bracket, "sections": _within_sight(bracket), "news": news}
             return render_to_string("screens/table.html#tourney", context)
         return render_to_string(
             "screens/table.html#lobby",

@@ -15,6 +15,7 @@ from tournaments.tourneys.progress import Tourney
 SECTIONS = {Stage.LOSERS: "The losers' bracket", Stage.FINAL: "The final", Stage.PLAY_OFF: "The play-off"}
 ENDINGS = {"forfeit": "By forfeit", "yield": "Yielded", "declared": "Declared", "death": "A death", "lot": "By lot"}
 LOG_LENGTH = 40
+RIDING_LISTED = 4
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,10 @@ class Bracket:
         ]
 
     @property
+    def riding(self) -> list[Card]:
+        return [self._card(self.draw.matches[key]) for key in list(self.tourney.riding)[:RIDING_LISTED]]
+
+    @property
     def champion(self) -> Seen | None:
         return self.knights[self.draw.champion] if self.draw.champion else None
 
@@ -119,5 +124,5 @@ class Bracket:
             about = self.knights[seeds[each.entrant_id]].name if each.entrant_id else ""
             if meeting := meetings.get(each.bout_id or 0):
                 about = f"{self.knights[meeting.a].name} against {self.knights[meeting.b].name}:"
-            entries.append({"about": about, "text": each.text, "kind": each.kind, "secret": secret})
+            entries.append({"about": about, "text": each.text, "kind": each.kind, "secret": secret, "at": each.made_at})
         return entries[:LOG_LENGTH]

@@ -131,6 +131,7 @@ class Marshal(BoutRegion):
             "telling": telling,
             "ride": ride,
             "riders": riders,
+            "tournament_id": next((entrant.tournament_id for entrant in entrants), None),
             "absent": [rider for side, rider in bout.sides.items() if picking and not course.is_in(side)],
             "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
             "dice": _dice(course, telling.riders),

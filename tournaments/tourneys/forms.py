@@ -55,7 +55,7 @@ class TermsForm(RulesForm):
 
 
 class FillForm(forms.Form):
-    more = forms.IntegerField(label="Generate", min_value=0, max_value=128, required=False)
+    more = forms.IntegerField(label="Plus generated", min_value=0, max_value=128, required=False)
     lowest = LevelField(label="From level", initial=Fill.lowest, required=False)
     highest = LevelField(label="To level", initial=Fill.highest, required=False)
 

@@ -59,7 +59,8 @@ def place_bet(guest: Guest, bout_id: int, side: Side, stake: int, pays: Decimal,
             raise Refused(
                 f"You owe {-gold} gold, and cannot bet until it is won back." if gold else "Your purse is empty."
             )
-        if not 1 <= stake <= (most := min(gold, LARGEST_STAKE)):
+        most = min(gold, LARGEST_STAKE)
+        if not 1 <= stake <= most:
             raise Refused(f"Stake a whole number from 1 to {most}.")
         bout.bets.create(tournament=tournament, guest=guest, side=side, stake=stake, pays=pays)
         turn.concerns.add("bets")

@@ -24,4 +24,5 @@ def arms_url(code: str) -> str:
 @register.simple_tag
 def shield(code: str, described: bool = False) -> SafeString:
     alt = blazon(code) if described else ""
-    return format_html('<img class="shield" src="{}" alt="{}" width="40" height="48">', arms_url(code), alt)
+    image = '<img class="shield" src="{}" alt="{}" width="40" height="48" loading="lazy">'
+    return format_html(image, arms_url(code), alt)
