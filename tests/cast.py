@@ -53,7 +53,7 @@ class Actor:
         return route if route.startswith("/") else reverse(route, args=[self.campaign.pk, *arguments])
 
     def get(self, route, *arguments, **query):
-        return self.client.get(self.url(route, *arguments), query)
+        return self.client.get(self.url(route, *arguments), query or None)
 
     def post(self, route, *arguments, **data):
         """Send a form, as a plain page does."""

@@ -1,0 +1,35 @@
+import re
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.state import Side
+from tests.rules.strategies import rulesets, sheets
+from tests.rules.test_properties import ride_at_random
+from tournaments.bouts import herald
+from tournaments.bouts.models import Ride
+from tournaments.bouts.sight import Seen
+
+RIDERS = {Side.A: Seen("{Aldric}", "or"), Side.B: Seen("Brenna", "gules")}
+
+
+@settings(derandomize=True, deadline=None, max_examples=120, database=None)
+@given(rulesets(), sheets(), sheets(), st.integers())
+def test_every_event_gets_a_line_in_order_with_no_pronoun_and_withheld_sums_stay_withheld(ruleset, a, b, seed):
+    record, played = ride_at_random(ruleset, a, b, seed)
+    for number, (data, (_, events)) in enumerate(zip(record["rides"][-5:], played[-5:], strict=True), start=1):
+        ride = Ride(number=number, picks=data["picks"], dice=data["dice"], events=[each.to_data() for each in events])
+        lines = herald.tell(ride, RIDERS, sums=True)
+        assert [line.event for line in lines] == events
+        assert lines == herald.tell(ride, RIDERS, sums=True)
+        steps = [line.step for line in lines]
+        assert steps == sorted(steps)
+        assert steps[-1] < herald.LAST_STEP
+        assert not re.search(r"\b(he|she|him|his|her|sir|dame)\b", " ".join(line.text for line in lines), re.I)
+        withheld = " ".join(line.text for line in herald.tell(ride, RIDERS, sums=False))
+        assert not re.search(r"base \d|level [+-]|Strength \d|Dexterity \d|scores|conscious|magic|enchanted", withheld)
+        assert all(re.search(rf"d\d+ {face}\b", withheld) for face in data["dice"].values())
+
+
+def test_the_herald_has_several_ways_to_say_each_thing():
+    assert min(len(set(sayings)) for sayings in herald.SAYINGS.values()) >= 2

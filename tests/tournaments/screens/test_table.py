@@ -1,0 +1,32 @@
+from datetime import timedelta
+
+from tests.cast import LOSING, SAFE, WINNING, Actor
+
+
+def test_the_table_screen_follows_the_night_by_itself(cast, clock):
+    def shown(after_seconds=0):
+        clock.shift(timedelta(seconds=after_seconds))
+        return Actor().reads(f"/table/{cast.campaign.table_key}/")
+
+    assert f"{cast.campaign.join_code} Who has arrived Aldric Anna" in shown()
+    cast.anna.submit("yard", ruleset="chainmail", temper="squire")
+    herald = cast.draft([cast.aldric, cast.brenna], more=2)
+    assert "Who has arrived" in shown()
+    herald.open()
+    assert "Winner of bout 1" in shown()
+    herald.beats(1, 4)
+    herald.beats(2, 3)
+    bout = herald.call(1, 2)
+    cast.anna.pick(bout, "a", SAFE)
+    assert "Aldric 0 points Ready Brenna 0 points Choosing" in shown()
+    cast.bram.pick(bout, "b", SAFE)
+    assert "Ride 1" in shown(6)
+    cast.ride(bout, a=WINNING, b=LOSING)
+    assert "Aldric wins on points" in shown(6)
+    assert "Aldric is champion!" in shown(7)
+    cast.dm.tap("replay-at-table", bout.pk)
+    assert "Ride 1" in shown()
+    assert "wins on points" not in shown()
+    assert "Aldric wins on points" in shown(8)
+    assert "Aldric is champion!" in shown(15)
+    assert "Who has arrived" in shown(7 * 3600)

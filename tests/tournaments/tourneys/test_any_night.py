@@ -1,0 +1,117 @@
+"""Whole tourneys through the console's own actions, with the DM meddling at random."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from rules.state import Outcome, Reason, Side
+from tournaments.bouts import riding
+from tournaments.bouts.course import Course
+from tournaments.bouts.models import Bout, Rider
+from tournaments.campaigns.access import Person
+from tournaments.core.chance import chance_from
+from tournaments.core.refusals import Refused
+from tournaments.tourneys import rewinding, running, tending
+from tournaments.tourneys.rewinding import NeedsConfirming, Order
+
+DM = Person()
+SIZES = {
+    "single": [2, 3, 4, 5, 8, 13, 33],
+    "double": [2, 3, 4, 5, 7, 12],
+    "round-robin": [2, 3, 4, 7],
+    "swiss": [3, 4, 6, 11],
+}
+
+
+def state_of(herald):
+    """All that anyone can see of a tourney, the log aside."""
+    now = herald.now
+    courses = [Course.of(bout) for bout in Bout.objects.filter(fixture__voided=False)]
+    return (
+        now.draw.matches,
+        now.draw.standings,
+        {seed: (fettle.sheet, fettle.is_out) for seed, fettle in now.fettles.items()},
+        [
+            (course.bout.pk, course.bout.status, course.bout.outcome, course.state, bool(course.open))
+            for course in courses
+        ],
+    )
+
+
+def give(order, bout, *arguments):
+    bout.refresh_from_db()
+    try:
+        order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick), *arguments)
+    except NeedsConfirming as asked:
+        order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick, asked.fallout.revision), *arguments)
+
+
+def meddle(herald, random):
+    tournament, bouts = herald.tournament, list(Bout.objects.filter(fixture__voided=False))
+    if not bouts or random.random() < 0.3:
+        deed = random.choice([tending.withdraw, tending.reinstate, tending.reinstate, tending.mend])
+        deed(tournament, random.choice(list(tournament.entrants.all())).pk, DM)
+        return
+    bout, before = random.choice(bouts), state_of(herald)
+    outcome = Outcome(random.choice([*Side, None]), Reason.DECLARED)
+    order, *arguments = random.choice([(rewinding.undo_ride,), (rewinding.reopen,), (rewinding.declare, outcome)])
+    give(order, bout, *arguments)
+    if random.random() < 0.5:
+        give(rewinding.take_back, bout)
+        assert state_of(herald) == before
+
+
+def play_on(herald, random):
+    now, tournament = herald.now, herald.tournament
+    down = [fettle for seed, fettle in now.fettles.items() if fettle.is_down and seed not in now.riding_seeds]
+    if down:
+        random.choice([tending.mend, tending.mend, tending.withdraw])(tournament, down[0].entrant.pk, DM)
+    elif now.riding and (random.random() < 0.7 or not now.callable_now(set())):
+        bout = Bout.objects.get(pk=random.choice(list(now.riding.values())).bout_id)
+        ride = Course.of(bout).open.pk
+        if random.random() < 0.3:
+            before = state_of(herald)
+            riding.have_the_site_pick(bout.campaign_id, ride, None)
+            if random.random() < 0.5:
+                give(rewinding.undo_ride, bout)
+                assert state_of(herald) == before
+        else:
+            riding.ride_ahead(bout.campaign_id, ride, to_a_fall=False)
+    elif matches := now.callable_now(set()):
+        tickets = [running.ticket(match) for match in matches[: random.randint(1, len(matches))]]
+        running.call(tournament, tickets, ride_out=random.random() < 0.6)
+    else:
+        running.pair_round(tournament, len(tournament.pairings) + 1, DM)
+
+
+@pytest.mark.parametrize(("format", "size"), [(format, size) for format, sizes in SIZES.items() for size in sizes])
+def test_every_tourney_ends_nobody_rides_twice_at_once_and_undo_restores(cast, format, size):
+    random = Random(f"{format}{size}")
+    terms = {"ruleset": random.choice(["revisited", "birthright", "chainmail"]), "wounds_carry": random.random() < 0.6}
+    with chance_from(random):
+        herald = cast.tourney(
+            more=size, lowest=1, highest=4, format=format, third_place=True, revisited_deadly=True, **terms
+        )
+        meddling = 12
+        for _ in range(2000):
+            if meddling and (herald.now.draw.finished or random.random() < 0.3):
+                meddling -= 1
+                before = state_of(herald)
+                with suppress(Refused):
+                    meddle(herald, random)
+                    before = None
+                assert before is None or state_of(herald) == before, "a refusal changed something"
+            elif herald.now.draw.finished:
+                break
+            else:
+                play_on(herald, random)
+            in_the_saddle = Counter(Rider.objects.filter(bout__status="riding").values_list("knight", flat=True))
+            assert max(in_the_saddle.values(), default=0) <= 1
+            now = herald.now
+            for key, meeting in now.meetings.items():
+                assert (meeting.a, meeting.b) == (now.draw.matches[key].a, now.draw.matches[key].b)
+    assert herald.now.draw.finished
+    assert not herald.now.riding
+    assert len(herald.now.draw.standings) == size
