@@ -1,0 +1,70 @@
+"""Browsers for the cast."""
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+TV = {"viewport": {"width": 1920, "height": 1080}}
+
+
+class Screens:
+    """Opens pages on one server, each in a context of its own, and keeps whatever they complain of."""
+
+    def __init__(self, chromium, server):
+        self.chromium, self.server = chromium, server
+        self.contexts, self.complaints = [], []
+
+    def open(self, path, actor=None, device=PHONE, **options):
+        """With an actor, the browser holds that actor's cookies."""
+        context = self.chromium.new_context(base_url=self.server.url, **device | options)
+        self.contexts.append(context)
+        if actor:
+            cookies = actor.client.cookies.items()
+            held = [(name, cookie.value) for name, cookie in cookies if name in ("device", "sessionid")]
+            context.add_cookies([{"name": name, "value": value, "url": self.server.url} for name, value in held])
+        page = context.new_page()
+        page.set_default_timeout(30_000)
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("console", self._note_console)
+        page.on("request", self._note_request)
+        page.goto(path)
+        return page
+
+    def _note_console(self, message):
+        # A refusal or a stopped server is reported by the browser itself, and the tests that cause one expect it.
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.complaints.append(message.text)
+
+    def _note_request(self, request):
+        if not request.url.startswith(self.server.url):
+            self.complaints.append(f"A request to another host: {request.url}")
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+
+def choose(page, aim, position):
+    page.get_by_role("group", name="Aim at").get_by_role("radio", name=aim).check()
+    page.get_by_role("group", name="Sit in").get_by_role("radio", name=position).check()
+
+
+def commit(page, aim="Chief Pale", position="Steady Seat"):
+    choose(page, aim, position)
+    page.get_by_role("button", name="Commit").click()
+
+
+def ride_to_the_end(*riders, random):
+    """Each phone answers ride after ride, until every one of them shows a verdict."""
+    for _ in range(200):
+        for page in riders:
+            turn = page.locator("#reins > form.pick, #reins .charge .is-main")
+            verdict = page.locator(".tilt[data-over] .verdict")
+            turn.or_(verdict).first.wait_for()
+            if verdict.is_visible():
+                return
+            answered = turn.element_handle()
+            if page.locator(".charge").count():
+                turn.click()
+            else:
+                commit(page, random.choice(["Chief Pale", "Fess Pale", "Sinister Chief"]))
+            page.wait_for_function("turn => !turn.isConnected || turn.closest('.committed')", arg=answered)
+    raise AssertionError("The bout did not end.")

@@ -1,0 +1,32 @@
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.tour import tour
+
+NARROW = {"viewport": {"width": 320, "height": 640}}
+# The parts that the stream fills in are checked with the rest.
+STREAM_HAS_SPOKEN = """() => !document.body.dataset.stream || heardAt > 0
+  && !document.querySelector("#title_chances:empty")"""
+
+
+def test_every_page_is_accessible_in_both_themes_and_fits_320_px(screens, cast):
+    axe, faults, pages = Axe(), [], {}
+    for name, actor, path in tour(cast):
+        if actor not in pages:
+            pages[actor] = screens.open("/healthz", actor, NARROW, reduced_motion="reduce")
+        page = pages[actor]
+        page.emulate_media(color_scheme="light")
+        page.goto(path)
+        page.wait_for_function(STREAM_HAS_SPOKEN)
+        assert page.url.endswith(path), name
+        if page.evaluate("document.documentElement.scrollWidth") > 320:
+            faults.append(f"{name} scrolls sideways")
+        found = axe.run(page).response["violations"]
+        page.emulate_media(color_scheme="dark")
+        found += axe.run(page, options={"runOnly": ["color-contrast", "link-in-text-block"]}).response["violations"]
+        faults += [
+            f"{name}: {fault['id']} at {fault['nodes'][0]['target']}"
+            for fault in found
+            if fault["impact"] in ("serious", "critical")
+        ]
+        page.goto("/healthz")
+    assert faults == []

@@ -1,0 +1,136 @@
+"""A game night in full swing, and the way to every page of it."""
+
+from random import Random
+
+from django.urls import reverse
+from django.utils import timezone
+
+from tests.cast import LOSING, SAFE, WINNING, Actor, open_ride
+from tournaments.bouts.models import Bout
+from tournaments.campaigns.invites import invite
+from tournaments.core.chance import chance_from
+from tournaments.screens.table import VERDICT_STAYS
+
+
+def tour(cast):
+    """Yields (name, actor, path), and moves the night on between them. An actor of None is a stranger."""
+    with chance_from(Random(7)):
+        yield from _arriving(cast)
+        yield from _single_bouts(cast)
+        yield from _tourneys(cast)
+    yield from _afterwards(cast)
+
+
+def _arriving(cast):
+    dm, anna = cast.dm, cast.anna
+    dm.tap("sample-field")
+    yield "front-gate", None, "/"
+    yield "campaigns", dm, "/"
+    yield "sign-in", None, reverse("login")
+    yield "password", dm, reverse("change-password")
+    yield "invitation", None, reverse("invite", args=[invite(cast.campaign, dm.user)])
+    yield "not-found", None, "/nowhere/"
+    yield "join-code", None, reverse("join")
+    yield "door", None, cast.campaign.door_path
+    returning = Actor(cast.campaign)
+    returning.submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.bram.guest.pk]))
+    yield "knocking", returning, cast.campaign.door_path
+    yield "hall-dm", dm, dm.url("hall")
+    dm.tap("answer-claim", cast.bram.guest.claims.get().pk)
+    yield "hall-player", anna, anna.url("hall")
+    yield "hall-watcher", cast.watcher, anna.url("hall")
+    yield "table-lobby", None, reverse("table", args=[cast.campaign.table_key])
+    for route in ("roster", "new-knight", "settings", "new-bout", "quick-joust", "new-tourney", "roster-import"):
+        yield route, dm, dm.url(route)
+    for route in ("yard", "challenge"):
+        yield route, anna, anna.url(route)
+    yield "arms", anna, anna.url("edit-arms", cast.aldric.pk)
+    yield "seat", dm, dm.url("move-seat", cast.aldric.pk)
+    foe = cast.campaign.knights.filter(played_by="site").last()
+    yield "match-up", dm, f"{dm.url('match-up')}?a={cast.aldric.pk}&b={foe.pk}&ruleset=revisited&revisited_deadly=on"
+
+
+def _single_bouts(cast):
+    dm, anna = cast.dm, cast.anna
+    bout = cast.bout()
+    yield "pick", anna, bout.get_absolute_url()
+    cast.ride(bout, 12, 8)
+    yield "pick-again", anna, bout.get_absolute_url()
+    anna.pick(bout, "a")
+    yield "committed", anna, bout.get_absolute_url()
+    yield "bout-dm", dm, bout.get_absolute_url()
+    yield "declare", dm, dm.url("declare", bout.pk)
+    cast.ride(bout, 15, 9, 5, 70, 20)
+    yield "bout-over", cast.watcher, bout.get_absolute_url()
+    yield "table-verdict", None, reverse("table", args=[cast.campaign.table_key])
+    yield "replay", anna, anna.url("replay", bout.pk, 2)
+    yield "bout-aftermath", dm, dm.url("bout-aftermath", bout.pk)
+    bout = cast.bout(ruleset="birthright", table_dice="deciding")
+    yield "charge", anna, bout.get_absolute_url()
+    dm.tap("site-picks", open_ride(bout).pk)
+    yield "table-dice", anna, bout.get_absolute_url()
+    dm.tap("site-rolls", open_ride(bout).pk)
+    yield "table-birthright", None, reverse("table", args=[cast.campaign.table_key])
+    anna.tap("yield", open_ride(bout).pk, side="a")
+    bout = cast.bout(ruleset="chainmail", one_device=True)
+    dm.pick(bout, "a", WINNING)
+    yield "hand-over", dm, bout.get_absolute_url()
+    dm.pick(bout, "b", LOSING)
+
+
+def _tourneys(cast):
+    dm, anna, table = cast.dm, cast.anna, reverse("table", args=[cast.campaign.table_key])
+    herald = cast.draft([cast.aldric, cast.brenna], more=14, wagers=True, third_place=True, prize="A white destrier")
+    dm.submit("mask", herald.pk, herald.entrant(16).pk, alias="The Black Knight")
+    yield "draft", dm, dm.url("console", herald.pk)
+    yield "enter", dm, dm.url("enter", herald.pk)
+    herald.open().ride_on()
+    _let_verdicts_fade(cast)
+    yield "table-bracket", None, table
+    yield "console", dm, dm.url("console", herald.pk)
+    yield "entrant", dm, dm.url("entrant", herald.pk, herald.entrant(1).pk)
+    yield "bracket", anna, anna.url("tourney", herald.pk)
+    bout = herald.call(1, 16)
+    cast.watcher.tap("place-bet", bout.pk, side="a", stake=25, pays="2.00", bets_seen=0)
+    yield "book", cast.watcher, bout.get_absolute_url()
+    yield "table-book", None, table
+    yield "console-waiting", dm, dm.url("console", herald.pk)
+    anna.pick(bout, "a", SAFE)
+    _finish(cast, herald)
+    yield "podium", anna, anna.url("tourney", herald.pk)
+    yield "table-podium", None, table
+    yield "chronicle", dm, dm.url("chronicle", herald.pk)
+    yield "delete-tourney", dm, dm.url("delete-tourney", herald.pk)
+    for format in ("double", "swiss", "round-robin"):
+        herald = cast.tourney([cast.aldric], more=7 if format == "round-robin" else 15, format=format, name=format)
+        herald.ride_on()
+        herald.order("declare", herald.call(*next((each.a, each.b) for each in herald.now.uncalled)), winner="a")
+        _let_verdicts_fade(cast)
+        yield format, cast.watcher, anna.url("tourney", herald.pk)
+        yield f"table-{format}", None, table
+
+
+def _finish(cast, herald):
+    while not (now := herald.now).draw.finished:
+        if now.riding:
+            herald.order("declare", Bout.objects.get(pk=next(iter(now.riding.values())).bout_id), winner="a")
+        elif now.is_the_sites(now.uncalled[0]):
+            herald.ride_on()
+        else:
+            herald.call(now.uncalled[0].a, now.uncalled[0].b)
+    _let_verdicts_fade(cast)
+
+
+def _let_verdicts_fade(cast):
+    cast.campaign.bouts.exclude(over_at=None).update(over_at=timezone.now() - VERDICT_STAYS)
+
+
+def _afterwards(cast):
+    dm = cast.dm
+    yield "fame", cast.anna, dm.url("fame")
+    yield "knight", cast.anna, dm.url("knight", cast.aldric.pk)
+    yield "delete-campaign", dm, dm.url("delete-campaign")
+    yield "restore", dm, reverse("restore")
+    yield "rules", None, reverse("rules")
+    for key in ("revisited", "birthright", "chainmail"):
+        yield f"rules-{key}", None, reverse("ruleset", args=[key])
