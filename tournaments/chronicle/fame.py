@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from rules.draws import Format
 from tournaments.bouts.models import Bout, Rider
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.sight import Seen, seen_as
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.core.live import Moment
@@ -41,8 +41,8 @@ def known_knights(viewer: Viewer) -> QuerySet[Knight]:
 
 
 def counted(viewer: Viewer, moment: Moment) -> QuerySet[Rider]:
+    """Of every campaign. Narrowed by knight alone, the database starts from their few bouts instead of from all."""
     riders = Rider.objects.filter(
-        bout__campaign=viewer.campaign,
         bout__kind__in=[Bout.Kind.TOURNEY, Bout.Kind.SINGLE],
         bout__status=Bout.Status.FINISHED,
         bout__over_at__lte=moment.now,
@@ -52,7 +52,8 @@ def counted(viewer: Viewer, moment: Moment) -> QuerySet[Rider]:
 
 def records(viewer: Viewer, moment: Moment) -> list[dict[str, Any]]:
     """One row for each knight who has ridden, the most victorious first."""
-    tallies = {row["knight"]: row for row in counted(viewer, moment).values("knight").annotate(**TALLY)}
+    riders = counted(viewer, moment).filter(bout__campaign=viewer.campaign)
+    tallies = {row["knight"]: row for row in riders.values("knight").annotate(**TALLY)}
     knights = viewer.campaign.knights.values("pk", "name", "arms", "retired")
     rows = [{**knight, **tallies[knight["pk"]]} for knight in knights if knight["pk"] in tallies]
     return sorted(rows, key=lambda row: (-row["wins"], row["losses"]))
@@ -62,7 +63,8 @@ def laurels(tournaments: list[Tournament], viewer: Viewer, moment: Moment) -> li
     found = []
     for tourney in Tourney.of_each(tournaments, moment):
         finished = bool(tourney.tournament.opened_at) and tourney.draw.finished
-        victors = [tourney.seen(for_dm=viewer.is_dm)[seed] for seed in _first_placed(tourney)] if finished else []
+        first = [tourney.entrants[seed] for seed in _first_placed(tourney)] if finished else []
+        victors = [seen_as(e.name, e.knight.arms, e.alias, e.knight_id, for_dm=viewer.is_dm) for e in first]
         found.append(Laurel(tourney.tournament, len(tourney.entrants), finished, victors))
     return found
 

@@ -1,3 +1,9 @@
+def refusal(cast, **fields):
+    answer = cast.dm.submit("remove-knight", cast.aldric.pk, **fields)
+    assert cast.campaign.knights.on_roster().contains(cast.aldric)
+    return cast.dm.reads(answer.url)
+
+
 def test_a_knight_who_only_practised_is_deleted_after_asking(cast):
     cast.anna.submit("yard", own=cast.aldric.pk, ruleset="revisited", temper="squire")
     assert "Delete Aldric?" in cast.dm.reads("remove-knight", cast.aldric.pk)
@@ -10,7 +16,7 @@ def test_a_knight_who_only_practised_is_deleted_after_asking(cast):
 def test_a_knight_who_has_ridden_is_retired_and_can_be_recalled(cast, fell):
     fell(cast.bout())
     cast.anna.submit("yard", own=cast.aldric.pk, ruleset="revisited", temper="squire")
-    assert "history has changed since you were asked" in cast.dm.refused("remove-knight", cast.aldric.pk)
+    assert "history has changed since you were asked" in refusal(cast)
     assert "Retire Aldric?" in cast.dm.reads("remove-knight", cast.aldric.pk)
     cast.dm.submit("remove-knight", cast.aldric.pk, retire="yes")
     cast.aldric.refresh_from_db()
@@ -21,16 +27,13 @@ def test_a_knight_who_has_ridden_is_retired_and_can_be_recalled(cast, fell):
 
 
 def test_nobody_is_removed_from_a_bout_or_an_unfinished_tourney(cast, fell):
-    def refusal():
-        return cast.dm.refused("remove-knight", cast.aldric.pk, retire="yes")
-
     bout = cast.bout()
-    assert refusal() == "Aldric is in a bout. Finish it first."
+    assert "Aldric is in a bout. Finish it first." in refusal(cast, retire="yes")
     fell(bout)
     herald = cast.draft([cast.aldric, cast.brenna])
-    assert "is in the draft of Harvest Tourney" in refusal()
+    assert "is in the draft of Harvest Tourney" in refusal(cast, retire="yes")
     herald.open()
-    assert refusal() == "Aldric is in Harvest Tourney, which is not finished."
+    assert "Aldric is in Harvest Tourney, which is not finished." in refusal(cast, retire="yes")
     herald.beats(1, 2)
     cast.dm.submit("remove-knight", cast.aldric.pk, retire="yes")
     assert "Aldric is champion" in cast.anna.reads("chronicle", herald.pk)

@@ -14,6 +14,7 @@ from tournaments.campaigns.pages import page, stream
 from tournaments.chronicle import fame, removing
 from tournaments.chronicle.portrait import Portrait
 from tournaments.core.live import Moment
+from tournaments.core.refusals import Refused
 
 TOURNEYS_A_PAGE = 8
 RECORDS_A_PAGE = 50
@@ -70,12 +71,15 @@ def _past_bout(rider: Rider, viewer: Viewer) -> dict[str, object]:
 @for_dms
 def remove_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     knight = get_object_or_404(viewer.campaign.knights, pk=knight_id)
-    if request.method != "POST":
-        removing.check_free_to_go(knight)
-        return page(
-            request, viewer, "chronicle/remove.html", {"knight": knight, "retire": removing.has_history(knight)}
-        )
-    retire = "retire" in request.POST
-    removing.remove(viewer.campaign.pk, knight.pk, retire=retire)
+    try:
+        if request.method != "POST":
+            removing.check_free_to_go(knight)
+            context = {"knight": knight, "retire": removing.has_history(knight)}
+            return page(request, viewer, "chronicle/remove.html", context)
+        retire = "retire" in request.POST
+        removing.remove(viewer.campaign.pk, knight.pk, retire=retire)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(knight)
     messages.success(request, f"{knight.name} is {'retired' if retire else 'deleted'}.")
     return redirect("roster", viewer.campaign.pk)
