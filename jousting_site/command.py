@@ -4,14 +4,45 @@ import os
 import sys
 
 from django.core.management import execute_from_command_line
+from django.db import DatabaseError
+
+HELP = """\
+Jousting tournaments for a tabletop D&D group, played on the players' own phones.
+
+  jousting                       set the site up, and serve it
+  jousting backup [FILE]         copy the SQLite database, even during play
+  jousting changepassword NAME   give a DM a new password
+  jousting import_knights FILE   read a roster from a spreadsheet
+  jousting simulate_tournament   ride a tourney of generated knights
+  jousting help COMMAND          explain one command
+  jousting help --commands       list every command, Django's included
+
+Settings come from the environment, and all are optional:
+
+  HOST, PORT      where to listen; by default, port 8000 on every network
+  JOUSTING_DATA   the folder for the database, its backups and the secret key
+  JOUSTING_URL    the public address, when a proxy stands in front
+  DATABASE_URL    a PostgreSQL database to use in place of SQLite
+  WORKERS         how many processes serve, on PostgreSQL"""
 
 
 def manage(arguments: list[str]) -> None:
     # The odds use small matrices, on which BLAS threads only take cores from the site. numpy reads this on import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jousting_site.settings")
-    execute_from_command_line(arguments)
+    try:
+        execute_from_command_line(arguments)
+    except DatabaseError as error:
+        if "--traceback" in arguments:
+            raise
+        cause = " ".join(str(error).partition("\n")[0].split())
+        raise SystemExit(f"Cannot use the database: {cause}. Check JOUSTING_DATA and DATABASE_URL.") from error
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
 
 
 def main() -> None:
-    manage(sys.argv if sys.argv[1:] else [*sys.argv, "serve"])
+    if sys.argv[1:] in (["help"], ["--help"], ["-h"]):
+        print(HELP)
+    else:
+        manage(sys.argv if sys.argv[1:] else [*sys.argv, "serve"])

@@ -1,5 +1,6 @@
 """Copying and upgrading the database."""
 
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -21,6 +22,8 @@ def copy_sqlite(target: Path) -> None:
     connection.ensure_connection()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        # It holds the DMs' sessions and password hashes.
+        unfinished.touch(mode=0o600)
         with closing(sqlite3.connect(unfinished)) as copy:
             connection.connection.backup(copy)
         unfinished.replace(target)
@@ -28,6 +31,13 @@ def copy_sqlite(target: Path) -> None:
         if unfinished.is_file():
             unfinished.unlink()
         raise CommandError(f"Cannot write the backup {target}: {error}") from error
+
+
+def check_writable() -> None:
+    """SQLite opens a file that it cannot write to without a word, and the first pick of the evening would fail."""
+    file = Path(connection.settings_dict["NAME"])
+    if connection.vendor == "sqlite" and file.exists() and not os.access(file, os.W_OK):
+        raise CommandError(f"Cannot write to the database {file}. Make it this user's own, and writable.")
 
 
 def migrate_safely() -> Path | None:

@@ -1,6 +1,7 @@
 """What a person sees when the site says no, or cannot answer."""
 
 import logging
+import sys
 from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError
@@ -40,8 +41,12 @@ class RefusalMiddleware:
             return explain(request, "Against the rules", sentence(error), Refused.status)
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The database failed: %s", error)
-            return explain(request, "The lists are closed for a moment", DATABASE_DOWN, 503)
+            return _database_down(request)
         return None
+
+
+def _database_down(request: HttpRequest) -> HttpResponse:
+    return explain(request, "The lists are closed for a moment", DATABASE_DOWN, 503)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -64,5 +69,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # A session is saved after its view has returned, out of RefusalMiddleware's reach.
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        return _database_down(request)
     message = "The site has stumbled. Everything that was confirmed is safe. Try again in a moment."
     return explain(request, "Unhorsed", message, 500)

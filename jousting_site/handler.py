@@ -36,13 +36,14 @@ class SiteHandler(ASGIHandler):
         limit = limits.request_bytes(scope["path"])
         try:
             body = await self.read_body(_bounded(receive, scope, limit))
-        except (RequestAborted, TimeoutError):
+        except RequestAborted:
             return
-        except RequestDataTooBig:
-            await self.send_response(_too_large(scope, limit), send)
+        except (RequestDataTooBig, OSError) as error:
+            await self.send_response(_unread(scope, error, limit), send)
             return
         response = await asyncio.get_running_loop().run_in_executor(self.threads, self._respond, scope, body)
-        if isinstance(response, StreamRequest):
+        # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for its next tap.
+        if isinstance(response, StreamRequest) and scope["method"] == "GET":
             await serve_stream(self.hub, response, receive, send)
         else:
             await self.send_response(response, send)
@@ -76,8 +77,15 @@ def _bounded(receive: Receive, scope: dict[str, Any], limit: int) -> Receive:
     return receive_within_limit
 
 
-def _too_large(scope: dict[str, Any], limit: int) -> HttpResponseBase:
+def _unread(scope: dict[str, Any], error: Exception, limit: int) -> HttpResponseBase:
+    """The answer to a request whose body never reached Django."""
     request = HttpRequest()
     request.META["HTTP_HX_REQUEST"] = dict(scope["headers"]).get(b"hx-request", b"").decode("latin-1")
-    message = f"That is more than the {limit // limits.MEGABYTE} MB that the site takes here. Nothing was changed."
-    return explain(request, "Too much to carry", message, 413)
+    if isinstance(error, RequestDataTooBig):
+        message = f"That is more than the {limit // limits.MEGABYTE} MB that the site takes here. Nothing was changed."
+        return explain(request, "Too much to carry", message, 413)
+    if isinstance(error, TimeoutError):
+        response = explain(request, "That did not go through", "Only part of that arrived. Try again.", 408)
+        response.headers["Connection"] = "close"
+        return response
+    return explain(request, "Too much to carry", "The site's disk has no room for that. Nothing was changed.", 507)

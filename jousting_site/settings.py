@@ -3,35 +3,33 @@
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 import platformdirs
+from django.http.request import split_domain_port
 
+from jousting_site import environment
 from jousting_site.data_folder import secret_key
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-DATA_FOLDER = Path(env.str("JOUSTING_DATA", "") or platformdirs.user_data_dir("jousting")).expanduser().resolve()
+DATA_FOLDER = Path(environment.text("JOUSTING_DATA") or platformdirs.user_data_dir("jousting")).expanduser().resolve()
 
 SECRET_KEY = secret_key(DATA_FOLDER)
-DEBUG = env.bool("JOUSTING_DEBUG", False)
+DEBUG = environ.Env().bool("JOUSTING_DEBUG", False)
 
-PUBLIC_URL = env.str("JOUSTING_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
 if PUBLIC_URL:
-    _url = urlsplit(PUBLIC_URL)
-    if _url.scheme not in ("http", "https") or not _url.hostname or _url.path:
-        raise SystemExit(f"JOUSTING_URL must be like https://joust.example.org, with no path, not {PUBLIC_URL}.")
-    ALLOWED_HOSTS = [_url.hostname, "localhost", "127.0.0.1"]
-    CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc.lower()}"]
-    if _url.scheme == "https":
+    _scheme, _, _host = PUBLIC_URL.partition("://")
+    ALLOWED_HOSTS = [split_domain_port(_host)[0], "localhost", "127.0.0.1", "[::1]"]
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    if _scheme == "https":
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-        SECURE_SSL_HOST = _url.netloc
+        SECURE_SSL_HOST = _host
         SECURE_REDIRECT_EXEMPT = ["^healthz$"]
         SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds())
 else:
@@ -51,7 +49,9 @@ INSTALLED_APPS = [
     "tournaments.tourneys",
     "tournaments.wagers",
     "tournaments.chronicle",
+    "tournaments.rulebook",
     "tournaments.screens",
+    "tournaments.backups",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -99,11 +99,10 @@ TEMPLATES = [
 ]
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 
-_database: dict[str, Any] = (
-    env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "jousting.sqlite3"}
-)
+_database: dict[str, Any] = environment.database() or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_FOLDER / "jousting.sqlite3",
+}
 if "sqlite" in _database["ENGINE"]:
     # Without these three, writers that meet are told "database is locked". FULL makes an acknowledged pick durable.
     _database["OPTIONS"] = {
@@ -153,7 +152,8 @@ CONTENT_SECURITY_POLICY = {
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PUBLIC_URL.startswith("https") else None
 
 STATIC_URL = "/static/"
-STATIC_ROOT = DATA_FOLDER / "static"
+# It is emptied at every start, so it has a name that no folder of the host's would have.
+STATIC_ROOT = DATA_FOLDER / "collected-static"
 STATICFILES_DIRS = [ASSETS / "static"]
 STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"}}
 
@@ -169,5 +169,9 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"console": {"class": "logging.StreamHandler"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # On the internet, passers-by try other names all day, and each would leave a traceback.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
 }

@@ -19,7 +19,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path | None, **options: Any) -> None:
         if connection.vendor != "sqlite":
             raise CommandError('This site is on PostgreSQL. Back it up with: pg_dump -Fc -f FILE "$DATABASE_URL"')
-        if not Path(connection.settings_dict["NAME"]).exists():
+        if not Path(connection.settings_dict["NAME"]).exists() or not connection.introspection.table_names():
             raise CommandError(f"There is no database at {connection.settings_dict['NAME']}. Is JOUSTING_DATA right?")
         usual = backup_path("jousting")
         target = usual if file is None else file / usual.name if file.is_dir() else file

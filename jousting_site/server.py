@@ -1,0 +1,94 @@
+"""The web server: its socket, its processes and the static files that it hands out."""
+
+import logging
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from uvicorn.supervisors import Multiprocess
+from uvicorn.supervisors.statreload import StatReload
+
+from jousting_site.data_folder import unusable
+
+logger = logging.getLogger(__name__)
+
+OPEN_FILES = 10_240
+UNANSWERED_SECONDS = 45
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0].lower()
+        raise CommandError(f"Cannot serve on {host} port {port}: {cause}. Set PORT or HOST to another.") from error
+    # Without this, a reveal can wait 40 ms for the phone to acknowledge the message before it.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        # A phone that leaves the Wi-Fi says no goodbye. Its streams would count against it for a quarter of an hour.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNANSWERED_SECONDS * 1000)
+    return listener
+
+
+def collect_static() -> None:
+    try:
+        # Afresh each time, because Django would trust a file that a crash or a full disk had cut short.
+        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+    except OSError as error:
+        raise CommandError(unusable(settings.DATA_FOLDER, error)) from error
+
+
+def run(listener: socket.socket, workers: int, *, reload: bool) -> None:
+    _allow_many_sockets()
+    config = uvicorn.Config(
+        "jousting_site.asgi:application",
+        interface="asgi3",
+        lifespan="on",
+        ws="none",
+        log_level="warning",
+        server_header=False,
+        proxy_headers=bool(settings.PUBLIC_URL),
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=3,
+        workers=1 if reload else workers,
+    )
+    with suppress(KeyboardInterrupt):
+        if reload:
+            Reloader(config, target=uvicorn.Server(config).run, sockets=[listener]).run()
+        elif workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run([listener])
+
+
+def _allow_many_sockets() -> None:
+    """Every open page is a socket, and a process starts with leave for 256 on macOS and 1,024 on Linux."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
+class Reloader(StatReload):
+    """It watches templates and static files too, since both are read only at the start."""
+
+    def iter_py_files(self) -> Iterator[Path]:
+        for package in ("jousting_site", "tournaments", "rules"):
+            yield from Path(settings.PACKAGE.parent, package).rglob("*.py")
+        for folder in ("templates", "static"):
+            yield from Path(settings.ASSETS, folder).rglob("*.*")
+
+    def restart(self) -> None:
+        try:
+            collect_static()
+        except (ValueError, CommandError) as error:
+            logger.error("%s", error)
+        super().restart()
