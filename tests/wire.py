@@ -31,9 +31,8 @@ class Stream:
         self.response, self.regions = response, {}
         self._lines = response.iter_lines()
 
-    def _read(self, deadline):
+    def next_event(self):
         """The name of the next event: `ping`, `gone`, `crowded` or a region's slot. At the end, `closed`."""
-        assert time.monotonic() < deadline, f"It never came. The page shows {self.regions}"
         for line in self._lines:
             if line.startswith("event: "):
                 return line.removeprefix("event: ")
@@ -42,6 +41,10 @@ class Stream:
                 self.regions[message["slot"]] = message["html"]
                 return message["slot"]
         return "closed"
+
+    def _read(self, deadline):
+        assert time.monotonic() < deadline, f"It never came. The page shows {self.regions}"
+        return self.next_event()
 
     def until(self, slot, pattern=""):
         """Read until a region matches a regular expression, and return the match."""
@@ -73,7 +76,10 @@ class Device:
         return cls(url, actor.campaign.pk, cookies={"csrftoken": "t" * 32} | cookies, **options)
 
     def url(self, route, *arguments):
-        return route if "/" in route else reverse(route, args=[self.campaign_id, *arguments])
+        """Of a whole link only the path is used: the site hands out its Wi-Fi address, and tests stay on loopback."""
+        if "/" not in route:
+            return reverse(route, args=[self.campaign_id, *arguments])
+        return httpx.URL(route).raw_path.decode()
 
     def get(self, route, *arguments, **query):
         return self.http.get(self.url(route, *arguments), params=query or None)
@@ -108,7 +114,9 @@ class Device:
     def stream(self, route, *arguments):
         with self.http.stream("GET", f"{self.url(route, *arguments)}?live") as response:
             assert response.status_code == 200, response.status_code
-            yield Stream(response)
+            # Held here, because a stream that nobody holds would close.
+            stream = Stream(response)
+            yield stream
 
     def found_campaign(self, invite, name="morgan", password="a long lance"):
         """Become a DM by a one-time link, and found a campaign."""
