@@ -1,0 +1,70 @@
+"""Deleting a tourney, and counting what that, or deleting a campaign, would take with it."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from tournaments.bouts.models import Bout, BoutQuerySet, Rider
+from tournaments.campaigns.changes import changing
+from tournaments.campaigns.models import Campaign, Knight
+from tournaments.tourneys.drafting import forget_strangers
+from tournaments.tourneys.models import Entrant, Tournament
+from tournaments.wagers.models import Bet
+
+
+class Loss(NamedTuple):
+    number: int
+    one: str
+    many: str
+
+    def __str__(self) -> str:
+        return f"{self.number:,} {self.one if self.number == 1 else self.many}"
+
+
+def lost_with_campaign(campaign: Campaign) -> list[Loss]:
+    return _some(
+        Loss(campaign.knights.count(), "knight, with sheet and arms", "knights, with their sheets and arms"),
+        Loss(campaign.guests.filter(removed=False).count(), "guest's seat", "guests' seats"),
+        Loss(campaign.tournaments.count(), "tourney, with its chronicle", "tourneys, with their chronicles"),
+        *_bouts(Bout.objects.filter(campaign=campaign)),
+        Loss(Bet.objects.filter(tournament__campaign=campaign).count(), "bet", "bets"),
+    )
+
+
+def lost_with_tourney(tournament: Tournament) -> list[Loss]:
+    entered_elsewhere = Entrant.objects.filter(knight=OuterRef("pk")).exclude(tournament=tournament)
+    rode_elsewhere = Rider.objects.filter(knight=OuterRef("pk")).exclude(bout__fixture__tournament=tournament)
+    strangers = Knight.objects.filter(
+        ~Exists(entered_elsewhere), ~Exists(rode_elsewhere), entries__tournament=tournament, on_roster=False
+    )
+    return _some(
+        Loss(tournament.entrants.count(), "entrant's place in the draw", "entrants' places in the draw"),
+        *_bouts(Bout.objects.filter(fixture__tournament=tournament)),
+        Loss(tournament.bets.count(), "bet", "bets"),
+        Loss(
+            strangers.count(), "generated knight who appears nowhere else", "generated knights who appear nowhere else"
+        ),
+    )
+
+
+def delete_tourney(tournament: Tournament) -> None:
+    with changing(tournament.campaign_id) as turn:
+        tournament = get_object_or_404(turn.campaign.tournaments, pk=tournament.pk)
+        knights = list(tournament.entrants.values_list("knight", flat=True))
+        Bout.objects.filter(fixture__tournament=tournament).delete()
+        tournament.delete()
+        forget_strangers(knights)
+
+
+def _bouts(bouts: BoutQuerySet) -> list[Loss]:
+    now = timezone.now()
+    return [
+        Loss(bouts.told(now).count(), "finished bout", "finished bouts"),
+        Loss(bouts.in_the_lists(now).count(), "bout that is still being ridden", "bouts that are still being ridden"),
+    ]
+
+
+def _some(*losses: Loss) -> list[Loss]:
+    return [loss for loss in losses if loss.number]

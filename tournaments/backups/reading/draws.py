@@ -1,0 +1,51 @@
+"""The last check on a stored tourney: that its draw can be derived, and has a place for every fixture."""
+
+from django.db import IntegrityError, transaction
+
+from rules.errors import RuleError
+from tournaments.backups.reading.part import Part
+from tournaments.backups.reading.tourneys import StoredTourney
+from tournaments.campaigns.access import Person
+from tournaments.core.refusals import Refused
+from tournaments.tourneys import rewinding
+from tournaments.tourneys.models import Intervention, Tournament
+from tournaments.tourneys.progress import Tourney
+
+
+def check_draw(stored: StoredTourney, person: Person) -> None:
+    if misfit := _misfit(stored.tournament):
+        raise stored.part.fault(misfit)
+    if rewind := stored.tournament.interventions.filter(kind=Intervention.Kind.REWIND).last():
+        _check_taking_back(stored.part, rewind, person)
+
+
+def _misfit(tournament: Tournament) -> str:
+    tourney = Tourney.of(Tournament.objects.get(pk=tournament.pk))
+    try:
+        matches = tourney.draw.matches
+    except RuleError as error:
+        return str(error)
+    for key, meeting in tourney.meetings.items():
+        if key not in matches or (matches[key].a, matches[key].b) != (meeting.a, meeting.b):
+            return f"its draw has no match {key} between seeds {meeting.a} and {meeting.b}"
+    return ""
+
+
+def _check_taking_back(part: Part, rewind: Intervention, person: Person) -> None:
+    """The DM's last order holds a second version of the draw. Try it, and roll the trial back."""
+    bout, tournament = rewind.bout, rewind.tournament
+    assert bout
+    assert tournament
+    with transaction.atomic():
+        # A later boon stands in the way only until the DM takes it away.
+        tournament.interventions.filter(kind=Intervention.Kind.BOON, tick__gt=rewind.tick).update(voided=True)
+        try:
+            rewinding.take_back(rewinding.Order(bout.campaign_id, bout.pk, person, bout.moved_tick))
+        except Refused:
+            misfit = ""
+        except IntegrityError:
+            misfit = "a match would be ridden twice"
+        else:
+            misfit = _misfit(tournament)
+        transaction.set_rollback(True)
+    part.require(not misfit, f"if the DM's last order were taken back, {misfit}")

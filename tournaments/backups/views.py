@@ -1,0 +1,74 @@
+from time import sleep
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from tournaments.backups import deleting, restoring
+from tournaments.backups.writing import back_up
+from tournaments.campaigns import founding
+from tournaments.campaigns.access import Viewer, for_dms, signed_in_dm
+from tournaments.campaigns.pages import page
+from tournaments.core import limits
+from tournaments.core.refusals import shown_on
+from tournaments.core.responses import download
+from tournaments.tourneys.views import tournament_of
+
+RESTORED = "The campaign is restored, with a new join code. Each player joins with it, and taps “This is me”."
+
+
+class RestoreForm(forms.Form):
+    file = forms.FileField(
+        label="The backup",
+        help_text=f"A .json file of up to {limits.BACKUP_BYTES // limits.MEGABYTE} MB.",
+        widget=forms.FileInput(attrs={"accept": ".json,application/json"}),
+        error_messages={"required": "Choose a backup to restore.", "empty": "That file is empty."},
+    )
+
+
+@for_dms
+@require_safe
+def backup(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    made, now = back_up(viewer.campaign.pk), timezone.now()
+    # Not even a file may give away a ride whose scene is still playing.
+    if made.told_at > now:
+        sleep(min(made.told_at - now, 2 * settings.TELLING).total_seconds())
+    return download(made.text, f"{viewer.campaign.name} {now:%Y-%m-%d}", "json", "application/json")
+
+
+@login_required
+def restore(request: HttpRequest) -> HttpResponse:
+    form = RestoreForm(request.POST, request.FILES) if request.method == "POST" else RestoreForm()
+    if form.is_valid():
+        with shown_on(form):
+            campaign = restoring.restore(signed_in_dm(request), form.cleaned_data["file"].read())
+            messages.success(request, RESTORED)
+            return redirect(campaign)
+    return render(request, "backups/restore.html", {"form": form})
+
+
+@for_dms
+def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    if request.method == "POST":
+        founding.delete_campaign(campaign.pk)
+        messages.success(request, f"{campaign.name} is deleted.")
+        return redirect("home")
+    context = {"doomed": campaign, "losses": deleting.lost_with_campaign(campaign), "dms": campaign.dms.all()}
+    return page(request, viewer, "backups/delete_campaign.html", context)
+
+
+@for_dms
+def delete_tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    if request.method == "POST":
+        deleting.delete_tourney(tournament)
+        messages.success(request, f"{tournament.name} is deleted.")
+        return redirect(viewer.campaign)
+    context = {"doomed": tournament, "losses": deleting.lost_with_tourney(tournament)}
+    return page(request, viewer, "backups/delete_tourney.html", context)
