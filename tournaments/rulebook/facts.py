@@ -50,7 +50,7 @@ def _range(low: int, high: int) -> str:
     return f"{minus(low)} to {minus(high)}"
 
 
-def _figures(ruleset: Ruleset) -> list[tuple[str, str, str]]:
+def _figures(ruleset: Ruleset) -> list[tuple[str, ...]]:
     """Each figure that the ruleset reads, with its values and its default."""
     known = {name: (_range(*limits), minus(getattr(PLAIN_KNIGHT, name))) for name, limits in RANGES.items()} | {
         "hp": ("1 to full", "full"),
