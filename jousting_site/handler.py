@@ -21,6 +21,8 @@ from tournaments.core.live import StreamRequest
 THREADS = 6
 # How long a client may fall silent in the middle of its request.
 STALL_SECONDS = 30
+# A body is read before anyone is asked who they are, so strangers could otherwise fill the disk with large ones.
+LARGE_UPLOADS = 2
 
 
 class SiteHandler(ASGIHandler):
@@ -28,18 +30,29 @@ class SiteHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self.threads = ThreadPoolExecutor(THREADS, thread_name_prefix="django")
         self.hub = Hub()
+        self.large_uploads = asyncio.Semaphore(LARGE_UPLOADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
             await self.hub.live_for(receive, send)
             return
-        limit = limits.request_bytes(scope["path"])
+        limit = limits.request_bytes(scope["path"]) if scope["method"] == "POST" else limits.REQUEST_BYTES
+        if limit == limits.REQUEST_BYTES:
+            await self._serve(scope, receive, send, limit)
+        elif self.large_uploads.locked():
+            message = "The site is taking in other uploads. Try again in a minute."
+            await self.send_response(explain(_stand_in(scope), "Not so fast", message, 429), send)
+        else:
+            async with self.large_uploads:
+                await self._serve(scope, receive, send, limit)
+
+    async def _serve(self, scope: Any, receive: Any, send: Any, limit: int) -> None:
         try:
             body = await self.read_body(_bounded(receive, scope, limit))
         except RequestAborted:
             return
         except (RequestDataTooBig, OSError) as error:
-            await self.send_response(_unread(scope, error, limit), send)
+            await self.send_response(_unread(_stand_in(scope), error, limit), send)
             return
         response = await asyncio.get_running_loop().run_in_executor(self.threads, self._respond, scope, body)
         # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for its next tap.
@@ -77,10 +90,14 @@ def _bounded(receive: Receive, scope: dict[str, Any], limit: int) -> Receive:
     return receive_within_limit
 
 
-def _unread(scope: dict[str, Any], error: Exception, limit: int) -> HttpResponseBase:
-    """The answer to a request whose body never reached Django."""
+def _stand_in(scope: dict[str, Any]) -> HttpRequest:
+    """Enough of a request that never reached Django to word its refusal."""
     request = HttpRequest()
     request.META["HTTP_HX_REQUEST"] = dict(scope["headers"]).get(b"hx-request", b"").decode("latin-1")
+    return request
+
+
+def _unread(request: HttpRequest, error: Exception, limit: int) -> HttpResponseBase:
     if isinstance(error, RequestDataTooBig):
         message = f"That is more than the {limit // limits.MEGABYTE} MB that the site takes here. Nothing was changed."
         return explain(request, "Too much to carry", message, 413)
