@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 RUNTIME := .venv/runtime-installed
 DEV := .venv/dev-installed
 
-.PHONY: run test test-postgres test-hosting check bench screenshots browser
+.PHONY: run test test-postgres test-hosting test-disk check bench screenshots browser
 
 run: $(RUNTIME)
 	@exec $(BIN)/python manage.py serve
@@ -15,11 +15,16 @@ test: $(DEV) browser
 
 # The database tests again, and those that only make sense there, on a throwaway PostgreSQL.
 test-postgres: $(DEV) browser
-	$(BIN)/python -m tests.postgres $(BIN)/pytest -n auto -m "not hosting" --ignore tests/rules --ignore tests/browser
+	$(BIN)/python -m tests.postgres $(BIN)/pytest -n auto -m "not hosting and not disk" \
+		--ignore tests/rules --ignore tests/browser
 
 # Installs the package as a host would, and puts Caddy in front of it. It needs a package index and `caddy` on PATH.
 test-hosting: $(DEV)
 	$(BIN)/pytest -n auto -m hosting tests/jousting_site
+
+# Fills a small tmpfs under each database. Mounting one needs root.
+test-disk: $(DEV)
+	$(BIN)/pytest -n auto -m disk tests/jousting_site
 
 check: $(DEV)
 	$(BIN)/ruff check

@@ -19,8 +19,8 @@ def programs():
 
 
 class Postgres:
-    def __init__(self):
-        self.port = free_port()
+    def __init__(self, within=None):
+        self.within, self.port = within, free_port()
         self.url = f"postgres://jousting@127.0.0.1:{self.port}/postgres"
         # PostgreSQL will not run as root.
         self._user = "postgres" if os.geteuid() == 0 else None
@@ -39,7 +39,7 @@ class Postgres:
             self._run("pg_ctl", "stop", "--mode", mode)
 
     def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="jousting-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="jousting-postgres-", dir=self.within))
         if self._user:
             shutil.chown(self.folder, self._user)
         self._run("initdb", "--username=jousting", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")

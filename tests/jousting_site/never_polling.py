@@ -1,0 +1,15 @@
+"""The `jousting` command with its slow poll put off for good. Each worker runs the top of this file again."""
+
+import django
+
+from jousting_site.command import main
+
+django.setup()
+
+from jousting_site.live import news  # noqa: E402
+
+assert news.POLL_SECONDS
+news.POLL_SECONDS = 10**6
+
+if __name__ == "__main__":
+    main()

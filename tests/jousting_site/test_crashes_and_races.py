@@ -1,0 +1,119 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import httpx
+
+from rules.dice import Dice
+from rules.picks import POSITIONS_ALLOWED, Pick
+from rules.state import Side
+from tests.cast import open_ride
+from tests.wire import Device
+from tournaments.bouts.models import Bout, Ride
+
+# Steady Seat is legal even after a broken lance or a lost helm.
+PICKS = [{"aim": aim.value, "position": 4} for aim, allowed in POSITIONS_ALLOWED.items() if 4 in allowed]
+KILLS = 4
+
+
+def riding_bout(cast):
+    return Bout.objects.filter(status=Bout.Status.RIDING).first() or cast.bout(revisited_deadly=False)
+
+
+def picks_in(ride):
+    ride.refresh_from_db()
+    return {side: {"aim": pick["aim"], "position": pick["position"]} for side, pick in ride.picks.items()}
+
+
+def check_every_bout_is_whole():
+    """Each ride follows from the one before by its own picks and dice, and only an undecided bout has one open."""
+    for bout in Bout.objects.all():
+        rides, state = list(bout.rides.exclude(status=Ride.Status.VOIDED)), bout.opening_state
+        assert [ride.number for ride in rides] == list(range(1, len(rides) + 1))
+        if bout.status == Bout.Status.RIDING:
+            waiting = rides.pop()
+            assert (waiting.status, waiting.dice, waiting.events) == (Ride.Status.PICKING, {}, [])
+            assert len(waiting.picks) < 2
+        for ride in rides:
+            picks = {side: Pick.from_data(ride.picks[side]) for side in Side}
+            state, events = bout.ruleset.ride(state, picks, Dice(ride.dice))
+            assert (ride.status, ride.after, ride.happenings) == (Ride.Status.RESOLVED, state, list(events))
+        assert bout.outcome == state.outcome
+
+
+def test_kill_9_loses_no_acknowledged_pick(site, cast):
+    chance, acknowledged = Random(9), {}
+    phones = {"a": Device.of(cast.anna, site.url), "b": Device.of(cast.bram, site.url)}
+
+    def tap(ride, side, pick):
+        try:
+            answer = phones[side].attempt("pick", ride.pk, side=side, **pick)
+        except httpx.TransportError:
+            return None
+        if answer.status_code == 204:
+            acknowledged[ride, side] = pick
+        return answer.status_code
+
+    with ThreadPoolExecutor(2) as thumbs:
+        for _ in range(KILLS):
+            killer, answers = threading.Timer(chance.uniform(0.1, 0.5), site.kill), [204, 204]
+            killer.start()
+            while answers == [204, 204]:
+                ride, picks = open_ride(riding_bout(cast)), {side: chance.choice(PICKS) for side in phones}
+                answers = list(thumbs.map(tap, [ride, ride], picks, picks.values()))
+            killer.join()
+            assert set(answers) <= {204, None}
+
+            site.start()
+            check_every_bout_is_whole()
+            assert all(picks_in(ride).get(side) == pick for (ride, side), pick in acknowledged.items())
+
+            # Whoever heard nothing taps again. If the first tap did land, the second does not reach the next ride.
+            for side, answer in zip(picks, answers, strict=True):
+                assert answer or tap(ride, side, picks[side]) in (204, 409)
+            assert (picks_in(ride), ride.status) == (picks, Ride.Status.RESOLVED)
+            assert not Ride.objects.filter(status=Ride.Status.PICKING).exclude(picks={}).exists()
+            with phones["a"].stream("bout", ride.bout_id) as stream:
+                stream.until("tilt", f'data-ride="{ride.pk}"')
+    check_every_bout_is_whole()
+
+
+def test_200_pairs_of_picks_with_double_taps_and_undos_racing_them(site, cast):
+    chance, standing = Random(200), []
+    sides = "aabb"
+    *phones, dm = (Device.of(actor, site.url) for actor in (cast.anna, cast.anna, cast.bram, cast.bram, cast.dm))
+    together = threading.Barrier(5)
+
+    def tap(delay, device, *route, **data):
+        together.wait()
+        time.sleep(delay)
+        return device.attempt(*route, **data).status_code
+
+    with ThreadPoolExecutor(5) as thumbs, dm.stream("hall"):
+        for number in range(200):
+            bout = riding_bout(cast)
+            ride, picks = open_ride(bout), {side: chance.choice(PICKS) for side in "ab"}
+            taps = [
+                thumbs.submit(tap, 0, phone, "pick", ride.pk, side=side, **picks[side])
+                for phone, side in zip(phones, sides, strict=True)
+            ]
+            # Every other undo names a state that is long gone. The rest are spread across the time that the picks take.
+            moved = bout.moved_tick if number % 2 else bout.called_tick - 1
+            undo = thumbs.submit(tap, chance.uniform(0, 0.02), dm, "undo-ride", bout.pk, moved=moved).result()
+            answers = [tapped.result() for tapped in taps]
+            assert {*answers, undo} <= {204, 409}
+            accepted = [side for side, answer in zip(sides, answers, strict=True) if answer == 204]
+            if undo == 204:
+                # It came before the second side's pick, so the ride before went, and this one was never ridden.
+                assert (picks_in(ride), ride.status) == ({}, Ride.Status.VOIDED)
+                assert len(set(accepted)) < 2
+                standing.pop()
+            else:
+                assert (picks_in(ride), ride.status) == (picks, Ride.Status.RESOLVED)
+                assert sorted(accepted) in (["a", "b"], ["a", "a", "b"], ["a", "b", "b"])
+                standing.append(ride.pk)
+            assert not Ride.objects.filter(status=Ride.Status.PICKING).exclude(picks={}).exists()
+    ridden = Ride.objects.filter(status=Ride.Status.RESOLVED).order_by("pk")
+    assert list(ridden.values_list("pk", flat=True)) == standing
+    check_every_bout_is_whole()
