@@ -1,8 +1,11 @@
 """The live regions that this process's open pages watch. Each is rendered once, for everyone who watches it."""
 
 import asyncio
+import gc
 import logging
 import signal
+import sys
+import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -15,20 +18,25 @@ from django.utils import timezone
 
 from jousting_site.live.news import News
 from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
-from tournaments.core.live import Change, Moment, Pace, Region
+from tournaments.core.back_room import back_room_open
+from tournaments.core.live import Change, Moment, Pace, Readings, Region
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-# A region that every change wakes rests between renders, so that a busy hall cannot crowd out the reveals.
-REST_SECONDS = 0.25
+# A region that every change wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
+REST_FACTOR = 25
 # Python runs one thread at a time, so whatever is not a ride lets the reveal that woke it go first.
 GIVE_WAY_SECONDS = 0.05
+# A first render also compiles templates, which should not earn a long rest.
+LONGEST_COST = 0.04
 
 
 @dataclass(eq=False)
 class Feed:
     region: Region
+    concerns: frozenset[str]
+    readings: Readings = field(default_factory=dict)
     streams: set[Stream] = field(default_factory=set)
     message: bytes | None = None
     stale: bool = False
@@ -48,9 +56,14 @@ class Hub:
         await receive()
         self._end_streams_on(signal.SIGINT)
         self._end_streams_on(signal.SIGTERM)
-        async with News(self.wake, self.feeds).followed():
-            await send({"type": "lifespan.startup.complete"})
-            await receive()
+        # A thread that comes back from the database otherwise waits 5 ms for its turn, at every query.
+        sys.setswitchinterval(0.001)
+        # Django's own objects last for ever, and walking them makes each full collection a pause.
+        gc.freeze()
+        with back_room_open():
+            async with News(self.wake, self.feeds).followed():
+                await send({"type": "lifespan.startup.complete"})
+                await receive()
         await send({"type": "lifespan.shutdown.complete"})
 
     def _end_streams_on(self, stop: signal.Signals) -> None:
@@ -73,7 +86,7 @@ class Hub:
     def join(self, stream: Stream) -> None:
         self.streams_by_device[stream.device] += 1
         for region in stream.regions:
-            feed = self.feeds[stream.campaign_id].setdefault(region, Feed(region))
+            feed = self.feeds[stream.campaign_id].setdefault(region, Feed(region, frozenset(region.concerns)))
             feed.streams.add(stream)
             if feed.message:
                 stream.offer(region.slot, feed.message)
@@ -95,7 +108,10 @@ class Hub:
 
     def wake(self, change: Change) -> None:
         feeds = self.feeds.get(change.campaign_id, {}).values()
-        for feed in sorted((feed for feed in feeds if change.touches(feed.region)), key=lambda feed: feed.region.rank):
+        touched = [feed for feed in feeds if change.touches(feed.concerns)]
+        readings: Readings = {}
+        for feed in sorted(touched, key=lambda feed: feed.region.rank):
+            feed.readings = readings
             self._wake(feed)
 
     def _wake(self, feed: Feed) -> None:
@@ -111,7 +127,8 @@ class Hub:
             if feed.timer:
                 feed.timer.cancel()
             try:
-                message, until = await loop.run_in_executor(self._threads[feed.region.pace], _render, feed.region)
+                thread = self._threads[feed.region.pace]
+                message, until, cost = await loop.run_in_executor(thread, _render, feed.region, feed.readings)
             except Exception as error:
                 outage = isinstance(error, OperationalError | InterfaceError)
                 logger.error("Could not render %s: %s", feed.region.slot, error, exc_info=not outage)
@@ -123,15 +140,17 @@ class Hub:
                     stream.offer(feed.region.slot, message)
             if until and feed.streams:
                 feed.timer = loop.call_later((until - timezone.now()).total_seconds(), self._wake, feed)
-            if not feed.region.concerns:
-                await asyncio.sleep(REST_SECONDS)
+            if not feed.concerns:
+                await asyncio.sleep(cost * REST_FACTOR)
         feed.task = None
 
 
-def _render(region: Region) -> tuple[bytes, datetime | None]:
+def _render(region: Region, readings: Readings) -> tuple[bytes, datetime | None, float]:
+    """The region's message, when time alone will next change it, and the processor seconds that it took."""
     close_old_connections()
-    moment = Moment()
+    moment, started = Moment(readings), time.thread_time()
     try:
-        return encode(region.slot, region.render(moment)), moment.next_change
+        message = encode(region.slot, region.render(moment))
     except ObjectDoesNotExist:
-        return GONE, None
+        message = GONE
+    return message, moment.next_change, min(time.thread_time() - started, LONGEST_COST)

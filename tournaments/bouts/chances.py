@@ -1,18 +1,26 @@
 """The odds of a bout, as far as a viewer may know them."""
 
-from rules.state import Side
+from functools import lru_cache
+
+from rules.forecasts import win_chances
+from rules.ruleset import Ruleset
+from rules.state import BoutState, Side
 from tournaments.bouts import sight
 from tournaments.bouts.course import Course
+from tournaments.core.back_room import in_the_back_room
 
 
 def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
     """None where the figures would betray a disguise or a secret boon."""
-    from rules.odds import odds  # Only here, so that numpy does not slow the start of every command.
-
     bout = course.bout
     if sight.shows_sums(bout, for_dm=for_dm):
-        return odds(bout.ruleset, course.state)
+        return _odds(bout.ruleset, course.state)
     if sight.is_masked(bout) or course.last:
         return None
     # Before the first ride nobody knows that there is a boon, and hiding the odds would tell them.
-    return odds(bout.ruleset, bout.ruleset.start(*(sight.unaided_sheet(rider) for rider in bout.sides.values())))
+    return _odds(bout.ruleset, bout.ruleset.start(*(sight.unaided_sheet(rider) for rider in bout.sides.values())))
+
+
+@lru_cache(maxsize=1024)
+def _odds(ruleset: Ruleset, state: BoutState) -> dict[Side, float]:
+    return in_the_back_room(win_chances, ruleset, state)

@@ -10,8 +10,8 @@ from django.utils import timezone
 from rules.dice import Dice, DiceNeeded, Die
 from rules.picks import Pick
 from rules.state import BoutState, Condition, Outcome, Side
-from rules.tempers import Temper, choose_pick
 from tournaments.bouts.models import Bout, Ride, Rider, TableDice
+from tournaments.bouts.site_picks import site_pick
 from tournaments.campaigns.changes import Turn
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
@@ -163,12 +163,9 @@ def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
 
 
 def _pick(course: Course, ride: Ride, side: Side) -> Pick:
-    """The site chooses at the last moment, and from the state alone, so it cannot see the other pick."""
     entry, rider = ride.picks.setdefault(side, {"by": BY_THE_SITE}), course.bout.sides[side]
     if "aim" not in entry:
-        # An absent player's knight gets the site's best play.
-        temper = Temper(rider.temper) if rider.is_private else Temper.CHAMPION
-        entry |= choose_pick(course.bout.ruleset, course.state, side, temper, rider.habit, chance()).to_data()
+        entry |= site_pick(course.bout.ruleset, course.state, rider).to_data()
     return Pick.from_data(entry)
 
 

@@ -12,6 +12,7 @@ from tournaments.bouts.chances import chances
 from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.riding import holds_the_reins
+from tournaments.bouts.site_picks import foresee
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Person, Viewer
 from tournaments.core.live import Moment, Pace, Region
@@ -49,16 +50,16 @@ class Log(BoutRegion):
     slot = "log"
 
     def render(self, moment: Moment) -> str:
-        bout = Bout.objects.get(pk=self.bout_id)
-        riders, sums = sight.see_both(bout, for_dm=self.for_dm), sight.shows_sums(bout, for_dm=self.for_dm)
-        rides = list(bout.rides.filter(status=Ride.Status.RESOLVED).defer("state_after"))
-        told = len(rides) if not rides or moment.is_past(rides[-1].told_at) else len(rides) - 1
+        telling = self.telling(moment)
+        bout, riders, sums = telling.bout, telling.riders, sight.shows_sums(telling.bout, for_dm=self.for_dm)
+        on_stage = telling.course.rides_done
+        rides = bout.rides.filter(status=Ride.Status.RESOLVED, number__lt=on_stage).defer("state_after")
         entries: list[tuple[int, int, dict[str, Any]]] = [
-            *((ride.number, 0, {"ride": ride, "lines": herald.tell(ride, riders, sums=sums)}) for ride in rides[:-1]),
+            *((ride.number, 0, {"ride": ride, "lines": herald.tell(ride, riders, sums=sums)}) for ride in rides),
             *(
-                (min(remark.after_ride, len(rides)), remark.pk, {"remark": remark})
+                (min(remark.after_ride, on_stage), remark.pk, {"remark": remark})
                 for remark in bout.remarks.all()
-                if told == len(rides) or remark.after_ride <= told
+                if not telling.is_telling or remark.after_ride < on_stage
             ),
         ]
         newest_first = [entry for *_, entry in sorted(entries, key=lambda entry: entry[:2], reverse=True)]
@@ -72,7 +73,11 @@ class Chances(BoutRegion):
     def render(self, moment: Moment) -> str:
         telling = self.telling(moment)
         bout = telling.bout
-        if not telling.open_ride or not (self.for_dm or bout.campaign.show_odds):
+        if not telling.open_ride:
+            return ""
+        for rider in bout.sides.values():
+            foresee(bout.ruleset, telling.course.state, rider)
+        if not (self.for_dm or bout.campaign.show_odds):
             return ""
         odds = chances(telling.course, for_dm=self.for_dm)
         public = bout.campaign.show_odds and sight.shows_sums(bout, for_dm=False)

@@ -10,7 +10,7 @@ from rules.state import BoutState, Condition, KnightState, Side
 from tournaments.bouts import herald, sight
 from tournaments.bouts.course import Course
 from tournaments.bouts.herald import LAST_STEP, Line
-from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.core.live import Moment
 
 # A private sheet's hit points are shown only as the first of these shares that they reach.
@@ -40,10 +40,7 @@ class Telling:
 
     @classmethod
     def of(cls, bout_id: int, moment: Moment, *, for_dm: bool, at_ride: int | None = None) -> Self:
-        rides = Ride.objects.filter(bout=bout_id).exclude(status=Ride.Status.VOIDED).order_by("-number")
-        if at_ride:
-            rides = rides.filter(number__lte=at_ride)
-        return cls(Bout.objects.get(pk=bout_id), list(rides[:3]), moment, for_dm=for_dm)
+        return cls(*moment.shared(_read, bout_id, at_ride), moment, for_dm=for_dm)
 
     @property
     def open_ride(self) -> Ride | None:
@@ -119,3 +116,13 @@ class Telling:
     def _step(self, side: Side, *kinds: type[ev.Event]) -> int:
         steps = [line.step for line in self.lines if isinstance(line.event, kinds) and vars(line.event)["side"] == side]
         return max(steps, default=LAST_STEP)
+
+
+def _read(bout_id: int, at_ride: int | None) -> tuple[Bout, list[Ride]]:
+    riders = list(Rider.objects.filter(bout=bout_id).select_related("bout"))
+    if not riders:
+        raise Bout.DoesNotExist
+    bout = riders[0].bout
+    bout.sides = {Side(rider.side): rider for rider in riders}
+    rides = Ride.objects.filter(bout=bout_id).exclude(status=Ride.Status.VOIDED).order_by("-number")
+    return bout, list((rides.filter(number__lte=at_ride) if at_ride else rides)[:3])

@@ -2,11 +2,11 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
-from typing import ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from django.dispatch import Signal
 from django.http import HttpResponse
@@ -15,13 +15,24 @@ from django.utils import timezone
 # Sent with `change`, once its transaction has committed.
 changed = Signal()
 
+Rows = TypeVar("Rows")
+Readings = dict[Hashable, Any]
+
 
 class Moment:
     """The time of one render. It remembers the next time that it was asked about, which is when to render again."""
 
-    def __init__(self) -> None:
+    def __init__(self, readings: Readings | None = None) -> None:
         self.now = timezone.now()
         self.next_change: datetime | None = None
+        self._readings = {} if readings is None else readings
+
+    def shared(self, read: Callable[..., Rows], *arguments: Hashable) -> Rows:
+        """Rows that are read once for all the regions that one change woke. They must not be modified."""
+        key = (read, *arguments)
+        if key not in self._readings:
+            self._readings[key] = read(*arguments)
+        return cast(Rows, self._readings[key])
 
     def is_past(self, when: datetime | None) -> bool:
         if when is None:
@@ -65,8 +76,8 @@ class Change:
     tick: int
     concerns: tuple[str, ...] = ()
 
-    def touches(self, region: Region) -> bool:
-        return not self.concerns or not region.concerns or any(each in self.concerns for each in region.concerns)
+    def touches(self, watched: frozenset[str]) -> bool:
+        return not self.concerns or not watched or not watched.isdisjoint(self.concerns)
 
 
 class StreamRequest(HttpResponse):

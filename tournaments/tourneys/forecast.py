@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
-from rules.draws import Plan, sensible_runs, title_chances
+from rules.draws import Plan, sensible_runs
+from rules.forecasts import field_chances
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.state import Side
+from tournaments.core.back_room import in_the_back_room
 from tournaments.tourneys.progress import Tourney
 
 # A larger field has thousands of possible pairs, so its knights are rounded to fewer kinds before they are solved.
@@ -40,11 +41,5 @@ def _typical_of_level(sheet: Sheet, field: list[Sheet]) -> Sheet:
 
 @lru_cache(maxsize=16)
 def _simulate(plan: Plan, ruleset: Ruleset, sheets: tuple[Sheet, ...]) -> dict[int, float]:
-    from rules.odds import odds  # Only here, so that numpy does not slow the start of every command.
-
-    def win_chance(a: int, b: int) -> tuple[float, float]:
-        chances = odds(ruleset, ruleset.start(sheets[a - 1], sheets[b - 1]))
-        return chances[Side.A], chances[Side.B]
-
     # A fixed seed, so that the figures stand still while the draft does.
-    return dict.fromkeys(plan.seeds, 0.0) | title_chances(plan, win_chance, Random(0), sensible_runs(plan))
+    return in_the_back_room(field_chances, plan, ruleset, sheets, Random(0))

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -71,7 +73,7 @@ class Entrant(models.Model):
     def name(self) -> str:
         return str(self.entered_sheet["name"]) if self.entered_sheet else self.knight.name
 
-    @property
+    @cached_property
     def sheet(self) -> Sheet:
         return Sheet.from_data(self.entered_sheet) if self.entered_sheet else self.knight.sheet
 

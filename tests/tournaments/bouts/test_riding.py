@@ -204,7 +204,7 @@ def test_the_match_up_page_gives_the_odds_and_the_risks(cast):
     query = {"a": cast.knight("Veteran", level=9).pk, "b": cast.aldric.pk, "ruleset": "revisited"}
     safe, deadly = (cast.dm.get("match-up", **query, **more) for more in ({}, {"revisited_deadly": "on"}))
     assert safe.context["corners"][0]["win"] == pytest.approx(0.6, abs=0.01)
-    assert safe.context["corners"][1]["risk"].death == 0 < deadly.context["corners"][1]["risk"].death
+    assert safe.context["corners"][1]["death"] == 0 < deadly.context["corners"][1]["death"]
 
 
 def test_a_finished_bout_replays_ride_by_ride(cast):

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from rules import forecasts
 from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts import calling
@@ -13,6 +14,7 @@ from tournaments.bouts.forms import BoutForm, ChallengeForm, MatchUpForm, QuickJ
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.knights import stranger
 from tournaments.campaigns.pages import page
+from tournaments.core.back_room import in_the_back_room
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import done
 
@@ -43,19 +45,14 @@ def quick_joust(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_dms
 def match_up(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    from rules.odds import odds, risks  # Only here, so that numpy does not slow the start of every command.
-
     form = MatchUpForm(request.GET or None, viewer.campaign)
     corners = []
     if form.is_valid():
         knights = [form.cleaned_data[side] for side in Side]
         # A knight who is down is weighed as they would be once healed.
         state = form.rules.start(*(replace(each.sheet, hp=each.sheet.hp or each.sheet.max_hp) for each in knights))
-        chances, dangers = odds(form.rules, state), risks(form.rules, state)
-        corners = [
-            {"knight": knight, "win": chances[side], "risk": dangers[side]}
-            for side, knight in zip(Side, knights, strict=True)
-        ]
+        forecast = in_the_back_room(forecasts.match_up, form.rules, state)
+        corners = [{"knight": knight, **forecast[side]} for side, knight in zip(Side, knights, strict=True)]
     return page(request, viewer, "bouts/match_up.html", {"form": form, "corners": corners})
 
 
