@@ -1,0 +1,68 @@
+"""Phones made of bare sockets. They share two cores with the server, so they must cost next to nothing."""
+
+import asyncio
+import re
+import time
+from urllib.parse import urlencode
+
+TOKEN = "t" * 32
+RIDE_TO_PICK = re.compile(rb'"slot": "reins".*?hx-post=\\"([^\\]+/pick/)')
+
+
+class Phone:
+    def __init__(self, port, cookie=""):
+        self.port, self._line, self._stream = port, None, None
+        self._headers = f"Host: 127.0.0.1\r\nCookie: csrftoken={TOKEN}; {cookie}\r\nAccept-Encoding: gzip\r\n"
+        self._news = asyncio.Condition()
+        self.pick_url, self.rides_seen, self.seen_at, self.over = None, 0, {}, False
+
+    async def request(self, path, **form):
+        """Returns the milliseconds that it took."""
+        self._line = self._line or await asyncio.open_connection("127.0.0.1", self.port)
+        (reader, writer), body = self._line, urlencode(form)
+        post = f"X-CSRFToken: {TOKEN}\r\nHX-Request: true\r\nContent-Type: application/x-www-form-urlencoded\r\n"
+        head = f"{'POST' if form else 'GET'} {path} HTTP/1.1\r\n{self._headers}{post * bool(form)}"
+        started = time.perf_counter()
+        writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        answer = await reader.readuntil(b"\r\n\r\n")
+        length = re.search(rb"content-length: (\d+)", answer, re.I)
+        self.body = await reader.readexactly(int(length[1]) if length else 0)
+        assert answer.startswith(b"HTTP/1.1 2"), (path, answer, self.body[:300])
+        return (time.perf_counter() - started) * 1000
+
+    async def watch(self, path, *, listening=False):
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**22)
+        writer.write(f"GET {path}?live HTTP/1.1\r\n{self._headers}\r\n".encode())
+        assert (await reader.readuntil(b"\r\n\r\n")).startswith(b"HTTP/1.1 200"), path
+        self._stream = writer, asyncio.create_task(self._listen(reader) if listening else self._drain(reader))
+
+    async def _drain(self, reader):
+        while await reader.read(2**16):
+            continue
+
+    async def _listen(self, reader):
+        while line := await reader.readline():
+            if line.startswith(b'data: {"slot": "tilt"'):
+                self.over = b"verdict" in line
+                if ride := re.search(rb'ride-title\\">Ride (\d+)', line):
+                    self.rides_seen = int(ride[1])
+                    self.seen_at.setdefault(self.rides_seen, time.perf_counter())
+            elif line.startswith(b'data: {"slot": "reins"'):
+                offered = b"Your turn" in line and RIDE_TO_PICK.search(line)
+                self.pick_url = offered[1].decode() if offered else None
+            else:
+                continue
+            async with self._news:
+                self._news.notify_all()
+
+    async def until(self, condition):
+        async with asyncio.timeout(60), self._news:
+            await self._news.wait_for(condition)
+
+    def close(self):
+        if self._line:
+            self._line[1].close()
+        if self._stream:
+            assert not self._stream[1].done(), "A stream ended during the run."
+            self._stream[0].close()
+            self._stream[1].cancel()

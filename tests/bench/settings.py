@@ -1,0 +1,8 @@
+"""The site's own settings. Scenes are shortened so that riders, who wait for them, can keep the benchmark's pace."""
+
+import os
+from datetime import timedelta
+
+from jousting_site.settings import *  # noqa: F403
+
+TELLING = timedelta(seconds=float(os.environ.get("BENCH_TELLING", "0")))
