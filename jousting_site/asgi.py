@@ -1,6 +1,8 @@
 """The ASGI entry: static files first, then Django and its live streams."""
 
+import logging
 import os
+from asyncio import CancelledError
 
 import django
 from django.conf import settings
@@ -10,6 +12,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jousting_site.settings")
 django.setup(set_prefix=False)
 
 from jousting_site.handler import SiteHandler  # noqa: E402  (it needs the apps to be loaded)
+
+# A stopping server cuts off the clients that have stalled. That is no fault, so it leaves no traceback.
+logging.getLogger("uvicorn.error").addFilter(lambda record: CancelledError not in (record.exc_info or ()))
 
 application = ServeStaticASGI(
     SiteHandler(),

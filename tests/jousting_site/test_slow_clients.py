@@ -63,6 +63,8 @@ def test_play_goes_on_among_clients_that_stall_or_stop_reading(site, cast):
             assert line
             logs += b'"slot": "log"' in line
         assert logs < CRIES - 1
+        site.stop()
+        assert site.process.returncode == 0
 
 
 def test_a_stream_that_is_not_read_keeps_only_the_newest_of_each_region():

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from jousting_site.handler import THREADS
 from tests.cast import PASSWORD, Actor
-from tests.jousting_site.host import casts_site, complaint, run
+from tests.jousting_site.host import JOUSTING, casts_site, complaint, run
 from tests.wire import Device, eventually
 from tournaments.campaigns.models import Claim
 from tournaments.core import limits
@@ -102,7 +102,8 @@ def test_one_device_has_only_so_many_streams(transactional_db, cast):
 
 def test_open_streams_hold_no_thread_or_database_connection(transactional_db, cast):
     table = reverse("table", args=[cast.campaign.table_key])
-    with casts_site(WORKERS="1") as site, ExitStack() as pages:
+    with_few_files = ("sh", "-c", 'ulimit -Sn 100 && exec "$@"', "sh", *JOUSTING)
+    with casts_site(with_few_files, WORKERS="1") as site, ExitStack() as pages:
         for number in range(150):
             watching(pages, Device.of(Actor(cast.campaign), site.url, headers={"Cookie": f"device={number}"}), table)
         server, database = psutil.Process(site.process.pid), Path(connection.settings_dict["NAME"]).name
