@@ -20,7 +20,7 @@ urlpatterns = [
     path("", include("tournaments.chronicle.urls")),
     path("", include("tournaments.rulebook.urls")),
     path("", include("tournaments.screens.urls")),
-    path("", include("tournaments.screens.pending")),
+    path("", include("tournaments.backups.urls")),
 ]
 
 handler400 = "jousting_site.errors.bad_request"

@@ -11,16 +11,16 @@ in_a_campaign = [
     path("settings/", steward.settings, name="settings"),
     path("join-code/", steward.change_join_code, name="change-join-code"),
     path("invite/", steward.invite_co_dm, name="invite-co-dm"),
-    path("claims/<int:claim_id>/", steward.answer_claim, name="answer-claim"),
-    path("guests/<int:guest_id>/remove/", steward.remove_guest, name="remove-guest"),
+    path("claims/<id:claim_id>/", steward.answer_claim, name="answer-claim"),
+    path("guests/<id:guest_id>/remove/", steward.remove_guest, name="remove-guest"),
     path("knights/", roster.roster, name="roster"),
     path("knights/new/", roster.new_knight, name="new-knight"),
     path("knights/sample/", roster.add_sample_field, name="sample-field"),
-    path("knights/<int:knight_id>/sheet/", roster.edit_sheet, name="edit-sheet"),
-    path("knights/<int:knight_id>/arms/", roster.edit_arms, name="edit-arms"),
-    path("knights/<int:knight_id>/claim/", roster.claim_knight, name="claim-knight"),
-    path("knights/<int:knight_id>/seat/", roster.move_seat, name="move-seat"),
-    path("knights/<int:knight_id>/keep/", roster.keep_knight, name="keep-knight"),
+    path("knights/<id:knight_id>/sheet/", roster.edit_sheet, name="edit-sheet"),
+    path("knights/<id:knight_id>/arms/", roster.edit_arms, name="edit-arms"),
+    path("knights/<id:knight_id>/claim/", roster.claim_knight, name="claim-knight"),
+    path("knights/<id:knight_id>/seat/", roster.move_seat, name="move-seat"),
+    path("knights/<id:knight_id>/keep/", roster.keep_knight, name="keep-knight"),
 ]
 
 urlpatterns = [
@@ -33,6 +33,6 @@ urlpatterns = [
     path("campaigns/new/", accounts.new_campaign, name="new-campaign"),
     path("join/", door.join, name="join"),
     path("j/<slug:key>/", door.door, name="door"),
-    path("j/<slug:key>/<int:guest_id>/", door.this_is_me, name="this-is-me"),
-    path("c/<int:campaign_id>/", include(in_a_campaign)),
+    path("j/<slug:key>/<id:guest_id>/", door.this_is_me, name="this-is-me"),
+    path("c/<id:campaign_id>/", include(in_a_campaign)),
 ]

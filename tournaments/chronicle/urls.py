@@ -11,15 +11,15 @@ in_a_tourney = [
 ]
 
 in_a_campaign: list[URLPattern | URLResolver] = [
-    path("tourneys/<int:tournament_id>/", include(in_a_tourney)),
-    path("bouts/<int:bout_id>/aftermath/", aftermaths.of_bout, name="bout-aftermath"),
+    path("tourneys/<id:tournament_id>/", include(in_a_tourney)),
+    path("bouts/<id:bout_id>/aftermath/", aftermaths.of_bout, name="bout-aftermath"),
     path("fame/", fame.hall_of_fame, name="fame"),
-    path("knights/<int:knight_id>/", fame.knight, name="knight"),
-    path("knights/<int:knight_id>/remove/", fame.remove_knight, name="remove-knight"),
+    path("knights/<id:knight_id>/", fame.knight, name="knight"),
+    path("knights/<id:knight_id>/remove/", fame.remove_knight, name="remove-knight"),
 ]
 
 urlpatterns = [
-    path("c/<int:campaign_id>/", include(in_a_campaign)),
+    path("c/<id:campaign_id>/", include(in_a_campaign)),
     path("chronicles/<slug:key>/", chronicles.shared, name="shared-chronicle"),
     path("chronicles/<slug:key>/chronicle.md", chronicles.shared_markdown, name="shared-markdown"),
     path("chronicles/<slug:key>/export.json", chronicles.shared_export, name="shared-export"),

@@ -9,4 +9,4 @@ in_a_campaign = [
     path("knights/template.<slug:extension>", views.template, name="roster-template"),
 ]
 
-urlpatterns = [path("c/<int:campaign_id>/", include(in_a_campaign))]
+urlpatterns = [path("c/<id:campaign_id>/", include(in_a_campaign))]

@@ -4,13 +4,13 @@ from tournaments.screens import views
 
 in_a_campaign = [
     path("", views.hall, name="hall"),
-    path("bouts/<int:bout_id>/", views.bout, name="bout"),
-    path("bouts/<int:bout_id>/to-table/", views.replay_at_table, name="replay-at-table"),
-    path("tourneys/<int:tournament_id>/", views.tourney, name="tourney"),
-    path("tourneys/<int:tournament_id>/console/", views.console, name="console"),
+    path("bouts/<id:bout_id>/", views.bout, name="bout"),
+    path("bouts/<id:bout_id>/to-table/", views.replay_at_table, name="replay-at-table"),
+    path("tourneys/<id:tournament_id>/", views.tourney, name="tourney"),
+    path("tourneys/<id:tournament_id>/console/", views.console, name="console"),
 ]
 
 urlpatterns = [
-    path("c/<int:campaign_id>/", include(in_a_campaign)),
+    path("c/<id:campaign_id>/", include(in_a_campaign)),
     path("table/<slug:key>/", views.table, name="table"),
 ]

@@ -13,10 +13,10 @@ in_a_tourney = [
     path("play-off/", running.play_off, name="play-off"),
     path("herald/", running.proclaim, name="tourney-herald"),
     path("export.json", running.download_export, name="export"),
-    path("entrants/<int:entrant_id>/", running.entrant, name="entrant"),
-    path("entrants/<int:entrant_id>/move/", drafts.move, name="move-entrant"),
-    path("entrants/<int:entrant_id>/mask/", drafts.mask, name="mask"),
-    path("entrants/<int:entrant_id>/<slug:deed>/", running.tend, name="tend"),
+    path("entrants/<id:entrant_id>/", running.entrant, name="entrant"),
+    path("entrants/<id:entrant_id>/move/", drafts.move, name="move-entrant"),
+    path("entrants/<id:entrant_id>/mask/", drafts.mask, name="mask"),
+    path("entrants/<id:entrant_id>/<slug:deed>/", running.tend, name="tend"),
 ]
 
 on_a_bout = [
@@ -28,7 +28,7 @@ on_a_bout = [
 ]
 
 urlpatterns = [
-    path("c/<int:campaign_id>/tourneys/new/", drafts.new_tourney, name="new-tourney"),
-    path("c/<int:campaign_id>/tourneys/<int:tournament_id>/", include(in_a_tourney)),
-    path("c/<int:campaign_id>/bouts/<int:bout_id>/", include(on_a_bout)),
+    path("c/<id:campaign_id>/tourneys/new/", drafts.new_tourney, name="new-tourney"),
+    path("c/<id:campaign_id>/tourneys/<id:tournament_id>/", include(in_a_tourney)),
+    path("c/<id:campaign_id>/bouts/<id:bout_id>/", include(on_a_bout)),
 ]

@@ -3,7 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from tournaments.bouts import picking, riding, sight
 from tournaments.bouts.course import Course
@@ -69,6 +69,7 @@ def proclaim(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse
 
 
 @for_members
+@require_safe
 def study(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
     side = cleaned(SideForm(request.GET))["side"]

@@ -1,0 +1,125 @@
+"""Every route, tried by everyone. A new route fails here until it is given a rule."""
+
+import re
+from copy import deepcopy
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from tests.cast import LOSING, STEADY, WINNING, Actor, new_dm, open_ride
+from tournaments.bouts.models import Bout
+from tournaments.campaigns.invites import invite
+
+DM, PLAYER, OTHER_PLAYER, GUEST, OTHER_DM, OUTSIDER = EVERYONE = (
+    *("dm", "player", "another player", "guest", "another campaign's dm", "outsider"),
+)
+GUESTS = (PLAYER, OTHER_PLAYER, GUEST)
+
+# The player is Anna. Where a route names a knight, a side or a challenge, it is hers.
+RULES = {
+    EVERYONE: """
+        home healthz login logout join rules ruleset crib arms trappings
+        invite door this-is-me table shared-chronicle shared-markdown shared-export
+    """,
+    (DM, OTHER_DM): "new-campaign change-password invite-dm restore",
+    (DM, *GUESTS): """
+        hall stream roster new-knight knight fame yard bout replay record
+        tourney export chronicle chronicle-markdown
+    """,
+    GUESTS: "claim-knight challenge place-bet",
+    (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
+    (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
+    (DM,): """
+        settings change-join-code invite-co-dm answer-claim remove-guest backup delete-campaign
+        sample-field move-seat keep-knight remove-knight roster-import roster-confirm roster-export roster-template
+        new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
+        undo-ride reopen declare correct-die take-back set-price
+        new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
+        entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
+    """,
+}
+ALLOWED = {name: set(people) for people, names in RULES.items() for name in names.split()}
+SENT = {"side": "a", "die": "a.strike", "face": 3, "moved": 0, "seed": 1, "text": "Oyez", "seeding": "hand", **STEADY}
+SENT |= {"stake": 1, "pays": "2.00", "bets_seen": 0}
+
+
+def routes(patterns=None, parameters=()):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        names = (*parameters, *pattern.pattern.converters)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, names)
+        else:
+            yield pattern.name, names
+
+
+def test_every_route_has_a_rule():
+    assert sorted(name for name, _ in routes()) == sorted(ALLOWED)
+
+
+@pytest.fixture
+def arguments(cast):
+    """For a route, the arguments that name real things of the cast's campaign."""
+    finished = cast.bout(ruleset="chainmail")
+    cast.ride(finished, a=WINNING, b=LOSING)
+    herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="all", wagers=True)
+    cast.ride(rolling := herald.call(1, 2))
+    cast.anna.submit("challenge", opponent=cast.brenna.pk, ruleset="chainmail")
+    Actor().submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.watcher.guest.pk]))
+    cast.dm.post("share-chronicle", herald.pk)
+    usual = {
+        **{"campaign_id": cast.campaign.pk, "knight_id": cast.aldric.pk, "guest_id": cast.bram.guest.pk},
+        **{"bout_id": finished.pk, "ride_id": open_ride(rolling).pk, "claim_id": cast.watcher.guest.claims.get().pk},
+        **{"tournament_id": herald.pk, "entrant_id": herald.entrant(1).pk, "number": 1, "deed": "heal"},
+        **{"extension": "csv", "code": "azure", "key": herald.now.tournament.shared_link.key},
+    }
+    special = {
+        "answer-challenge": {"bout_id": Bout.objects.last().pk},
+        "invite": {"key": invite(None, cast.dm.user)},
+        "table": {"key": cast.campaign.table_key},
+        **{name: {"key": cast.campaign.join_key} for name in ("door", "this-is-me")},
+        **{name: {"key": "chainmail"} for name in ("ruleset", "crib")},
+    }
+    return lambda name, parameters: {each: (usual | special.get(name, {}))[each] for each in parameters}
+
+
+def gets_in(actor, url):
+    """Whether a GET or a POST is answered with anything but "not found", "not that way" or "sign in"."""
+    answers = []
+    for send in (actor.client.get, actor.client.post):
+        cookies = deepcopy(actor.client.cookies)
+        with transaction.atomic():
+            answers.append(send(url, SENT))
+            transaction.set_rollback(True)
+        actor.client.cookies = cookies
+    return any(
+        each.status_code not in (404, 405) and "/login/?next" not in each.get("Location", "") for each in answers
+    )
+
+
+def test_each_route_admits_exactly_those_whom_its_rule_names(cast, arguments):
+    actors = [cast.dm, cast.anna, cast.bram, cast.watcher, new_dm("mordred"), Actor()]
+    admitted = {}
+    for name, parameters in routes():
+        url = reverse(name, kwargs=arguments(name, parameters))
+        admitted[name] = {person for person, actor in zip(EVERYONE, actors, strict=True) if gets_in(actor, url)}
+    assert admitted == ALLOWED
+
+
+@pytest.mark.parametrize("ids", ["another campaign's", "absurd"])
+def test_a_dm_reaches_nothing_by_ids_that_are_not_their_campaigns(cast, arguments, ids):
+    rival, reached = new_dm("mordred"), []
+    for name, parameters in routes():
+        if "campaign_id" in parameters and any(each.endswith("_id") for each in parameters[1:]):
+            given = arguments(name, parameters)
+            url = reverse(name, kwargs=given | {"campaign_id": rival.campaign.pk})
+            if gets_in(rival, re.sub(r"(?<=s/)\d+", "9" * 30, url) if ids == "absurd" else url):
+                reached.append(name)
+    # The answer to a claim that is not there is that it has been answered.
+    assert set(reached) <= {"answer-claim"}
+
+
+def test_a_wrong_key_opens_nothing(cast, arguments):
+    for name, parameters in routes():
+        if "key" in parameters:
+            assert not gets_in(cast.dm, reverse(name, kwargs=arguments(name, parameters) | {"key": "wrong"})), name
