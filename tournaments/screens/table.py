@@ -16,6 +16,7 @@ from tournaments.core.live import Moment, Pace, Region
 from tournaments.screens.hall import arrivals
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.models import Intervention
 from tournaments.tourneys.progress import Tourney
 from tournaments.wagers.purses import purses
 from tournaments.wagers.regions import Book
@@ -45,7 +46,8 @@ class Stage(Region):
             return render_to_string("screens/table.html#bout", context | {"telling": telling, "remark": heralds.last()})
         if tourney := _current_tourney(campaign, moment):
             bracket = Bracket(tourney, for_dm=False, linked=False)
-            news = [entry for entry in bracket.log[:1] if not moment.is_past(entry["at"] + NEWS_STAYS)]
+            latest = [entry for entry in bracket.log if entry["kind"] != Intervention.Kind.REWIND][:1]
+            news = [entry for entry in latest if not moment.is_past(entry["at"] + NEWS_STAYS)]
             context |= {"bracket": bracket, "sections": _within_sight(bracket), "news": news}
             return render_to_string("screens/table.html#tourney", context)
         return render_to_string(
