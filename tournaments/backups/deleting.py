@@ -1,4 +1,4 @@
-"""Deleting a tourney, and counting what that, or deleting a campaign, would take with it."""
+"""Deleting a campaign or a tourney, and counting what would go with it."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from tournaments.bouts.models import Bout, BoutQuerySet, Rider
+from tournaments.campaigns import founding
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.tourneys.drafting import forget_strangers
@@ -47,6 +48,14 @@ def lost_with_tourney(tournament: Tournament) -> list[Loss]:
             strangers.count(), "generated knight who appears nowhere else", "generated knights who appear nowhere else"
         ),
     )
+
+
+def delete_campaign(campaign_id: int) -> None:
+    with changing(campaign_id) as turn:
+        # Riders and entrants restrict their knights. Left to one cascade, Django loads them all and takes minutes.
+        turn.campaign.bouts.all().delete()
+        turn.campaign.tournaments.all().delete()
+        founding.delete_campaign(campaign_id)
 
 
 def delete_tourney(tournament: Tournament) -> None:

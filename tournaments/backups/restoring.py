@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from tournaments.backups.deleting import delete_campaign
 from tournaments.backups.format import FORMAT, VERSION
 from tournaments.backups.models import Restoration
 from tournaments.backups.reading.bouts import store_bouts
@@ -20,7 +21,7 @@ from tournaments.backups.reading.part import Part
 from tournaments.backups.reading.roster import read_settings, store_guests, store_knights
 from tournaments.backups.reading.tourneys import store_tourneys
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.founding import delete_campaign, found_campaign
+from tournaments.campaigns.founding import found_campaign
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core import limits
 from tournaments.core.refusals import Malformed

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_safe
 
 from tournaments.backups import deleting, restoring
 from tournaments.backups.writing import back_up
-from tournaments.campaigns import founding
 from tournaments.campaigns.access import Viewer, for_dms, signed_in_dm
 from tournaments.campaigns.pages import page
 from tournaments.core import limits
@@ -56,7 +55,7 @@ def restore(request: HttpRequest) -> HttpResponse:
 def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     if request.method == "POST":
-        founding.delete_campaign(campaign.pk)
+        deleting.delete_campaign(campaign.pk)
         messages.success(request, f"{campaign.name} is deleted.")
         return redirect("home")
     context = {"doomed": campaign, "losses": deleting.lost_with_campaign(campaign), "dms": campaign.dms.all()}
