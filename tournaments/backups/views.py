@@ -59,7 +59,8 @@ def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         messages.success(request, f"{campaign.name} is deleted.")
         return redirect("home")
     context = {"doomed": campaign, "losses": deleting.lost_with_campaign(campaign), "dms": campaign.dms.all()}
-    return page(request, viewer, "backups/delete_campaign.html", context)
+    # With a stream, the page would hear of the deletion first, and reload into a 404 before the answer came.
+    return page(request, viewer, "backups/delete_campaign.html", context | {"stream_url": ""})
 
 
 @for_dms

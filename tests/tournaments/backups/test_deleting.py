@@ -14,6 +14,7 @@ def test_deleting_a_campaign_asks_first_and_takes_everything(cast):
     for loss in ("10 knights", "3 guests' seats", "4 tourneys", "6 finished bouts", "3 bouts that are still", "1 bet"):
         assert loss in page
     assert dm.url("backup") in dm.html("delete-campaign")
+    assert "data-stream" not in dm.html("delete-campaign")
     assert row_counts() != before
     dm.submit("delete-campaign")
     assert row_counts() == before
