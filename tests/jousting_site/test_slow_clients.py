@@ -8,6 +8,7 @@ import pytest
 from jousting_site import handler
 from jousting_site.live.stream import PING, Stream
 from tests.cast import LOSING, WINNING, open_ride
+from tests.jousting_site.host import casts_site
 from tests.wire import PATIENCE, Device, eventually
 from tournaments.core import limits
 from tournaments.core.live import StreamRequest
@@ -101,7 +102,7 @@ def test_a_body_that_falls_silent_is_given_up_on(monkeypatch):
     assert (b"Connection", b"close") in sent[0]["headers"]
 
 
-def test_requests_that_are_too_large_or_too_many_are_refused(site, cast):
+def test_requests_that_are_too_large_are_refused(site, cast):
     declared = f"POST /join/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: {limits.REQUEST_BYTES + 1}\r\n\r\n"
     with raw(site, declared) as client:
         assert client.recv(12) == b"HTTP/1.1 413"
@@ -115,9 +116,12 @@ def test_requests_that_are_too_large_or_too_many_are_refused(site, cast):
     assert tapped.text == "That is more than the 2 MB that the site takes here. Nothing was changed."
     assert "at most 60 characters" in dm.post("new-knight", name="x" * (limits.REQUEST_BYTES - 100)).text
 
+
+def test_a_worker_takes_in_only_so_many_large_uploads(transactional_db):
     upload = f"POST /restore/ HTTP/1.1\r\nContent-Length: {limits.BACKUP_BYTES}\r\nExpect: 100-continue\r\n\r\n"
-    with ExitStack() as clients:
-        for _ in range(handler.LARGE_UPLOADS):
-            assert clients.enter_context(raw(site, upload)).recv(12) == b"HTTP/1.1 100"
-        assert clients.enter_context(raw(site, upload)).recv(12) == b"HTTP/1.1 429"
-    assert eventually(lambda: dm.post("/restore/").status_code != 429)
+    with casts_site(WORKERS="1") as site:
+        with ExitStack() as clients:
+            for _ in range(handler.LARGE_UPLOADS):
+                assert clients.enter_context(raw(site, upload)).recv(12) == b"HTTP/1.1 100"
+            assert clients.enter_context(raw(site, upload)).recv(12) == b"HTTP/1.1 429"
+        assert eventually(lambda: Device(site.url).post("/restore/").status_code != 429)
