@@ -42,7 +42,7 @@ RIDING = slice(UNCONSCIOUS)
 # A knight who is sure to win, or to lose, still plays to unhorse the other.
 ZEAL = 1e-4 * np.array([b // 4 - a // 4 for a, b in product(range(FATES), repeat=2)])
 # A state is played afresh while its margin moves by more than this. The error is of the order of its square.
-SETTLED = 5e-3
+SETTLED = 4e-2
 MOST_ROUNDS = 12
 SUMMED = 5e-5
 MOST_SWEEPS = 500
