@@ -11,7 +11,7 @@ run: $(RUNTIME)
 	@exec $(BIN)/python manage.py serve
 
 test: $(DEV) browser
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 # The database tests again, and those that only make sense there, on a throwaway PostgreSQL.
 test-postgres: $(DEV) browser

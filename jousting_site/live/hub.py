@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -56,8 +55,6 @@ class Hub:
         await receive()
         self._end_streams_on(signal.SIGINT)
         self._end_streams_on(signal.SIGTERM)
-        # A thread that comes back from the database otherwise waits 5 ms for its turn, at every query.
-        sys.setswitchinterval(0.001)
         # Django's own objects last for ever, and walking them makes each full collection a pause.
         gc.freeze()
         with back_room_open():

@@ -40,6 +40,14 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
 document.addEventListener("htmx:error", () => notice("That did not reach the site. Check the Wi-Fi, and try again."));
 new MutationObserver(() => dialog.open || dialog.showModal()).observe(dialog, { childList: true });
 
+// A live button can become the next action between the two halves of a double tap.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".region button")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, { capture: true });
+
 document.addEventListener("click", ({ target }) => {
   if (target === dialog || target.closest("[data-close]")) dialog.close();
   if (target.closest("[data-print]")) print();

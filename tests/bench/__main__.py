@@ -122,7 +122,7 @@ async def hall(server, way_in):
     for phone in (*extras, *(phone for phones in bouts for phone in phones)):
         phone.close()
     figures = {"hall_p95_ms": p95(samples), "hall_p50_ms": median(samples), "hall_rss_mb": max(memory)}
-    return figures | {"hall_rides_per_s": len(samples) / (time.monotonic() - started)}
+    return figures | {"hall_rides_per_s": len(samples) / HALL_SECONDS}
 
 
 async def pages(server, way_in):

@@ -45,6 +45,8 @@ class Night:
         made = knights.strangers(self.campaign, [chance().randint(3, 9) for _ in range(count)])
         for knight in made:
             knight.on_roster = True
+            # Nobody is knocked out by a first wound, so that every bout lasts the run.
+            knight.figures["constitution"] = 18
             if played:
                 knight.played_by, knight.guest = PlayedBy.PLAYER, self.guest()
         return knights.enrol(self.campaign, made)

@@ -1,5 +1,7 @@
 """Browsers for the cast."""
 
+import re
+
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 TV = {"viewport": {"width": 1920, "height": 1080}}
@@ -44,7 +46,7 @@ class Screens:
 
 def choose(page, aim, position):
     page.get_by_role("group", name="Aim at").get_by_role("radio", name=aim).check()
-    page.get_by_role("group", name="Sit in").get_by_role("radio", name=position).check()
+    page.get_by_role("group", name="Sit in").get_by_role("radio", name=re.compile(f"^\\s*{position}")).check()
 
 
 def commit(page, aim="Chief Pale", position="Steady Seat"):

@@ -93,7 +93,7 @@ def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast
         expect(phone.locator(".outlook")).to_contain_text("against")
     while not dm.get_by_role("link", name="Read the chronicle").is_visible():
         action = dm.locator(".next-action > .is-main")
-        words, revision = action.text_content(), dm.locator("#console").get_attribute("data-revision")
+        words, revision = action.text_content().strip(), dm.locator("#console").get_attribute("data-revision")
         if words.startswith("Read"):
             continue
         action.click()

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPResponse
 
@@ -68,6 +69,12 @@ def test_play_goes_on_among_clients_that_stall_or_stop_reading(site, cast):
         assert site.process.returncode == 0
 
 
+def run(coroutine):
+    """On a thread of its own, because Playwright keeps a loop running on this one."""
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, coroutine).result()
+
+
 def test_a_stream_that_is_not_read_keeps_only_the_newest_of_each_region():
     async def scene():
         stream, sent, reading = Stream(StreamRequest(1, "phone", [])), asyncio.Queue(), asyncio.Event()
@@ -87,7 +94,7 @@ def test_a_stream_that_is_not_read_keeps_only_the_newest_of_each_region():
         stream.end()
         await pouring
 
-    asyncio.run(scene())
+    run(scene())
 
 
 def test_a_body_that_falls_silent_is_given_up_on(monkeypatch):
@@ -97,7 +104,7 @@ def test_a_body_that_falls_silent_is_given_up_on(monkeypatch):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(handler.SiteHandler()(scope, asyncio.Event().wait, send))
+    run(handler.SiteHandler()(scope, asyncio.Event().wait, send))
     assert sent[0]["status"] == 408
     assert (b"Connection", b"close") in sent[0]["headers"]
 

@@ -12,7 +12,7 @@ from rules.ruleset import Ruleset
 from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts.course import check_free, check_room, open_bout, rider_for
-from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.models import YARD, Bout, Ride, Rider
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.campaigns.generation import generate_sheet
@@ -22,7 +22,6 @@ from tournaments.core import limits
 from tournaments.core.refusals import Refused
 from tournaments.heraldry.arms import roll_arms
 
-YARD = "The practice yard"
 YARD_FOES = {Temper.SQUIRE: "Wat the Squire", Temper.HABIT: "Old Hobb", Temper.CHAMPION: "The Yard Champion"}
 # Enough of a guest's yard bouts are kept for them to study a habit.
 YARD_BOUTS_KEPT = 30
@@ -46,7 +45,7 @@ def call_single(campaign_id: int, bout: Bout, a: Knight, b: Knight) -> Bout:
             else:
                 enrol(turn.campaign, [knight])
         riders = [rider_for(a), rider_for(b)]
-        check_room(campaign_id)
+        check_room(campaign_id, Bout.Kind.SINGLE)
         check_free(campaign_id, riders)
         bout.kind, bout.title = Bout.Kind.SINGLE, "A joust"
         remember_rules(turn, bout.ruleset, bout.table_dice)
@@ -89,7 +88,7 @@ def enter_the_yard(campaign_id: int, person: Person, ruleset: Ruleset, temper: T
         stale = [bout.pk for index, bout in enumerate(earlier) if index >= YARD_BOUTS_KEPT or not bout.over_at]
         turn.concerns |= {f"bout:{pk}" for pk in stale}
         Bout.objects.filter(pk__in=stale).delete()
-        check_room(campaign_id)
+        check_room(campaign_id, Bout.Kind.PRACTICE)
         rider = _rested(knight) if knight else _yard_knight(turn, "A Borrowed Lance", level=5)
         rider.guest_id = person.guest_id
         rider.played_by = PlayedBy.DM if knight and knight.is_private else PlayedBy.PLAYER
@@ -115,7 +114,7 @@ def _rested(knight: Knight) -> Rider:
 
 
 def _check_practice_allowed(turn: Turn, person: Person) -> None:
-    check_room(turn.campaign.pk)
+    check_room(turn.campaign.pk, Bout.Kind.PRACTICE)
     unfinished = turn.campaign.bouts.filter(kind=Bout.Kind.PRACTICE, over_at=None)
     if unfinished.filter(riders__side=Side.A, riders__guest=person.guest_id).count() >= limits.OPEN_PRACTICE_PER_GUEST:
         raise Refused(f"You have {limits.OPEN_PRACTICE_PER_GUEST} practice bouts open. Finish or call off one first.")

@@ -76,9 +76,11 @@ def check_free(campaign_id: int, riders: list[Rider], apart_from: Bout | None = 
             raise Refused(f"{rider.name} is in another bout. Finish that one first.")
 
 
-def check_room(campaign_id: int, more: int = 1) -> None:
-    if Bout.objects.filter(campaign=campaign_id, over_at=None).count() + more > limits.OPEN_BOUTS_PER_CAMPAIGN:
-        raise Refused(f"A campaign can have at most {limits.OPEN_BOUTS_PER_CAMPAIGN} unfinished bouts.")
+def check_room(campaign_id: int, kind: str, more: int = 1) -> None:
+    """Each kind is counted apart, so that no amount of practice can stop a tourney."""
+    unfinished = Bout.objects.filter(campaign=campaign_id, over_at=None, kind=kind).count()
+    if unfinished + more > limits.OPEN_BOUTS_PER_CAMPAIGN:
+        raise Refused(f"A campaign can have at most {limits.OPEN_BOUTS_PER_CAMPAIGN} unfinished {kind} bouts.")
 
 
 def open_bout(turn: Turn, bout: Bout, a: Rider, b: Rider) -> Course:

@@ -12,6 +12,8 @@ from rules.state import BoutState, Outcome, Reason, Side
 from tournaments.campaigns.models import Campaign, Jouster, Knight, User
 from tournaments.core import limits
 
+YARD = "The practice yard"
+
 
 class TableDice(models.TextChoices):
     NONE = "", "The site rolls every die"
@@ -37,7 +39,9 @@ class UnderRules(models.Model):
 class BoutQuerySet(models.QuerySet["Bout"]):
     def in_the_lists(self, now: datetime) -> "BoutQuerySet":
         """Bouts that are not over as far as anyone has been told."""
-        return self.filter(models.Q(over_at=None) | models.Q(over_at__gt=now))
+        # Two searches of the index. Asked with OR, SQLite reads the campaign's whole history instead.
+        ids = self.order_by().values("pk")
+        return Bout.objects.filter(pk__in=ids.filter(over_at=None).union(ids.filter(over_at__gt=now), all=True))
 
     def told(self, now: datetime) -> "BoutQuerySet":
         return self.filter(status=Bout.Status.FINISHED, over_at__lte=now)
@@ -87,6 +91,10 @@ class Bout(UnderRules):
     @cached_property
     def sides(self) -> dict[Side, "Rider"]:
         return {Side(rider.side): rider for rider in self.riders.all()}
+
+    @property
+    def is_in_the_yard(self) -> bool:
+        return self.kind == self.Kind.PRACTICE and self.title == YARD
 
     @property
     def outcome(self) -> Outcome | None:

@@ -59,7 +59,7 @@ class Log(BoutRegion):
             *(
                 (min(remark.after_ride, on_stage), remark.pk, {"remark": remark})
                 for remark in bout.remarks.all()
-                if not telling.is_telling or remark.after_ride < on_stage
+                if remark.after_ride < on_stage or not telling.is_telling
             ),
         ]
         newest_first = [entry for *_, entry in sorted(entries, key=lambda entry: entry[:2], reverse=True)]
@@ -172,7 +172,8 @@ class Summons(Region):
         bouts = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now)
         calls: list[dict[str, Any]] = []
         for bout in bouts.filter(riders__guest=self.guest_id, one_device=False).distinct().prefetch_related("riders"):
-            if not moment.is_past(bout.over_at):
+            # Nobody waits for a rider who has wandered out of the yard.
+            if not (bout.is_in_the_yard or moment.is_past(bout.over_at)):
                 side = Side.A if bout.sides[Side.A].guest_id == self.guest_id else Side.B
                 foe = sight.see(bout.sides[side.other], for_dm=False)
                 calls.append({"bout": bout, "foe": foe, "invited": bout.status == Bout.Status.INVITED, "side": side})

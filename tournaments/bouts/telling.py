@@ -36,11 +36,20 @@ class Telling:
         self._ride_before = resolved[1] if len(resolved) > 1 else None
         self.course = Course(bout, self.ride, next((ride for ride in rides if ride.is_open), None))
         self.riders = sight.see_both(bout, for_dm=for_dm)
-        self.is_telling = self.ride is not None and not moment.is_past(self.ride.told_at)
 
     @classmethod
     def of(cls, bout_id: int, moment: Moment, *, for_dm: bool, at_ride: int | None = None) -> Self:
         return cls(*moment.shared(_read, bout_id, at_ride), moment, for_dm=for_dm)
+
+    @property
+    def is_telling(self) -> bool:
+        return self.ride is not None and not self.moment.is_past(self.ride.told_at)
+
+    @property
+    def scene_key(self) -> str:
+        """All that the scene and its lines depend on. They are the same for as long as the ride is on stage."""
+        ride = self.ride and (self.ride.pk, self.ride.told_at, self.ride.picks, self.ride.dice)
+        return str((ride, self.riders, sight.shows_sums(self.bout, for_dm=self.for_dm)))
 
     @property
     def open_ride(self) -> Ride | None:

@@ -20,6 +20,9 @@ def in_the_back_room(function: Callable[..., Answer], *arguments: Any) -> Answer
     global _room
     if not (room := _room):
         return function(*arguments)
+    if hasattr(signal, "pthread_sigmask"):
+        # The room inherits this thread's mask, so Ctrl-C cannot reach it while it starts. The main thread still hears.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         return room.submit(function, *arguments).result()
     except BrokenProcessPool:
@@ -45,6 +48,8 @@ def _new_room() -> ProcessPoolExecutor:
 def _settle_in() -> None:
     # Ctrl-C is for the server, which closes the room. If the server is killed instead, the room must not outlive it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
     threading.Thread(target=_leave_with_the_server, daemon=True).start()
 
 

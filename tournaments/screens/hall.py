@@ -33,7 +33,7 @@ class Lists(Region):
         campaign, for_dm = Campaign.objects.get(pk=self.campaign_id), self.person.is_dm
         tournaments = campaign.tournaments.all() if for_dm else campaign.tournaments.exclude(opened_at=None)
         tourneys = Tourney.of_each(tournaments[:RECENT_TOURNEYS], moment)
-        bouts = campaign.bouts.prefetch_related("riders")
+        bouts = campaign.bouts.all()
         riding = self._listed(bouts.in_the_lists(moment.now).exclude(status=Bout.Status.INVITED))
         recent = bouts.told(moment.now).exclude(kind=Bout.Kind.PRACTICE).order_by("-over_at")[:RECENT_BOUTS]
         guest_id = self.person.guest_id
@@ -42,7 +42,9 @@ class Lists(Region):
             "for_dm": for_dm,
             "brackets": [Bracket(tourney, for_dm=for_dm) for tourney in tourneys],
             "outlooks": [each for tourney in tourneys for each in outlooks(tourney, guest_id)] if guest_id else [],
-            "riding": [each for each in riding if not moment.is_past(each["bout"].over_at)],
+            "riding": [
+                each for each in riding if not (each["bout"].is_in_the_yard or moment.is_past(each["bout"].over_at))
+            ],
             "recent": [
                 each | {"verdict": herald.verdict(each["bout"].outcome, each["riders"])}
                 for each in self._listed(recent)
@@ -51,7 +53,10 @@ class Lists(Region):
         return render_to_string("screens/hall.html#lists", context)
 
     def _listed(self, bouts: QuerySet[Bout]) -> list[dict[str, Any]]:
-        return [{"bout": bout, "riders": see_both(bout, for_dm=self.person.is_dm)} for bout in bouts]
+        return [
+            {"bout": bout, "riders": see_both(bout, for_dm=self.person.is_dm)}
+            for bout in bouts.prefetch_related("riders")
+        ]
 
 
 @dataclass(frozen=True)

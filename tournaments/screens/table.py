@@ -31,7 +31,7 @@ TALLEST_COLUMN = 8
 
 @dataclass(frozen=True)
 class Stage(Region):
-    slot, pace = "stage", Pace.RIDE
+    slot = "stage"
     table_key: str
     address: str
 

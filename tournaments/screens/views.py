@@ -19,7 +19,7 @@ from tournaments.core.responses import done
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.models import TableReplay
 from tournaments.screens.table import Sideshow, Stage
-from tournaments.tourneys.console import Console, Marshal
+from tournaments.tourneys.console import Console, Field, Marshal
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.regions import Draft, Outlook, Standing, TitleChances
@@ -76,8 +76,8 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     if not tournament.opened_at:
         regions = [Draft(tournament.pk), TitleChances(tournament.pk)]
         return page(request, viewer, "tourneys/draft.html", context | {"seeding": SeedingForm()}, regions)
-    regions = [Console(tournament.pk)]
-    return page(request, viewer, "tourneys/console.html", context, [*regions, Purses(tournament.pk, for_dm=True)])
+    panels = [Console(tournament.pk), Field(tournament.pk), Purses(tournament.pk, for_dm=True)]
+    return page(request, viewer, "tourneys/console.html", context, panels)
 
 
 def table(request: HttpRequest, key: str) -> HttpResponse:

@@ -68,9 +68,20 @@ class Console(TourneyRegion):
             "next_round": len(tournament.pairings) + 1,
             "takes_late_entrants": drafting.takes_late_entrants(tourney),
             "take_back": _take_back(tourney),
-            "field": [(fettle, bracket.knights[seed]) for seed, fettle in tourney.fettles.items()],
         }
         return render_to_string("tourneys/console.html#console", context)
+
+
+@dataclass(frozen=True)
+class Field(TourneyRegion):
+    """Apart from the console, which every pick wakes, because it changes only between bouts."""
+
+    slot = "field"
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        field = zip(tourney.fettles.values(), tourney.seen(for_dm=True).values(), strict=True)
+        return render_to_string("tourneys/console.html#field", {"tournament": tourney.tournament, "field": list(field)})
 
 
 def _riding(tourney: Tourney, bracket: Bracket) -> list[dict[str, Any]]:

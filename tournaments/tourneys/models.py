@@ -73,6 +73,10 @@ class Entrant(models.Model):
     def name(self) -> str:
         return str(self.entered_sheet["name"]) if self.entered_sheet else self.knight.name
 
+    @property
+    def max_hp(self) -> int:
+        return int((self.entered_sheet or self.knight.figures)["max_hp"])
+
     @cached_property
     def sheet(self) -> Sheet:
         return Sheet.from_data(self.entered_sheet) if self.entered_sheet else self.knight.sheet

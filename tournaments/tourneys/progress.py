@@ -70,7 +70,7 @@ class Fettle:
 
     def suffer(self, aftermath: Aftermath, *, wounds_carry: bool) -> None:
         self.dead = aftermath.died
-        self.changes["hp"] = aftermath.hp if wounds_carry or aftermath.died else self.entrant.sheet.max_hp
+        self.changes["hp"] = aftermath.hp if wounds_carry or aftermath.died else self.entrant.max_hp
         if aftermath.lance_lost:
             self.changes["lance_bonus"] = 0
         if aftermath.helm_lost:

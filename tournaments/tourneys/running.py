@@ -99,7 +99,7 @@ def _check_fit_to_ride(tourney: Tourney, matches: list[Match]) -> None:
 
 def _call(turn: Turn, tourney: Tourney, matches: list[Match], *, ride_out: bool) -> list[Bout]:
     if not ride_out:
-        check_room(turn.campaign.pk, len(matches))
+        check_room(turn.campaign.pk, Bout.Kind.TOURNEY, len(matches))
     if tourney.withdrawn:
         _fix_walkovers(tourney, {key for match in matches for key in tourney.draw.sources(match.key)})
     courses = [_open(turn, tourney, match) for match in matches]

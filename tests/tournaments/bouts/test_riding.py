@@ -3,6 +3,7 @@ import pytest
 from rules.record import replay
 from tests.cast import LOSING, SAFE, STEADY, WINNING, dice, open_ride
 from tournaments.bouts.models import Bout
+from tournaments.core import limits
 
 
 def test_a_bout_is_ridden_logged_and_downloaded(cast):
@@ -215,3 +216,27 @@ def test_a_finished_bout_replays_ride_by_ride(cast):
     assert "and wins" not in cast.anna.reads("replay", bout.pk, 1)
     assert "and wins" in cast.anna.reads("replay", bout.pk, 2)
     assert cast.anna.get("replay", bout.pk, 3).status_code == 404
+
+
+def test_an_abandoned_yard_bout_calls_nobody_back(cast):
+    cast.anna.submit("yard", ruleset="chainmail", temper="squire")
+    assert "Wat the Squire" not in cast.anna.reads("hall") + cast.dm.reads("hall")
+
+
+def test_practice_has_its_own_limits_and_never_crowds_out_the_dms_bouts(cast, monkeypatch):
+    monkeypatch.setattr(limits, "OPEN_BOUTS_PER_CAMPAIGN", 2)
+    monkeypatch.setattr(limits, "OPEN_PRACTICE_PER_GUEST", 1)
+    challenge = {"opponent": cast.brenna.pk, "ruleset": "chainmail"}
+    cast.anna.submit("challenge", **challenge)
+    assert "Finish or call off one first" in cast.anna.post("challenge", **challenge).text
+    cast.bram.submit("yard", ruleset="chainmail", temper="squire")
+    assert "at most 2 unfinished practice bouts" in cast.watcher.post("yard", ruleset="chainmail", temper="habit").text
+    assert cast.bout().kind == "single"
+
+
+def test_a_champions_ride_is_solved_before_the_reveal_needs_it(cast, monkeypatch):
+    bout = cast.bout(b=cast.knight("The Champion", played_by="site", temper="champion"))
+    cast.anna.html("bout", bout.pk)
+    monkeypatch.setattr("rules.odds.equilibrium", None)
+    cast.anna.pick(bout, "a")
+    assert bout.rides.get(number=1).status == "resolved"

@@ -43,7 +43,7 @@ def test_a_bad_code_is_not_found(client, code):
 
 def test_a_shield_is_silent_unless_described():
     assert render("{% shield code %}", "sable") == (
-        '<img class="shield" src="/arms/sable.svg" alt="" width="40" height="48">'
+        '<img class="shield" src="/arms/sable.svg" alt="" width="40" height="48" loading="lazy">'
     )
     assert 'alt="Azure, a lion&#x27;s head erased Or"' in render("{% shield code described=True %}", "azure.lion-or")
 

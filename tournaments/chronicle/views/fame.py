@@ -16,7 +16,7 @@ from tournaments.chronicle.portrait import Portrait
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
 
-TOURNEYS_A_PAGE = 8
+TOURNEYS_A_PAGE = 6
 RECORDS_A_PAGE = 50
 BOUTS_A_PAGE = 20
 
