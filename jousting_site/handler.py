@@ -54,7 +54,8 @@ class SiteHandler(ASGIHandler):
         except (RequestDataTooBig, OSError) as error:
             await self.send_response(_unread(_stand_in(scope), error, limit), send)
             return
-        response = await asyncio.get_running_loop().run_in_executor(self.threads, self._respond, scope, body)
+        with self.hub.right_of_way.held():
+            response = await asyncio.get_running_loop().run_in_executor(self.threads, self._respond, scope, body)
         # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for its next tap.
         if isinstance(response, StreamRequest) and scope["method"] == "GET":
             await serve_stream(self.hub, response, receive, send)

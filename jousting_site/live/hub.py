@@ -7,6 +7,7 @@ import signal
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
 from types import FrameType
@@ -16,6 +17,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 
 from jousting_site.live.news import News
+from jousting_site.live.right_of_way import RightOfWay
 from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
 from tournaments.core.back_room import back_room_open
 from tournaments.core.live import Change, Moment, Pace, Readings, Region
@@ -25,8 +27,8 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 1.0
 # A region that every change wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
 REST_FACTOR = 25
-# Python runs one thread at a time, so whatever is not a ride lets the reveal that woke it go first.
-GIVE_WAY_SECONDS = 0.05
+# The longest that a region which is no reveal waits for taps and reveals to finish.
+GIVE_WAY_SECONDS = 0.3
 # A first render also compiles templates, which should not earn a long rest.
 LONGEST_COST = 0.04
 
@@ -39,6 +41,7 @@ class Feed:
     streams: set[Stream] = field(default_factory=set)
     message: bytes | None = None
     stale: bool = False
+    urgent: bool = False
     task: asyncio.Task[None] | None = None
     timer: asyncio.TimerHandle | None = None
 
@@ -49,6 +52,8 @@ class Hub:
         self.streams_by_device: Counter[str] = Counter()
         # A thread to each pace, so that a reveal never queues behind a bracket or the odds.
         self._threads = {pace: ThreadPoolExecutor(1, thread_name_prefix=f"live-{pace.name}") for pace in Pace}
+        self._queues = {pace: asyncio.Lock() for pace in Pace}
+        self.right_of_way = RightOfWay()
 
     async def live_for(self, receive: Receive, send: Send) -> None:
         """Follow the ASGI lifespan: listen for changes from start-up until shutdown."""
@@ -105,10 +110,9 @@ class Hub:
 
     def wake(self, change: Change) -> None:
         feeds = self.feeds.get(change.campaign_id, {}).values()
-        touched = [feed for feed in feeds if change.touches(feed.concerns)]
         readings: Readings = {}
-        for feed in sorted(touched, key=lambda feed: feed.region.rank):
-            feed.readings = readings
+        for feed in [feed for feed in feeds if change.touches(feed.concerns)]:
+            feed.readings, feed.urgent = readings, feed.region.pace == Pace.REVEAL
             self._wake(feed)
 
     def _wake(self, feed: Feed) -> None:
@@ -118,14 +122,8 @@ class Hub:
     async def _refresh(self, feed: Feed) -> None:
         loop = asyncio.get_running_loop()
         while feed.stale and feed.streams:
-            if feed.region.pace != Pace.RIDE:
-                await asyncio.sleep(GIVE_WAY_SECONDS)
-            feed.stale = False
-            if feed.timer:
-                feed.timer.cancel()
             try:
-                thread = self._threads[feed.region.pace]
-                message, until, cost = await loop.run_in_executor(thread, _render, feed.region, feed.readings)
+                message, until, cost = await self._render_in_turn(feed)
             except Exception as error:
                 outage = isinstance(error, OperationalError | InterfaceError)
                 logger.error("Could not render %s: %s", feed.region.slot, error, exc_info=not outage)
@@ -140,6 +138,20 @@ class Hub:
             if not feed.concerns:
                 await asyncio.sleep(cost * REST_FACTOR)
         feed.task = None
+
+    async def _render_in_turn(self, feed: Feed) -> tuple[bytes, datetime | None, float]:
+        loop, pace = asyncio.get_running_loop(), feed.region.pace
+        async with AsyncExitStack() as turn:
+            if feed.urgent:
+                turn.enter_context(self.right_of_way.held())
+            else:
+                patience = loop.time() + GIVE_WAY_SECONDS
+                await turn.enter_async_context(self._queues[pace])
+                await self.right_of_way.give_way(patience)
+            feed.stale = feed.urgent = False
+            if feed.timer:
+                feed.timer.cancel()
+            return await loop.run_in_executor(self._threads[pace], _render, feed.region, feed.readings)
 
 
 def _render(region: Region, readings: Readings) -> tuple[bytes, datetime | None, float]:

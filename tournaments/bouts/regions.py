@@ -33,7 +33,7 @@ class BoutRegion(Region):
 
 @dataclass(frozen=True)
 class Tilt(BoutRegion):
-    slot, pace, rank = "tilt", Pace.RIDE, 0
+    slot, pace = "tilt", Pace.REVEAL
 
     @property
     def concerns(self) -> tuple[str, ...]:
@@ -51,11 +51,10 @@ class Log(BoutRegion):
 
     def render(self, moment: Moment) -> str:
         telling = self.telling(moment)
-        bout, riders, sums = telling.bout, telling.riders, sight.shows_sums(telling.bout, for_dm=self.for_dm)
-        on_stage = telling.course.rides_done
+        bout, on_stage = telling.bout, telling.course.rides_done
         rides = bout.rides.filter(status=Ride.Status.RESOLVED, number__lt=on_stage).defer("state_after")
         entries: list[tuple[int, int, dict[str, Any]]] = [
-            *((ride.number, 0, {"ride": ride, "lines": herald.tell(ride, riders, sums=sums)}) for ride in rides),
+            *((ride.number, 0, {"ride": ride, "tale": telling.tale(ride)}) for ride in rides),
             *(
                 (min(remark.after_ride, on_stage), remark.pk, {"remark": remark})
                 for remark in bout.remarks.all()
@@ -160,7 +159,7 @@ class NoReins(Region):
 class Summons(Region):
     """A guest's open bouts and challenges. The page goes to a new bout by itself."""
 
-    slot, rank = "summons", 2
+    slot = "summons"
     campaign_id: int
     guest_id: int
 

@@ -27,6 +27,28 @@ class Figure:
     step: int
 
 
+@dataclass(frozen=True)
+class Tale:
+    """One ride as one audience hears it. Its scene and lines never change, so templates cache them under `key`."""
+
+    ride: Ride | None
+    riders: dict[Side, sight.Seen]
+    sums: bool
+
+    @cached_property
+    def key(self) -> str:
+        ride = self.ride and (self.ride.pk, self.ride.told_at, self.ride.picks, self.ride.dice)
+        return str((ride, self.riders, self.sums))
+
+    @property
+    def events(self) -> list[ev.Event]:
+        return self.ride.happenings if self.ride else []
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return herald.tell(self.ride, self.riders, sums=self.sums) if self.ride else []
+
+
 class Telling:
     def __init__(self, bout: Bout, rides: list[Ride], moment: Moment, *, for_dm: bool) -> None:
         """`rides` are the latest few that stand, newest first. The newest resolved one is on stage."""
@@ -45,11 +67,12 @@ class Telling:
     def is_telling(self) -> bool:
         return self.ride is not None and not self.moment.is_past(self.ride.told_at)
 
-    @property
-    def scene_key(self) -> str:
-        """All that the scene and its lines depend on. They are the same for as long as the ride is on stage."""
-        ride = self.ride and (self.ride.pk, self.ride.told_at, self.ride.picks, self.ride.dice)
-        return str((ride, self.riders, sight.shows_sums(self.bout, for_dm=self.for_dm)))
+    def tale(self, ride: Ride | None) -> Tale:
+        return Tale(ride, self.riders, sight.shows_sums(self.bout, for_dm=self.for_dm))
+
+    @cached_property
+    def on_stage(self) -> Tale:
+        return self.tale(self.ride)
 
     @property
     def open_ride(self) -> Ride | None:
@@ -64,11 +87,6 @@ class Telling:
     def verdict(self) -> str:
         return herald.verdict(self.bout.outcome, self.riders) if self.bout.outcome else ""
 
-    @cached_property
-    def lines(self) -> list[Line]:
-        sums = sight.shows_sums(self.bout, for_dm=self.for_dm)
-        return herald.tell(self.ride, self.riders, sums=sums) if self.ride else []
-
     @property
     def awaited(self) -> list[Die]:
         return [Die(**data) for data in self.open_ride.awaited] if self.open_ride else []
@@ -79,10 +97,6 @@ class Telling:
         dice = [(*name.split("."), face) for name, face in self.open_ride.dice.items()] if self.open_ride else []
         deciding = self.bout.ruleset.deciding_dice
         return [(f"{self.riders[side].name}'s {purpose}", face) for side, purpose, face in dice if purpose in deciding]
-
-    @property
-    def events(self) -> list[ev.Event]:
-        return self.ride.happenings if self.ride else []
 
     @property
     def has_record(self) -> bool:
@@ -123,7 +137,11 @@ class Telling:
         return {"share": share, "words": down or words}
 
     def _step(self, side: Side, *kinds: type[ev.Event]) -> int:
-        steps = [line.step for line in self.lines if isinstance(line.event, kinds) and vars(line.event)["side"] == side]
+        steps = [
+            line.step
+            for line in self.on_stage.lines
+            if isinstance(line.event, kinds) and vars(line.event)["side"] == side
+        ]
         return max(steps, default=LAST_STEP)
 
 

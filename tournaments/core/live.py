@@ -43,6 +43,8 @@ class Moment:
 
 
 class Pace(Enum):
+    # Goes ahead of all other rendering.
+    REVEAL = auto()
     RIDE = auto()
     HALL = auto()
     # Too slow to hold up a page: the page arrives without it, and its stream fills it in.
@@ -55,8 +57,6 @@ class Region(ABC):
 
     slot: ClassVar[str]
     pace: ClassVar[Pace] = Pace.HALL
-    # Of the regions that one change wakes, the lowest rank is rendered first.
-    rank: ClassVar[int] = 1
 
     @property
     def concerns(self) -> tuple[str, ...]:
