@@ -3,6 +3,8 @@
 from rules import events as ev
 from rules.picks import Aim, Position
 
+CELL_WORDS = {"M": "miss", "G": "glances off", "B": "lance breaks", "H": "helm off", "U": "unhorses", "I": "injures"}
+
 
 def sum_of(event: ev.Event, *, in_full: bool) -> str | None:
     """What follows the knight's name in the log, or None for an event that is no roll."""
@@ -20,7 +22,8 @@ def _wordings(event: ev.Event) -> tuple[str, str] | None:
             blow = _blow(event.aim, event.against)
             return f"{blow}: d20 {event.die}", f"{blow}: {terms}, d20 {event.die} = {event.total}; {needs}"
         case ev.CellRead():
-            return f"{_blow(event.aim, event.against)}: the table reads {event.letters}", ""
+            meaning = ", ".join(CELL_WORDS[letter] for letter in event.letters)
+            return f"{_blow(event.aim, event.against)}: the table reads {event.letters} ({meaning})", ""
         case ev.Initiative():
             die = f"Initiative: d10 {event.die}"
             return die, f"{_terms(die, level=event.level - event.opposing_level, skill=event.skill)} = {event.total}"

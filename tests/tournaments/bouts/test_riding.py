@@ -1,8 +1,10 @@
 import pytest
 
+from rules.chainmail import CELLS
 from rules.record import replay
 from tests.cast import LOSING, SAFE, STEADY, WINNING, dice, open_ride
 from tournaments.bouts.models import Bout
+from tournaments.bouts.sums import CELL_WORDS
 from tournaments.core import limits
 
 
@@ -20,6 +22,24 @@ def test_a_bout_is_ridden_logged_and_downloaded(cast):
     played = replay(cast.watcher.get("record", bout.pk).json())
     assert [event.to_data() for event in played.rides[0][1]] == bout.rides.get().events
     assert played.state.outcome.winner == "a"
+
+
+@pytest.mark.parametrize(
+    ("aim", "reading"),
+    [
+        ("HELM", "Helm against Steady Seat: the table reads H (helm off)"),
+        ("SF", "Sinister Fess against Steady Seat: the table reads G (glances off)"),
+        ("FP", "Fess Pale against Steady Seat: the table reads BU (lance breaks, unhorses)"),
+    ],
+)
+def test_the_log_says_what_chainmails_letters_mean(cast, aim, reading):
+    bout = cast.bout(ruleset="chainmail")
+    cast.ride(bout, a={"aim": aim, "position": 4}, b=SAFE)
+    assert reading in cast.watcher.reads("bout", bout.pk)
+
+
+def test_every_letter_in_chainmails_table_has_its_words():
+    assert set(CELL_WORDS) == {letter for row in CELLS.values() for cell in row for letter in cell}
 
 
 def test_rides_go_on_until_the_bout_is_decided(cast):
