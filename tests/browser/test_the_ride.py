@@ -138,7 +138,7 @@ def test_the_dm_is_shown_what_an_undo_would_void(screens, cast):
     page = screens.open(first.get_absolute_url(), cast.dm)
     page.get_by_role("button", name="Undo the ride").click()
     expect(page.get_by_role("dialog")).to_contain_text("Aldric against Brenna")
-    page.get_by_role("button", name="Void them").click()
+    page.get_by_role("button", name="Void it").click()
     page.get_by_role("button", name="Take back my last change").click()
     expect(page.locator(".log")).to_contain_text("The DM took that back.")
 
