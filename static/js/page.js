@@ -1,7 +1,8 @@
 // What every page needs: notices, the dialog, clocks, the tab's title, and going where a player is called.
 
-function notice(text, lasting = false) {
+function notice(text, lasting = false, link = null) {
   const line = Object.assign(document.createElement("p"), { className: "notice", textContent: text });
+  if (link) line.append(" ", Object.assign(document.createElement("a"), { textContent: link[0], href: link[1] }));
   line.onclick = () => line.remove();
   document.getElementById("notices").replaceChildren(line);
   if (!lasting) setTimeout(() => line.remove(), 7000);
@@ -24,7 +25,8 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const { status, headers } = ctx.response;
   if (status >= 400) {
     const ours = headers.get("content-type")?.startsWith("text/plain");
-    notice(ours ? ctx.text : "The site did not answer. Try again in a moment.");
+    const link = JSON.parse(headers.get("Refusal-Link"));
+    notice(ours ? ctx.text : "The site did not answer. Try again in a moment.", Boolean(link), link);
     ctx.swap = "none";
     ctx.text = "";
   } else if (ctx.request.method === "POST") {

@@ -5,13 +5,20 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.forms import BaseForm
+from django.utils.html import format_html
 from django.utils.text import capfirst
 
 from rules.errors import RuleError
 
 
 class Refused(Exception):
+    """`link` is a label and a URL, shown after the message: the way to whatever must be done first."""
+
     status = 409
+
+    def __init__(self, message: str, *, link: tuple[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.link = link
 
 
 class Malformed(Refused):
@@ -32,7 +39,11 @@ def shown_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except (Refused, RuleError) as error:
-        form.add_error(None, sentence(error))
+        message = sentence(error)
+        if isinstance(error, Refused) and error.link:
+            label, url = error.link
+            message = format_html('{} <a href="{}">{}</a>', message, url, label)
+        form.add_error(None, message)
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:
