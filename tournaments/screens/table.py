@@ -39,11 +39,12 @@ class Stage(Region):
         campaign = Campaign.objects.get(table_key=self.table_key)
         context: dict[str, Any] = {"campaign": campaign, "address": self.address}
         if replayed := _replayed(campaign, moment):
-            return render_to_string("screens/table.html#bout", context | replayed)
+            return render_to_string("screens/table_ride.html#bout", context | replayed)
         if bout_id := featured_bout(campaign, moment):
             telling = Telling.of(bout_id, moment, for_dm=False)
             heralds = telling.bout.remarks.filter(after_ride=telling.course.rides_done - telling.is_telling)
-            return render_to_string("screens/table.html#bout", context | {"telling": telling, "remark": heralds.last()})
+            context |= {"telling": telling, "remark": heralds.last()}
+            return render_to_string("screens/table_ride.html#bout", context)
         if tourney := _current_tourney(campaign, moment):
             bracket = Bracket(tourney, for_dm=False, linked=False)
             latest = [entry for entry in bracket.log if entry["kind"] != Intervention.Kind.REWIND][:1]
@@ -73,7 +74,7 @@ class Sideshow(Region):
         punters = (
             [purse for purse in purses(tournament, moment) if purse.has_bet] if tournament and tournament.wagers else []
         )
-        return render_to_string("screens/table.html#sideshow", {"parts": parts, "richest": punters[:1]})
+        return render_to_string("screens/table_ride.html#sideshow", {"parts": parts, "richest": punters[:1]})
 
 
 def featured_bout(campaign: Campaign, moment: Moment) -> int | None:
