@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 
+from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Guest, Jouster, Knight, User
 
@@ -95,3 +96,17 @@ def _open_to(admits: Callable[[Viewer], bool]) -> Callable[[CampaignView], Calla
 for_members = _open_to(lambda viewer: True)
 for_dms = _open_to(lambda viewer: viewer.is_dm)
 for_guests = _open_to(lambda viewer: viewer.guest is not None)
+
+
+def posts_under_lock(view: CampaignView) -> CampaignView:
+    """For a view with an EditForm: nothing that a POST reads can change before it saves. It goes below `for_dms`."""
+
+    @wraps(view)
+    def locking(request: HttpRequest, viewer: Viewer, /, *args: Any, **arguments: Any) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, viewer, *args, **arguments)
+        with locked(viewer.campaign.pk):
+            viewer.campaign.refresh_from_db()
+            return view(request, viewer, *args, **arguments)
+
+    return locking

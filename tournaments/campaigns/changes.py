@@ -25,12 +25,19 @@ class Turn:
 
 
 @contextmanager
-def changing(campaign_id: int) -> Iterator[Turn]:
-    """One transaction with the campaign's row locked. Whatever the action decides on must be read inside it."""
+def locked(campaign_id: int, ticks: int = 0) -> Iterator[None]:
+    """One transaction with the campaign's row locked. By itself it counts as no action, and wakes no page."""
     with transaction.atomic():
         # The update is the lock, on SQLite and PostgreSQL alike.
-        if not Campaign.objects.filter(pk=campaign_id).update(tick=F("tick") + 1):
+        if not Campaign.objects.filter(pk=campaign_id).update(tick=F("tick") + ticks):
             raise Refused("This campaign has been deleted.")
+        yield
+
+
+@contextmanager
+def changing(campaign_id: int) -> Iterator[Turn]:
+    """One action, with the campaign's row locked. Whatever the action decides on must be read inside it."""
+    with locked(campaign_id, ticks=1):
         turn = Turn(Campaign.objects.get(pk=campaign_id))
         yield turn
         # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.

@@ -1,10 +1,12 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 
-from tournaments.campaigns.models import Campaign, User
+from tournaments.campaigns.models import Campaign, Knight, User
 from tournaments.core.fields import NameField
+from tournaments.core.stale_forms import EditForm
 
 
 class NewDmForm(UserCreationForm[User]):
@@ -36,7 +38,7 @@ class NewCampaignForm(forms.Form):
     name = NameField(label="Name of a new campaign")
 
 
-class SettingsForm(forms.ModelForm[Campaign]):
+class SettingsForm(EditForm, forms.ModelForm[Campaign]):
     name = NameField()
 
     class Meta:
@@ -68,5 +70,14 @@ class JoinForm(forms.Form):
     knight = forms.RegexField(r"^(new|[0-9]{1,18})$", required=False, widget=forms.HiddenInput)
 
 
-class SeatForm(forms.Form):
-    guest = forms.IntegerField(required=False, min_value=1)
+class SeatForm(EditForm):
+    conflict_message = "The seat moved while this page was open, and is now {stored}. Choose again to move it."
+
+    guest = forms.IntegerField(required=False, min_value=1, max_value=10**18)
+
+    def __init__(self, data: Any, knight: Knight) -> None:
+        super().__init__(data, initial={"guest": knight.guest_id})
+        self.knight = knight
+
+    def describe_stored(self, names: Sequence[str]) -> str:
+        return f"with {self.knight.guest}" if self.knight.guest else "free"

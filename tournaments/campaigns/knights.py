@@ -16,6 +16,8 @@ from tournaments.heraldry.arms import Arms, roll_arms
 
 # Sent with `knight`, inside the transaction, when who plays them has changed.
 seat_moved = Signal()
+# Sent with `knight`, inside the transaction, once their new arms are stored.
+arms_changed = Signal()
 
 
 def enrol(campaign: Campaign, knights: list[Knight]) -> list[Knight]:
@@ -79,7 +81,10 @@ def change_arms(knight: Knight, arms: Arms) -> None:
         # Only players' knights are asked about, so that a refusal cannot betray the arms of one who rides masked.
         if turn.campaign.knights.on_roster().filter(arms=arms.code, played_by=PlayedBy.PLAYER).exclude(pk=knight.pk):
             raise Refused("Another knight already bears these arms.")
-        turn.campaign.knights.filter(pk=knight.pk).update(arms=arms.code)
+        knight.refresh_from_db()
+        knight.arms = arms.code
+        knight.save(update_fields=["arms"])
+        arms_changed.send(Knight, knight=knight)
 
 
 def claim_knight(guest: Guest, knight_id: int) -> None:

@@ -14,6 +14,7 @@ from tournaments.campaigns import spellings
 from tournaments.campaigns.generation import usual_hit_points
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.core.fields import NameField
+from tournaments.core.stale_forms import SHOWN, EditForm
 
 USUAL = Sheet(name="")
 HELMS = [(Helm.PROTECTIVE, "Protective"), (Helm.FRAGILE, "Fragile"), (Helm.NONE, "None")]
@@ -55,7 +56,7 @@ def _choice_field(choices: list[Any], usual: StrEnum, **options: Any) -> forms.T
     )
 
 
-class SheetForm(forms.Form):
+class SheetForm(EditForm):
     """Once valid, `sheet` holds the knight's sheet. Only a DM's form has `played_by` and `temper`."""
 
     sheet: Sheet
@@ -99,6 +100,7 @@ class SheetForm(forms.Form):
         self.helper.form_tag, self.helper.disable_csrf = False, True
         self.helper.layout = Layout(
             "name",
+            *([SHOWN] if knight else []),
             Div("level", "hit_points", css_class="field-grid"),
             *(["played_by", "temper"] if as_dm else []),
             Fieldset(

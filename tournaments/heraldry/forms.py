@@ -1,9 +1,10 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from django import forms
 
+from tournaments.core.stale_forms import EditForm
 from tournaments.heraldry.arms import Arms
 from tournaments.heraldry.terms import DESIGNS, Charge, Division, Ordinary, Tincture
 
@@ -25,8 +26,10 @@ _DESIGNS = [
 _CHARGES = [("", "None"), *((charge.value, charge.label) for charge in sorted(Charge, key=lambda each: each.label))]
 
 
-class ArmsForm(forms.Form):
+class ArmsForm(EditForm):
     """Once valid, `arms` holds what was chosen."""
+
+    linked_fields = {"The coat of arms": ("field", "design", "second", "charge", "charge_tincture")}
 
     field = forms.ChoiceField(choices=_TINCTURES)
     design = forms.ChoiceField(choices=_DESIGNS, required=False)
@@ -40,7 +43,10 @@ class ArmsForm(forms.Form):
         spare.sort(key=lambda each: each.is_metal == arms.field.is_metal)
         chosen = {name: term.value for name, term in asdict(arms).items() if term}
         super().__init__(data, initial={"second": spare[0].value, "charge_tincture": spare[1].value} | chosen, **kwargs)
-        self.arms = arms
+        self.arms = self.borne = arms
+
+    def describe_stored(self, names: Sequence[str]) -> str:
+        return f"“{self.borne.blazon}”"
 
     def clean(self) -> None:
         if self.errors:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from django.contrib import messages
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns import knights
-from tournaments.campaigns.access import Person, Viewer, for_dms, for_guests, for_members
+from tournaments.campaigns.access import Person, Viewer, for_dms, for_guests, for_members, posts_under_lock
 from tournaments.campaigns.forms import SeatForm
 from tournaments.campaigns.models import Guest, Knight, PlayedBy
 from tournaments.campaigns.pages import page
@@ -63,6 +64,7 @@ def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @for_members
+@posts_under_lock
 def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     knight = _own_knight(viewer, knight_id)
     if not viewer.may_edit(knight):
@@ -78,13 +80,16 @@ def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResp
 
 
 @for_members
+@posts_under_lock
 def edit_arms(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     """A GET with choices, or with `roll`, previews arms without saving them."""
     knight = _own_knight(viewer, knight_id)
+    borne = Arms.from_code(knight.arms)
     if "roll" in request.GET:
-        form = ArmsForm(arms=roll_arms(chance(), set(viewer.campaign.knights.values_list("arms", flat=True))))
+        rolled = roll_arms(chance(), set(viewer.campaign.knights.values_list("arms", flat=True)))
+        form = ArmsForm(ArmsForm(arms=rolled).initial, arms=borne)
     else:
-        form = ArmsForm(request.POST or request.GET or None, arms=Arms.from_code(knight.arms))
+        form = ArmsForm(request.POST or request.GET or None, arms=borne)
     if form.is_valid() and request.method == "POST":
         with shown_on(form):
             knights.change_arms(knight, form.arms)
@@ -117,13 +122,15 @@ def claim_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpRe
 
 
 @for_dms
+@posts_under_lock
 def move_seat(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     knight = get_object_or_404(viewer.campaign.knights, pk=knight_id)
-    if request.method == "POST":
-        knights.move_seat(viewer.campaign.pk, knight.pk, cleaned(SeatForm(request.POST))["guest"])
+    form = SeatForm(request.POST if request.method == "POST" else None, knight)
+    if form.is_bound and not form.has_error(NON_FIELD_ERRORS, "conflict"):
+        knights.move_seat(viewer.campaign.pk, knight.pk, cleaned(form)["guest"])
         return redirect("roster", viewer.campaign.pk)
     others = Guest.objects.filter(campaign=viewer.campaign, removed=False).exclude(knights=knight)
-    return page(request, viewer, "campaigns/seat.html", {"knight": knight, "guests": others})
+    return page(request, viewer, "campaigns/seat.html", {"form": form, "knight": knight, "guests": others})
 
 
 @for_dms

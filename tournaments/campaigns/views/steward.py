@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns import founding, guests, invites, pages
-from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_under_lock
 from tournaments.campaigns.forms import SettingsForm
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import site_address
@@ -21,6 +21,7 @@ def stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @for_dms
+@posts_under_lock
 def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     form = SettingsForm(request.POST or None, instance=Campaign.objects.get(pk=campaign.pk))
