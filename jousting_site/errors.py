@@ -1,5 +1,6 @@
 """What a person sees when the site says no, or cannot answer."""
 
+import json
 import logging
 import sys
 from collections.abc import Callable
@@ -19,12 +20,16 @@ DATABASE_DOWN = (
 )
 
 
-def explain(request: HttpRequest, heading: str, message: str, status: int) -> HttpResponse:
-    """A tap on a live page gets the bare sentence, which the page shows as a notice."""
+def explain(
+    request: HttpRequest, heading: str, message: str, status: int, link: tuple[str, str] | None = None
+) -> HttpResponse:
+    """A tap on a live page gets the bare sentence, which the page shows as a notice, and any link in a header."""
     if request.headers.get("HX-Request"):
-        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+        headers = {"Refusal-Link": json.dumps(link)} if link else {}
+        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8", headers=headers)
     # Rendered with no request, because the user and the session would need the database.
-    return HttpResponse(render_to_string("error.html", {"heading": heading, "message": message}), status=status)
+    context = {"heading": heading, "message": message, "link": link}
+    return HttpResponse(render_to_string("error.html", context), status=status)
 
 
 class RefusalMiddleware:
@@ -36,7 +41,7 @@ class RefusalMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):
-            return explain(request, "Not so fast", str(error), error.status)
+            return explain(request, "Not so fast", str(error), error.status, error.link)
         if isinstance(error, RuleError):
             return explain(request, "Against the rules", sentence(error), Refused.status)
         if isinstance(error, OperationalError | InterfaceError):
