@@ -162,7 +162,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 # How long a ride's scene plays. The result stays off every other screen for this long.
-TELLING = timedelta(seconds=5.5)
+TELLING = timedelta(seconds=7)
 
 LOGGING = {
     "version": 1,
