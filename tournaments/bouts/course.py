@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from rules.dice import Dice, DiceNeeded, Die
@@ -63,17 +64,26 @@ def rider_for(knight: Knight) -> Rider:
 
 def riding_knights(campaign_id: int, apart_from: Bout | None = None) -> set[int]:
     """The knights who are in a bout. Practice does not count."""
+    return set(_riding(campaign_id, apart_from).values_list("knight", flat=True))
+
+
+def _riding(campaign_id: int, apart_from: Bout | None = None) -> QuerySet[Rider]:
     bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(timezone.now()).exclude(kind=Bout.Kind.PRACTICE)
     if apart_from:
         bouts = bouts.exclude(pk=apart_from.pk)
-    return set(Rider.objects.filter(bout__in=bouts.order_by()).values_list("knight", flat=True))
+    return Rider.objects.filter(bout__in=bouts.order_by())
+
+
+def link_to_bout_of(campaign_id: int, knight_id: int, apart_from: Bout | None = None) -> tuple[str, str] | None:
+    """For a refusal to a DM: the way to the bout that a knight is riding, if there is one."""
+    rider = _riding(campaign_id, apart_from).filter(knight=knight_id).first()
+    return ("Go to that bout", rider.bout.get_absolute_url()) if rider else None
 
 
 def check_free(campaign_id: int, riders: list[Rider], apart_from: Bout | None = None) -> None:
-    busy = riding_knights(campaign_id, apart_from)
     for rider in riders:
-        if rider.knight_id in busy:
-            raise Refused(f"{rider.name} is in another bout. Finish that one first.")
+        if rider.knight_id and (link := link_to_bout_of(campaign_id, rider.knight_id, apart_from)):
+            raise Refused(f"{rider.name} is in another bout. Finish that one first.", link=link)
 
 
 def check_room(campaign_id: int, kind: str, more: int = 1) -> None:

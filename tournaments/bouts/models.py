@@ -97,6 +97,12 @@ class Bout(UnderRules):
         return self.kind == self.Kind.PRACTICE and self.title == YARD
 
     @property
+    def void_notice(self) -> str:
+        """What a voided bout's page says. A challenge that was never ridden ends with a remark that gives the cause."""
+        cause = self.remarks.filter(is_heralds=False).last() if self.kind == self.Kind.PRACTICE else None
+        return cause.text if cause else "This bout was called off, or voided by the DM. It counts for nothing."
+
+    @property
     def outcome(self) -> Outcome | None:
         return Outcome(Side(self.winner) if self.winner else None, Reason(self.reason)) if self.reason else None
 
