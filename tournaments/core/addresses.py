@@ -1,40 +1,99 @@
 """The address at which other devices reach this site."""
 
+import os
+from contextlib import suppress
 from ipaddress import IPv4Address, ip_address
+from pathlib import Path
 
 import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from tournaments.core.refusals import Refused
+
+EVERY_NETWORK = ("0.0.0.0", "::")
 # Interfaces of containers, virtual machines and VPNs, which a phone on the Wi-Fi cannot reach.
-VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "hyper-v", "tun", "utun", "wg")
+VIRTUAL = (
+    *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "hyper-v"),
+    *("tun", "utun", "tap", "wg", "wireguard", "tailscale", "zt"),
+)
+
+
+def listening_host() -> str:
+    # Not a Django setting, because runserver sets HOST after those are read. Behind a proxy, only it should get in.
+    return os.environ.get("HOST", "").strip() or ("127.0.0.1" if settings.PUBLIC_URL else "0.0.0.0")
+
+
+def bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def is_loopback(host: str) -> bool:
+    """Whether this name or address leads to this machine from itself alone."""
+    try:
+        address = ip_address(host.strip("[]"))
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def network_addresses() -> dict[str, str]:
+    """Each address that the site serves to other devices, with its adapter's name. The likeliest comes first."""
+    if (host := listening_host()) not in EVERY_NETWORK:
+        return {} if is_loopback(host) else {bracketed(host): ""}
+    found = {
+        ip.ip: adapter.nice_name
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not (is_loopback(ip.ip) or IPv4Address(ip.ip).is_link_local)
+    }
+
+    def unlikeliness(ip: str) -> tuple[bool, bool, bool, str]:
+        return found[ip].lower().startswith(VIRTUAL), not IPv4Address(ip).is_private, not ip.startswith("192.168."), ip
+
+    return {ip: found[ip] for ip in sorted(found, key=unlikeliness)}
 
 
 def wifi_address() -> str | None:
-    """This machine's likeliest address on the room's network, found without connecting anywhere."""
-    candidates = [
-        (adapter.nice_name.lower().startswith(VIRTUAL), not address.is_private, not ip.ip.startswith("192.168."), ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str) and not ((address := IPv4Address(ip.ip)).is_loopback or address.is_link_local)
-    ]
-    return min(candidates)[-1] if candidates else None
+    """The address that a DM chose, or else the likeliest. It is found without connecting anywhere."""
+    found, chosen = network_addresses(), _chosen()
+    return chosen if chosen in found else next(iter(found), None)
+
+
+def choose_address(address: str) -> None:
+    if address not in network_addresses():
+        raise Refused("This machine no longer has that address. Reload the page, and choose again.")
+    try:
+        _choice_file().write_text(address)
+    except OSError as error:
+        raise Refused(f"The choice could not be kept in the data folder: {str(error.strerror).lower()}.") from error
 
 
 def site_address(request: HttpRequest) -> str:
     """A DM who browses at localhost must still hand out an address that phones can use."""
+    return for_phones(f"{request.scheme}://{request.get_host()}")
+
+
+def for_phones(origin: str) -> str:
+    """What to hand out in place of this origin. A name, or an address that is not this machine's own, is kept."""
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
-    host, port = split_domain_port(request.get_host())
-    if _is_this_machine(host) and (wifi := wifi_address()):
-        return f"{request.scheme}://{wifi}:{port}" if port else f"{request.scheme}://{wifi}"
-    return f"{request.scheme}://{request.get_host()}"
+    scheme, _, rest = origin.partition("://")
+    host, port = split_domain_port(rest)
+    chosen = _chosen()
+    overruled = chosen and {host, chosen} <= network_addresses().keys()
+    if (overruled or is_loopback(host)) and (wifi := wifi_address()):
+        return f"{scheme}://{wifi}:{port}" if port else f"{scheme}://{wifi}"
+    return origin
 
 
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ip_address(host.strip("[]"))
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified
+def _choice_file() -> Path:
+    # It is a fact about the machine, so it belongs in no database or backup that might move to another.
+    return Path(settings.DATA_FOLDER, "address")
+
+
+def _chosen() -> str:
+    with suppress(OSError, UnicodeDecodeError):
+        return _choice_file().read_text().strip()
+    return ""
