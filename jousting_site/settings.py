@@ -74,6 +74,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "tournaments.core.time_zones.TimeZoneMiddleware",
     "tournaments.campaigns.devices.DeviceMiddleware",
     "jousting_site.errors.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -102,14 +103,17 @@ _database: dict[str, Any] = environment.database() or {
     "NAME": DATA_FOLDER / "jousting.sqlite3",
 }
 if "sqlite" in _database["ENGINE"]:
-    # Without these three, writers that meet are told "database is locked". FULL makes an acknowledged pick durable.
+    # Without these three, writers that meet are told "database is locked". FULL makes an acknowledged pick durable,
+    # and on macOS, whose plain fsync leaves it in the drive's cache, so does fullfsync.
     _database["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
 else:
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # A cursor would outlive its transaction, and a pooler such as pgbouncer may then hand over another connection.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = True
 # Django runs on a fixed set of threads, each of which keeps its connection.
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 # For the scenes and logs of resolved rides. Their keys hold all that they depend on, so each process can keep its own.

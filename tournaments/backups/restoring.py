@@ -23,23 +23,21 @@ from tournaments.backups.reading.tourneys import store_tourneys
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.founding import found_campaign
 from tournaments.campaigns.models import Campaign, User
-from tournaments.core import limits
+from tournaments.core.names import free_name
 from tournaments.core.refusals import Malformed
 
 ABANDONED_AFTER = timedelta(days=1)
-AGAIN = " (restored)"
 
 
 def restore(dm: User, content: bytes) -> Campaign:
     backup = _opened(content)
     settings = read_settings(backup["campaign"])
-    if dm.campaigns.filter(name=settings["name"]).exists():
-        settings["name"] = settings["name"][: limits.NAME_LENGTH - len(AGAIN)] + AGAIN
     _clear_the_abandoned()
     campaign = _begin(dm, settings["name"])
     try:
         tick = _fill(campaign, backup, dm)
         with transaction.atomic():
+            settings["name"] = free_name(settings["name"], dm.campaigns.values_list("name", flat=True), "restored")
             Campaign.objects.filter(pk=campaign.pk).update(tick=tick, **settings)
             Restoration.objects.filter(campaign=campaign).delete()
             campaign.dms.add(dm)
