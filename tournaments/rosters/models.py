@@ -1,0 +1,26 @@
+"""What the site remembers of earlier imports, so that importing the same roster again changes nothing."""
+
+from django.db import models
+
+from tournaments.campaigns.models import Campaign, Knight
+
+
+class ImportSettings(models.Model):
+    """How a campaign's rosters write armour class."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="import_settings")
+    take_out_dexterity = models.BooleanField(default=False)
+    ascending_ac = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Import settings of {self.campaign}"
+
+
+class ImportedRow(models.Model):
+    """What a knight's row said when it was last imported. It is only ever compared with the next import."""
+
+    knight = models.OneToOneField(Knight, models.CASCADE, related_name="imported_row")
+    values = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Imported row of {self.knight}"
