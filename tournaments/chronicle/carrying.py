@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -10,15 +11,15 @@ from django.shortcuts import get_object_or_404
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Knight
+from tournaments.chronicle.history import FIGURES, Revised, Step, revise
 from tournaments.chronicle.models import SheetChange
-from tournaments.chronicle.tolls import Casualty, casualties_of_bout, casualties_of_tourney
+from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_bout, casualties_of_tourney
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import Tourney
 
 STALE = "The results or the sheets have changed since that was shown, so nothing was changed. Look again."
-FIGURES = {"hp": "hit points", "lance_bonus": "lance", "helm": "helm"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Account:
     knight: Knight
     casualty: Casualty | None
     carried: SheetChange | None
+    # What other tourneys and bouts have taken from the sheet since.
+    later: list[SheetChange]
 
     @property
     def is_held(self) -> bool:
@@ -42,35 +45,44 @@ class Account:
     @property
     def is_edited(self) -> bool:
         """The sheet is no longer the one that rode in, in a figure that the toll touches."""
-        if not self.casualty:
+        if not self.casualty or self.carried:
             return False
         toll, rode_in = self.casualty.toll, self.casualty.rode_in.to_data()
-        return any(self.undone[name] != rode_in[name] for name in [*toll.gear, *["hp"] * bool(toll.wounds)])
+        return any(self.knight.figures[name] != rode_in[name] for name in FIGURES if toll.claim(name))
 
-    @property
-    def kept(self) -> list[str]:
-        """The figures that were edited after the toll was taken. An undo leaves them alone."""
-        if not self.carried:
-            return []
-        figures, before, after = self.knight.figures, self.carried.before, self.carried.after
-        return [name for name in FIGURES if name in after and figures[name] not in (after[name], before[name])]
+    @cached_property
+    def applied(self) -> Revised:
+        return self._revised(self.casualty.toll if self.casualty else Toll())
 
-    @property
-    def undone(self) -> dict[str, Any]:
-        before = self.carried.before if self.carried else {}
-        figures: dict[str, Any] = self.knight.figures | {name: before[name] for name in before.keys() - {*self.kept}}
-        return figures | {"hp": min(figures["hp"], figures["max_hp"])}
+    @cached_property
+    def undone(self) -> Revised:
+        return self._revised(Toll())
 
-    @property
-    def taking(self) -> dict[str, Any]:
-        return self.casualty.toll.taken_from(self.undone) if self.casualty else {}
+    def _revised(self, toll: Toll) -> Revised:
+        step = _step(self.carried) if self.carried else Step()
+        return revise(self.knight.figures, step, [_step(change) for change in self.later], toll)
 
     @property
     def moves(self) -> list[str]:
-        """What the next tap would change, or else what the last one did."""
+        """What applying would change, or else what it did."""
         if self.carried and not self.is_due:
             return _moves(self.carried.before, self.carried.after)
-        return _moves(self.knight.figures, self.undone | self.taking)
+        return _moves(self.knight.figures, self.applied.figures)
+
+    @property
+    def undo_moves(self) -> list[str]:
+        return _moves(self.knight.figures, self.undone.figures)
+
+    @property
+    def undo_needs_telling(self) -> bool:
+        """An undo would not simply reverse the moves that are shown."""
+        return bool(
+            self.carried and (self.is_due or self.undo_moves != _moves(self.carried.after, self.carried.before))
+        )
+
+
+def _step(change: SheetChange) -> Step:
+    return Step(Toll(**change.toll), change.before, change.after)
 
 
 def _moves(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
@@ -87,38 +99,41 @@ class Reckoning:
     def __init__(self, cause: Tournament | Bout, casualties: list[Casualty]) -> None:
         self.passes_over_strangers = not all(each.knight.on_roster for each in casualties)
         carried = {change.knight_id: change for change in cause.sheet_changes.select_related("knight")}
-        self.accounts = [
-            Account(each.knight, each, carried.pop(each.knight.pk, None))
-            for each in casualties
-            if each.knight.on_roster
-        ]
-        self.accounts += [Account(change.knight, None, change) for change in carried.values()]
+        since = SheetChange.objects.filter(knight__in=list(carried))
+
+        def account(knight: Knight, casualty: Casualty | None) -> Account:
+            change = carried.pop(knight.pk, None)
+            later = [each for each in since if each.knight_id == knight.pk and each.pk > change.pk] if change else []
+            return Account(knight, casualty, change, later)
+
+        self.accounts = [account(each.knight, each) for each in casualties if each.knight.on_roster]
+        self.accounts += [account(change.knight, None) for change in list(carried.values())]
         self.due = [account for account in self.accounts if account.is_due]
         self.carried = [account for account in self.accounts if account.carried]
 
     @property
     def revision(self) -> str:
         """Names what the DM is looking at, so that a tap never makes a change that they were not shown."""
-        return revision(repr([(each.knight.pk, each.is_due, bool(each.carried), each.moves) for each in self.accounts]))
+        shown = [
+            (each.knight.pk, each.casualty and str(each.casualty.toll), each.is_due, bool(each.carried))
+            for each in self.accounts
+        ]
+        return revision(repr([shown, [(each.moves, each.undo_moves) for each in self.accounts]]))
 
 
 def carry_back(cause: Tournament | Bout, seen_revision: str) -> None:
-    """Where a result has changed since an earlier tap, its old toll is given back first."""
+    """Where a result has changed since an earlier tap, the sheet moves by the difference between the tolls."""
     with _reckoned(cause) as reckoning:
         if not reckoning.due:
             raise Refused("There is nothing more to carry back to the sheets.")
         if reckoning.revision != seen_revision:
             raise Refused(STALE)
         for account in reckoning.due:
-            undone, after = account.undone, account.taking
-            _write(account, undone | after)
-            if account.casualty:
-                before, toll = {name: undone[name] for name in after}, asdict(account.casualty.toll)
-                cause.sheet_changes.create(knight=account.knight, toll=toll, before=before, after=after)
+            _write(cause, account, account.applied)
 
 
 def undo(cause: Tournament | Bout, seen_revision: str) -> list[str]:
-    """Returns a sentence for each sheet on which something had been edited since, and so was left alone."""
+    """Returns a sentence for each sheet whose gear had been replaced since, and so was left alone."""
     with _reckoned(cause) as reckoning:
         if not reckoning.carried:
             raise Refused("Nothing has been carried back, so there is nothing to undo.")
@@ -126,9 +141,9 @@ def undo(cause: Tournament | Bout, seen_revision: str) -> list[str]:
             raise Refused(STALE)
         left_alone = []
         for account in reckoning.carried:
-            if kept := " and ".join(FIGURES[name] for name in account.kept):
+            if kept := " and ".join(FIGURES[name] for name in account.undone.kept):
                 left_alone.append(f"{account.knight.name} keeps the {kept} set since.")
-            _write(account, account.undone)
+            _write(cause, account, account.undone)
         return left_alone
 
 
@@ -142,8 +157,15 @@ def _reckoned(cause: Tournament | Bout) -> Iterator[Reckoning]:
         yield Reckoning(cause, casualties)
 
 
-def _write(account: Account, figures: dict[str, Any]) -> None:
-    if account.carried:
+def _write(cause: Tournament | Bout, account: Account, revised: Revised) -> None:
+    for change, step in zip(account.later, revised.later, strict=True):
+        if step != _step(change):
+            change.before, change.after = step.before, step.after
+            change.save(update_fields=["before", "after"])
+    # A sheet's changes are in the order of their ids, so one that moves to the end is made anew.
+    if account.carried and (revised.is_moved or not revised.step.toll):
         account.carried.delete()
-    account.knight.figures = figures
+    if revised.step.toll:
+        cause.sheet_changes.update_or_create(knight=account.knight, defaults=asdict(revised.step))
+    account.knight.figures = revised.figures
     account.knight.save(update_fields=["figures"])

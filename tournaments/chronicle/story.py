@@ -156,7 +156,7 @@ class Chronicle:
     def winnings(self) -> list[str]:
         champion, prize = self.bracket.champion, self.tournament.prize
         lines = [f"{champion.name} wins the prize: {prize}"] if champion and prize else []
-        for purse in purses(self.tournament, self.tourney.moment) if self.tournament.wagers else ():
+        for purse in purses(self.tournament, self.tourney.moment):
             if gold := purse.winnings:
                 lines.append(f"{purse.guest.name} {'wins' if gold > 0 else 'loses'} {abs(gold):,} gold in wagers.")
         return lines

@@ -36,11 +36,18 @@ class Toll:
             parts.append("the helm shattered" + f" and replaced by a {helms[1]} one" * (helms[1] != Helm.NONE))
         return ", ".join(parts)
 
-    def taken_from(self, figures: dict[str, Any]) -> dict[str, Any]:
-        """The figures that change on a sheet which may have been edited since. Gear got since then is safe."""
-        wanted = {name: left for name, (lost, left) in self.gear.items() if figures[name] == lost}
-        wanted["hp"] = 0 if self.died else max(figures["hp"] - self.wounds, 0)
-        return {name: value for name, value in wanted.items() if value != figures[name]}
+    def claim(self, name: str) -> object:
+        """What it asks of one figure, or None. Two tolls with equal claims do the same to that figure."""
+        if name == "hp":
+            return "all" if self.died else self.wounds or None
+        return self.gear.get(name)
+
+    def leaves(self, name: str, found: Any) -> Any:
+        """What is left of one figure, on a sheet that may have been edited since. Gear got since then is safe."""
+        if name == "hp":
+            return 0 if self.died else max(found - self.wounds, 0)
+        lost, left = self.gear.get(name, (found, found))
+        return left if found == lost else found
 
 
 @dataclass(frozen=True)

@@ -84,12 +84,13 @@ def test_the_wounds_of_two_bouts_add_up_and_stop_at_nothing(cast, fell, sheets):
     assert left == [30, 10, 0, 10, 30, 40]
 
 
-@pytest.mark.parametrize(("edited", "left", "is_told"), [("35/40", 35, True), ("30/32", 32, False)])
-def test_an_undo_respects_a_later_edit(cast, fell, sheets, edited, left, is_told):
+@pytest.mark.parametrize(("edited", "left"), [("25/40", 35), ("35/40", 40), ("30/32", 32), ("35/50", 45)])
+def test_an_undo_gives_the_wounds_back_on_top_of_a_later_edit(cast, fell, sheets, edited, left):
     page = sheets(fell(cast.bout()))
     page.apply()
     edit(cast, cast.brenna, hit_points=edited)
-    assert ("Brenna keeps the hit points set since." in page.undo()) == is_told
+    assert f"If undone: hit points {edited[:2]} to {left}." in page.text
+    page.undo()
     assert hp(cast.brenna) == left
 
 
