@@ -8,8 +8,10 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from rules.errors import RuleError
+from tournaments.campaigns.access import viewer_of
 from tournaments.core.refusals import Refused, sentence
 
 logger = logging.getLogger(__name__)
@@ -18,6 +20,11 @@ DATABASE_DOWN = (
     "The site cannot use its database just now: it may be restarting, or its disk may be full. "
     "Everything that was confirmed is safe. Try again in a moment."
 )
+SIGNED_OUT = (
+    "This page is gone, or this browser is not let in. If you are its DM, sign in. If you are a player with a new "
+    "phone or browser, or the DM has removed you, ask the DM for the code."
+)
+NOT_THEIR_CAMPAIGN = "This page is gone, or you are not one of its DMs. A DM of the campaign can invite you."
 
 
 def explain(
@@ -67,10 +74,27 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = (
-        "This page is gone, or is not yours to see. If you have changed phone or browser, join again with the code."
-    )
-    return explain(request, "Nobody rides here", message, 404)
+    """The answer depends on the shape of the address and on who is asking, never on what exists."""
+    route = request.resolver_match.kwargs if request.resolver_match else {}
+    link = _sign_in_link(request) if "campaign_id" in route or "key" in route else None
+    if "campaign_id" in route and (viewer := viewer_of(request, route["campaign_id"])):
+        message = "This page is gone, or is not yours to see."
+        link = "To the hall", viewer.campaign.get_absolute_url()
+    elif "campaign_id" in route:
+        message = SIGNED_OUT if link else NOT_THEIR_CAMPAIGN
+    elif "key" in route:
+        message = "This link does not work. It may be mistyped, or the DM may have revoked it. Ask for a new one."
+    else:
+        message = "What you asked for is gone, or its address is mistyped."
+    return explain(request, "Nobody rides here", message, 404, link)
+
+
+def _sign_in_link(request: HttpRequest) -> tuple[str, str] | None:
+    if request.user.is_authenticated:
+        return None
+    # A tap's address is no page to come back to.
+    is_a_page = request.method == "GET" and not request.headers.get("HX-Request")
+    return "Sign in as a DM", reverse("login", query={"next": request.get_full_path()} if is_a_page else None)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -20,18 +20,19 @@ GUESTS = (PLAYER, OTHER_PLAYER, GUEST)
 RULES = {
     EVERYONE: """
         home healthz login logout join rules ruleset crib arms trappings
-        invite door this-is-me table shared-chronicle shared-markdown shared-export
+        invite door this-is-me withdraw-claim table shared-chronicle shared-markdown shared-export
     """,
     (DM, OTHER_DM): "new-campaign change-password invite-dm restore",
     (DM, *GUESTS): """
         hall stream roster new-knight knight fame yard bout replay record
         tourney export chronicle chronicle-markdown
     """,
-    GUESTS: "claim-knight challenge place-bet",
+    GUESTS: "claim-knight give-up-knight challenge place-bet",
     (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
     (DM,): """
         settings change-join-code invite-co-dm answer-claim remove-guest backup delete-campaign
+        rename-guest remove-dm cancel-invite
         sample-field move-seat keep-knight remove-knight roster-import roster-confirm roster-export roster-template
         new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
         undo-ride reopen declare correct-die take-back set-price
@@ -67,7 +68,9 @@ def arguments(cast):
     cast.anna.submit("challenge", opponent=cast.brenna.pk, ruleset="chainmail")
     Actor().submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.watcher.guest.pk]))
     cast.dm.post("share-chronicle", herald.pk)
+    cast.dm.post("invite-co-dm")
     usual = {
+        **{"dm_id": cast.dm.user.pk, "invite_id": cast.campaign.invites.get().pk},
         **{"campaign_id": cast.campaign.pk, "knight_id": cast.aldric.pk, "guest_id": cast.bram.guest.pk},
         **{"bout_id": finished.pk, "ride_id": open_ride(rolling).pk, "claim_id": cast.watcher.guest.claims.get().pk},
         **{"tournament_id": herald.pk, "entrant_id": herald.entrant(1).pk, "number": 1, "deed": "heal"},
@@ -77,7 +80,7 @@ def arguments(cast):
         "answer-challenge": {"bout_id": Bout.objects.last().pk},
         "invite": {"key": invite(None, cast.dm.user)},
         "table": {"key": cast.campaign.table_key},
-        **{name: {"key": cast.campaign.join_key} for name in ("door", "this-is-me")},
+        **{name: {"key": cast.campaign.join_key} for name in ("door", "this-is-me", "withdraw-claim")},
         **{name: {"key": "chainmail"} for name in ("ruleset", "crib")},
     }
     return lambda name, parameters: {each: (usual | special.get(name, {}))[each] for each in parameters}

@@ -57,6 +57,10 @@ class SettingsForm(EditForm, forms.ModelForm[Campaign]):
         }
 
 
+class GuestNameForm(EditForm):
+    name = NameField()
+
+
 class JoinCodeForm(forms.Form):
     code = forms.CharField(label="Join code", max_length=20)
     code.widget.attrs.update(autocomplete="off", autocapitalize="characters", spellcheck="false")

@@ -3,11 +3,13 @@
 from typing import Any
 
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.guests import unused_join_code
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core import limits
+from tournaments.core.names import is_taken, name_key
 from tournaments.core.refusals import Refused
 
 
@@ -20,9 +22,29 @@ def found_campaign(dm: User, name: str) -> Campaign:
     return campaign
 
 
-def change_settings(campaign_id: int, **settings: Any) -> None:
-    with changing(campaign_id):
-        Campaign.objects.filter(pk=campaign_id).update(**settings)
+def change_settings(campaign_id: int, by: User, *, name: str, **settings: Any) -> None:
+    with changing(campaign_id) as turn:
+        if name_key(name) != name_key(turn.campaign.name) and is_taken(name, campaign_names(by)):
+            raise Refused(f"You already have a campaign called {name}.")
+        Campaign.objects.filter(pk=campaign_id).update(name=name, **settings)
+
+
+def campaign_names(dm: User) -> list[str]:
+    return list(dm.campaigns.values_list("name", flat=True))
+
+
+def remove_dm(campaign_id: int, dm_id: int, by: User) -> User:
+    """Remove a co-DM, or leave. Their open invitations go too, or they could come back by one."""
+    with changing(campaign_id) as turn:
+        dms = turn.campaign.dms
+        # Asked again under the lock, for two DMs who remove each other at once.
+        get_object_or_404(dms, pk=by.pk)
+        leaving = get_object_or_404(dms, pk=dm_id)
+        if dms.count() == 1:
+            raise Refused("You are this campaign's only DM. Invite another before you leave, or delete the campaign.")
+        dms.remove(leaving)
+        turn.campaign.invites.filter(invited_by=leaving).delete()
+        return leaving
 
 
 def delete_campaign(campaign_id: int) -> None:

@@ -6,6 +6,7 @@ from random import Random
 
 from rules.sheet import Helm, LanceSkill, Sheet
 from rules.tempers import Temper
+from tournaments.core.names import name_key
 
 GIVEN_NAMES = """
     Adela Aldous Amice Ansel Avice Baldwin Beatrix Bertram Cecily Corvin Dunstan Edith Emeric Ermengard Everard Fulke
@@ -29,9 +30,9 @@ def usual_hit_points(level: int) -> int:
 
 def generate_names(how_many: int, taken: Iterable[str], random: Random) -> list[str]:
     """Given names go round before any comes twice, so that a herald can tell the field apart."""
-    used, names = set(taken), list[str]()
-    known = {name.split()[0] for name in used}
-    given = sorted(random.sample(GIVEN_NAMES, len(GIVEN_NAMES)), key=known.__contains__)
+    used, names = set(map(name_key, taken)), list[str]()
+    known = {key.partition(" ")[0] for key in used}
+    given = sorted(random.sample(GIVEN_NAMES, len(GIVEN_NAMES)), key=lambda name: name_key(name) in known)
     for index in range(how_many):
         bynames = random.sample(BYNAMES, len(BYNAMES))
         candidates = (
@@ -39,8 +40,8 @@ def generate_names(how_many: int, taken: Iterable[str], random: Random) -> list[
             for heir in count(1)
             for byname in bynames
         )
-        names.append(next(name for name in candidates if name not in used))
-        used.add(names[-1])
+        names.append(next(name for name in candidates if name_key(name) not in used))
+        used.add(name_key(names[-1]))
     return names
 
 

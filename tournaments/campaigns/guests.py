@@ -8,6 +8,7 @@ from tournaments.campaigns.changes import changing
 from tournaments.campaigns.knights import seat
 from tournaments.campaigns.models import Campaign, Claim, Guest, new_join_code, new_key
 from tournaments.core import limits
+from tournaments.core.names import is_taken, name_key
 from tournaments.core.refusals import Refused
 
 
@@ -18,13 +19,28 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
             return already
         if not campaign.joining_open:
             raise Refused("The DM has closed joining.")
-        names = [name.casefold() for name in campaign.guests.filter(removed=False).values_list("name", flat=True)]
-        if name.casefold() in names:
-            raise Refused(f"{name} has already joined. If that is you, tap “This is me” below; if not, add an initial.")
+        names = _guests_names(campaign)
+        if is_taken(name, names):
+            raise Refused(
+                f"{name} has already joined. If that is you, tap the name under “This is me”; if not, add an initial."
+            )
         if len(names) >= limits.GUESTS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
         turn.concerns.add("guests")
         return campaign.guests.create(name=name, credential=credential)
+
+
+def rename_guest(campaign_id: int, guest_id: int, name: str) -> None:
+    with changing(campaign_id) as turn:
+        guest = get_object_or_404(turn.campaign.guests, pk=guest_id, removed=False)
+        if name_key(name) != name_key(guest.name) and is_taken(name, _guests_names(turn.campaign)):
+            raise Refused(f"There is already a guest called {name}.")
+        guest.name = name
+        guest.save(update_fields=["name"])
+
+
+def _guests_names(campaign: Campaign) -> list[str]:
+    return list(campaign.guests.filter(removed=False).values_list("name", flat=True))
 
 
 def claim_to_be(campaign_id: int, guest_id: int, credential: str) -> None:
@@ -38,12 +54,18 @@ def claim_to_be(campaign_id: int, guest_id: int, credential: str) -> None:
         turn.concerns.add("access")
 
 
+def withdraw_claim(campaign_id: int, credential: str) -> None:
+    with changing(campaign_id) as turn:
+        Claim.objects.filter(guest__campaign=campaign_id, credential=credential).delete()
+        turn.concerns.add("access")
+
+
 def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:
     """Approving moves the guest to the new device, which signs the old one out."""
     with changing(campaign_id) as turn:
         claim = Claim.objects.filter(pk=claim_id, guest__campaign=campaign_id).first()
         if not claim:
-            raise Refused("That request has already been answered.")
+            raise Refused("That request has already been answered, or was cancelled.")
         if approve:
             turn.campaign.guests.filter(credential=claim.credential).update(credential="")
             turn.campaign.guests.filter(pk=claim.guest_id).update(

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tournaments.campaigns.models import Campaign, Invite, User, fingerprint, new_key
@@ -31,10 +31,16 @@ def open_invites(key: str) -> QuerySet[Invite]:
     return Invite.objects.filter(credential=fingerprint(key), expires_at__gt=timezone.now())
 
 
+def cancellable_by(dm: User) -> QuerySet[Invite]:
+    """The open invitations to this DM's campaigns, and those that they sent to other groups' DMs."""
+    theirs = Q(campaign__in=dm.campaigns.all()) | Q(campaign=None, invited_by=dm)
+    return Invite.objects.filter(theirs, expires_at__gt=timezone.now()).select_related("invited_by").order_by("pk")
+
+
 def accept(invitation: Invite, dm: User) -> None:
     """Call it in the transaction that creates the DM, so that of two who race for one link only one gets in."""
     deleted, _ = Invite.objects.filter(pk=invitation.pk).delete()
     if not deleted:
-        raise Refused("This link has just been used. Ask for a new one.")
+        raise Refused("This link has just been used or cancelled. Ask for a new one.")
     if invitation.campaign:
         invitation.campaign.dms.add(dm)

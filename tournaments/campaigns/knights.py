@@ -11,6 +11,7 @@ from tournaments.campaigns.generation import generate_names, generate_sheet, gen
 from tournaments.campaigns.models import Campaign, Guest, Knight, PlayedBy
 from tournaments.core import limits
 from tournaments.core.chance import chance
+from tournaments.core.names import is_taken, name_key
 from tournaments.core.refusals import Refused
 from tournaments.heraldry.arms import Arms, roll_arms
 
@@ -58,21 +59,25 @@ def add_sample_field(campaign_id: int) -> None:
 
 def add_knight(campaign_id: int, knight: Knight) -> Knight:
     with changing(campaign_id) as turn:
-        _check_name_is_free(turn.campaign, knight)
+        _check_name_is_free(turn.campaign, knight, as_dm=knight.guest is None)
         if knight.guest:
             _check_room_for_a_seat(knight.guest)
         return enrol(turn.campaign, [knight])[0]
 
 
-def edit_sheet(knight: Knight, sheet: Sheet, played_by: str | None = None, temper: Temper | None = None) -> None:
+def edit_sheet(
+    knight: Knight, sheet: Sheet, played_by: str | None = None, temper: Temper | None = None, *, as_dm: bool
+) -> None:
     with changing(knight.campaign_id) as turn:
         knight.refresh_from_db()
-        before = (knight.name, knight.played_by)
+        old_key, old_player = name_key(knight.name), knight.played_by
         knight.sheet, knight.played_by, knight.temper = sheet, played_by or knight.played_by, temper or knight.temper
-        if knight.name != before[0]:
-            _check_name_is_free(turn.campaign, knight)
+        if name_key(knight.name) != old_key:
+            _check_name_is_free(turn.campaign, knight, as_dm=as_dm)
+        elif knight.played_by != old_player and not knight.is_private:
+            _check_name_is_free(turn.campaign, knight, as_dm=False)
         knight.save()
-        if knight.played_by != before[1]:
+        if knight.played_by != old_player:
             seat(knight, None)
 
 
@@ -98,6 +103,15 @@ def claim_knight(guest: Guest, knight_id: int) -> None:
         seat(knight, guest)
 
 
+def give_up_knight(guest: Guest, knight_id: int) -> None:
+    """Free the guest's seat, or hand a borrowed one back."""
+    with changing(guest.campaign_id) as turn:
+        knight = get_object_or_404(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
+        if knight.guest_id != guest.pk:
+            raise Refused(f"You do not play {knight.name}.")
+        seat(knight, knight.lender)
+
+
 def move_seat(campaign_id: int, knight_id: int, guest_id: int | None) -> None:
     """Free the seat, or give it to a guest. A seat that somebody holds is lent, until it is moved back to them."""
     with changing(campaign_id) as turn:
@@ -120,16 +134,16 @@ def put_on_roster(campaign_id: int, knight_id: int) -> None:
     """Keep a generated foe, or bring a knight out of retirement."""
     with changing(campaign_id) as turn:
         knight = get_object_or_404(turn.campaign.knights, pk=knight_id)
-        _check_name_is_free(turn.campaign, knight)
+        _check_name_is_free(turn.campaign, knight, as_dm=True)
         knight.on_roster, knight.retired = True, False
         knight.save()
 
 
-def _check_name_is_free(campaign: Campaign, knight: Knight) -> None:
+def _check_name_is_free(campaign: Campaign, knight: Knight, *, as_dm: bool) -> None:
     # A player is not told of a clash with the DM's knights, whose very names may be secret.
-    roster = campaign.knights.on_roster()
-    rivals = roster.filter(played_by=PlayedBy.PLAYER) if knight.guest_id else roster
-    if any(other.name.casefold() == knight.name.casefold() and other.pk != knight.pk for other in rivals):
+    others = campaign.knights.on_roster().exclude(pk=knight.pk)
+    rivals = others if as_dm else others.filter(played_by=PlayedBy.PLAYER)
+    if is_taken(knight.name, rivals.values_list("name", flat=True)):
         raise Refused(f"There is already a knight called {knight.name}.")
 
 

@@ -129,6 +129,22 @@ class SheetForm(EditForm):
         self.sheet = Sheet.from_data(given)
 
 
+class LockedSheetForm(SheetForm):
+    """A player's new knight while the sheets are locked: a name, and ordinary figures."""
+
+    def __init__(self, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data, knight=None, as_dm=False)
+        self.fields["name"].help_text = "The DM has locked the sheets, and will fill in the figures."
+        self.helper.layout = Layout("name")
+
+    def clean(self) -> None:
+        # A whole sheet arrives from a page that was opened before the lock. Its figures are not dropped unsaid.
+        if any(self[name].data for name in self.changed_data if name not in ("name", SHOWN)):
+            raise forms.ValidationError("The DM has locked the sheets, so a new knight takes only a name.")
+        if not self.errors:
+            self.sheet = Sheet(name=self.cleaned_data["name"])
+
+
 def _as_written(knight: Knight) -> dict[str, Any]:
     sheet = knight.sheet
     return sheet.to_data() | {

@@ -16,7 +16,9 @@ class LineField(forms.CharField):
         self.widget.attrs["autocomplete"] = "off"
 
     def to_python(self, value: Any) -> str:
-        return tidy_name(super().to_python(value) or "")
+        text = super().to_python(value) or ""
+        # No keyboard types a null, so it is left for Django to refuse.
+        return text if "\0" in text else tidy_name(text)
 
 
 class NameField(LineField):

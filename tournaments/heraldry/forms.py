@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django import forms
@@ -27,7 +27,7 @@ _CHARGES = [("", "None"), *((charge.value, charge.label) for charge in sorted(Ch
 
 
 class ArmsForm(EditForm):
-    """Once valid, `arms` holds what was chosen."""
+    """Once valid, `arms` holds what was chosen. If tinctures clash, it holds as much of that as would show."""
 
     linked_fields = {"The coat of arms": ("field", "design", "second", "charge", "charge_tincture")}
 
@@ -52,14 +52,18 @@ class ArmsForm(EditForm):
         if self.errors:
             return
         data = self.cleaned_data
-        design, charge = data["design"], data["charge"]
+        self.arms = Arms(Tincture(data["field"]))
+        if data["design"]:
+            self._add(design=DESIGNS[data["design"]], second=_tincture(data["second"]))
+        if data["charge"]:
+            self._add(charge=Charge(data["charge"]), charge_tincture=_tincture(data["charge_tincture"]))
+
+    def _add(self, **terms: Any) -> None:
         try:
-            self.arms = Arms(
-                Tincture(data["field"]),
-                DESIGNS.get(design),
-                Tincture(data["second"]) if design and data["second"] else None,
-                Charge(charge) if charge else None,
-                Tincture(data["charge_tincture"]) if charge and data["charge_tincture"] else None,
-            )
+            self.arms = replace(self.arms, **terms)
         except ValueError as error:
-            raise forms.ValidationError(f"Choose another tincture: {error}.", code="tincture") from error
+            self.add_error(None, forms.ValidationError(f"Choose another tincture: {error}.", code="tincture"))
+
+
+def _tincture(value: str) -> Tincture | None:
+    return Tincture(value) if value else None

@@ -6,9 +6,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
+from rules.state import Side
 from tournaments.bouts import herald
 from tournaments.bouts.models import Bout
-from tournaments.bouts.sight import see_both
+from tournaments.bouts.sight import Seen, see_both
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Moment, Region
@@ -54,9 +55,14 @@ class Lists(Region):
 
     def _listed(self, bouts: QuerySet[Bout]) -> list[dict[str, Any]]:
         return [
-            {"bout": bout, "riders": see_both(bout, for_dm=self.person.is_dm)}
-            for bout in bouts.prefetch_related("riders")
+            {"bout": bout, "riders": self._as_armed_today(bout)} for bout in bouts.prefetch_related("riders__knight")
         ]
+
+    def _as_armed_today(self, bout: Bout) -> dict[Side, Seen]:
+        """A finished bout keeps the arms that were borne in it, but the hall shows each knight in one coat."""
+        for rider in bout.sides.values():
+            rider.arms = rider.knight.arms if rider.knight else rider.arms
+        return see_both(bout, for_dm=self.person.is_dm)
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,11 @@ class Company(Region):
         if self.person.is_dm:
             context |= {"guests": arrivals(campaign), "has_knights": roster.exists()}
             return render_to_string("screens/hall.html#arrivals", context)
-        context |= {"own": roster.filter(guest=self.person.guest_id), "free": roster.free()}
+        context |= {
+            "own": roster.filter(guest=self.person.guest_id).select_related("lender"),
+            "lent": roster.filter(lender=self.person.guest_id).select_related("guest"),
+            "free": roster.free(),
+        }
         return render_to_string("screens/hall.html#seats", context)
 
 

@@ -1,7 +1,9 @@
 """How a player gets in, with no account."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +15,12 @@ from tournaments.campaigns.devices import issue_credential
 from tournaments.campaigns.forms import JoinCodeForm, JoinForm
 from tournaments.campaigns.models import Campaign, Claim, Guest
 from tournaments.core.live import Moment, Region, StreamRequest
+from tournaments.core.names import name_key
 from tournaments.core.refusals import Refused, shown_on
+
+# Held by a device that has said "This is me". If it has no claim and is still outside, the DM refused it.
+KNOCKED = "knocked"
+KNOCK_LASTS = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,7 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
         waiting = get_object_or_404(Claim, guest__campaign=campaign, credential=credential)
         return StreamRequest(campaign.pk, credential, [AwaitingAnswer(waiting.pk)])
     if viewer_of(request, campaign.pk):
-        return redirect(campaign)
+        return _forgetting_the_knock(redirect(campaign), campaign)
     form = JoinForm(request.POST or None)
     if form.is_valid():
         with shown_on(form):
@@ -61,11 +68,13 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
         "door": campaign,
         "form": form,
         "free_knights": campaign.knights.free() if campaign.joining_open else [],
-        "guests": campaign.guests.filter(removed=False),
+        "guests": sorted(campaign.guests.filter(removed=False), key=lambda guest: name_key(guest.name)),
         "claim": claim,
+        "refused": bool(request.COOKIES.get(KNOCKED)) and not claim,
         "stream_url": f"{request.path}?live" if claim else "",
     }
-    return render(request, "campaigns/door.html", context)
+    response = render(request, "campaigns/door.html", context)
+    return _forgetting_the_knock(response, campaign) if context["refused"] else response
 
 
 def _seated(request: HttpRequest, guest: Guest, choice: str) -> HttpResponse:
@@ -83,4 +92,20 @@ def _seated(request: HttpRequest, guest: Guest, choice: str) -> HttpResponse:
 def this_is_me(request: HttpRequest, key: str, guest_id: int) -> HttpResponse:
     campaign = get_object_or_404(Campaign, join_key=key)
     guests.claim_to_be(campaign.pk, guest_id, issue_credential(request))
-    return redirect("door", key)
+    response, secure = redirect("door", key), settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        KNOCKED, "yes", KNOCK_LASTS, path=campaign.door_path, secure=secure, httponly=True, samesite="Lax"
+    )
+    return response
+
+
+@require_POST
+def withdraw_claim(request: HttpRequest, key: str) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, join_key=key)
+    guests.withdraw_claim(campaign.pk, issue_credential(request))
+    return _forgetting_the_knock(redirect("door", key), campaign)
+
+
+def _forgetting_the_knock(response: HttpResponse, campaign: Campaign) -> HttpResponse:
+    response.delete_cookie(KNOCKED, path=campaign.door_path, samesite="Lax")
+    return response

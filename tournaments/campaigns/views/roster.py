@@ -14,7 +14,7 @@ from tournaments.campaigns.access import Person, Viewer, for_dms, for_guests, fo
 from tournaments.campaigns.forms import SeatForm
 from tournaments.campaigns.models import Guest, Knight, PlayedBy
 from tournaments.campaigns.pages import page
-from tournaments.campaigns.sheet_form import SheetForm
+from tournaments.campaigns.sheet_form import LockedSheetForm, SheetForm
 from tournaments.core.chance import chance
 from tournaments.core.live import Moment, Region
 from tournaments.core.refusals import Refused, cleaned, shown_on
@@ -50,8 +50,10 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @for_members
+@posts_under_lock
 def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = SheetForm(request.POST or None, knight=None, as_dm=viewer.is_dm)
+    data, is_locked = request.POST or None, viewer.campaign.sheets_locked and not viewer.is_dm
+    form = LockedSheetForm(data) if is_locked else SheetForm(data, knight=None, as_dm=viewer.is_dm)
     if form.is_valid():
         knight = Knight.with_sheet(form.sheet, guest=viewer.guest)
         if viewer.is_dm:
@@ -73,7 +75,8 @@ def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResp
     heading = knight.name
     if form.is_valid():
         with shown_on(form):
-            knights.edit_sheet(knight, form.sheet, form.cleaned_data.get("played_by"), form.cleaned_data.get("temper"))
+            played_by, temper = form.cleaned_data.get("played_by"), form.cleaned_data.get("temper")
+            knights.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm)
             messages.success(request, "The sheet is saved. Bouts and tourneys already begun keep their own copy.")
             return redirect(knight)
     return page(request, viewer, "form_page.html", {"form": form, "heading": heading, "submit": "Save the sheet"})
@@ -118,6 +121,14 @@ def add_sample_field(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def claim_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     assert viewer.guest
     knights.claim_knight(viewer.guest, knight_id)
+    return done(request)
+
+
+@for_guests
+@require_POST
+def give_up_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    assert viewer.guest
+    knights.give_up_knight(viewer.guest, knight_id)
     return done(request)
 
 
