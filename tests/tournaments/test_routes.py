@@ -32,7 +32,7 @@ RULES = {
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
     (DM,): """
         settings change-join-code invite-co-dm answer-claim remove-guest backup delete-campaign
-        rename-guest remove-dm cancel-invite
+        rename-guest remove-dm cancel-invite choose-address
         sample-field move-seat keep-knight remove-knight roster-import roster-confirm roster-export roster-template
         new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
         undo-ride reopen declare correct-die take-back set-price

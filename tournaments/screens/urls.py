@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from tournaments.screens import views
+from tournaments.screens import address, views
 
 in_a_campaign = [
     path("", views.hall, name="hall"),
+    path("address/", address.choose_address, name="choose-address"),
     path("bouts/<id:bout_id>/", views.bout, name="bout"),
     path("bouts/<id:bout_id>/to-table/", views.replay_at_table, name="replay-at-table"),
     path("tourneys/<id:tournament_id>/", views.tourney, name="tourney"),

@@ -16,6 +16,7 @@ from tournaments.core.addresses import site_address
 from tournaments.core.live import Region
 from tournaments.core.refusals import Refused
 from tournaments.core.responses import done
+from tournaments.screens.address import address_choice
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.models import TableReplay
 from tournaments.screens.table import Sideshow, Stage
@@ -29,11 +30,12 @@ from tournaments.wagers.regions import Book, Purses
 
 @for_members
 def hall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign, context = viewer.campaign, {}
+    campaign, context = viewer.campaign, dict[str, object]()
     if viewer.is_dm:
         address = site_address(request)
         table_url = address + reverse("table", args=[campaign.table_key])
         context = {"address": address, "join_url": address + campaign.door_path, "table_url": table_url}
+        context["address_choice"] = address_choice(request)
     regions = [Lists(campaign.pk, viewer.person), Company(campaign.pk, viewer.person)]
     return page(request, viewer, "screens/hall.html", context, regions)
 
