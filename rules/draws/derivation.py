@@ -11,8 +11,12 @@ from rules.draws.plan import Format, Plan, Result, check_plan
 
 def derive(plan: Plan, results: Mapping[str, Result], withdrawn: Set[int]) -> Draw:
     """`results` go by match key. One that names other knights than its match's is ignored."""
+    return derive_from_ledger(plan, Ledger(results, withdrawn))
+
+
+def derive_from_ledger(plan: Plan, ledger: Ledger) -> Draw:
+    """As `derive`, from a ledger that may also name disqualified knights."""
     check_plan(plan)
-    ledger = Ledger(results, withdrawn)
     if plan.format in (Format.SINGLE, Format.DOUBLE):
         return derive_elimination(plan, ledger)
     return derive_league(plan, ledger)

@@ -6,7 +6,7 @@ from rules.draws.bracket import Bracket, Feed, Fixture, Source, double, single
 from rules.draws.draw import BYE, DECIDED, NOBODY, UNDECIDED, Draw, Match, Stage, Standing, Status
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Format, Plan
-from rules.draws.ranking import Tally, places
+from rules.draws.ranking import Tally, disqualified_last, first_placed, places
 
 SECOND_FINAL = "The unbeaten knight lost the first final. Each has now lost once, so a second final decides it."
 EMPTY = (BYE, NOBODY)
@@ -25,14 +25,23 @@ def derive_elimination(plan: Plan, ledger: Ledger) -> Draw:
     bracket = bracket_of(plan)
     matches = fill(bracket, plan.seeds, ledger)
     finished = not any(match.status in UNDECIDED for match in matches)
+    standings = _standings(plan, bracket, matches, ledger)
     return Draw(
         plan,
         {match.key: match for match in matches},
-        _standings(plan, bracket, matches, ledger),
+        disqualified_last(standings, ledger.disqualified),
         finished,
-        champion=matches[-1].winner if finished else None,
+        champion=_champion(matches[-1], standings, ledger) if finished else None,
         _feeders=bracket.feeders,
     )
+
+
+def _champion(final: Match, standings: list[Standing], ledger: Ledger) -> int | None:
+    """A title that a disqualification leaves vacant passes to the next knight, unless that place is shared."""
+    if any(standing.place == 1 and standing.seed not in ledger.disqualified for standing in standings):
+        return final.winner
+    heirs = first_placed(standings, ledger.disqualified)
+    return heirs[0] if len(heirs) == 1 else None
 
 
 def fill(bracket: Bracket, seeds: Sequence[int], ledger: Ledger, bouts_before: int = 0) -> list[Match]:

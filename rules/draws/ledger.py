@@ -11,6 +11,8 @@ from rules.draws.plan import Result
 class Ledger:
     results: Mapping[str, Result]
     withdrawn: Set[int]
+    # These rank last. Their results stand, and only `withdrawn` keeps them from riding.
+    disqualified: Set[int] = frozenset()
 
     def settle(self, key: str, a: int, b: int) -> tuple[Status, int | None]:
         """The match's status and winner. A result comes first, so that a withdrawal never rewrites the past."""

@@ -1,7 +1,8 @@
 """Counts wins and losses, breaks ties and gives out places."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import replace
 from typing import Self
 
 from rules.draws.draw import DECIDED, Match, Standing
@@ -63,6 +64,27 @@ def places(scores: Mapping[int, tuple[int, ...]]) -> Iterator[tuple[int, int, bo
         for seed in level[score]:
             yield seed, place, len(level[score]) > 1
         place += len(level[score])
+
+
+def disqualified_last(standings: list[Standing], disqualified: Set[int]) -> list[Standing]:
+    """The disqualified share the last place, and those who were below them move up."""
+    if not disqualified:
+        return standings
+    before = {standing.seed: standing for standing in standings}
+    sharing = Counter(standing.place for standing in standings)
+    scores = {seed: (0, 0) if seed in disqualified else (1, -each.place) for seed, each in before.items()}
+    moved = []
+    for seed, place, shared in places(scores):
+        left_alone = not shared and sharing[before[seed].place] > 1
+        why = "Disqualified" if seed in disqualified else "" if left_alone else before[seed].why
+        moved.append(replace(before[seed], place=place, why=why))
+    return moved
+
+
+def first_placed(standings: list[Standing], disqualified: Set[int]) -> list[int]:
+    """The best placed of the knights who may hold a title."""
+    eligible = [standing for standing in standings if standing.seed not in disqualified]
+    return [standing.seed for standing in eligible if standing.place == eligible[0].place]
 
 
 def rank_by_wins(tally: Tally, format: Format, last_left: int | None = None) -> list[Standing]:

@@ -24,8 +24,10 @@ def pair_swiss_round(draw: Draw, withdrawn: Set[int]) -> tuple[Pairing, ...]:
     if not draw.needs_pairing or len(order) < 2:
         raise RuleError(f"No round can be paired: {_why_not(draw)}.")
     tally = Tally.of(draw.plan.seeds, draw.matches.values(), byes_win=True)
+    paired_before = {seed for match in draw.matches.values() for seed in (match.a, match.b)}
+    costs = _costs(order, tally, newcomers=set(order) - paired_before if paired_before else set())
     pairings = []
-    for high, low in sorted(_cheapest_matching(_costs(order, tally)), key=lambda pair: (pair[1] == len(order), pair)):
+    for high, low in sorted(_cheapest_matching(costs), key=lambda pair: (pair[1] == len(order), pair)):
         a, b = order[high], order[low] if low < len(order) else None
         pairings.append(Pairing(a, b, rematch=b in tally.met[a]))
     return tuple(pairings)
@@ -39,7 +41,7 @@ def _why_not(draw: Draw) -> str:
     return "a bout is still to be decided" if draw.ready else "fewer than two knights are left"
 
 
-def _costs(order: list[int], tally: Tally) -> dict[tuple[int, int], int]:
+def _costs(order: list[int], tally: Tally, newcomers: Set[int] = frozenset()) -> dict[tuple[int, int], int]:
     """The cost of each pair of positions in the standings. The position past the end stands for the bye."""
     level = Counter(tally.wins[seed] for seed in order)
     costs = {}
@@ -57,7 +59,9 @@ def _costs(order: list[int], tally: Tally) -> dict[tuple[int, int], int]:
         fewest = min(tally.byes[seed] for seed in order)
         for position, seed in enumerate(order):
             if tally.byes[seed] == fewest:
-                costs[position, len(order)] = BYE_A_PLACE_HIGHER * (len(order) - position)
+                # A late entrant is last in the standings, but came to ride: for the bye they count as above everyone.
+                height = len(order) - position + len(order) * (seed in newcomers)
+                costs[position, len(order)] = BYE_A_PLACE_HIGHER * height
     return costs
 
 

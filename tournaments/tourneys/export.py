@@ -26,5 +26,9 @@ def export(tourney: Tourney, *, for_dm: bool) -> dict[str, Any]:
         "finished": tourney.draw.finished,
         "entrants": [{"seed": seed, "name": seen.name} for seed, seen in tourney.seen(for_dm=for_dm).items()],
         "bouts": entries,
-        "standings": [{"seed": standing.seed, "place": standing.place} for standing in tourney.draw.standings],
+        "standings": [
+            {"seed": standing.seed, "place": standing.place}
+            | ({"disqualified": True} if standing.seed in tourney.disqualified else {})
+            for standing in tourney.draw.standings
+        ],
     }

@@ -85,9 +85,6 @@ def _mending_after(tourney: Tourney, undone: list[Meeting]) -> list[Intervention
 
 
 def _check_alive(tourney: Tourney, changed: Meeting, undone: list[Meeting]) -> None:
-    for meeting in tourney.meetings.values():
-        for side, seed in (("a", meeting.a), ("b", meeting.b)):
-            aftermath = tourney.aftermaths.get((meeting.bout_id or 0, side))
-            died_since = aftermath and aftermath.died and meeting.pk > changed.pk and meeting not in undone
-            if died_since and seed in (changed.a, changed.b) and tourney.fettles[seed].dead:
-                raise Refused(f"{tourney.entrants[seed].name} has since died in another bout. Revive them first.")
+    for fettle in (tourney.fettles[changed.a], tourney.fettles[changed.b]):
+        if fettle.slain_in and fettle.slain_in not in undone:
+            raise Refused(f"{fettle.entrant.name} has since died in another bout. Revive them first.")

@@ -17,6 +17,11 @@ FORMATS = {
     Format.SWISS.value: "Swiss",
 }
 
+# How the text of an intervention begins. It is all that tells these apart in a stored campaign, so none may change.
+DISQUALIFIED = "is disqualified: "
+DECLARED, CHANGED = "The DM declared the result", "The DM changed the result"
+TOOK_BACK = "The DM took "
+
 
 class Tournament(UnderRules):
     """Only what people decided is stored. The bracket and the standings are derived: see progress.py."""
@@ -135,3 +140,17 @@ class Intervention(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def disqualifies(self) -> bool:
+        return self.kind == self.Kind.WITHDRAW and self.text.startswith(DISQUALIFIED)
+
+    @property
+    def rides_again(self) -> bool:
+        """Whether this order had some of its bout ridden or resolved anew, and did not merely give a result."""
+        return self.kind == self.Kind.REWIND and not self.text.startswith((DECLARED, CHANGED))
+
+    @property
+    def takes_back(self) -> bool:
+        """Whether this records that the order before it on the same bout was taken back."""
+        return self.kind == self.Kind.NOTE and bool(self.bout_id) and self.text.startswith(TOOK_BACK)

@@ -1,13 +1,14 @@
 """A tourney as it stands at one moment, derived from its seeds, its told results and the DM's interventions."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
-from rules.draws import Draw, Match, Result, derive
+from rules.draws import Draw, Match, Result, Status
+from rules.draws.derivation import derive_from_ledger
+from rules.draws.ledger import Ledger
 from rules.sheet import Helm, Sheet
 from rules.state import Side
 from tournaments.bouts.models import Rider
@@ -50,14 +51,32 @@ class Fettle:
 
     entrant: Entrant
     changes: dict[str, Any] = field(default_factory=dict)
-    dead: bool = False
+    # The bout that killed them, until they are revived.
+    slain_in: Meeting | None = None
     withdrawal: Intervention | None = None
     # Given since their last bout was called, and so for the next one.
     boon: Intervention | None = None
+    # The boons that they have carried into bouts, by the bout's id.
+    boons_used: dict[int, Intervention] = field(default_factory=dict)
 
     @cached_property
     def sheet(self) -> Sheet:
         return replace(self.entrant.sheet, **self.changes)
+
+    @property
+    def dead(self) -> bool:
+        return self.slain_in is not None
+
+    @property
+    def disqualified(self) -> bool:
+        return self.withdrawal is not None and self.withdrawal.disqualifies
+
+    @property
+    def out_as(self) -> str:
+        """Why they are out, in words for a page. Empty for a knight who is not."""
+        if self.disqualified:
+            return "slain and disqualified" if self.dead else "disqualified"
+        return "slain" if self.dead else "withdrawn" if self.withdrawal else ""
 
     @property
     def is_out(self) -> bool:
@@ -68,9 +87,16 @@ class Fettle:
         """At 0 hit points, and so unable to start a bout until healed."""
         return not self.is_out and self.sheet.hp == 0
 
+    def use_boon(self, bout_id: int) -> None:
+        if self.boon:
+            self.boons_used[bout_id], self.boon = self.boon, None
+
+    def die(self, meeting: Meeting, aftermath: Aftermath) -> None:
+        self.slain_in, self.changes["hp"] = meeting, aftermath.hp
+
     def suffer(self, aftermath: Aftermath, *, wounds_carry: bool) -> None:
-        self.dead = aftermath.died
-        self.changes["hp"] = aftermath.hp if wounds_carry or aftermath.died else self.entrant.max_hp
+        if not self.dead:
+            self.changes["hp"] = aftermath.hp if wounds_carry else self.entrant.max_hp
         if aftermath.lance_lost:
             self.changes["lance_bonus"] = 0
         if aftermath.helm_lost:
@@ -82,7 +108,8 @@ class Fettle:
                 self.changes |= {
                     name: Helm(value) if name == "helm" else value for name, value in intervention.details.items()
                 }
-                self.dead = self.dead and not intervention.details.get("hp")
+                if intervention.details.get("hp"):
+                    self.slain_in = None
             case Intervention.Kind.BOON:
                 self.boon = intervention
             case Intervention.Kind.WITHDRAW:
@@ -99,6 +126,8 @@ class Tourney:
     meetings: dict[str, Meeting] = field(default_factory=dict)
     interventions: list[Intervention] = field(default_factory=list)
     aftermaths: dict[tuple[int, str], Aftermath] = field(default_factory=dict)
+    # The riders who carried a boon, by bout and side.
+    aided: set[tuple[int, str]] = field(default_factory=set)
 
     @classmethod
     def of(cls, tournament: Tournament, moment: Moment | None = None) -> Self:
@@ -116,11 +145,14 @@ class Tourney:
         ):
             meeting = Meeting(*columns)
             found[tournament_id].meetings[meeting.match_key] = meeting
-        riders = Rider.objects.filter(bout__fixture__tournament__in=found, hp_after__isnull=False).order_by()
-        for tournament_id, bout_id, side, *columns in riders.values_list(
-            "bout__fixture__tournament", "bout", "side", "hp_after", "died", "lance_lost", "helm_lost"
+        riders = Rider.objects.filter(bout__fixture__tournament__in=found).order_by()
+        for tournament_id, bout_id, side, boon, hp, *losses in riders.values_list(
+            "bout__fixture__tournament", "bout", "side", "boon", "hp_after", "died", "lance_lost", "helm_lost"
         ):
-            found[tournament_id].aftermaths[bout_id, side] = Aftermath(*columns)
+            if boon:
+                found[tournament_id].aided.add((bout_id, side))
+            if hp is not None:
+                found[tournament_id].aftermaths[bout_id, side] = Aftermath(hp, *losses)
         for intervention in Intervention.objects.filter(tournament__in=found, voided=False):
             assert intervention.tournament_id
             found[intervention.tournament_id].interventions.append(intervention)
@@ -139,37 +171,58 @@ class Tourney:
 
     @cached_property
     def fettles(self) -> dict[int, Fettle]:
-        seeds = {entrant.pk: seed for seed, entrant in self.entrants.items()}
-        history: dict[int, list[tuple[int, Intervention | tuple[Meeting, Side]]]] = defaultdict(list)
+        fettles = {seed: Fettle(entrant) for seed, entrant in self.entrants.items()}
+        by_entrant = {fettle.entrant.pk: fettle for fettle in fettles.values()}
+        history: list[tuple[int, Callable[[], None]]] = []
         for meeting in self.meetings.values():
-            if meeting.bout_id:
-                history[meeting.a].append((meeting.called_tick, (meeting, Side.A)))
-                history[meeting.b].append((meeting.called_tick, (meeting, Side.B)))
+            for seed, side in ((meeting.a, Side.A), (meeting.b, Side.B)):
+                fettle, bout_id, called = fettles[seed], meeting.bout_id or 0, meeting.called_tick
+                if (bout_id, side) in self.aided:
+                    history.append((called, partial(fettle.use_boon, bout_id)))
+                if meeting.match_key not in self.riding and (after := self.aftermaths.get((bout_id, side))):
+                    history.append((called, partial(fettle.suffer, after, wounds_carry=self.tournament.wounds_carry)))
+                    if after.died:
+                        history.append((self._last_ridden_from(meeting), partial(fettle.die, meeting, after)))
         for intervention in self.interventions:
             if intervention.entrant_id:
-                history[seeds[intervention.entrant_id]].append((intervention.tick, intervention))
-        fettles = {seed: Fettle(entrant) for seed, entrant in self.entrants.items()}
-        for seed, fettle in fettles.items():
-            for _, happening in sorted(history[seed], key=lambda entry: entry[0]):
-                if isinstance(happening, Intervention):
-                    fettle.undergo(happening)
-                    continue
-                meeting, side = happening
-                fettle.boon = None
-                if meeting.match_key not in self.riding and (
-                    after := self.aftermaths.get((meeting.bout_id or 0, side))
-                ):
-                    fettle.suffer(after, wounds_carry=self.tournament.wounds_carry)
+                history.append((intervention.tick, partial(by_entrant[intervention.entrant_id].undergo, intervention)))
+        for _, happen in sorted(history, key=lambda entry: entry[0]):
+            happen()
         return fettles
+
+    def _last_ridden_from(self, meeting: Meeting) -> int:
+        """The tick at which a bout was called or last reopened. Only a revival after that undoes a death in it."""
+        orders: list[Intervention] = []
+        for each in self.interventions:
+            if each.bout_id == meeting.bout_id and each.kind == Intervention.Kind.REWIND:
+                orders.append(each)
+            elif each.bout_id == meeting.bout_id and each.takes_back:
+                del orders[-1:]
+        return max((order.tick for order in orders if order.rides_again), default=meeting.called_tick)
 
     @cached_property
     def withdrawn(self) -> set[int]:
         return {seed for seed, fettle in self.fettles.items() if fettle.is_out} - self.riding_seeds
 
     @cached_property
+    def disqualified(self) -> set[int]:
+        return {seed for seed, fettle in self.fettles.items() if fettle.disqualified}
+
+    @cached_property
     def draw(self) -> Draw:
+        return self.draw_with(self.withdrawn, self.disqualified)
+
+    def draw_with(self, withdrawn: Set[int], disqualified: Set[int]) -> Draw:
+        """The draw as it would stand with these knights out."""
         results = {key: meeting.result for key, meeting in self.meetings.items() if key not in self.riding}
-        return derive(self.tournament.plan(len(self.entrants)), results, self.withdrawn)
+        return derive_from_ledger(self.tournament.plan(len(self.entrants)), Ledger(results, withdrawn, disqualified))
+
+    def is_badly_hurt(self, seed: int) -> bool:
+        """At half their hit points or fewer, under rules in which that matters."""
+        fettle = self.fettles[seed]
+        if "hp" not in self.tournament.ruleset.sheet_fields or fettle.is_out:
+            return False
+        return 0 < 2 * fettle.sheet.hp <= fettle.sheet.max_hp
 
     @cached_property
     def uncalled(self) -> list[Match]:
@@ -194,6 +247,12 @@ class Tourney:
             seed: seen_as(entrant.name, entrant.knight.arms, entrant.alias, entrant.knight_id, for_dm=for_dm)
             for seed, entrant in self.entrants.items()
         }
+
+
+def still_to_ride(draw: Draw) -> set[int]:
+    """The knights who have a place in a match that is not decided."""
+    undecided = (match for match in draw.matches.values() if match.status in (Status.READY, Status.WAITING))
+    return {seed for match in undecided for seed in (match.a, match.b) if seed}
 
 
 def seeds_of(match: Match) -> tuple[int, int]:
