@@ -74,7 +74,7 @@ def _rules(ruled: UnderRules) -> Entry:
 
 class _Writer:
     def __init__(self, campaign: Campaign) -> None:
-        self.campaign, self.told_at = campaign, campaign.created_at
+        self.campaign, self.told_at = campaign, datetime.min.replace(tzinfo=UTC)
         self.guest, self.knight = _numbers(campaign.guests.all()), _numbers(campaign.knights.all())
         self.bout, self.tourney = _numbers(campaign.bouts.all()), _numbers(campaign.tournaments.all())
         self.intervention = _numbers(campaign.interventions.all())
