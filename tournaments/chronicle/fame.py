@@ -1,6 +1,7 @@
 """Records, rivals and titles. Practice, voided and untold bouts never count; nor, for a player, does a masked ride."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -11,7 +12,7 @@ from tournaments.bouts.sight import Seen, seen_as
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.core.live import Moment
-from tournaments.tourneys.models import Entrant, Tournament
+from tournaments.tourneys.models import Entrant, Intervention, Tournament
 from tournaments.tourneys.progress import Tourney
 
 RIVALS = 5
@@ -69,6 +70,15 @@ def laurels(tournaments: list[Tournament], viewer: Viewer, moment: Moment) -> li
     return found
 
 
+def newest_laurels(tournaments: QuerySet[Tournament], champions: int, viewer: Viewer, moment: Moment) -> list[Laurel]:
+    """Of the newest tourneys, back to where this many are finished. Only deriving one tells, so no more are derived."""
+    found: list[Laurel] = []
+    rest = iter(tournaments)
+    while (wanted := champions - sum(laurel.finished for laurel in found)) and (some := list(islice(rest, wanted))):
+        found += laurels(some, viewer, moment)
+    return found
+
+
 def _first_placed(tourney: Tourney) -> tuple[int, ...]:
     return (tourney.draw.champion,) if tourney.draw.champion else tourney.draw.play_off_offer
 
@@ -79,7 +89,13 @@ def titles(knight: Knight, viewer: Viewer, moment: Moment) -> list[Laurel]:
     losses = dict(defeats.annotate(count=Count("pk")).values_list("bout__fixture__tournament", "count"))
     lives: dict[str, int] = {Format.SINGLE: 1, Format.DOUBLE: 2}
     entered = Tournament.objects.filter(entrants__knight=knight, opened_at__isnull=False)
-    hopeful = [each for each in entered if each.format not in lives or losses.get(each.pk, 0) < lives[each.format]]
+    # A disqualification can hand the title to a knight who was beaten.
+    upset = set(entered.filter(interventions__kind=Intervention.Kind.WITHDRAW).values_list("pk", flat=True))
+    hopeful = [
+        each
+        for each in entered
+        if each.pk in upset or each.format not in lives or losses.get(each.pk, 0) < lives[each.format]
+    ]
     return [
         laurel
         for laurel in laurels(hopeful, viewer, moment)

@@ -2,7 +2,7 @@
 
 from django.shortcuts import get_object_or_404
 
-from tournaments.bouts.course import riding_knights
+from tournaments.bouts.course import link_to_bout_of
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.knights import seat
@@ -18,8 +18,8 @@ def has_history(knight: Knight) -> bool:
 
 
 def check_free_to_go(knight: Knight) -> None:
-    if knight.pk in riding_knights(knight.campaign_id):
-        raise Refused(f"{knight.name} is in a bout. Finish it first.")
+    if link := link_to_bout_of(knight.campaign_id, knight.pk):
+        raise Refused(f"{knight.name} is in a bout. Finish it first.", link=link)
     for tourney in Tourney.of_each(Tournament.objects.filter(entrants__knight=knight), Moment()):
         if not tourney.tournament.opened_at:
             raise Refused(f"{knight.name} is in the draft of {tourney.tournament.name}. Scratch them from it first.")

@@ -1,5 +1,7 @@
 """The hall of fame, and each knight's page."""
 
+import re
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +18,7 @@ from tournaments.chronicle.portrait import Portrait
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
 
-TOURNEYS_A_PAGE = 6
+CHAMPIONS_A_PAGE = 6
 RECORDS_A_PAGE = 50
 BOUTS_A_PAGE = 20
 
@@ -25,11 +27,13 @@ BOUTS_A_PAGE = 20
 def hall_of_fame(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     moment, tournaments = Moment(), viewer.campaign.tournaments.all()
     visible = tournaments if viewer.is_dm else tournaments.exclude(opened_at=None)
-    tourneys = Paginator(visible, TOURNEYS_A_PAGE).get_page(request.GET.get("tourneys"))
-    laurels = fame.laurels(list(tourneys), viewer, moment)
+    asked = request.GET.get("tourneys", "")
+    number = max(int(asked), 1) if re.fullmatch("[0-9]{1,6}", asked) else 1
+    # One more than the page holds tells whether there is another page.
+    laurels = fame.newest_laurels(visible, number * CHAMPIONS_A_PAGE + 1, viewer, moment)
+    finished = Paginator([laurel for laurel in laurels if laurel.finished], CHAMPIONS_A_PAGE).get_page(number)
     context = {
-        "tourneys": tourneys,
-        "finished": [laurel for laurel in laurels if laurel.finished],
+        "finished": finished,
         "unfinished": [laurel for laurel in laurels if not laurel.finished],
         "records": Paginator(fame.records(viewer, moment), RECORDS_A_PAGE).get_page(request.GET.get("records")),
     }
