@@ -7,7 +7,7 @@ from rules import birthright, revisited
 from rules import events as ev
 from rules.dice import Die
 from rules.picks import Pick
-from rules.state import BoutState
+from rules.state import BoutState, Side
 from tournaments.bouts import sight
 from tournaments.bouts.models import Bout, Ride
 
@@ -50,7 +50,7 @@ def need_of(bout: Bout, state: BoutState, ride: Ride, die: Die, *, for_dm: bool)
     """The need of a die that the table is about to roll. None where sums are withheld, or no face is better."""
     if not die.side or not sight.shows_sums(bout, for_dm=for_dm):
         return None
-    side, ruleset = die.side, bout.ruleset
+    side, ruleset = Side(die.side), bout.ruleset
     own, foe = state[side].sheet, state[side.other].sheet
     match die.purpose:
         case "strike":
