@@ -19,8 +19,8 @@ from django.utils import timezone
 from jousting_site.live.news import News
 from jousting_site.live.right_of_way import RightOfWay
 from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
-from tournaments.core.back_room import back_room_open
 from tournaments.core.live import Change, Moment, Pace, Readings, Region
+from tournaments.core.solver import solver_running
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ class Hub:
         self._end_streams_on(signal.SIGTERM)
         # Django's own objects last for ever, and walking them makes each full collection a pause.
         gc.freeze()
-        with back_room_open():
+        with solver_running():
             async with News(self.wake, self.feeds).followed():
                 await send({"type": "lifespan.startup.complete"})
                 await receive()

@@ -7,7 +7,7 @@ from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
 from tournaments.bouts import sight
 from tournaments.bouts.course import Course
-from tournaments.core.back_room import in_the_back_room
+from tournaments.core.solver import solve
 
 
 def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
@@ -23,4 +23,4 @@ def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
 
 @lru_cache(maxsize=1024)
 def _odds(ruleset: Ruleset, state: BoutState) -> dict[Side, float]:
-    return in_the_back_room(win_chances, ruleset, state)
+    return solve(win_chances, ruleset, state)

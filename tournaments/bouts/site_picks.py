@@ -5,8 +5,8 @@ from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
 from rules.tempers import Temper, choose_pick, mix
 from tournaments.bouts.models import Rider
-from tournaments.core.back_room import in_the_back_room
 from tournaments.core.chance import chance
+from tournaments.core.solver import solve
 
 FORESIGHTS_KEPT = 500
 _foreseen: dict[tuple[Ruleset, BoutState, Side], dict[Pick, float]] = {}
@@ -18,7 +18,7 @@ def foresee(ruleset: Ruleset, state: BoutState, rider: Rider) -> None:
     if ruleset.has_picks and rider.is_site and rider.temper == Temper.CHAMPION and key not in _foreseen:
         if len(_foreseen) >= FORESIGHTS_KEPT:
             _foreseen.clear()
-        _foreseen[key] = in_the_back_room(mix, *key, Temper.CHAMPION, rider.habit)
+        _foreseen[key] = solve(mix, *key, Temper.CHAMPION, rider.habit)
 
 
 def site_pick(ruleset: Ruleset, state: BoutState, rider: Rider) -> Pick:

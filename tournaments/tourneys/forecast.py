@@ -8,7 +8,7 @@ from rules.draws import Plan, sensible_runs
 from rules.forecasts import field_chances
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from tournaments.core.back_room import in_the_back_room
+from tournaments.core.solver import solve
 from tournaments.tourneys.progress import Tourney
 
 # A larger field has thousands of possible pairs, so its knights are rounded to fewer kinds before they are solved.
@@ -42,4 +42,4 @@ def _typical_of_level(sheet: Sheet, field: list[Sheet]) -> Sheet:
 @lru_cache(maxsize=16)
 def _simulate(plan: Plan, ruleset: Ruleset, sheets: tuple[Sheet, ...]) -> dict[int, float]:
     # A fixed seed, so that the figures stand still while the draft does.
-    return in_the_back_room(field_chances, plan, ruleset, sheets, Random(0))
+    return solve(field_chances, plan, ruleset, sheets, Random(0))

@@ -14,9 +14,9 @@ from tournaments.bouts.forms import BoutForm, ChallengeForm, MatchUpForm, QuickJ
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.knights import stranger
 from tournaments.campaigns.pages import page
-from tournaments.core.back_room import in_the_back_room
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import done
+from tournaments.core.solver import solve
 
 
 @for_dms
@@ -51,7 +51,7 @@ def match_up(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         knights = [form.cleaned_data[side] for side in Side]
         # A knight who is down is weighed as they would be once healed.
         state = form.rules.start(*(replace(each.sheet, hp=each.sheet.hp or each.sheet.max_hp) for each in knights))
-        forecast = in_the_back_room(forecasts.match_up, form.rules, state)
+        forecast = solve(forecasts.match_up, form.rules, state)
         corners = [{"knight": knight, **forecast[side]} for side, knight in zip(Side, knights, strict=True)]
     return page(request, viewer, "bouts/match_up.html", {"form": form, "corners": corners})
 

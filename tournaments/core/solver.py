@@ -12,48 +12,48 @@ from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
 
-_room: ProcessPoolExecutor | None = None
+_pool: ProcessPoolExecutor | None = None
 
 
-def in_the_back_room(function: Callable[..., Answer], *arguments: Any) -> Answer:
+def solve(function: Callable[..., Answer], *arguments: Any) -> Answer:
     """Call a function of the rules package, and wait. Outside the server, it simply runs here."""
-    global _room
-    if not (room := _room):
+    global _pool
+    if not (pool := _pool):
         return function(*arguments)
     if hasattr(signal, "pthread_sigmask"):
-        # The room inherits this thread's mask, so Ctrl-C cannot reach it while it starts. The main thread still hears.
+        # The pool inherits this thread's mask, so Ctrl-C cannot reach it while it starts. The main thread still hears.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        return room.submit(function, *arguments).result()
+        return pool.submit(function, *arguments).result()
     except BrokenProcessPool:
-        _room = _new_room()
+        _pool = _new_pool()
         return function(*arguments)
 
 
 @contextmanager
-def back_room_open() -> Iterator[None]:
-    global _room
-    _room = _new_room()
+def solver_running() -> Iterator[None]:
+    global _pool
+    _pool = _new_pool()
     try:
         yield
     finally:
-        room, _room = _room, None
-        room.shutdown(cancel_futures=True)
+        pool, _pool = _pool, None
+        pool.shutdown(cancel_futures=True)
 
 
-def _new_room() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_settle_in)
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_prepare_process)
 
 
-def _settle_in() -> None:
-    # Ctrl-C is for the server, which closes the room. If the server is killed instead, the room must not outlive it.
+def _prepare_process() -> None:
+    # Ctrl-C is for the server, which closes the pool. If the server is killed instead, the pool must not outlive it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(10)
-    threading.Thread(target=_leave_with_the_server, daemon=True).start()
+    threading.Thread(target=_exit_with_the_server, daemon=True).start()
 
 
-def _leave_with_the_server() -> None:
+def _exit_with_the_server() -> None:
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(0)
