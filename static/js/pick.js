@@ -6,9 +6,14 @@ function review(form) {
     const seat = posture.querySelector("input");
     seat.disabled = Boolean(aim) && !posture.dataset.aims.split(" ").includes(aim.value);
     if (seat.disabled) seat.checked = false;
-    posture.querySelector(".why").textContent = seat.disabled ? `Can't reach ${aim.dataset.label} from here` : "";
+    say(posture.querySelector(".why"), seat.disabled ? `Can't reach ${aim.dataset.label} from here` : "");
   }
-  form.querySelector(".aim-name").textContent = aim ? aim.dataset.label : "Tap a target";
+  say(form.querySelector(".aim-name"), aim ? aim.dataset.label : "Tap a target");
+}
+
+// Writing the same words again would count as a change to the page, and so call for another review.
+function say(element, words) {
+  if (element.textContent !== words) element.textContent = words;
 }
 
 document.addEventListener("change", ({ target }) => target.form?.matches(".pick") && review(target.form));
@@ -26,6 +31,7 @@ let keyboard = false;
 addEventListener("keydown", () => { keyboard = true; });
 addEventListener("pointerdown", () => { keyboard = false; });
 whenPageChanges(() => {
+  document.querySelectorAll("form.pick").forEach(review);
   if (keyboard && !isPlaying() && document.activeElement === document.body) {
     document.querySelector("#reins [data-first]")?.focus();
   }

@@ -5,10 +5,13 @@ class BoutsConfig(AppConfig):
     name = "tournaments.bouts"
 
     def ready(self) -> None:
-        from tournaments.bouts.course import follow_seat
+        from tournaments.bouts.challenges import end_challenges
+        from tournaments.bouts.course import follow_arms, follow_seat
         from tournaments.bouts.regions import summons_for
-        from tournaments.campaigns.knights import seat_moved
+        from tournaments.campaigns.knights import arms_changed, seat_moved
         from tournaments.campaigns.pages import FOLLOWING_REGIONS
 
         seat_moved.connect(follow_seat)
+        seat_moved.connect(end_challenges)
+        arms_changed.connect(follow_arms)
         FOLLOWING_REGIONS.append(summons_for)

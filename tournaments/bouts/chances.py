@@ -1,5 +1,6 @@
 """The odds of a bout, as far as a viewer may know them."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rules.forecasts import win_chances
@@ -19,6 +20,11 @@ def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
         return None
     # Before the first ride nobody knows that there is a boon, and hiding the odds would tell them.
     return _odds(bout.ruleset, bout.ruleset.start(*(sight.unaided_sheet(rider) for rider in bout.sides.values())))
+
+
+def chance_that_nobody_wins(wins: Iterable[float]) -> float:
+    """Both knights can be carried off in one ride. What is left over by rounding alone counts as nothing."""
+    return max(round(1 - sum(wins), 6), 0)
 
 
 @lru_cache(maxsize=1024)

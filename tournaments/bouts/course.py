@@ -159,7 +159,7 @@ def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
     picks = {side: _pick(course, ride, side) for side in Side} if bout.ruleset.has_picks else {}
 
     def roll(die: Die) -> int | None:
-        return None if not site_rolls and _is_the_tables(bout, die) else chance().randint(1, die.sides)
+        return None if not site_rolls and is_the_tables(bout, die) else chance().randint(1, die.sides)
 
     dice = Dice(ride.dice, roll)
     try:
@@ -181,7 +181,7 @@ def _pick(course: Course, ride: Ride, side: Side) -> Pick:
     return Pick.from_data(entry)
 
 
-def _is_the_tables(bout: Bout, die: Die) -> bool:
+def is_the_tables(bout: Bout, die: Die) -> bool:
     if die.side and bout.sides[die.side].is_site:
         return False
     deciding = die.purpose in bout.ruleset.deciding_dice
@@ -231,3 +231,9 @@ def follow_seat(knight: Knight, **signal: object) -> None:
         ride.picks.pop(side, None)
         ride.save()
     knight.riders.update(guest=knight.guest, played_by=knight.played_by, temper=knight.temper)
+
+
+def follow_arms(knight: Knight, **signal: object) -> None:
+    """New arms are borne at once in every bout that is not over."""
+    bouts = Bout.objects.filter(campaign=knight.campaign_id).in_the_lists(timezone.now())
+    knight.riders.filter(bout__in=bouts.order_by()).update(arms=knight.arms)

@@ -1,14 +1,16 @@
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
 from rules.picks import Aim, Pick, Position
 from rules.ruleset import Ruleset
-from rules.rulesets import RULESETS
+from rules.rulesets import DEFAULT_RULESET, RULESETS
 from rules.sheet import RANGES
 from rules.state import Side
 from rules.tempers import Temper
-from tournaments.bouts.rules_form import RulesForm
+from tournaments.bouts.models import TableDice
+from tournaments.bouts.rules_form import RulesForm, describe
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight
 from tournaments.core.fields import LineField, NameField
@@ -49,6 +51,10 @@ class MatchUpForm(RosterForm):
     a = KnightField("One knight")
     b = KnightField("Against")
 
+    def clean(self) -> None:
+        if self.cleaned_data.get("a") and self.cleaned_data["a"] == self.cleaned_data.get("b"):
+            self.add_error("b", "A knight needs someone else to ride against.")
+
 
 class BoutForm(MatchUpForm):
     one_device = forms.BooleanField(
@@ -56,10 +62,6 @@ class BoutForm(MatchUpForm):
         required=False,
         help_text="Pass it across. Each pick is hidden from the other.",
     )
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("a") and self.cleaned_data["a"] == self.cleaned_data.get("b"):
-            self.add_error("b", "A knight needs someone else to ride against.")
 
 
 class QuickJoustForm(RosterForm):
@@ -72,13 +74,15 @@ class PracticeForm(forms.Form):
     """Practice uses the rules' usual options, or the campaign's own for the ruleset that it last used."""
 
     own = KnightField("Your knight", empty_label=None, required=False)
-    ruleset = forms.ChoiceField(label="Rules", choices=[(key, kind.title) for key, kind in RULESETS.items()])
+    ruleset = forms.ChoiceField(label="Rules", widget=forms.RadioSelect)
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
-        super().__init__(data, initial={"ruleset": viewer.campaign.last_rules.get("ruleset")})
+        super().__init__(data, initial={"ruleset": viewer.campaign.last_rules.get("ruleset", DEFAULT_RULESET)})
         self.viewer = viewer
-        own = self.fields["own"]
+        own, ruleset = self.fields["own"], self.fields["ruleset"]
         assert isinstance(own, KnightField)
+        assert isinstance(ruleset, forms.ChoiceField)
+        ruleset.choices = [(key, self._label(self._rules_of(key))) for key in RULESETS]
         self.own_knights = viewer.campaign.knights.on_roster().select_related("guest")
         if viewer.guest:
             self.own_knights = self.own_knights.filter(guest=viewer.guest)
@@ -92,12 +96,22 @@ class PracticeForm(forms.Form):
 
     @property
     def rules(self) -> Ruleset:
-        key, last = self.cleaned_data["ruleset"], self.viewer.campaign.last_rules
-        return RULESETS[key].with_options(last["options"] if last.get("ruleset") == key else {})
+        return self._rules_of(self.cleaned_data["ruleset"])
+
+    def _rules_of(self, key: str) -> Ruleset:
+        last = self.viewer.campaign.last_rules
+        return RULESETS[key].with_options(last["options"] if last.get("ruleset") == key else {}).bloodless()
+
+    def _label(self, ruleset: Ruleset) -> str:
+        return format_html("<b>{}</b><br><small>{}</small>", ruleset.title, describe(ruleset, TableDice.NONE))
 
 
 class YardForm(PracticeForm):
     temper = forms.ChoiceField(label="Ride against", choices=TEMPERS, initial="squire", widget=forms.RadioSelect)
+
+
+class AbandonForm(forms.Form):
+    abandon = forms.IntegerField(error_messages=dict.fromkeys(["required", "invalid"], "Say which bout to abandon."))
 
 
 class ChallengeForm(PracticeForm):
@@ -106,11 +120,13 @@ class ChallengeForm(PracticeForm):
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
         super().__init__(data, viewer)
+        self.opponents = viewer.campaign.knights.on_roster().exclude(guest=None).select_related("guest")
+        if len(self.own_knights) < 2:
+            self.opponents = self.opponents.exclude(guest=viewer.guest)
         opponent = self.fields["opponent"]
         assert isinstance(opponent, KnightField)
-        opponent.queryset = viewer.campaign.knights.on_roster().exclude(guest=None).select_related("guest")
-        if len(self.own_knights) < 2:
-            opponent.queryset = opponent.queryset.exclude(guest=viewer.guest)
+        opponent.queryset = self.opponents
+        opponent.error_messages["invalid_choice"] = "Nobody plays that knight now. Choose another."
 
     def clean(self) -> None:
         if "own" in self.cleaned_data and not self.cleaned_data["own"]:
@@ -151,6 +167,7 @@ class DieForm(forms.Form):
     face = forms.IntegerField(
         error_messages=dict.fromkeys(["required", "invalid"], "Type the whole number that the die shows.")
     )
+    was = forms.IntegerField(required=False, error_messages={"invalid": "Say which face is being changed."})
 
 
 class HeraldForm(forms.Form):

@@ -73,6 +73,8 @@ class Bout(UnderRules):
     called_tick = models.PositiveBigIntegerField()
     moved_tick = models.PositiveBigIntegerField()
     called_at = models.DateTimeField(default=timezone.now)
+    # The DM whose bout in the yard this is. A guest's is known by its rider.
+    called_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # When its last ride has been told. Until then, nothing outside that ride's scene may show the result.
     over_at = models.DateTimeField(null=True)
 
@@ -98,7 +100,7 @@ class Bout(UnderRules):
 
     @property
     def void_notice(self) -> str:
-        """What a voided bout's page says. A challenge that was never ridden ends with a remark that gives the cause."""
+        """What a voided bout's page says. A challenge that is never ridden ends with a remark that gives the cause."""
         cause = self.remarks.filter(is_heralds=False).last() if self.kind == self.Kind.PRACTICE else None
         return cause.text if cause else "This bout was called off, or voided by the DM. It counts for nothing."
 

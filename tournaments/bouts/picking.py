@@ -10,7 +10,7 @@ from django.utils import timezone
 from rules.picks import POSITIONS_ALLOWED, Aim, Position
 from rules.prospects import prospects
 from rules.ruleset import Ruleset
-from rules.sheet import Sheet
+from rules.sheet import Helm, Sheet
 from rules.state import Side
 from tournaments.bouts import sight
 from tournaments.bouts.course import Course
@@ -19,6 +19,8 @@ from tournaments.bouts.models import Bout, Ride, Rider
 # As the attacker sees the opponent.
 PLAIN_WORDS = dict(zip(Aim, ("helm", "top left", "top", "top right", "left", "centre", "right", "base"), strict=True))
 BOUTS_STUDIED = 30
+# A seat is open to an aim that unhorses at least this often.
+OPEN_FROM = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,13 @@ class Posture:
     position: Position
     aims: str
     guards: str
-    open_at: str
+    open_to: tuple[Aim, ...]
+    # Whether an aim at the helm can strike it, short of unhorsing.
+    risks_helm: bool
+
+    @property
+    def open_at(self) -> str:
+        return ", ".join(PLAIN_WORDS[aim] for aim in self.open_to) + ("; helm can be struck" if self.risks_helm else "")
 
     @property
     def picture(self) -> str:
@@ -35,18 +43,24 @@ class Posture:
 
 @cache
 def postures(ruleset: type[Ruleset]) -> list[Posture]:
-    """Each position with the aims that it best and worst withstands, between two equal knights."""
+    """Each position with the two aims that it best withstands and all that it is open to, between equal knights."""
     table = prospects(ruleset(), Sheet("a"), Sheet("b"))
     found = []
     for position in Position:
-        danger = {
-            aim: (row[position].unhorse + row[position].helm, row[position].lance_break) for aim, row in table.items()
-        }
-        by_danger = sorted(danger, key=danger.__getitem__)
+        blows = {aim: row[position] for aim, row in table.items()}
+        danger = {aim: (blow.unhorse + blow.helm, blow.lance_break) for aim, blow in blows.items()}
         aims = " ".join(aim for aim, allowed in POSITIONS_ALLOWED.items() if position in allowed)
-        guards = ", ".join(PLAIN_WORDS[aim] for aim in by_danger[:2])
-        found.append(Posture(position, aims, guards, PLAIN_WORDS[by_danger[-1]]))
+        guards = ", ".join(PLAIN_WORDS[aim] for aim in sorted(danger, key=danger.__getitem__)[:2])
+        open_to = tuple(aim for aim, blow in blows.items() if blow.unhorse >= OPEN_FROM)
+        found.append(Posture(position, aims, guards, open_to, risks_helm=blows[Aim.HELM].helm > 0))
     return found
+
+
+def is_seen_bareheaded(course: Course, side: Side) -> bool:
+    """Whether players know that a knight has no helm: from an open sheet, or because they saw it struck off."""
+    rider = course.bout.sides[side]
+    known = sight.see(rider, for_dm=False).open_sheet or rider.sheet.helm != Helm.NONE
+    return known and course.state[side].sheet.helm == Helm.NONE
 
 
 def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[Aim, list[Any]]]:
@@ -63,9 +77,15 @@ def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[Aim, list[A
 
 
 def past_picks(foe: Rider) -> dict[str, Any]:
-    """How often the foe has taken each aim and position, in rides that have been told. A mask starts a new history."""
+    """How often the foe has taken each aim and position under this bout's ruleset, in rides that have been told.
+
+    A mask starts a new history. Practice tells nothing of a real knight, but is all that the yard's own ever ride.
+    """
     same = Rider.objects.filter(bout__campaign=foe.bout.campaign_id, knight=foe.knight_id, alias=foe.alias)
-    if not foe.knight_id:
+    same = same.filter(bout__ruleset_key=foe.bout.ruleset_key).exclude(bout__status=Bout.Status.VOIDED)
+    if foe.knight_id:
+        same = same.exclude(bout__kind=Bout.Kind.PRACTICE)
+    else:
         same = same.filter(name=foe.name, guest=foe.guest_id)
     sides = dict(same.order_by("-bout").values_list("bout", "side")[:BOUTS_STUDIED])
     rides = Ride.objects.filter(bout__in=sides, status=Ride.Status.RESOLVED, told_at__lte=timezone.now())

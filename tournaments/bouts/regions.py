@@ -1,21 +1,28 @@
 """The live parts of a bout's page, and the summons that follows a rider from page to page."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.template.loader import render_to_string
 
 from rules.picks import Pick
 from rules.state import Side
-from tournaments.bouts import herald, picking, sight
-from tournaments.bouts.chances import chances
+from tournaments.bouts import picking, sight
+from tournaments.bouts.chances import chance_that_nobody_wins, chances
 from tournaments.bouts.course import BY_THE_SITE
-from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.models import YARD, Bout, Ride, Rider
+from tournaments.bouts.needs import need_of
 from tournaments.bouts.riding import holds_the_reins
+from tournaments.bouts.rules_form import describe
 from tournaments.bouts.site_picks import foresee
+from tournaments.bouts.table_dice import throw_of
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Person, Viewer
 from tournaments.core.live import Moment, Pace, Region
+
+# How long a challenger who has left the bout's page is told that the challenge came to nothing.
+ANSWER_SHOWN = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -80,7 +87,13 @@ class Chances(BoutRegion):
             return ""
         odds = chances(telling.course, for_dm=self.for_dm)
         public = bout.campaign.show_odds and sight.shows_sums(bout, for_dm=False)
-        context = {"odds": odds, "riders": telling.riders, "dm_only": self.for_dm and not public}
+        context = {
+            "odds": odds,
+            "nobody": odds and chance_that_nobody_wins(odds.values()),
+            "riders": telling.riders,
+            "has_picks": bout.ruleset.has_picks,
+            "dm_only": self.for_dm and not public,
+        }
         return render_to_string("bouts/chances.html", context)
 
 
@@ -109,19 +122,41 @@ class Reins(Region):
             for side, rider in bout.sides.items()
             if holds_the_reins(self.person, bout, rider) or (ride.pk, side) == self.stand_in
         ]
-        context: dict[str, Any] = {"bout": bout, "ride": ride, "person": self.person}
+        context: dict[str, Any] = {"bout": bout, "ride": ride}
         if ride.status == Ride.Status.ROLLING:
-            wanted = [die for die in telling.awaited if self.person.is_dm or die.side in (*mine, None)]
-            dice = [(die, telling.riders.get(die.side) if die.side else None) for die in wanted]
-            return render_to_string("bouts/dice.html", context | {"dice": dice}) if dice else ""
+            return render_to_string("bouts/dice.html", context | self._dice(telling, ride, mine)).strip()
         if not mine:
             return ""
         side = next((side for side in mine if side not in ride.picks), mine[0])
         context |= {"side": side, "own": telling.riders[side], "foe": telling.riders[side.other]}
+        context["names_own"] = self.person.is_dm or len(mine) == 2
         if not bout.ruleset.has_picks:
             return render_to_string("bouts/charge.html", context | {"called": side in ride.picks})
-        context["hand_over"] = len(mine) == 2 and side.other in ride.picks
+        if len(mine) == 2:
+            # A DM who plays both knights has nobody to pass the device back to.
+            shared = bout.one_device or not all(rider.is_private for rider in bout.sides.values())
+            context |= {"hand_over": side.other in ride.picks, "hand_back": shared and telling.ride and not ride.picks}
         return render_to_string("bouts/pick.html", context | self._choices(telling, ride, side))
+
+    def _dice(self, telling: Telling, ride: Ride, mine: list[Side]) -> dict[str, Any]:
+        bout, throw = telling.bout, throw_of(telling.course)
+        for_dm = self.person.is_dm and not bout.one_device
+        sides = (*Side, None) if self.person.is_dm else (*mine, None)
+        pads = [
+            {
+                "die": die,
+                "face": face,
+                "knight": die.side and telling.riders[die.side],
+                "need": need_of(bout, telling.course.state, ride, die, for_dm=for_dm),
+            }
+            for die, face in throw.current.items()
+            if die.side in sides
+        ]
+        return {
+            "pads": pads,
+            "is_pair": len(throw.current) > 1,
+            "has_settled": any(die.side in sides for die in throw.settled),
+        }
 
     def _choices(self, telling: Telling, ride: Ride, side: Side) -> dict[str, Any]:
         ruleset, state, last = telling.bout.ruleset, telling.course.state, telling.ride
@@ -129,11 +164,11 @@ class Reins(Region):
         again = Pick.from_data(last.picks[side]) if last else None
         return {
             "targets": picking.PLAIN_WORDS.items(),
+            "bareheaded": picking.is_seen_bareheaded(telling.course, side.other),
             "postures": picking.postures(type(ruleset)),
             "forced_seat": state[side].forced_seat,
             "forced_by": "A struck helm" if state[side].helm_struck else "A broken lance",
             "again": again if again in ruleset.legal_picks(state, side) else None,
-            "recap": herald.recap(last, side) if last else "",
             "committed": Pick.from_data(entry) if entry and entry["by"] == self.person.key else None,
             "picked_by": entry
             and ("the site" if entry["by"] == BY_THE_SITE else "the DM" if self.person.guest_id else "someone else"),
@@ -157,7 +192,7 @@ class NoReins(Region):
 
 @dataclass(frozen=True)
 class Summons(Region):
-    """A guest's open bouts and challenges. The page goes to a new bout by itself."""
+    """A guest's open bouts and challenges, and what became of one just made. The page goes to a new bout by itself."""
 
     slot = "summons"
     campaign_id: int
@@ -168,16 +203,24 @@ class Summons(Region):
         return (f"guest:{self.guest_id}",)
 
     def render(self, moment: Moment) -> str:
-        bouts = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now)
+        lately = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now - ANSWER_SHOWN)
+        bouts = lately.filter(riders__guest=self.guest_id, one_device=False).distinct().prefetch_related("riders")
         calls: list[dict[str, Any]] = []
-        for bout in bouts.filter(riders__guest=self.guest_id, one_device=False).distinct().prefetch_related("riders"):
-            # Nobody waits for a rider who has wandered out of the yard.
-            if not (bout.is_in_the_yard or moment.is_past(bout.over_at)):
-                side = Side.A if bout.sides[Side.A].guest_id == self.guest_id else Side.B
-                foe = sight.see(bout.sides[side.other], for_dm=False)
-                calls.append({"bout": bout, "foe": foe, "invited": bout.status == Bout.Status.INVITED, "side": side})
+        unridden = None
+        # Nobody waits for a rider who has wandered out of the yard.
+        for bout in bouts.exclude(kind=Bout.Kind.PRACTICE, title=YARD):
+            side = Side.A if bout.sides[Side.A].guest_id == self.guest_id else Side.B
+            is_challenger = bout.kind == Bout.Kind.PRACTICE and side == Side.A
+            if is_challenger:
+                unridden = bout if bout.status == Bout.Status.VOIDED else None
+            if not moment.is_past(bout.over_at):
+                call = {"bout": bout, "foe": sight.see(bout.sides[side.other], for_dm=False)}
+                terms = bout.status == Bout.Status.INVITED and describe(bout.ruleset, bout.table_dice)
+                calls.append(call | {"terms": terms, "is_challenger": is_challenger})
         calls.sort(key=lambda call: call["bout"].kind == Bout.Kind.PRACTICE)
-        return render_to_string("bouts/summons.html", {"calls": calls})
+        if unridden and unridden.over_at and moment.is_past(unridden.over_at + ANSWER_SHOWN):
+            unridden = None
+        return render_to_string("bouts/summons.html", {"calls": calls, "unridden": unridden})
 
 
 def summons_for(viewer: Viewer) -> Summons | None:

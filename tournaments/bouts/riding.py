@@ -6,17 +6,18 @@ from contextlib import contextmanager
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from rules.dice import Die
 from rules.errors import whole_number
 from rules.picks import Pick
 from rules.state import Outcome, Reason, Side
 from tournaments.bouts.course import BY_THE_SITE, Course, advance, finish, ride_on, stand_in
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
+from tournaments.bouts.table_dice import throw_of
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.core.refusals import Refused
 
 MOVED_ON = "That ride is over or was undone, so nothing was changed. The page shows where the bout stands."
+TOO_LATE = "That die is already in, and it is too late to change it here. The DM can correct it."
 
 
 def holds_the_reins(person: Person, bout: Bout, rider: Rider) -> bool:
@@ -27,11 +28,13 @@ def holds_the_reins(person: Person, bout: Bout, rider: Rider) -> bool:
 
 
 @contextmanager
-def _answering(campaign_id: int, ride_id: int) -> Iterator[tuple[Turn, Course, Ride]]:
+def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Iterator[tuple[Turn, Course, Ride]]:
     with changing(campaign_id) as turn:
         course = Course.of(get_object_or_404(Bout, campaign=campaign_id, rides=ride_id))
         if course.bout.status == Bout.Status.INVITED:
             raise Refused("The challenge has not been accepted yet.")
+        if course.last and course.last.pk == ride_id:
+            raise Refused(if_ridden)
         if course.bout.status != Bout.Status.RIDING or not course.open or course.open.pk != ride_id:
             raise Refused(MOVED_ON)
         yield turn, course, course.open
@@ -87,16 +90,22 @@ def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
         ride_on(turn, course, to_a_fall=to_a_fall, shown=True)
 
 
-def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: int) -> None:
-    with _answering(campaign_id, ride_id) as (turn, course, ride):
-        die = next((die for data in ride.awaited if (die := Die(**data)).name == name), None)
+def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: int, was: int | None = None) -> None:
+    """`was` is the face that the person saw entered and means to change. They can until its pair is in."""
+    with _answering(campaign_id, ride_id, if_ridden=TOO_LATE) as (turn, course, ride):
+        current = throw_of(course).current
+        die = next((die for die in current if die.name == name), None)
+        _check_may_ride(person, course.bout, die.side if die else None)
         if not die:
-            _check_may_ride(person, course.bout, None)
             if ride.dice.get(name) == face:
                 return
-            raise Refused("That die is already in. The DM can correct it." if name in ride.dice else MOVED_ON)
-        _check_may_ride(person, course.bout, die.side)
-        ride.dice[name] = read_face(face, die.sides)
+            raise Refused(TOO_LATE if name in ride.dice else MOVED_ON)
+        face, entered = read_face(face, die.sides), current[die]
+        if entered == face:
+            return
+        if entered not in (None, was):
+            raise Refused(f"That die is already in, as {entered}. If that is wrong, tap the right number again.")
+        ride.dice[name] = face
         advance(turn, course)
 
 

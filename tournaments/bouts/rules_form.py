@@ -1,13 +1,15 @@
 """The part of a form that chooses a ruleset and its options. It asks the rulesets what those are."""
 
-from dataclasses import fields
+from dataclasses import Field, fields
 from typing import Any
 
 from django import forms
+from django.utils.text import capfirst
 
 from rules.ruleset import Ruleset
 from rules.rulesets import DEFAULT_RULESET, RULESETS
 from tournaments.bouts.models import TableDice
+from tournaments.bouts.terms import terms_of
 from tournaments.campaigns.models import Campaign
 
 IN_SHORT = {
@@ -17,11 +19,23 @@ IN_SHORT = {
 }
 OPTION_WORDS = {
     "falls_to_lose": ("Falls to lose", ""),
-    "deadly": ("Deadly: a knight can die", "About one fall in 1,000 kills, and one in five with a struck helm."),
+    "deadly": ("Deadly", "About one fall in 1,000 kills, and one in five with a struck helm."),
     "max_lance_damage": ("Lance damage to a bare head", "8 suits a d8 lance."),
     "forced_seat": ("The forced seat", "After a broken lance or a struck helm, the next ride is in Steady Seat."),
     "modified_checks": ("Armour and might change the check", "The other reading of the rule. Good armour helps less."),
 }
+
+
+def describe(ruleset: Ruleset, table_dice: str) -> str:
+    """The terms after the ruleset's title, and then each house rule that they leave unsaid."""
+    usual = type(ruleset)().options
+    house_rules = [
+        OPTION_WORDS[name][0].lower() + ("" if value is True else f" {value}")
+        for name, value in ruleset.options.items()
+        if value != usual[name] and name not in ("falls_to_lose", "deadly")
+    ]
+    terms = f"{capfirst(', '.join(terms_of(ruleset, table_dice)[1:]))}."
+    return f"{terms} House rules: {'; '.join(house_rules)}." if house_rules else terms
 
 
 class RulesForm(forms.Form):
@@ -34,34 +48,60 @@ class RulesForm(forms.Form):
         super().__init__(data, **more)
         self.campaign = campaign
         last = remembered or campaign.last_rules
-        self.initial.update(ruleset=last.get("ruleset", DEFAULT_RULESET), table_dice=last.get("table_dice", ""))
+        self.initial_rules = RULESETS[last.get("ruleset", DEFAULT_RULESET)].with_options(last.get("options", {}))
+        self.initial.update(ruleset=self.initial_rules.key, table_dice=last.get("table_dice", ""))
         for key, kind in RULESETS.items():
+            chosen = self.initial_rules if key == self.initial_rules.key else kind()
             for option in fields(kind):
-                label, help_text = OPTION_WORDS[option.name]
-                words: dict[str, Any] = {"label": label, "help_text": help_text, "required": False}
-                low, high = option.metadata.get("range", (None, None))
-                name = f"{key}_{option.name}"
-                self.fields[name] = (
-                    forms.IntegerField(min_value=low, max_value=high, **words) if high else forms.BooleanField(**words)
-                )
-                chosen = last["options"] if last.get("ruleset") == key else {}
-                self.initial[name] = chosen.get(option.name, option.default)
+                self.fields[f"{key}_{option.name}"] = _field_for(option)
+                self.initial[f"{key}_{option.name}"] = chosen.options[option.name]
+
+    def unused_fields(self) -> list[str]:
+        """The fields that the other choices make idle. They are out of sight, so a fault in one must stop nothing."""
+        others = [kind for key, kind in RULESETS.items() if key != self["ruleset"].value()]
+        return [f"{kind.key}_{option.name}" for kind in others for option in fields(kind)]
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        if field in self.unused_fields():
+            self.cleaned_data[field] = None
+        else:
+            super().add_error(field, error)
+
+    @property
+    def initial_terms(self) -> str:
+        return describe(self.initial_rules, self.initial["table_dice"])
 
     @property
     def rulesets(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "key": key,
-                "title": kind.title,
-                "can_kill": kind().can_kill,
-                "in_short": IN_SHORT[key],
-                "options": [self[f"{key}_{option.name}"] for option in fields(kind)],
-            }
-            for key, kind in RULESETS.items()
-        ]
+        return [self._choice(kind) for kind in RULESETS.values()]
+
+    def _choice(self, kind: type[Ruleset]) -> dict[str, Any]:
+        options = {option.name: self[f"{kind.key}_{option.name}"] for option in fields(kind)}
+        deadly, usual = options.pop("deadly", None), kind().options
+        return {
+            "key": kind.key,
+            "title": kind.title,
+            "in_short": IN_SHORT[kind.key],
+            "deadly": deadly,
+            "options": list(options.values()),
+            # A house rule that is in force is never folded away.
+            "unfolded": any(field.value() not in (usual[name], str(usual[name])) for name, field in options.items()),
+        }
 
     @property
     def rules(self) -> Ruleset:
         kind = RULESETS[self.cleaned_data["ruleset"]]
         typed = {option.name: self.cleaned_data[f"{kind.key}_{option.name}"] for option in fields(kind)}
         return kind.with_options({name: value for name, value in typed.items() if value is not None})
+
+
+def _field_for(option: Field[Any]) -> forms.Field:
+    label, help_text = OPTION_WORDS[option.name]
+    if "range" not in option.metadata:
+        return forms.BooleanField(label=label, help_text=help_text, required=False)
+    low, high = option.metadata["range"]
+    # A browser checks a number input even while it is hidden, and then refuses to send the form without saying why.
+    widget = forms.TextInput({"inputmode": "numeric"})
+    return forms.IntegerField(
+        label=label, help_text=help_text, required=False, min_value=low, max_value=high, widget=widget
+    )

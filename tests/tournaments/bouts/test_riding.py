@@ -218,7 +218,7 @@ def test_odds_are_shown_until_the_dm_hides_them(cast):
     assert "Veteran: 78% Chance to win" in cast.watcher.reads("bout", bout.pk)
     cast.dm.submit("settings", name="Ours")
     assert "Chance to win" not in cast.watcher.reads("bout", bout.pk)
-    assert "Chance to win (only you see this)" in cast.dm.reads("bout", bout.pk)
+    assert "Chance to win at best play (DM only)" in cast.dm.reads("bout", bout.pk)
 
 
 def test_the_match_up_page_gives_the_odds_and_the_risks(cast):
@@ -246,9 +246,10 @@ def test_an_abandoned_yard_bout_calls_nobody_back(cast):
 def test_practice_has_its_own_limits_and_never_crowds_out_the_dms_bouts(cast, monkeypatch):
     monkeypatch.setattr(limits, "OPEN_BOUTS_PER_CAMPAIGN", 2)
     monkeypatch.setattr(limits, "OPEN_PRACTICE_PER_GUEST", 1)
-    challenge = {"opponent": cast.brenna.pk, "ruleset": "chainmail"}
-    cast.anna.submit("challenge", **challenge)
-    assert "Finish or call off one first" in cast.anna.post("challenge", **challenge).text
+    cedric = cast.knight("Cedric")
+    cast.join("Cora", cedric)
+    cast.anna.submit("challenge", opponent=cast.brenna.pk, ruleset="chainmail")
+    assert "Finish or call off one first" in cast.anna.post("challenge", opponent=cedric.pk, ruleset="chainmail").text
     cast.bram.submit("yard", ruleset="chainmail", temper="squire")
     assert "at most 2 unfinished practice bouts" in cast.watcher.post("yard", ruleset="chainmail", temper="habit").text
     assert cast.bout().kind == "single"

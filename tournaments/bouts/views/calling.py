@@ -9,19 +9,25 @@ from django.views.decorators.http import require_POST
 from rules import forecasts
 from rules.state import Side
 from rules.tempers import Temper
-from tournaments.bouts import calling
-from tournaments.bouts.forms import BoutForm, ChallengeForm, MatchUpForm, QuickJoustForm, YardForm
+from tournaments.bouts import calling, challenges
+from tournaments.bouts.chances import chance_that_nobody_wins
+from tournaments.bouts.forms import AbandonForm, BoutForm, ChallengeForm, MatchUpForm, QuickJoustForm, YardForm
+from tournaments.bouts.yard import abandon, enter_the_yard, yard_bouts
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.knights import stranger
 from tournaments.campaigns.pages import page
-from tournaments.core.refusals import shown_on
+from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.core.solver import solve
 
 
 @for_dms
 def new_bout(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = BoutForm(request.POST or None, viewer.campaign, initial=request.GET.dict())
+    # The match-up page links here with all that it weighed.
+    weighed, rules = MatchUpForm(request.GET, viewer.campaign), viewer.campaign.last_rules
+    if weighed.is_valid():
+        rules = rules | {"ruleset": weighed.rules.key, "options": weighed.rules.options}
+    form = BoutForm(request.POST or None, viewer.campaign, rules, initial=request.GET.dict())
     if form.is_valid():
         bout = calling.under(form.rules, form.cleaned_data["table_dice"])
         bout.one_device = form.cleaned_data["one_device"]
@@ -46,24 +52,29 @@ def quick_joust(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_dms
 def match_up(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = MatchUpForm(request.GET or None, viewer.campaign)
-    corners = []
+    corners, nobody = [], 0.0
     if form.is_valid():
         knights = [form.cleaned_data[side] for side in Side]
         # A knight who is down is weighed as they would be once healed.
         state = form.rules.start(*(replace(each.sheet, hp=each.sheet.hp or each.sheet.max_hp) for each in knights))
         forecast = solve(forecasts.match_up, form.rules, state)
         corners = [{"knight": knight, **forecast[side]} for side, knight in zip(Side, knights, strict=True)]
-    return page(request, viewer, "bouts/match_up.html", {"form": form, "corners": corners})
+        nobody = chance_that_nobody_wins(forecast[side]["win"] for side in Side)
+    return page(request, viewer, "bouts/match_up.html", {"form": form, "corners": corners, "nobody": nobody})
 
 
 @for_members
 def yard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if "abandon" in request.POST:
+        abandon(viewer.campaign.pk, viewer.person, cleaned(AbandonForm(request.POST))["abandon"])
+        return redirect("yard", viewer.campaign.pk)
     form = YardForm(request.POST or None, viewer)
     if form.is_valid():
         temper, knight = Temper(form.cleaned_data["temper"]), form.cleaned_data["own"]
         with shown_on(form):
-            return redirect(calling.enter_the_yard(viewer.campaign.pk, viewer.person, form.rules, temper, knight))
-    return page(request, viewer, "bouts/yard.html", {"form": form})
+            return redirect(enter_the_yard(viewer.campaign.pk, viewer.person, form.rules, temper, knight))
+    unfinished = yard_bouts(viewer.campaign.pk, viewer.person).filter(over_at=None).prefetch_related("riders")
+    return page(request, viewer, "bouts/yard.html", {"form": form, "unfinished": unfinished})
 
 
 @for_guests
@@ -72,17 +83,12 @@ def challenge(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             own, opponent = form.cleaned_data["own"], form.cleaned_data["opponent"]
-            return redirect(calling.challenge(viewer.person, form.rules, own, opponent))
-    words = {
-        "heading": "A friendly challenge",
-        "lead": "A practice bout is never deadly, and leaves no mark. It starts when the other player accepts.",
-        "submit": "Throw down the gauntlet",
-    }
-    return page(request, viewer, "form_page.html", {"form": form, **words})
+            return redirect(challenges.challenge(viewer.person, form.rules, own, opponent))
+    return page(request, viewer, "bouts/challenge.html", {"form": form})
 
 
 @for_members
 @require_POST
 def answer_challenge(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    calling.answer_challenge(viewer.campaign.pk, bout_id, viewer.person, accept=request.POST.get("answer") == "yes")
+    challenges.answer_challenge(viewer.campaign.pk, bout_id, viewer.person, accept=request.POST.get("answer") == "yes")
     return done(request)

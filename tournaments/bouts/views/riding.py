@@ -29,7 +29,7 @@ def commit(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
 @require_POST
 def enter_die(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
     data = cleaned(DieForm(request.POST))
-    riding.enter_die(viewer.campaign.pk, ride_id, viewer.person, data["die"], data["face"])
+    riding.enter_die(viewer.campaign.pk, ride_id, viewer.person, data["die"], data["face"], data["was"])
     return done(request)
 
 
@@ -78,10 +78,12 @@ def study(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     # The DM's device is in a player's hands when it is passed across.
     for_dm = viewer.is_dm and not bout.one_device
     told = bout.rides.filter(status=Ride.Status.RESOLVED, told_at__lte=timezone.now()).last()
+    course = Course(bout, told, None)
     context = {
         "foe": sight.see(bout.sides[side.other], for_dm=False),
+        "bareheaded": picking.is_seen_bareheaded(course, side.other),
         "past": picking.past_picks(bout.sides[side.other]),
-        "hints": picking.hints(Course(bout, told, None), side, for_dm=for_dm),
+        "hints": picking.hints(course, side, for_dm=for_dm),
     }
     return render(request, "bouts/study.html", context)
 

@@ -1,0 +1,42 @@
+"""The real dice of a ride that is being rolled: which are asked for together, and which can still be changed."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from rules.dice import Dice, DiceNeeded, Die
+from rules.picks import Pick
+from rules.state import Side
+from tournaments.bouts.course import Course, is_the_tables
+from tournaments.bouts.models import Ride
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Each die with its face. Only dice that people roll are here."""
+
+    # The dice that are rolled together now, by side. One that is in can be changed until all of them are.
+    current: dict[Die, int | None]
+    settled: dict[Die, int]
+
+
+class _RecordingDice(Dice):
+    last_asked: tuple[Die, ...] = ()
+
+    def roll_together(self, *dice: Die) -> list[int]:
+        self.last_asked = dice
+        return super().roll_together(*dice)
+
+
+def throw_of(course: Course) -> Throw:
+    bout, ride = course.bout, course.open
+    if not ride or ride.status != Ride.Status.ROLLING:
+        return Throw({}, {})
+    picks = {side: Pick.from_data(ride.picks[side]) for side in Side if bout.ruleset.has_picks}
+    dice = _RecordingDice(ride.dice)
+    with suppress(DiceNeeded):
+        bout.ruleset.ride(course.state, picks, dice)
+    asked = sorted(dice.last_asked, key=lambda die: die.name)
+    return Throw(
+        {die: dice.rolled.get(die) for die in asked if is_the_tables(bout, die)},
+        {die: face for die, face in dice.rolled.items() if die not in asked and is_the_tables(bout, die)},
+    )

@@ -1,0 +1,77 @@
+"""The practice yard: bouts against the site that count for nothing. Each person's are their own."""
+
+from dataclasses import replace
+from random import Random
+
+from django.db.models import Q, QuerySet
+
+from rules.picks import ALL_PICKS
+from rules.ruleset import Ruleset
+from rules.state import Side
+from rules.tempers import Temper
+from tournaments.bouts.calling import rested, under
+from tournaments.bouts.course import check_room, open_bout
+from tournaments.bouts.models import YARD, Bout, Rider
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.generation import generate_sheet
+from tournaments.campaigns.models import Knight, PlayedBy
+from tournaments.core import limits
+from tournaments.core.refusals import Refused
+from tournaments.heraldry.arms import roll_arms
+
+YARD_FOES = {Temper.SQUIRE: "Wat the Squire", Temper.HABIT: "Old Hobb", Temper.CHAMPION: "The Yard Champion"}
+# Enough of a person's finished bouts are kept for them to study a habit.
+YARD_BOUTS_KEPT = 30
+
+
+def yard_bouts(campaign_id: int, person: Person) -> QuerySet[Bout]:
+    """Newest first. A bout with no guest and no DM on record, such as a restored one, is any DM's."""
+    bouts = Bout.objects.filter(campaign=campaign_id, kind=Bout.Kind.PRACTICE, title=YARD).order_by("-pk")
+    bouts = bouts.filter(riders__side=Side.A, riders__guest=person.guest_id)
+    return bouts.filter(Q(called_by=person.dm_id) | Q(called_by=None))
+
+
+def enter_the_yard(campaign_id: int, person: Person, ruleset: Ruleset, temper: Temper, knight: Knight | None) -> Bout:
+    """A bout against the site, at the rider's own level. Someone with no knight borrows one."""
+    with changing(campaign_id) as turn:
+        rider = rested(knight) if knight else _yard_knight(turn, "A Borrowed Lance", level=5)
+        rider.guest_id = person.guest_id
+        rider.played_by = PlayedBy.DM if knight and knight.is_private else PlayedBy.PLAYER
+        foe = _yard_knight(turn, YARD_FOES[temper], rider.sheet.level)
+        foe.temper = temper
+        bout = under(ruleset.bloodless())
+        bout.kind, bout.title, bout.called_by_id = Bout.Kind.PRACTICE, YARD, person.dm_id
+        earlier = yard_bouts(campaign_id, person)
+        unfinished = earlier.filter(over_at=None)
+        for waiting in unfinished.filter(begun=False):
+            if _line_up(waiting, *waiting.sides.values()) == _line_up(bout, rider, foe):
+                return waiting
+        if unfinished.count() >= (most := limits.OPEN_PRACTICE_PER_GUEST):
+            raise Refused(f"You have {most} unfinished bouts in the yard. Finish or abandon one first.")
+        check_room(campaign_id, Bout.Kind.PRACTICE)
+        _delete(turn, earlier.exclude(over_at=None)[YARD_BOUTS_KEPT:])
+        return open_bout(turn, bout, rider, foe).bout
+
+
+def abandon(campaign_id: int, person: Person, bout_id: int) -> None:
+    with changing(campaign_id) as turn:
+        _delete(turn, yard_bouts(campaign_id, person).filter(pk=bout_id, over_at=None))
+
+
+def _line_up(bout: Bout, rider: Rider, foe: Rider) -> tuple[object, ...]:
+    return bout.ruleset, rider.knight_id, rider.sheet, foe.name
+
+
+def _delete(turn: Turn, bouts: QuerySet[Bout]) -> None:
+    ids = list(bouts.values_list("pk", flat=True))
+    turn.concerns |= {f"bout:{pk}" for pk in ids}
+    Bout.objects.filter(pk__in=ids).delete()
+
+
+def _yard_knight(turn: Turn, name: str, level: int) -> Rider:
+    # The same arms and habit every time in one campaign, or there would be nothing to study.
+    random = Random(f"{turn.campaign.created_at}{name}")
+    arms, habit = roll_arms(random), random.choice(ALL_PICKS)
+    sheet = replace(generate_sheet(name, level, random), lance_bonus=0, shield_bonus=0)
+    return Rider.with_sheet(sheet, arms=arms.code, favourite=habit.to_data(), played_by=PlayedBy.SITE)
