@@ -34,11 +34,13 @@ class Book(Region):
         if not prices and not bets:
             return ""
         context: dict[str, Any] = {"bout": bout, "person": self.person, "is_open": bool(prices)}
+        set_by_dm = {price.side for price in bout.prices.all()} if self.person.is_dm else set()
         context["sides"] = [
             {
                 "side": side,
                 "knight": seen,
                 "pays": prices.get(side),
+                "is_dms_price": side in set_by_dm,
                 "bets": [each for each in bets if each.bet.side == side],
                 "may_back": not self.person.plays(bout.sides[side.other]),
             }

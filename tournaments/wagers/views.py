@@ -8,19 +8,20 @@ from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers import book
+from tournaments.wagers.fields import PriceField, StakeField
 
 NOT_A_STAKE = "A stake is a whole number of gold pieces."
 NOT_A_PRICE = f"A price is a number from {book.SHORTEST} to {book.LONGEST}, such as 2.50."
 
 
 class BetForm(SideForm):
-    stake = forms.IntegerField(error_messages={"required": NOT_A_STAKE, "invalid": NOT_A_STAKE})
+    stake = StakeField(error_messages={"required": NOT_A_STAKE, "invalid": NOT_A_STAKE})
     pays = forms.DecimalField()
     bets_seen = forms.IntegerField()
 
 
 class PriceForm(SideForm):
-    pays = forms.DecimalField(
+    pays = PriceField(
         min_value=book.SHORTEST,
         max_value=book.LONGEST,
         decimal_places=2,
