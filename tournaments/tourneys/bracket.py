@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from django.urls import reverse
+from django.utils.text import get_text_list
 
 from rules.draws import Format, Match, Stage, Status
 from tournaments.bouts.sight import Seen
@@ -16,6 +17,7 @@ SECTIONS = {Stage.LOSERS: "The losers' bracket", Stage.FINAL: "The final", Stage
 ENDINGS = {"forfeit": "By forfeit", "yield": "Yielded", "declared": "Declared", "death": "A death", "lot": "By lot"}
 LOG_LENGTH = 40
 RIDING_LISTED = 4
+MOST_ON_A_STEP = 4
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Slot:
     placeholder: str
     # won, lost or empty
     fate: str
+    # Why the knight rides no more, if this is where that shows.
+    out: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,25 @@ class Card:
     url: str
     riding: bool
     caption: str
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One round."""
+
+    title: str
+    # How its bouts lead to the next round's: joins, across or empty.
+    lead: str
+    cards: list[Card]
+
+    @property
+    def bouts(self) -> list[Card]:
+        """Its cards, without the byes."""
+        return [card for card in self.cards if card.match.number]
+
+    @property
+    def undecided(self) -> bool:
+        return any(card.match.status in (Status.READY, Status.WAITING) for card in self.cards)
 
 
 class Bracket:
@@ -55,17 +78,16 @@ class Bracket:
                 for width, after in zip(widths, [*widths[1:], 0], strict=True)
             ]
             columns = [
-                {
-                    "title": round.title,
-                    "lead": lead,
-                    "cards": [self._card(match) for match in round.matches],
-                    "undecided": any(match.status in (Status.READY, Status.WAITING) for match in round.matches),
-                }
+                Column(round.title, lead, [self._card(match) for match in round.matches])
                 for round, lead in zip(rounds, leads, strict=True)
             ]
             is_tree = not self.is_league or stage == Stage.PLAY_OFF
             sections.append({"title": SECTIONS.get(stage, ""), "stage": stage, "is_tree": is_tree, "columns": columns})
         return sections
+
+    @cached_property
+    def _last_matches(self) -> dict[int | None, Match]:
+        return {seed: match for match in self.draw.matches.values() for seed in (match.a, match.b)}
 
     def _card(self, match: Match) -> Card:
         meeting = self.tourney.meetings.get(match.key)
@@ -74,7 +96,11 @@ class Bracket:
 
         def slot(seed: int | None, placeholder: str) -> Slot:
             fate = "" if not decided else "won" if seed == match.winner else "lost"
-            return Slot(seed, self.knights[seed] if seed else None, placeholder, fate)
+            if not seed:
+                return Slot(None, None, placeholder, fate, "")
+            rode_on = match.status in (Status.RIDDEN, Status.BYE) and match is not self._last_matches[seed]
+            out = "" if rode_on else self.tourney.fettles[seed].out_as
+            return Slot(seed, self.knights[seed], placeholder, fate, out)
 
         url = ""
         if meeting and meeting.bout_id and self.linked:
@@ -93,15 +119,30 @@ class Bracket:
 
     @property
     def podium(self) -> list[dict[str, Any]]:
-        """The first three places, once every bout is told. A place that more than four share is left off."""
+        """The first three places, once every bout is told. A lower place that many share is left off."""
         if not self.draw.finished:
             return []
         places = [(place, list(rows)) for place, rows in groupby(self.standings, lambda row: row["standing"].place)]
         return [
             {"place": place, "knights": [row["knight"] for row in rows]}
             for place, rows in places
-            if place <= 3 and len(rows) <= 4
+            if place <= 3 and (len(rows) <= MOST_ON_A_STEP or (place == 1 and self.draw.play_off_offer))
         ]
+
+    @property
+    def verdict(self) -> str:
+        """How a finished tourney ended."""
+        if self.champion:
+            return f"{self.champion.name} is champion!"
+        if not self.draw.play_off_offer:
+            return "The tourney ends with no champion"
+        names = [row["knight"].name for row in self.standings if row["standing"].place == 1]
+        sharers = get_text_list([*names], "and") if len(names) <= MOST_ON_A_STEP else f"{len(names)} knights"
+        return f"First place is shared by {sharers}"
+
+    @property
+    def next_card(self) -> Card | None:
+        return next(map(self._card, self.tourney.uncalled), None)
 
     @property
     def riding(self) -> list[Card]:
