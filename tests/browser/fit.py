@@ -24,7 +24,8 @@ MISFITS = """({ root, leastFont, ignore }) => {
     if (size < leastFont * innerHeight - 0.1) faults.push(`too small, at ${size.toFixed(1)} px: ${name}`);
     const range = document.createRange();
     range.selectNodeContents(node);
-    for (const { left, right, top, bottom } of range.getClientRects()) {
+    // In SVG a range knows nothing of textLength.
+    for (const { left, right, top, bottom } of scale ? [element.getBoundingClientRect()] : range.getClientRects()) {
       // A line's box is taller than its letters.
       const middle = (top + bottom) / 2;
       marks.push({ name, node, element, left, right, top: middle - size / 2, bottom: middle + size / 2 });

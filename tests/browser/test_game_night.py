@@ -109,5 +109,7 @@ def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast
         else:
             expect(dm.locator("#console")).not_to_have_attribute("data-revision", revision)
             dm.reload()
-    for screen in (table, *phones.values()):
-        expect(screen.locator(".podium h2")).to_have_text(dm.locator(".podium h2").text_content())
+    verdict = dm.locator(".podium h2").text_content()
+    expect(table.locator(".board")).to_contain_text(verdict)
+    for phone in phones.values():
+        expect(phone.locator(".podium h2")).to_have_text(verdict)

@@ -1,7 +1,7 @@
 """The table screen, which follows the night by itself and shows only what every player may see."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -12,21 +12,23 @@ from tournaments.bouts.regions import Chances
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
+from tournaments.core.addresses import for_phones
 from tournaments.core.live import Moment, Pace, Region
+from tournaments.screens.board.lobby import lobby_pages
+from tournaments.screens.board.tourney import tourney_pages
+from tournaments.screens.board.turning import Foot, turned
 from tournaments.screens.hall import arrivals
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.bracket import Bracket
-from tournaments.tourneys.models import Intervention
+from tournaments.tourneys.models import Fixture, Intervention
 from tournaments.tourneys.progress import Tourney
-from tournaments.wagers.purses import purses
+from tournaments.wagers.purses import biggest_wins, richest
 from tournaments.wagers.regions import Book
 
 VERDICT_STAYS = timedelta(seconds=7)
 PAUSE_IN_A_REPLAY = timedelta(seconds=2)
 NEWS_STAYS = timedelta(seconds=45)
 PODIUM_STAYS = timedelta(hours=6)
-# The most bouts that can be read in one column from across a room.
-TALLEST_COLUMN = 8
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Stage(Region):
 
     def render(self, moment: Moment) -> str:
         campaign = Campaign.objects.get(table_key=self.table_key)
-        context: dict[str, Any] = {"campaign": campaign, "address": self.address}
+        context: dict[str, Any] = {"campaign": campaign}
         if replayed := _replayed(campaign, moment):
             return render_to_string("screens/table_ride.html#bout", context | replayed)
         if bout_id := featured_bout(campaign, moment):
@@ -46,15 +48,10 @@ class Stage(Region):
             context |= {"telling": telling, "remark": heralds.last()}
             return render_to_string("screens/table_ride.html#bout", context)
         if tourney := _current_tourney(campaign, moment):
-            bracket = Bracket(tourney, for_dm=False, linked=False)
-            latest = [entry for entry in bracket.log if entry["kind"] != Intervention.Kind.REWIND][:1]
-            news = [entry for entry in latest if not moment.is_past(entry["at"] + NEWS_STAYS)]
-            context |= {"bracket": bracket, "sections": _within_sight(bracket), "news": news}
-            return render_to_string("screens/table.html#tourney", context)
-        return render_to_string(
-            "screens/table.html#lobby",
-            context | {"guests": arrivals(campaign), "join_url": self.address + campaign.door_path},
-        )
+            return render_to_string("screens/table_board.html", context | tourney_board(tourney, moment))
+        pages = lobby_pages(Foot().body, campaign, for_phones(self.address), arrivals(campaign))
+        context |= {"title": campaign.name} | turned(pages, Foot(), moment)
+        return render_to_string("screens/table_board.html", context)
 
 
 @dataclass(frozen=True)
@@ -67,14 +64,13 @@ class Sideshow(Region):
     def render(self, moment: Moment) -> str:
         campaign = Campaign.objects.get(pk=self.campaign_id)
         bout_id = None if _replayed(campaign, moment) else featured_bout(campaign, moment)
-        parts = (
-            [region.render(moment) for region in (Chances(bout_id, False), Book(bout_id, Person()))] if bout_id else []
-        )
-        tournament = campaign.tournaments.exclude(opened_at=None).first()
-        punters = (
-            [purse for purse in purses(tournament, moment) if purse.has_bet] if tournament and tournament.wagers else []
-        )
-        return render_to_string("screens/table_ride.html#sideshow", {"parts": parts, "richest": punters[:1]})
+        if not bout_id:
+            return ""
+        parts = [region.render(moment) for region in (Chances(bout_id, False), Book(bout_id, Person()))]
+        tournament = campaign.tournaments.filter(fixtures__bout=bout_id).first()
+        punter = richest(tournament, moment) if tournament else None
+        context = {"parts": parts, "richest": [punter] if punter else [], "winners": biggest_wins(bout_id, moment)}
+        return render_to_string("screens/table_ride.html#sideshow", context)
 
 
 def featured_bout(campaign: Campaign, moment: Moment) -> int | None:
@@ -109,27 +105,40 @@ def _replayed(campaign: Campaign, moment: Moment) -> dict[str, Any] | None:
 
 
 def _current_tourney(campaign: Campaign, moment: Moment) -> Tourney | None:
-    tournament = campaign.tournaments.exclude(opened_at=None).order_by("-opened_at").first()
-    if not tournament or not tournament.opened_at:
+    """The tourney in which a bout last moved, unless one that is yet to start has opened since."""
+    opened = campaign.tournaments.exclude(opened_at=None)
+    fixtures = Fixture.objects.filter(tournament__campaign=campaign).exclude(bout=None)
+    latest = fixtures.select_related("bout", "tournament").order_by("-bout__moved_tick").first()
+    if latest and latest.bout:
+        opened = opened.filter(fixtures=None, opened_at__gte=latest.bout.over_at or latest.bout.called_at)
+    tournament = opened.order_by("-opened_at", "-pk").first() or (latest.tournament if latest else None)
+    if not tournament:
         return None
     tourney = Tourney.of(tournament, moment)
-    ended_at = max((each.over_at for each in tourney.meetings.values() if each.over_at), default=tournament.opened_at)
-    return None if tourney.draw.finished and moment.is_past(ended_at + PODIUM_STAYS) else tourney
+    return None if tourney.draw.finished and moment.is_past(_last_result_at(tourney) + PODIUM_STAYS) else tourney
 
 
-def _within_sight(bracket: Bracket) -> list[dict[str, Any]]:
-    """The rounds around the one in play. A round too tall to read is shown alone, and wraps."""
-    sections = []
-    for section in bracket.sections:
-        columns = section["columns"]
-        in_play = next((at for at, column in enumerate(columns) if column["undecided"]), len(columns) - 1)
-        if section["is_tree"] and len(columns[in_play]["cards"]) <= TALLEST_COLUMN:
-            room = 4 if bracket.tournament.format != "double" else 2
-            first = min(in_play, max(len(columns) - room, 0))
-            shown = [column for column in columns[first : first + room] if len(column["cards"]) <= TALLEST_COLUMN]
-            sections.append(section | {"columns": [*shown[:-1], shown[-1] | {"lead": ""}]})
-        else:
-            cards = [card for card in columns[in_play]["cards"] if card.match.number]
-            waiting_first = sorted(cards, key=lambda card: bool(card.slots[0].fate))[: 2 * TALLEST_COLUMN]
-            sections.append(section | {"is_tree": False, "columns": [columns[in_play] | {"cards": waiting_first}]})
-    return sections
+def _last_result_at(tourney: Tourney) -> datetime:
+    assert tourney.tournament.opened_at
+    ends = [each.over_at for each in tourney.meetings.values() if each.over_at]
+    return max(ends, default=tourney.tournament.opened_at)
+
+
+def tourney_board(tourney: Tourney, moment: Moment) -> dict[str, Any]:
+    """The context in which screens/table_board.html shows a tourney."""
+    bracket, tournament = Bracket(tourney, for_dm=False, linked=False), tourney.tournament
+    latest = next((entry for entry in bracket.log if entry["kind"] != Intervention.Kind.REWIND), None)
+    cry = f"The prize: {tournament.prize}" if tournament.prize else ""
+    if latest and not moment.is_past(latest["at"] + NEWS_STAYS):
+        cry = f"{latest['about']} {latest['text']}"
+    notes = []
+    if card := bracket.next_card:
+        pair = " against ".join(slot.knight.name for slot in card.slots if slot.knight)
+        notes.append(f"Next: {pair}. {card.match.note}")
+    if punter := richest(tournament, moment):
+        notes.append(f"Richest punter: {punter.guest.name}, with {punter.worth:,} gold.")
+    foot = Foot(cry, " ".join(notes))
+    pages = tourney_pages(foot.body, bracket)
+    return {"title": tournament.name} | turned(
+        pages, foot, moment, _last_result_at(tourney), card.match.number if card else None
+    )

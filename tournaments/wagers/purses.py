@@ -12,6 +12,7 @@ from tournaments.tourneys.models import Tournament
 from tournaments.wagers.models import Bet
 
 OPENING_PURSE = 100
+WINS_LISTED = 3
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,13 @@ def _fate(bet: Bet, ridden: bool, moment: Moment) -> str:
     return "won" if bout.winner == bet.side else "lost"
 
 
+def biggest_wins(bout_id: int, moment: Moment) -> list[Settled]:
+    """The bets on a bout that paid most, while wagers are on."""
+    bets = Bet.objects.filter(bout=bout_id, tournament__wagers=True).select_related("guest")
+    won = [each for each in settle(bets, moment) if each.fate == "won"]
+    return sorted(won, key=lambda each: -each.bet.prize)[:WINS_LISTED]
+
+
 def gold_of(tournament_id: int, guest_id: int, moment: Moment) -> int:
     bets = Bet.objects.filter(tournament=tournament_id, guest=guest_id)
     return OPENING_PURSE + sum(each.gain for each in settle(bets, moment))
@@ -81,3 +89,10 @@ def purses(tournament: Tournament, moment: Moment) -> list[Purse]:
         if not guest.removed or guest.pk in gains
     ]
     return sorted(found, key=lambda purse: -purse.worth)
+
+
+def richest(tournament: Tournament, moment: Moment) -> Purse | None:
+    """The one guest who has won gold and holds more than any other, while wagers are on."""
+    found = purses(tournament, moment) if tournament.wagers else []
+    is_ahead = found and found[0].winnings > 0 and all(other.worth < found[0].worth for other in found[1:])
+    return found[0] if is_ahead else None

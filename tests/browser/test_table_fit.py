@@ -1,0 +1,96 @@
+"""The table screen between bouts. Pages are rendered here, and measured one after another in one browser page."""
+
+from random import Random
+
+from bs4 import BeautifulSoup
+
+from rules.draws import Status
+from tests.browser.boards import CAMPAIGN, LONG, LONGEST, SHORT, WIDE, Staged, turned_pages
+from tests.browser.fit import TV_SIZES, misfits
+from tests.browser.screens import TV
+from tournaments.campaigns.models import Knight
+from tournaments.heraldry.arms import roll_arms
+from tournaments.screens.board.lobby import lobby_pages
+from tournaments.screens.board.turning import Foot, turned
+
+MIXED = SHORT + LONG
+# The format, the field, its names, how many stages to step over, and other terms.
+TOURNEYS = [
+    ("single", 2, LONGEST, 1, {"name": "W" * 60}),
+    ("single", 5, WIDE, 1, {"third_place": True, "prize": "W" * 280}),
+    ("single", 16, SHORT, 1, {"third_place": True, "prize": "A purse of five hundred crowns. " * 8}),
+    ("single", 21, MIXED, 2, {"name": "The Grand Midsummer Tourney of the Western Marches of Anuire"}),
+    ("single", 128, SHORT, 3, {}),
+    ("double", 3, WIDE, 1, {}),
+    ("double", 8, LONGEST, 3, {}),
+    ("double", 18, MIXED, 2, {}),
+    ("double", 100, SHORT, 6, {}),
+    ("round-robin", 5, WIDE, 3, {}),
+    ("round-robin", 32, MIXED, 20, {}),
+    ("swiss", 3, LONGEST, 1, {}),
+    ("swiss", 33, WIDE, 4, {}),
+    ("swiss", 128, SHORT, 8, {}),
+]
+
+
+def texts(pages, style=""):
+    groups = (group for html in pages for group in BeautifulSoup(html, "html.parser").select(f"g{style}"))
+    return {"".join(line.text for line in group("text")) for group in groups}
+
+
+def assert_nobody_is_missing(staged, pages):
+    now, shown = staged.now, texts(pages)
+    due = [match for match in now.draw.matches.values() if match.status == Status.READY]
+    seeds = {seed for match in due for seed in (match.a, match.b)}
+    if staged.tournament.format in ("round-robin", "swiss") or now.draw.finished:
+        due, seeds = [match for match in due if match.round == due[0].round or match.stage != "main"], now.entrants
+    assert {str(match.number) for match in due} <= texts(pages, ".board-number")
+    for seed in seeds:
+        name, out = now.entrants[seed].name, now.fettles[seed].out_as
+        assert (f"{name} ({out})" if out else name) in shown
+    for number, html in enumerate(pages, 1):
+        assert (f"Page {number} of {len(pages)}" in html) == (len(pages) > 1)
+
+
+def stages_of_tourneys():
+    for format, size, names, step, terms in TOURNEYS:
+        for at, staged in enumerate(Staged(format, size, names, **terms).stages()):
+            if at % step == 0 or staged.now.draw.finished:
+                yield staged
+    for size, names in (3, LONGEST), (3, SHORT), (9, WIDE):
+        yield from Staged("round-robin", size, names).all_level().stages()
+    staged = Staged("double", 6, LONGEST)
+    staged.note("withdraw", "is disqualified: " + "W" * 280, seed=1, recent=True)
+    yield staged
+    for seed in range(2, 7):
+        staged.note("withdraw", "withdraws.", seed=seed)
+    yield staged
+
+
+def lobby(count, names):
+    random = Random(count)
+    guests = [
+        {
+            "name": f"{names[at % len(names)][:57]}{at}",
+            "knights": [Knight(name=f"Sir {at}", arms=roll_arms(random).code)],
+        }
+        for at in range(count)
+    ]
+    pages = lobby_pages(Foot().body, CAMPAIGN, "https://jousting.a-long-name.example.org:8443", guests)
+    html = turned_pages(lambda moment: {"title": CAMPAIGN.name} | turned(pages, Foot(), moment))
+    assert {name for each in guests for name in (each["name"], each["knights"][0].name)} <= texts(html)
+    return html
+
+
+def test_every_page_of_the_board_fits(screens, cast):
+    pages = [*lobby(0, SHORT), *lobby(3, WIDE), *lobby(8, LONGEST), *lobby(60, MIXED)]
+    for staged in stages_of_tourneys():
+        assert_nobody_is_missing(staged, shown := staged.pages())
+        pages += shown
+    table = screens.open(f"/table/{cast.campaign.table_key}/", device=TV, reduced_motion="reduce")
+    for size in TV_SIZES:
+        table.set_viewport_size(size)
+        for html in pages:
+            table.evaluate("html => { document.getElementById('stage').innerHTML = html; }", html)
+            assert misfits(table) == []
+        assert table.locator(".screen-head").bounding_box()["height"] <= 0.07 * size["height"]

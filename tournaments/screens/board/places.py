@@ -1,0 +1,83 @@
+"""The standings and the podium."""
+
+from dataclasses import replace
+from typing import Any
+
+from tournaments.screens.board.drawing import Box, Cell, NoRoom, Page, grid, knight_height
+from tournaments.screens.board.lettering import Face, height_of
+from tournaments.tourneys.bracket import Bracket
+
+PLACE_WIDTH, RECORD_WIDTH = 64, 96
+FIGURES = PLACE_WIDTH + RECORD_WIDTH
+# Each as a share of the podium's height.
+STEP_HEIGHTS = {1: 0.26, 2: 0.18, 3: 0.12}
+
+
+def _label(row: dict[str, Any]) -> str:
+    name, out = row["knight"].name, row["fettle"].out_as
+    return f"{name} ({out})" if out else str(name)
+
+
+def standings_pages(box: Box, bracket: Bracket) -> list[Page]:
+    labels, pages = [_label(row) for row in bracket.standings], []
+    cell = Cell(560, 1000, lambda across: knight_height(labels, across - FIGURES) + 4, lambda across: across / 7.5)
+    for headings, placed in grid(bracket.standings, box, cell):
+        pages.append(page := Page())
+        for heading in headings:
+            title, key = heading.split_left(heading.width - FIGURES)
+            if heading is headings[0]:
+                page.heading(title, "Final places" if bracket.draw.finished else "Standings")
+            page.text(key, "Won–lost", 28, "faint", "end")
+        for row, line in placed:
+            standing, size = row["standing"], min(line.height * 0.62, line.width / 16)
+            leads = standing.place == 1 and standing.wins
+            page.rect(line.centred(line.width, line.height - 4), "gilt" if leads else "card")
+            place, rest = line.centred(line.width, line.height - 4).split_left(PLACE_WIDTH)
+            name, record = rest.split_left(line.width - FIGURES)
+            page.text(place, str(standing.place), size, "heading", "middle", Face.DISPLAY)
+            page.knight(name, row["knight"].arms, _label(row), "faint" if row["fettle"].is_out else "plain")
+            page.text(record, f"{standing.wins}–{standing.losses}", size, "strong", "middle")
+    return pages
+
+
+def podium_page(box: Box, bracket: Bracket) -> list[Page]:
+    page = Page()
+    if not bracket.podium:
+        raise NoRoom
+    top, rest = box.split_top(box.height * 0.19)
+    page.text(top, bracket.verdict, 76, "heading", "middle", Face.DISPLAY)
+    # Second place stands to the left of first.
+    steps = sorted(bracket.podium, key=lambda step: step["place"] != 2)
+    for step, column in zip(steps, rest.columns(len(steps), 1100 / len(steps) + 200), strict=True):
+        above, block = column.split_top(column.height * (1 - STEP_HEIGHTS[step["place"]]))
+        _stand(page, above, step["knights"], crowned=step["place"] == 1 and bool(bracket.champion))
+        page.rect(block, f"step is-place-{step['place']}")
+        page.text(block, str(step["place"]), block.height * 0.6, "numeral", "middle", Face.DISPLAY)
+    return [page]
+
+
+def _stand(page: Page, box: Box, knights: list[Any], *, crowned: bool) -> None:
+    """The knights of one place, on their step: their shields abreast, over their names."""
+    size = 52 if crowned else 42 if len(knights) <= 2 else 32
+    size = min(size, int(box.width / 9))
+    heights = [height_of(knight.name, box.width, size) + 12 for knight in knights]
+    if sum(heights) > box.height * 0.7:
+        raise NoRoom
+    above, names = box.split_top(box.height - sum(heights) - 6)
+    tall = min(above.height * (0.68 if crowned else 0.9), 290 if crowned else 200, box.width / len(knights) * 1.1)
+    shields = replace(above, y=above.bottom - tall - 6, height=tall).centred(tall / 1.1 * len(knights), tall)
+    if crowned:
+        page.place("crown", replace(shields, y=shields.y - tall * 0.42, height=tall * 0.4))
+    for knight, height in zip(knights, heights, strict=True):
+        shield, shields = shields.split_left(tall / 1.1)
+        page.place("shield", shield.centred(tall / 1.2, tall), arms=knight.arms)
+        name, names = names.split_top(height)
+        page.text(name, knight.name, size, "strong", "middle")
+
+
+def verdict_and_places(box: Box, bracket: Bracket) -> list[Page]:
+    """For an ending that no podium could hold."""
+    top, rest = box.split_top(110)
+    verdict = Page()
+    verdict.text(top, bracket.verdict, 64, "heading", "middle")
+    return [verdict + page for page in standings_pages(rest, bracket)]
