@@ -2,19 +2,19 @@ from django.contrib.auth.views import LoginView
 from django.urls import include, path
 
 from tournaments.campaigns.forms import LoginForm
-from tournaments.campaigns.views import accounts, door, roster, steward
+from tournaments.campaigns.views import accounts, door, roster, settings
 
 sign_in = LoginView.as_view(template_name="accounts/login.html", authentication_form=LoginForm)
 
 in_a_campaign = [
-    path("stream/", steward.stream, name="stream"),
-    path("settings/", steward.settings, name="settings"),
-    path("join-code/", steward.change_join_code, name="change-join-code"),
-    path("invite/", steward.invite_co_dm, name="invite-co-dm"),
-    path("dms/<id:dm_id>/remove/", steward.remove_dm, name="remove-dm"),
-    path("claims/<id:claim_id>/", steward.answer_claim, name="answer-claim"),
-    path("guests/<id:guest_id>/name/", steward.rename_guest, name="rename-guest"),
-    path("guests/<id:guest_id>/remove/", steward.remove_guest, name="remove-guest"),
+    path("stream/", settings.stream, name="stream"),
+    path("settings/", settings.edit_settings, name="settings"),
+    path("join-code/", settings.change_join_code, name="change-join-code"),
+    path("invite/", settings.invite_co_dm, name="invite-co-dm"),
+    path("dms/<id:dm_id>/remove/", settings.remove_dm, name="remove-dm"),
+    path("claims/<id:claim_id>/", settings.answer_claim, name="answer-claim"),
+    path("guests/<id:guest_id>/name/", settings.rename_guest, name="rename-guest"),
+    path("guests/<id:guest_id>/remove/", settings.remove_guest, name="remove-guest"),
     path("knights/", roster.roster, name="roster"),
     path("knights/new/", roster.new_knight, name="new-knight"),
     path("knights/sample/", roster.add_sample_field, name="sample-field"),

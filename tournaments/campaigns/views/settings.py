@@ -1,4 +1,4 @@
-"""The DM's say over a campaign: its settings, its guests and its other DMs."""
+"""The settings page and its actions: the campaign's options, its guests and its DMs."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -23,7 +23,7 @@ def stream(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_dms
 @posts_under_lock
-def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def edit_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, dm = viewer.campaign, signed_in_dm(request)
     form = SettingsForm(request.POST or None, instance=Campaign.objects.get(pk=campaign.pk))
     if form.is_valid():
