@@ -1,7 +1,7 @@
 """What marks a backup. docs/backups.md defines the format, and every version ever written must stay readable."""
 
 FORMAT = "jousting-campaign"
-VERSION = 1
+VERSION = 2
 
 # What version 1 must hold. Spelt out, so that a figure or option added later takes its default in old files.
 FIGURES = (

@@ -16,10 +16,12 @@ from tournaments.backups.format import FORMAT, VERSION
 from tournaments.backups.models import Restoration
 from tournaments.backups.reading.bouts import store_bouts
 from tournaments.backups.reading.draws import check_draw
+from tournaments.backups.reading.imports import store_imports
 from tournaments.backups.reading.interventions import store_interventions, store_sheet_changes
 from tournaments.backups.reading.part import Part
 from tournaments.backups.reading.roster import read_settings, store_guests, store_knights
 from tournaments.backups.reading.tourneys import store_tourneys
+from tournaments.backups.reading.upgrading import upgrade
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.founding import found_campaign
 from tournaments.campaigns.models import Campaign, User
@@ -68,6 +70,7 @@ def _opened(content: bytes) -> Part:
             f"That backup is from a newer version of the site: its format is {version}, "
             f"and this site reads up to {VERSION}. Upgrade the site, and try again."
         )
+    upgrade(backup)
     return backup
 
 
@@ -93,6 +96,7 @@ def _fill(campaign: Campaign, backup: Part, dm: User) -> int:
     """Returns the latest tick, from which play must count on."""
     guests = store_guests(backup["guests"], campaign)
     knights = store_knights(backup["knights"], campaign, guests)
+    store_imports(backup, campaign, knights)
     bouts = store_bouts(backup["bouts"], campaign, guests, knights)
     tourneys = store_tourneys(backup["tourneys"], campaign, guests, knights, bouts)
     store_interventions(backup["interventions"], campaign, tourneys, bouts)

@@ -17,6 +17,7 @@ from tournaments.bouts.models import Bout, Remark, Ride, Rider, UnderRules
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign, Jouster
 from tournaments.chronicle.models import SheetChange
+from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.tourneys.models import Entrant, Fixture, Intervention
 from tournaments.wagers.models import Bet, Price
 
@@ -88,6 +89,9 @@ class _Writer:
         return _named(campaign, "name", "joining_open", "sheets_locked", "show_odds", "show_hints") | {
             "last_rules": campaign.last_rules or None,
             "created_at": _time(campaign.created_at),
+            "import_settings": ImportSettings.objects.filter(campaign=campaign)
+            .values("take_out_dexterity", "ascending_ac")
+            .first(),
         }
 
     def sections(self) -> dict[str, Iterator[Entry]]:
@@ -109,9 +113,10 @@ class _Writer:
         return own | {"guest": self.guest[jouster.guest_id]}
 
     def _knights(self) -> Iterator[Entry]:
+        rows = dict(ImportedRow.objects.filter(knight__campaign=self.campaign).values_list("knight", "values"))
         for knight in self.campaign.knights.order_by("pk"):
             own = _named(knight, "on_roster", "retired") | {"lender": self.guest[knight.lender_id]}
-            yield self._jouster(knight) | own
+            yield self._jouster(knight) | own | {"imported_row": rows.get(knight.pk)}
 
     def _bouts(self) -> Iterator[Entry]:
         orders = self.campaign.interventions.filter(kind=Intervention.Kind.REWIND, tick=F("bout__moved_tick"))

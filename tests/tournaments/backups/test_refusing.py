@@ -51,7 +51,7 @@ def changed(path, value):
         (b'{"version": ' + b"9" * 5000 + b"}", "a number too long"),
         (b"[]", "JSON, but not a campaign's backup"),
         (b'{"ruleset": "revisited", "knights": {}}', "JSON, but not a campaign's backup"),
-        (b'{"format": "jousting-campaign", "version": 2}', "from a newer version of the site: its format is 2"),
+        (b'{"format": "jousting-campaign", "version": 99}', "from a newer version of the site: its format is 99"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -144,7 +144,8 @@ def test_a_restored_campaign_has_its_own_door_and_no_devices(cast):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_backup_survives_a_text_editor(db, encoding):
     text = json.dumps(sample(), indent=2, ensure_ascii=False).replace("\n", "\r\n")
-    assert json.loads(restored(new_dm("nimue"), text.encode(encoding)).get("backup").content) == sample()
+    edited, plain = restored(new_dm("nimue"), text.encode(encoding)), restored(new_dm("viviane"), sample())
+    assert edited.get("backup").content == plain.get("backup").content
 
 
 def test_a_clock_that_ran_ahead_leaves_nothing_untold(db):

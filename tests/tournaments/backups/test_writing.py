@@ -34,6 +34,8 @@ CARRIED = {
     "Price": "bout side pays",
     "Bet": "tournament bout guest side stake pays",
     "SheetChange": "knight tournament bout toll before after",
+    "ImportSettings": "campaign take_out_dexterity ascending_ac",
+    "ImportedRow": "knight values",
 }
 WORKED_OUT = {
     "Campaign": "tick",
@@ -43,6 +45,7 @@ WORKED_OUT = {
 LEFT_OUT = {
     "Campaign": "dms join_code join_key table_key",
     "Guest": "credential admitted_at",
+    "Bout": "called_by",
     "Remark": "author",
     "Intervention": "author",
 }
