@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "tournaments.core.time_zones.TimeZoneMiddleware",
     "tournaments.campaigns.devices.DeviceMiddleware",
     "jousting_site.errors.RefusalMiddleware",
+    "jousting_site.clock.ClockStepMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 

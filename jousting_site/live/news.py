@@ -10,8 +10,10 @@ from contextlib import asynccontextmanager, suppress
 
 from django.db import Error, close_old_connections, connection
 
+from jousting_site.clock import correct_future_times
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Change, changed
+from tournaments.core.refusals import Refused
 
 logger = logging.getLogger(__name__)
 
@@ -97,4 +99,7 @@ class News:
 
 def _ticks(campaign_ids: list[int]) -> dict[int, int]:
     close_old_connections()
+    # It is refused only if a campaign is deleted at that instant.
+    with suppress(Refused):
+        correct_future_times(campaign_ids)
     return dict(Campaign.objects.filter(pk__in=campaign_ids).values_list("pk", "tick"))

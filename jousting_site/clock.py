@@ -1,0 +1,88 @@
+"""Recovering from a clock that has stepped back.
+
+A result is withheld until a stored time, so times written before the step would freeze play until the clock caught up.
+The step is read from the stored times themselves, so it does not matter whether the site was running when it came.
+"""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+from tournaments.bouts.models import Bout, Ride
+from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.models import Campaign
+from tournaments.screens.models import TableReplay
+from tournaments.tourneys.models import Intervention
+
+# Workers' clocks may differ a little. A step as small as this is simply waited out.
+LEEWAY = timedelta(seconds=10)
+INSTANT = timedelta(microseconds=1)
+
+
+class ClockStepMiddleware(MiddlewareMixin):
+    """Mends a campaign before its page is made. Taps are spared the cost: their page's stream is polled instead."""
+
+    def process_view(
+        self, request: HttpRequest, view: Callable[..., HttpResponse], args: Any, kwargs: dict[str, Any]
+    ) -> None:
+        if request.method == "POST" and request.headers.get("HX-Request"):
+            return
+        if "campaign_id" in kwargs:
+            correct_future_times([kwargs["campaign_id"]])
+        elif "key" in kwargs:
+            # A secret link, such as the table screen's, does not name its campaign.
+            correct_future_times(Campaign.objects.values_list("pk", flat=True))
+
+
+def correct_future_times(campaign_ids: Iterable[int]) -> None:
+    for campaign_id in _ahead_of_the_clock(campaign_ids):
+        with changing(campaign_id) as turn:
+            # Another request may have mended it meanwhile, and a new scene may have begun since.
+            if _ahead_of_the_clock([campaign_id]):
+                _pull_back(turn)
+
+
+def _ahead_of_the_clock(campaign_ids: Iterable[int]) -> set[int]:
+    """The campaigns that hold a time which no scene accounts for."""
+    now = timezone.now()
+    bouts = Bout.objects.filter(campaign__in=campaign_ids).in_the_lists(now)
+    soon = now + LEEWAY
+    suspects = bouts.filter(Q(called_at__gt=soon) | Q(over_at__gt=soon) | Q(rides__told_at__gt=soon)).distinct()
+    replays = TableReplay.objects.filter(campaign__in=campaign_ids, started_at__gt=soon)
+    ahead = {bout.campaign_id for bout in suspects if _is_ahead(bout)}
+    return ahead | set(replays.values_list("campaign", flat=True))
+
+
+def _is_ahead(bout: Bout) -> bool:
+    """A bout's scenes may queue up, but each ends within one scene's length of the last, or of now."""
+    told = list(bout.rides.filter(told_at__gt=timezone.now()).order_by("told_at").values_list("told_at", flat=True))
+    quiet_at = now = timezone.now()
+    for told_at in filter(None, told):
+        if told_at > quiet_at + settings.TELLING + LEEWAY:
+            return True
+        quiet_at = max(quiet_at, told_at)
+    return bout.called_at > now + LEEWAY or (bout.over_at or now) > quiet_at + LEEWAY
+
+
+def _pull_back(turn: Turn) -> None:
+    """Only times that pace the play are moved. Dates that people read are kept, since the clock may be wrong now."""
+    campaign, now = turn.campaign, timezone.now()
+    rides = Ride.objects.filter(bout__campaign=campaign)
+    rides.filter(told_at__gt=now).update(told_at=now)
+    rides.filter(opened_at__gt=now).update(opened_at=now)
+    campaign.bouts.filter(called_at__gt=now).update(called_at=now)
+    _end_in_order(list(campaign.bouts.filter(over_at__gt=now).order_by("-over_at", "-pk")), now)
+    Intervention.objects.filter(campaign=campaign, made_at__gt=now).update(made_at=now)
+    TableReplay.objects.filter(campaign=campaign, started_at__gt=now).delete()
+
+
+def _end_in_order(latest_first: list[Bout], now: datetime) -> None:
+    for place, bout in enumerate(latest_first):
+        bout.over_at = now - place * INSTANT
+    Bout.objects.bulk_update(latest_first, ["over_at"], batch_size=200)

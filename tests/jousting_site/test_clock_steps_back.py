@@ -1,0 +1,104 @@
+import json
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.urls import reverse
+from django.utils import timezone
+
+from tests.cast import LOSING, SAFE, WINNING, open_ride
+from tests.wire import Device, eventually
+from tournaments.bouts.models import Bout, Ride
+
+STEPS = [timedelta(seconds=40), timedelta(minutes=10), timedelta(days=20 * 365)]
+
+
+def pick_url(cast, bout):
+    return cast.anna.url("pick", open_ride(bout).pk)
+
+
+def table(cast):
+    return cast.watcher.html(reverse("table", args=[cast.campaign.table_key]))
+
+
+@pytest.mark.parametrize("step", STEPS, ids=str)
+def test_a_bout_keeps_its_pick_form_and_its_undo(cast, clock, settings, step):
+    cast.ride(bout := cast.bout(ruleset="chainmail"), a=SAFE, b=SAFE)
+    clock.shift(settings.TELLING - step)
+    assert pick_url(cast, bout) in cast.anna.html("bout", bout.pk)
+    assert cast.dm.url("undo-ride", bout.pk) in cast.dm.html("bout", bout.pk)
+
+
+@pytest.mark.parametrize("step", STEPS, ids=str)
+def test_a_finished_tourney_keeps_its_export_its_backup_and_its_date(cast, clock, settings, step):
+    herald = cast.tourney([cast.aldric, cast.brenna])
+    cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
+    clock.shift(settings.TELLING)
+    export, opened_at = cast.dm.get("export", herald.pk).json(), herald.now.tournament.opened_at
+    clock.shift(-step)
+    assert cast.dm.get("export", herald.pk).json() == export
+    backup = cast.dm.get("backup")
+    assert backup.hold_seconds == 0
+    assert json.loads(backup.content)["bouts"][0]["outcome"]["winner"] == "a"
+    assert herald.now.tournament.opened_at == opened_at
+
+
+def test_the_table_screen_moves_on_though_nobody_opens_another_page(cast, clock):
+    cast.ride(cast.bout(ruleset="chainmail"), a=WINNING, b=LOSING)
+    clock.shift(timedelta(minutes=1))
+    assert cast.campaign.join_code in table(cast)
+    clock.shift(-timedelta(minutes=10))
+    table(cast)
+    clock.shift(timedelta(minutes=1))
+    assert cast.campaign.join_code in table(cast)
+
+
+def test_a_replay_on_the_table_screen_ends(cast, clock):
+    cast.ride(bout := cast.bout(ruleset="chainmail"), a=WINNING, b=LOSING)
+    clock.shift(timedelta(hours=1))
+    cast.dm.tap("replay-at-table", bout.pk)
+    clock.shift(-timedelta(minutes=10))
+    assert cast.campaign.join_code in table(cast)
+
+
+def test_bouts_keep_the_order_in_which_they_ended(cast, clock):
+    first, second = cast.bout(ruleset="chainmail"), cast.bout(cast.knight("Cador"), cast.knight("Dagna"))
+    cast.dm.tap("ride-ahead", open_ride(second).pk, until="end")
+    clock.shift(timedelta(minutes=1))
+    cast.ride(first, a=WINNING, b=LOSING)
+    clock.shift(-timedelta(minutes=10))
+    hall = cast.anna.html("hall")
+    assert hall.index(first.get_absolute_url()) < hall.index(second.get_absolute_url())
+
+
+def test_the_next_ride_is_still_withheld_for_its_scene(cast, clock, settings):
+    cast.ride(bout := cast.bout(ruleset="chainmail"), a=SAFE, b=SAFE)
+    clock.shift(-timedelta(minutes=10))
+    cast.anna.get("bout", bout.pk)
+    cast.ride(bout, a=WINNING, b=LOSING)
+    assert cast.watcher.get("record", bout.pk).status_code == 404
+    clock.shift(settings.TELLING)
+    assert cast.watcher.get("record", bout.pk).status_code == 200
+
+
+def test_scenes_that_queue_up_are_not_taken_for_a_step(cast, clock, settings):
+    bout = cast.bout(ruleset="chainmail")
+    for _ in range(7):
+        cast.ride(bout, a=SAFE, b=SAFE)
+    cast.ride(bout, a=WINNING, b=LOSING)
+    clock.shift(8 * settings.TELLING - timedelta(seconds=1))
+    assert cast.watcher.get("record", bout.pk).status_code == 404
+    clock.shift(-7 * settings.TELLING)
+    assert cast.watcher.get("record", bout.pk).status_code == 404
+
+
+def test_an_open_page_recovers_by_itself(cast, site):
+    cast.ride(bout := cast.bout(ruleset="chainmail"), a=SAFE, b=SAFE)
+    with Device.of(cast.anna, site.url).stream("bout", bout.pk) as annas:
+        annas.until("reins", pick_url(cast, bout))
+        # To the server, this is what a step back looks like.
+        Ride.objects.update(told_at=F("told_at") + timedelta(minutes=10))
+        Device.of(cast.bram, site.url).tap("pick", open_ride(bout).pk, side="b", **LOSING)
+        Device.of(cast.anna, site.url).tap("pick", open_ride(bout).pk, side="a", **WINNING)
+        assert eventually(lambda: Bout.objects.told(timezone.now()).exists())
+        annas.until("tilt", "data-over")
