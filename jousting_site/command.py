@@ -9,13 +9,14 @@ from django.db import DatabaseError
 HELP = """\
 Jousting tournaments for a tabletop D&D group, played on the players' own phones.
 
-  jousting                       set the site up, and serve it
-  jousting backup [FILE]         copy the SQLite database, even during play
-  jousting changepassword NAME   give a DM a new password
-  jousting import_knights FILE   read a roster from a spreadsheet
-  jousting simulate_tournament   ride a tourney of generated knights
-  jousting help COMMAND          explain one command
-  jousting help --commands       list every command, Django's included
+  jousting                         set the site up, and serve it
+  jousting backup [FILE]           copy the SQLite database, even during play
+  jousting changepassword NAME     give a DM a new password
+  jousting import_knights FILE     read a roster from a spreadsheet
+  jousting restore_campaign FILE   restore a campaign's backup, of any size
+  jousting simulate_tournament     ride a tourney of generated knights
+  jousting help COMMAND            explain one command
+  jousting help --commands         list every command, Django's included
 
 Settings come from the environment, and all are optional:
 

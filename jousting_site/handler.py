@@ -5,11 +5,13 @@ Django's own ASGI handler gives each request a thread and a database connection,
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import IO, Any
 
 from django.core import signals
 from django.core.exceptions import RequestAborted, RequestDataTooBig
 from django.core.handlers.asgi import ASGIHandler
+from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponseBase
 
 from jousting_site.errors import explain
@@ -54,22 +56,28 @@ class SiteHandler(ASGIHandler):
         except (RequestDataTooBig, OSError) as error:
             await self.send_response(_unread(_stand_in(scope), error, limit), send)
             return
-        with self.hub.right_of_way.held():
-            response = await asyncio.get_running_loop().run_in_executor(self.threads, self._respond, scope, body)
-        # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for its next tap.
-        if isinstance(response, StreamRequest) and scope["method"] == "GET":
-            await serve_stream(self.hub, response, receive, send)
-        else:
-            await self.send_response(response, send)
+        on_a_thread = partial(asyncio.get_running_loop().run_in_executor, self.threads)
+        with body:
+            with self.hub.right_of_way.held():
+                response = await on_a_thread(self._respond, scope, body)
+            try:
+                # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for a tap.
+                if isinstance(response, StreamRequest) and scope["method"] == "GET":
+                    await serve_stream(self.hub, response, receive, send)
+                else:
+                    if seconds := getattr(response, "hold_seconds", 0):
+                        await asyncio.sleep(seconds)
+                    await self.send_response(response, send)
+            finally:
+                await on_a_thread(response.close)
 
     def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
-        with body:
-            signals.request_started.send(sender=type(self), scope=scope)
-            request, error_response = self.create_request(scope, body)
-            response = self.get_response(request) if request else error_response
-            assert response is not None
-            # Closing tidies this thread's database connection, so it cannot wait for the event loop.
-            response.close()
+        signals.request_started.send(sender=type(self), scope=scope)
+        request, error_response = self.create_request(scope, body)
+        response = self.get_response(request) if request else error_response
+        assert response is not None
+        # The response is closed later, perhaps on another thread, so this thread's connection is tidied now.
+        close_old_connections()
         return response
 
 
@@ -101,6 +109,8 @@ def _stand_in(scope: dict[str, Any]) -> HttpRequest:
 def _unread(request: HttpRequest, error: Exception, limit: int) -> HttpResponseBase:
     if isinstance(error, RequestDataTooBig):
         message = f"That is more than the {limit // limits.MEGABYTE} MB that the site takes here. Nothing was changed."
+        if limit > limits.REQUEST_BYTES:
+            message += " Whoever hosts the site can restore a larger backup with “jousting restore_campaign FILE”."
         return explain(request, "Too much to carry", message, 413)
     if isinstance(error, TimeoutError):
         response = explain(request, "That did not go through", "Only part of that arrived. Try again.", 408)

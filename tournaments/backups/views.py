@@ -1,7 +1,7 @@
-from time import sleep
+from datetime import timedelta
+from math import ceil
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -10,21 +10,25 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from tournaments.backups import deleting, restoring
+from tournaments.backups.screening import read_if_plausible
 from tournaments.backups.writing import back_up
 from tournaments.campaigns.access import Viewer, for_dms, signed_in_dm
 from tournaments.campaigns.pages import page
 from tournaments.core import limits
+from tournaments.core.live import hold_back
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import download
 from tournaments.tourneys.views import tournament_of
 
-RESTORED = "The campaign is restored, with a new join code. Each player joins with it, and taps “This is me”."
+RESTORED = "The campaign is restored as “{}”, with a new join code. Each player joins with it, and taps “This is me”."
+MOST_MEGABYTES = limits.BACKUP_BYTES // limits.MEGABYTE
+LONGEST_WAIT = timedelta(minutes=1)
 
 
 class RestoreForm(forms.Form):
     file = forms.FileField(
         label="The backup",
-        help_text=f"A .json file of up to {limits.BACKUP_BYTES // limits.MEGABYTE} MB.",
+        help_text=f"A .json file of up to {MOST_MEGABYTES} MB. The host restores a larger one by command.",
         widget=forms.FileInput(attrs={"accept": ".json,application/json"}),
         error_messages={"required": "Choose a backup to restore.", "empty": "That file is empty."},
     )
@@ -34,10 +38,15 @@ class RestoreForm(forms.Form):
 @require_safe
 def backup(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     made, now = back_up(viewer.campaign.pk), timezone.now()
+    content, title = made.text.encode(), f"{viewer.campaign.name} {timezone.localtime(now):%Y-%m-%d}"
+    if len(content) > limits.BACKUP_BYTES:
+        # A person is told first. A script gets its file, whose name says it.
+        if "text/html" in request.headers.get("Accept", "") and "anyway" not in request.GET:
+            sizes = {"megabytes": ceil(len(content) / limits.MEGABYTE), "most": MOST_MEGABYTES}
+            return page(request, viewer, "backups/too_large.html", sizes)
+        title += " too large to upload"
     # Not even a file may give away a ride whose scene is still playing.
-    if made.told_at > now:
-        sleep(min(made.told_at - now, 2 * settings.TELLING).total_seconds())
-    return download(made.text, f"{viewer.campaign.name} {now:%Y-%m-%d}", "json", "application/json")
+    return hold_back(download(content, title, "json", "application/json"), min(made.told_at - now, LONGEST_WAIT))
 
 
 @login_required
@@ -45,8 +54,8 @@ def restore(request: HttpRequest) -> HttpResponse:
     form = RestoreForm(request.POST, request.FILES) if request.method == "POST" else RestoreForm()
     if form.is_valid():
         with shown_on(form):
-            campaign = restoring.restore(signed_in_dm(request), form.cleaned_data["file"].read())
-            messages.success(request, RESTORED)
+            campaign = restoring.restore(signed_in_dm(request), read_if_plausible(form.cleaned_data["file"]))
+            messages.success(request, RESTORED.format(campaign.name))
             return redirect(campaign)
     return render(request, "backups/restore.html", {"form": form})
 

@@ -18,4 +18,5 @@ BACKUP_BYTES = 100 * MEGABYTE
 
 
 def request_bytes(path: str) -> int:
-    return BACKUP_BYTES if path == "/restore/" else REQUEST_BYTES
+    # The form around a backup takes a little room too.
+    return BACKUP_BYTES + MEGABYTE // 16 if path == "/restore/" else REQUEST_BYTES

@@ -4,7 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -86,6 +86,12 @@ class StreamRequest(HttpResponse):
     def __init__(self, campaign_id: int, device: str, regions: Iterable[Region]) -> None:
         super().__init__(status=204)
         self.campaign_id, self.device, self.regions = campaign_id, device, tuple(regions)
+
+
+def hold_back(response: HttpResponse, wait: timedelta) -> HttpResponse:
+    """Have the server wait before it sends this response. The waiting holds no thread."""
+    response.hold_seconds = max(wait.total_seconds(), 0)  # type: ignore[attr-defined]
+    return response
 
 
 def revision(html: str) -> str:

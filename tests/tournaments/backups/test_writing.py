@@ -10,7 +10,7 @@ from rules.rulesets import RULESETS
 from rules.sheet import Sheet
 from tests.cast import LOSING, SAFE, WINNING, Cast, new_dm
 from tests.tournaments.backups.saga import live_a_saga, restored
-from tournaments.backups import views, writing
+from tournaments.backups import writing
 from tournaments.backups.format import FIGURES, OPTIONS
 from tournaments.chronicle.models import SharedLink
 
@@ -101,14 +101,11 @@ def test_the_bytes_do_not_depend_on_ids(cast):
     assert twice.get("backup").content == backup
 
 
-def test_the_download_waits_for_a_scene_to_end(cast, clock, settings, monkeypatch):
-    waits = []
-    monkeypatch.setattr(views, "sleep", waits.append)
+def test_the_download_waits_for_a_scene_to_end(cast, clock, settings):
     cast.ride(cast.bout(), 20, 1, 50)
-    cast.dm.get("backup")
+    assert cast.dm.get("backup").hold_seconds == settings.TELLING.total_seconds()
     clock.shift(settings.TELLING)
-    cast.dm.get("backup")
-    assert waits == [settings.TELLING.total_seconds()]
+    assert cast.dm.get("backup").hold_seconds == 0
 
 
 def test_play_goes_on_during_a_backup_which_sees_none_of_it(transactional_db, monkeypatch):
