@@ -1,6 +1,7 @@
 """The web server: its socket, its processes and the static files that it hands out."""
 
 import logging
+import os
 import socket
 import sys
 from collections.abc import Iterator
@@ -19,11 +20,18 @@ logger = logging.getLogger(__name__)
 
 OPEN_FILES = 10_240
 UNANSWERED_SECONDS = 45
+# Longer than Caddy's two minutes. If the site hung up first, a tap sent at that instant would get a 502.
+KEEP_ALIVE_SECONDS = 130
+# The last is how 127.0.0.1 appears when HOST is "::".
+LOCAL_PROXIES = "127.0.0.1,::1,::ffff:127.0.0.1"
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=family, dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6()
+        )
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0].lower()
         raise CommandError(f"Cannot serve on {host} port {port}: {cause}. Set PORT or HOST to another.") from error
@@ -48,12 +56,15 @@ def run(listener: socket.socket, workers: int, *, reload: bool) -> None:
     config = uvicorn.Config(
         "jousting_site.asgi:application",
         interface="asgi3",
+        # Windows' usual loop, the Proactor, closes the listener for good if a phone drops out as it is being accepted.
+        loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",
         lifespan="on",
         ws="none",
         log_level="warning",
         server_header=False,
         proxy_headers=bool(settings.PUBLIC_URL),
-        timeout_keep_alive=75,
+        forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", LOCAL_PROXIES),
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=3,
         workers=1 if reload else workers,
     )

@@ -1,13 +1,6 @@
-from django.db import connection
-from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
-
-def healthz(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    return HttpResponse("ok", content_type="text/plain")
-
+from jousting_site.health import healthz
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),

@@ -68,6 +68,7 @@ def test_all_else_that_needs_room_says_so(disk):
         upload = bytes(2 * limits.REQUEST_BYTES)
         assert evening.dm.http.post("/restore/", content=upload).status_code != 507
         with filled(disk):
+            assert evening.dm.http.get("/healthz").status_code == 503
             assert "Cannot write the backup" in complaint(run(site, "backup"))
             assert not list((disk / "data/backups").iterdir())
             assert "no space left on device" in complaint(run(own_site(disk / "another")))

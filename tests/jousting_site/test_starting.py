@@ -56,7 +56,7 @@ def test_from_the_first_link_to_ctrl_c_with_streams_open(new_site, tmp_path):
     [
         ("0.0.0.0", "192.168.1.20", "", ["open at http://localhost:81/", "Wi-Fi go to http://192.168.1.20:81/"]),
         ("0.0.0.0", None, "", ["open at http://localhost:81/", "phones cannot reach it yet."]),
-        ("::1", "192.168.1.20", "", ["open at http://[::1]:81/"]),
+        ("::1", "192.168.1.20", "", ["open at http://[::1]:81/", "cannot reach it. HOST=0.0.0.0 lets them in."]),
         ("127.0.0.1", None, "https://j.example", ["open at https://j.example/", "on to http://127.0.0.1:81/"]),
     ],
 )

@@ -10,7 +10,7 @@ from django.urls import reverse
 from jousting_site import environment, server
 from jousting_site.database import check_writable, migrate_safely
 from tournaments.campaigns.invites import first_dm_invite
-from tournaments.core.addresses import wifi_address
+from tournaments.core.addresses import EVERY_NETWORK, bracketed, is_loopback, listening_host, wifi_address
 
 
 class Command(BaseCommand):
@@ -21,8 +21,7 @@ class Command(BaseCommand):
         parser.add_argument("--reload", action="store_true", help="restart when code, a template or a style changes")
 
     def handle(self, *args: Any, reload: bool, **options: Any) -> None:
-        # Behind a proxy, only the proxy should reach the site.
-        host = environment.text("HOST") or ("127.0.0.1" if settings.PUBLIC_URL else "0.0.0.0")
+        host = listening_host()
         port = environment.number("PORT", default=8000, highest=65535)
         workers = environment.number("WORKERS", default=2 if connection.vendor == "postgresql" else 1, highest=64)
         if workers > 1 and connection.vendor != "postgresql":
@@ -41,8 +40,8 @@ class Command(BaseCommand):
 
 
 def announcement(host: str, port: int, invite: str | None) -> Iterator[str]:
-    everywhere = host in ("0.0.0.0", "::")
-    local = f"http://{'localhost' if everywhere else f'[{host}]' if ':' in host else host}:{port}"
+    everywhere = host in EVERY_NETWORK
+    local = f"http://{'localhost' if everywhere else bracketed(host)}:{port}"
     here = settings.PUBLIC_URL or local
     yield f"The lists are open at {here}/"
     if settings.PUBLIC_URL:
@@ -51,6 +50,8 @@ def announcement(host: str, port: int, invite: str | None) -> Iterator[str]:
         yield f"Phones on this Wi-Fi go to http://{wifi}:{port}/"
     elif everywhere:
         yield "This machine is on no network, so phones cannot reach it yet."
+    elif is_loopback(host):
+        yield "It serves this machine alone, so phones cannot reach it. HOST=0.0.0.0 lets them in."
     if invite:
         yield f"Create the first DM with this one-time link: {here}{reverse('invite', args=[invite])}"
     if connection.vendor == "postgresql":
