@@ -26,7 +26,7 @@ class StakeField(forms.IntegerField):
 class PriceField(forms.DecimalField):
     """Reads `2,50`, `x2.5` and `2.5 for 1`, and odds that leave out the stake: `3/2`, `3 to 2` and `evens`."""
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         figure = _plain(value)
         if figure == "evens":
             return Decimal(2)

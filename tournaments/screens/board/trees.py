@@ -61,8 +61,8 @@ class Tree:
         for at, round in enumerate(self.rounds):
             top = min(row for spot, row in self.rows.items() if spot[0] == at and self.card(spot).match.number)
             page.heading(replace(columns[at], y=columns[at].y + top * row_height, height=HEADING), round.title)
-        for spot, at in self.rows.items():
-            box = row(spot[0], at)
+        for spot, level in self.rows.items():
+            box = row(spot[0], level)
             for feeder in filter(self.rows.__contains__, self.feeders(spot)):
                 start, bend = row(feeder[0], self.rows[feeder]), box.x - GUTTER / 2
                 page.line((start.right, start.middle), (bend, start.middle), (bend, box.middle), (box.x, box.middle))
