@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from rules.sheet import RANGES, Helm, LanceSkill, Sheet
+from tournaments.campaigns.character_classes import CharacterClass, classes_in, without_remarks
 
 Meaning = TypeVar("Meaning")
 
@@ -19,27 +19,20 @@ def _words(text: str) -> set[str]:
     return set(text.split())
 
 
-_WARRIORS = _words("""
-    fighter ftr fgt fig f fighting paladin pal pa p ranger rgr rng ran r cavalier cav barbarian bbn brb barb bar
-    knight knt kn k warrior
-""")
-_OTHER_CLASSES = _words("""
-    cleric clr cl c priest priestess pr druid drd dr d mage magic mu m wizard wiz w illusionist ill i magician sorcerer
-    sorceress warlock necromancer thief thf t rogue rog assassin asn acrobat bard brd monk mnk psionicist commoner
-    nonwarrior
-""")
-_LEVEL_WORDS = _words("level lvl lev lv l")
 _ORDINARY_GEAR = _words("""
     none no n nil yes y true false ordinary normal plain standard mundane nonmagical lance shield jousting light medium
     heavy small large body kite heater buckler wooden steel
 """)
-_YES_OR_NO = dict.fromkeys(_words("yes y true x 1 ✓ ✔"), True) | dict.fromkeys(_words("no n false none 0"), False)
+_YES_OR_NO = {
+    **dict.fromkeys(_words("yes y true x 1 [x] ✓ ✔ ✅ ☑"), True),
+    **dict.fromkeys(_words("no n false none 0 [] ✗ ✘ ❌ ☐"), False),
+}
 _SKILLS = {
     **{word: LanceSkill.PROFICIENT if yes else LanceSkill.NONE for word, yes in _YES_OR_NO.items()},
     **dict.fromkeys(_words("nonproficient notproficient unskilled untrained"), LanceSkill.NONE),
-    **dict.fromkeys(_words("proficient proficiency prof p"), LanceSkill.PROFICIENT),
+    **dict.fromkeys(_words("proficient proficiency prof p trained"), LanceSkill.PROFICIENT),
     **dict.fromkeys(_words("specialized specialised specialist spec s"), LanceSkill.SPECIALIZED),
-    **dict.fromkeys(_words("specialization specialisation"), LanceSkill.SPECIALIZED),
+    **dict.fromkeys(_words("specialization specialisation expert expertise mastery"), LanceSkill.SPECIALIZED),
 }
 _HELMS = {
     **{word: Helm.PROTECTIVE if yes else Helm.NONE for word, yes in _YES_OR_NO.items()},
@@ -52,15 +45,32 @@ _DEXTERITY_SHARES = {2: 5, 3: 4, 4: 3, 5: 2, 6: 1, 14: 0, 15: -1, 16: -2, 17: -3
 
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
 _WHOLE = r"([+-]?\d{1,9})(?:[.,]0+)?"
-_MODIFIER = r"(?: ?\((?:[+-]\d+|0)(?:[/, ]+[+-]?\d+)?\))?"
-_SCORE = re.compile(rf"{_WHOLE}(?: ?/ ?(\d{{1,3}}) ?%?| ?\((\d{{2,3}}) ?%?\))?{_MODIFIER}")
-_HIT_POINTS = re.compile(rf"(?:hp:? ?)?{_WHOLE}(?: ?(?:/|of) ?{_WHOLE})?(?: ?hp)?(?: ?\(\d+d\d+[ \d+-]*\))?")
-_ARMOUR_CLASS = re.compile(rf"(?:ac:? ?)?{_WHOLE}(?: ?(?:\[[^\]]*\]|\([^)]*\)))*")
-_MAGIC = re.compile(rf"(?:[a-z ,:(]*){_WHOLE}(?:[ ,)][a-z ,()]*)?")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE_OR_TIME = re.compile(
-    rf"\d+[-/. ]*{_MONTH}.*|{_MONTH}[-/. ]*\d+.*|\d+([-/.])\d+\1\d+.*|\d+:\d\d.*|[34]\d{{4}}|0[.,]75"
+_MODIFIER = r"(?: ?[(\[](?:mod )?(?:[+-] ?\d+|0)(?:[/, ]+[+-]?\d+)?[)\]]|[ ,/|]*\+ ?\d+|[ ,/|]+-\d+)?"
+_SCORE = re.compile(rf"{_WHOLE}(?: ?/ ?(\d{{1,3}}) ?%?| ?\((\d{{2,3}}) ?%?\)| ?\([1-9]\))?{_MODIFIER}")
+_MODIFIER_FIRST = re.compile(r"(?:[+-]\d|0)(?: ?[(\[/] ?| )(\d\d?)[)\]]?")
+_HIT_POINTS = re.compile(rf"{_WHOLE}(?: ?(?:/|of|out of) ?{_WHOLE}| ?\((\d{{1,9}})\))?")
+# A word that says which of two figures is which is no mere remark.
+_FULL_AFTER = re.compile(r"(\d+)(?: hp)?[ ,(/]+(?:(?:max|maximum|full|of|out of)[.:]? ?(\d+)|(\d+) (?:max|full))\b.*")
+_NOW_AFTER = re.compile(r"(\d+)(?: hp| max)?[ ,(]+(?:(?:now|cur|current|currently):? (\d+)|(\d+) (?:now|left))\b.*")
+_TEMPORARY = re.compile(r" ?\+ ?\d+ ?(?:temp|tmp|thp).*")
+_ARMOUR_CLASS = re.compile(rf"{_WHOLE}(?: ?[(\[]([^)\]]*)[)\]])*")
+_MAGIC = re.compile(rf"(?:[^\W\d]|[ ,:('])*{_WHOLE}(?:[ ,)](?:[^\W\d]|[ ,()'])*)?")
+_LABEL = re.compile(r"^(?:hp|ac|str|dex|con)[:.]? ?|(?<=\d)(?:hp|ac)\b")
+_BRACKETED_WORDS = re.compile(r" ?[(\[](?!mod )(?=[^()\[\]]*[^\W\d])[^()\[\]]*[)\]]")
+# Words after a figure. They may hold a figure of their own only when punctuation sets them apart.
+_TRAILING_WORDS = re.compile(r"(?<=[\d)\]%])(?:(?:[,;:]| -+) ?[^\W\d].*| [^\W\d]\D*|[ *†‡?!]+)$")
+# English, and the short forms of other languages that do not begin the same.
+_MONTH = (
+    r"(?:jan(?:uary|v)?|feb(?:ruary)?|mar(?:ch|s)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|ene|févr?|mär|mrz|a[bv]r|mai|jui[nl]|ago|août|okt|déc|dez|dic)\b\.?"
 )
+_DATE_OR_TIME = re.compile(
+    rf"\d+[-/. ]*{_MONTH}[-/. \d]*|{_MONTH}[-/. ]*\d+.*|\d+([-/.])\d+\1\d+.*|\d+:\d\d.*|[34]\d{{4}}|0[.,]75"
+)
+# No armour, where armour class counts upward. Twenty less a figure is the same armour, counted down.
+UNARMOURED = 10
+# With the worst Dexterity that a character is likely to have.
+LOWEST_ASCENDING = 7
 
 
 class Strength(NamedTuple):
@@ -74,44 +84,22 @@ class HitPoints(NamedTuple):
     full: int | None
 
 
-@dataclass(frozen=True)
-class CharacterClass:
-    """One class or several. `warriors` says of each whether it is a warrior's, or None where it is not known."""
-
-    warriors: tuple[bool | None, ...] = ()
-    levels: tuple[int, ...] = ()
-
-    @property
-    def is_warrior(self) -> bool:
-        return any(self.warriors)
-
-    @property
-    def is_known(self) -> bool:
-        return None not in self.warriors
-
-
 def is_blank(text: str) -> bool:
     return _tidy(text).strip("-") in ("", "n/a")
 
 
 def read_class(text: str) -> CharacterClass:
-    tidy = re.sub(r"(?<=\d)(?:st|nd|rd|th|[.,]0+)\b", "", _tidy(text).replace("non-warrior", "nonwarrior"))
+    tidy = without_remarks(_tidy(text))
     if re.search(r"\d[.,:-]\d|(?<![\w])-\d|\d{4}", tidy) or re.fullmatch(rf"[\d\W]+{_MONTH}|{_MONTH}[\d\W]+", tidy):
         raise _unreadable(text, "a class or a level", "7, Ftr 7 or Fighter/Mage 4/5")
-    warriors: list[bool | None] = []
-    for part in tidy.split("/"):
-        words = [word for word in re.findall(r"[^\W\d_]+", part) if word not in _LEVEL_WORDS]
-        known = [word for word in words if word in _WARRIORS or word in _OTHER_CLASSES]
-        # Beside a class that is spelt out, a lone F or M is more likely the character's sex.
-        known = [word for word in known if len(word) > 1] or known[-1:]
-        if words:
-            warriors += [word in _WARRIORS for word in known] or [None]
-    return CharacterClass(tuple(warriors), tuple(map(int, re.findall(r"\d+", tidy))))
+    return classes_in(tidy)
 
 
 def read_level(text: str, character_class: CharacterClass | None = None) -> int:
     """Of several levels, the warrior's counts. The class may be written with the level or given apart from it."""
     written = read_class(text)
+    if not written.is_known and written != character_class:
+        written = read_class(_figures(text))
     levels, warriors = written.levels, written.warriors or (character_class or written).warriors
     if not levels or not (written.is_known or written == character_class):
         raise _unreadable(text, "a level", "7 or Ftr 7")
@@ -125,14 +113,16 @@ def read_level(text: str, character_class: CharacterClass | None = None) -> int:
 
 def read_strength(text: str) -> Strength:
     score, percentile = _score(text, "strength", "Strength", "16 or 18/76")
-    if score == 18 and re.search(r"[.,]00", text):
+    if re.match(r"18 ?\([1-35-9]\)", _figures(text)):
+        raise Unreadable(f"“{text}” could be exceptional Strength or a modifier. Write it like 18/07 or 18 (+3).")
+    if score == 18 and re.search(r"18[.,]00", text):
         raise Unreadable(f"“{text}” could be 18 or 18/00. Write one of those.")
     # A cavalier's percentile below 18 only counts the way to the next point.
     return Strength(score, read_percentile(percentile) if score == 18 and percentile else 0)
 
 
 def read_percentile(text: str) -> int:
-    digits = _tidy(text).removesuffix("%").strip()
+    digits = _figures(text).removesuffix("%").strip()
     if not re.fullmatch(r"\d\d|100", digits):
         raise Unreadable(
             f"Exceptional Strength runs from 18/01 to 18/00, with two digits: “{text}” is not one of those."
@@ -149,10 +139,7 @@ def read_constitution(text: str) -> int:
 
 
 def read_hit_points(text: str) -> HitPoints:
-    match = _HIT_POINTS.fullmatch(_tidy(text))
-    if not match:
-        raise _unreadable(text, "hit points", "46, or 38/46 when wounded")
-    now, full = int(match[1]), int(match[2]) if match[2] else None
+    now, full = _hit_points(text)
     if now < 0:
         raise Unreadable(f"Hit points stop at 0, so they cannot be {now}.")
     _within(max(now, 1) if full is None else full, "max_hp", "Full hit points", text)
@@ -170,22 +157,44 @@ def read_full_hit_points(text: str) -> HitPoints:
 
 
 def read_armour_class(text: str) -> int:
-    match = _ARMOUR_CLASS.fullmatch(_tidy(text))
+    return read_listed_armour_class(text, ascending=False)
+
+
+def read_listed_armour_class(text: str, ascending: bool) -> int:
+    """Counted down, and perhaps a little worse than a sheet allows. 2 [17] and 17 [2] are 2, ascending or not."""
+    first, *others = armour_class_figures(text)
+    if others:
+        return _within(min(first, *others), "armor_class", "Armour class", text)
+    if not ascending and first > UNARMOURED:
+        raise Unreadable(
+            f"Armour class {first} is from an edition that counts upward. "
+            "Here it counts down, from 10 for no armour: take the figure from 20."
+        )
+    if not ascending:
+        return _within(first, "armor_class", "Armour class", text)
+    highest = 2 * UNARMOURED - RANGES["armor_class"][0]
+    if not LOWEST_ASCENDING <= first <= highest:
+        raise Unreadable(f"Counted upward, armour class runs from {LOWEST_ASCENDING} to {highest}, not {first}.")
+    return 2 * UNARMOURED - first
+
+
+def armour_class_figures(text: str) -> list[int]:
+    """The figure as written, and the same armour counted the other way, if that stands beside it."""
+    match = _ARMOUR_CLASS.fullmatch(_figures(text))
     if not match:
         raise _unreadable(text, "an armour class", "2 or -1")
-    armour_class = int(match[1])
-    if armour_class > RANGES["armor_class"][1]:
-        _refuse_date(text)
-        raise Unreadable(
-            f"Armour class {armour_class} is from an edition that counts upward. "
-            "Here it counts down: 10 is no armour, 5 is chain and 3 is plate."
-        )
-    return _within(armour_class, "armor_class", "Armour class", text)
+    first, beside = int(match[1]), match[2] or ""
+    if re.fullmatch(r"-?\d\d?", beside) and first + int(beside) in (19, 20):
+        return [first, int(beside)]
+    return [first]
 
 
 def read_magic(text: str) -> int:
     tidy = _tidy(text).replace("+ ", "+")
-    if is_blank(text) or _words(tidy.replace("non-", "non")) <= _ORDINARY_GEAR:
+    # In "lance (+2, flaming)" the brackets hold the figure itself.
+    if re.search(r"\d", plain := _figures(tidy)) or not re.search(r"\d", tidy):
+        tidy = plain
+    if is_blank(tidy) or _words(tidy.replace("non-", "non")) <= _ORDINARY_GEAR:
         return 0
     match = _MAGIC.fullmatch(tidy)
     if not match or _DATE_OR_TIME.fullmatch(tidy):
@@ -218,19 +227,50 @@ def dexterity_share(dexterity: int) -> int:
     return next(share for highest, share in _DEXTERITY_SHARES.items() if dexterity <= highest)
 
 
+def without_dexterity(listed: int, dexterity: int) -> int:
+    best, worst = RANGES["armor_class"]
+    return max(best, min(listed - dexterity_share(dexterity), worst))
+
+
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).casefold().split())
+    plain = unicodedata.normalize("NFKC", text).replace("\ufe0f", "").replace("’", "'")
+    return " ".join(plain.translate(_DASHES).casefold().split())
+
+
+def _figures(text: str) -> str:
+    """What is left of a cell without its label and remarks. A date is refused first, or its month would be a remark."""
+    _refuse_date(text)
+    return _TRAILING_WORDS.sub("", _BRACKETED_WORDS.sub("", _LABEL.sub("", _tidy(text))).strip())
+
+
+def _hit_points(text: str) -> tuple[int, int | None]:
+    tidy = _TEMPORARY.sub("", _LABEL.sub("", _tidy(text)))
+    if match := _FULL_AFTER.fullmatch(tidy):
+        return int(match[1]), int(match[2] or match[3])
+    if match := _NOW_AFTER.fullmatch(tidy):
+        return int(match[2] or match[3]), int(match[1])
+    if match := _HIT_POINTS.fullmatch(_figures(tidy) if not _DATE_OR_TIME.fullmatch(tidy) else ""):
+        full = match[2] or match[3]
+        return int(match[1]), int(full) if full else None
+    raise _unreadable(text, "hit points", "46, or 38/46 when wounded")
 
 
 def _score(text: str, field: str, label: str, example: str) -> tuple[int, str | None]:
-    match = _SCORE.fullmatch(_tidy(text))
+    figures = _figures(text)
+    if re.fullmatch(r"[+-]\d", figures):
+        raise Unreadable(f"“{text}” is a modifier. Write the score itself, like {example}.")
+    if turned := _MODIFIER_FIRST.fullmatch(figures):
+        figures = turned[1]
+    match = _SCORE.fullmatch(figures)
     if not match:
         raise _unreadable(text, label, example)
     return _within(int(match[1]), field, label, text), match[2] or match[3]
 
 
 def _choice(text: str, meanings: Mapping[str, Meaning], what: str, example: str) -> Meaning:
-    word = re.sub(r"(?<=[a-z])[ .-]+", "", _tidy(text))
+    word = re.sub(r"(?<=[a-z\[])[ .-]+", "", _tidy(text))
+    if word not in meanings:
+        word = _BRACKETED_WORDS.sub("", word)
     if word not in meanings:
         raise _unreadable(text, what, example)
     return meanings[word]

@@ -9,12 +9,6 @@ from tournaments.campaigns.models import Knight
 from tournaments.rosters.columns import Column, written
 from tournaments.rosters.tables import NEEDS_APOSTROPHE
 
-# Hit points take two columns, because a spreadsheet would make a date of 9/12.
-EXPORTED = (
-    *(Column.NAME, Column.CLASS, Column.LEVEL, Column.CURRENT_HP, Column.MAX_HP),
-    *(Column.STRENGTH, Column.DEXTERITY, Column.CONSTITUTION, Column.BARE_ARMOUR_CLASS),
-    *(Column.SKILL, Column.LANCE, Column.SHIELD, Column.HELM, Column.PLAYED_BY, Column.TEMPER, Column.ARMS),
-)
 TEMPLATE = (
     *(Column.NAME, Column.CLASS, Column.LEVEL, Column.HIT_POINTS),
     *(Column.STRENGTH, Column.DEXTERITY, Column.CONSTITUTION, Column.ARMOUR_CLASS),
@@ -29,8 +23,8 @@ def as_csv(knights: Iterable[Knight], columns: Sequence[Column]) -> bytes:
     writer.writeheader()
     for knight in knights:
         cells = written(knight)
-        if NEEDS_APOSTROPHE.match(knight.name):
-            cells[Column.NAME] = f"'{knight.name}"
+        if NEEDS_APOSTROPHE.match(str(cells[Column.NAME])):
+            cells[Column.NAME] = f"'{cells[Column.NAME]}"
         # CSV cannot mark a cell as text, and 18(01) is the spelling that no spreadsheet takes for a date.
         cells[Column.STRENGTH] = re.sub(r"/(\d\d)", r"(\1)", str(cells[Column.STRENGTH]))
         writer.writerow(cells)

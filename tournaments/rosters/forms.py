@@ -1,12 +1,18 @@
+from dataclasses import asdict
+
 from django import forms
 from django.core import signing
 
 from tournaments.campaigns.models import PlayedBy
+from tournaments.campaigns.spellings import UNARMOURED
 from tournaments.core.refusals import Malformed
+from tournaments.rosters.choices import Choices, one_way_armour_classes
+from tournaments.rosters.importing import Previewed
+from tournaments.rosters.layout import Table
 from tournaments.rosters.reading import Entry
-from tournaments.rosters.tables import Table, table_from_file, table_from_paste
+from tournaments.rosters.tables import table_from_file, table_from_paste
 
-SALT = "roster-preview"
+SALT = "roster-preview-2"
 
 
 class SourceForm(forms.Form):
@@ -17,14 +23,14 @@ class SourceForm(forms.Form):
     file = forms.FileField(
         label="A file",
         required=False,
-        help_text="CSV, TSV or XLSX, up to 1 MB and 2,000 rows.",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
+        help_text="CSV, TSV, XLSX or Markdown, up to 1 MB and 2,000 rows.",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.md,.markdown,.xlsx"}),
     )
     cells = forms.CharField(
-        label="Or cells copied from a spreadsheet",
+        label="Or a table copied from a spreadsheet or your notes",
         required=False,
         strip=False,
-        help_text="Copy the row of headings too. Only a Name column is needed.",
+        help_text="Copy the headings too. Only a Name column is needed.",
         widget=forms.Textarea({"rows": 5, "wrap": "off", "spellcheck": "false"}),
     )
 
@@ -53,36 +59,48 @@ class ConfirmForm(forms.Form):
         empty_value=PlayedBy.PLAYER,
         help_text="Only a player's knight can be claimed, or read by the players.",
     )
-    update = forms.BooleanField(
-        label="Update the knights who are already on the roster",
+    ascending_ac = forms.BooleanField(
+        label="Armour class counts upward",
         required=False,
-        initial=True,
-        help_text="Only the columns in this roster change.",
+        help_text="As in 5th edition, where plate is 18. The site stores 20 less the figure.",
     )
     take_out_dexterity = forms.BooleanField(
         label="Take Dexterity out of armour class",
         required=False,
         help_text="A listed armour class usually includes Dexterity, and the Birthright rules want it without.",
     )
+    update = forms.BooleanField(
+        label="Update the knights who are already on the roster",
+        required=False,
+        help_text="Only what is marked “was” changes.",
+    )
+    overwrite = forms.BooleanField(
+        label="Undo what has changed on the site since the last import",
+        required=False,
+        help_text="Uses the roster's value wherever one is marked “kept”.",
+    )
 
     @classmethod
-    def offering(cls, table: Table, entries: list[Entry]) -> "ConfirmForm":
-        """A form that asks only what matters for these rows."""
-        previewed = [table.to_data(), [entry.before.pk for entry in entries if entry.before]]
-        form = cls(initial={"previewed": signing.dumps(previewed, salt=SALT, compress=True)})
+    def offering(cls, table: Table, entries: list[Entry], choices: Choices) -> "ConfirmForm":
+        """A form that asks only what matters for these rows, and carries the other choices unseen."""
+        previewed = [table.to_data(), [[bool(entry.before), entry.basis] for entry in entries]]
+        form = cls(initial=asdict(choices) | {"previewed": signing.dumps(previewed, salt=SALT, compress=True)})
         matters = {
             "played_by": any(entry.lacks_a_player for entry in entries),
-            "update": any(
-                entry.is_change or (entry.before and entry.bare_armour_class is not None) for entry in entries
-            ),
+            "ascending_ac": any(choices.ascending_ac or each >= UNARMOURED for each in one_way_armour_classes(table)),
             "take_out_dexterity": any(entry.bare_armour_class is not None for entry in entries),
+            "update": any(entry.could_update for entry in entries),
+            "overwrite": any(entry.could_overwrite for entry in entries),
         }
-        form.fields = {name: field for name, field in form.fields.items() if matters.get(name, True)}
+        for name, matter in matters.items():
+            if not matter:
+                form.fields[name].widget = forms.HiddenInput()
         return form
 
-    def clean_previewed(self) -> tuple[Table, set[int]]:
+    def clean_previewed(self) -> tuple[Table, Previewed]:
         try:
-            table, offered = signing.loads(self.cleaned_data["previewed"], salt=SALT)
+            data, shown = signing.loads(self.cleaned_data["previewed"], salt=SALT)
         except signing.BadSignature as error:
-            raise forms.ValidationError("This preview is damaged. Import the roster again.") from error
-        return Table.from_data(table), set(offered)
+            raise forms.ValidationError("This preview is damaged or out of date. Import the roster again.") from error
+        table = Table.from_data(data)
+        return table, dict(zip(table.rows, map(tuple, shown), strict=True))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tournaments.rosters.columns import Column, written
+from tournaments.rosters.columns import FIELDS, Column, written
+from tournaments.rosters.layout import Table
 from tournaments.rosters.reading import Entry, faults_in
-from tournaments.rosters.tables import Table
 
 FAULTS_LISTED = 10
 
@@ -18,6 +18,8 @@ class Cell:
     reading: str
     typed: str
     was: str
+    # The site's value stays, though the roster's differs.
+    kept: bool
     without_dexterity: str
     doubt: str
     fault: str
@@ -35,6 +37,9 @@ def preview(table: Table, entries: list[Entry]) -> dict[str, Any]:
     shown = {*table.headings, Column.LEVEL}
     if not {Column.CURRENT_HP, Column.MAX_HP} <= shown:
         shown.add(Column.HIT_POINTS)
+    # A class may be written with the level, and nothing may change unseen.
+    if Column.WARRIOR not in shown and any("warrior" in entry.values for entry in entries):
+        shown.add(Column.CLASS)
     columns = [column for column in Column if column in shown]
     faults = faults_in(table, entries)
     return {
@@ -42,7 +47,8 @@ def preview(table: Table, entries: list[Entry]) -> dict[str, Any]:
         "columns": columns,
         "rows": [_row(entry, columns) for entry in entries],
         "new": sum(not entry.before for entry in entries),
-        "known": sum(bool(entry.before) for entry in entries),
+        "updated": sum(entry.is_change for entry in entries),
+        "unchanged": sum(bool(entry.before) and not entry.is_change for entry in entries),
         "doubts": sum(len(entry.doubts) for entry in entries),
         "faults": faults[:FAULTS_LISTED],
         "more_faults": len(faults[FAULTS_LISTED:]),
@@ -53,8 +59,10 @@ def _row(entry: Entry, columns: list[Column]) -> Row:
     now = written(entry.knight)
     before = written(entry.before) if entry.before else now
     bare, cells = entry.bare_armour_class, []
+    if bare == entry.values.get("armor_class"):
+        bare = None
     for column in columns:
-        typed, fault = entry.cells.get(column, ""), entry.faults.get(column, "")
+        typed, fault = entry.row.cells.get(column, ""), entry.faults.get(column, "")
         reading = typed if fault else str(now[column])
         cells.append(
             Cell(
@@ -62,9 +70,10 @@ def _row(entry: Entry, columns: list[Column]) -> Row:
                 reading,
                 typed="" if typed.casefold() == reading.casefold() else typed,
                 was="" if fault or before[column] == now[column] else str(before[column]),
+                kept=not entry.kept.keys().isdisjoint(FIELDS[column]),
                 without_dexterity=str(bare) if column == Column.ARMOUR_CLASS and bare is not None and not fault else "",
                 doubt=entry.doubts.get(column, ""),
                 fault=fault,
             )
         )
-    return Row(entry.row, "update" if entry.is_change else "unchanged" if entry.before else "new", cells)
+    return Row(entry.row.number, "update" if entry.is_change else "unchanged" if entry.before else "new", cells)

@@ -1,209 +1,178 @@
-"""What each row of a table means: the knight that it makes, and the doubt or fault at any of its cells."""
+"""What each row of a table would store: a new knight, or changes to one who is on the roster."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+import hashlib
+import json
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
-from rules.sheet import RANGES, LanceSkill, Sheet
-from rules.tempers import Temper
+from rules.sheet import LanceSkill, Sheet
 from tournaments.campaigns import spellings
 from tournaments.campaigns.generation import usual_hit_points
-from tournaments.campaigns.models import Knight, PlayedBy
-from tournaments.campaigns.spellings import CharacterClass, Unreadable
+from tournaments.campaigns.models import Knight
 from tournaments.core import limits
-from tournaments.heraldry.arms import Arms
+from tournaments.core.names import name_key
+from tournaments.rosters import markdown
+from tournaments.rosters.choices import Choices
 from tournaments.rosters.columns import Column
-from tournaments.rosters.tables import Table
+from tournaments.rosters.layout import Table
+from tournaments.rosters.matching import former_namesakes, grouped, last_imported, pair_namesakes, values_of
+from tournaments.rosters.rows import Row
 
-Meaning = TypeVar("Meaning")
-
-_FIGURES: dict[Column, tuple[str, Callable[[str], object]]] = {
-    Column.WARRIOR: ("warrior", spellings.read_yes_or_no),
-    Column.DEXTERITY: ("dexterity", spellings.read_dexterity),
-    Column.CONSTITUTION: ("constitution", spellings.read_constitution),
-    Column.ARMOUR_CLASS: ("armor_class", spellings.read_armour_class),
-    Column.BARE_ARMOUR_CLASS: ("armor_class", spellings.read_armour_class),
-    Column.SKILL: ("lance_skill", spellings.read_skill),
-    Column.LANCE: ("lance_bonus", spellings.read_magic),
-    Column.SHIELD: ("shield_bonus", spellings.read_magic),
-    Column.HELM: ("helm", spellings.read_helm),
-}
-# In these columns an empty cell says "none". In any other it says nothing.
-_NONE_WHEN_BLANK = {Column.SKILL: LanceSkill.NONE, Column.LANCE: 0, Column.SHIELD: 0}
-_PLAYERS = {who.value: who for who in PlayedBy} | {"pc": PlayedBy.PLAYER, "gm": PlayedBy.DM, "npc": PlayedBy.DM}
+_ONE_CELL = {"strength", "exceptional"}
 
 
 class Entry:
-    """One row. `knight` is what it would store: a new knight, or a changed copy of `before`, who is on the roster."""
+    """One row. `knight` is what it would store: a new knight, or a changed copy of `before`.
 
-    def __init__(self, row: int, cells: dict[Column, str], before: Knight | None) -> None:
-        self.row, self.cells, self.before = row, cells, before
-        self.doubts: dict[Column, str] = {}
-        self.faults: dict[Column, str] = {}
-        self.knight = copy(before) if before else Knight()
-        self._figures: dict[str, Any] = (before.sheet if before else Sheet(cells[Column.NAME])).to_data()
-        self._read_name()
-        self._read_class_and_level()
-        self._read_hit_points()
-        self._read_strength()
-        self._read_figures()
-        self.knight.sheet = Sheet(**self._figures)
-        self._read_arms()
-        self._read_who_plays()
+    `values` is all that the row says, and `kept` the part that gives way to later changes made on the site.
+    """
 
-    def has(self, column: Column) -> bool:
-        return not spellings.is_blank(self.cells.get(column, ""))
-
-    @property
-    def is_change(self) -> bool:
-        fields = ("sheet", "arms", "played_by", "temper")
-        return self.before is not None and any(getattr(self.knight, f) != getattr(self.before, f) for f in fields)
+    def __init__(self, row: Row, before: Knight | None, choices: Choices) -> None:
+        self.row, self.before = row, before
+        self.doubts, self.faults = dict(row.doubts), dict(row.faults)
+        name = row.name or "(no name)"
+        self.knight = copy(before) if before else Knight(sheet=Sheet(name), played_by=choices.played_by)
+        self._stored = values_of(self.knight)
+        self.values = dict(row.values)
+        self.bare_armour_class: int | None = None
+        self._settle_armour_class(choices.take_out_dexterity)
+        changes = self._changes()
+        self.kept = self._said_before(changes)
+        self.could_overwrite = bool(self.kept)
+        if choices.overwrite:
+            self.kept = {}
+        changes = {field: value for field, value in changes.items() if field not in self.kept}
+        changes |= self._hit_points(changes)
+        self.could_update = bool(before) and any(self._stored[field] != value for field, value in changes.items())
+        self.is_change = self.could_update and choices.update
+        if self.is_change or not before:
+            self._apply(changes)
+        self._check()
 
     @property
     def lacks_a_player(self) -> bool:
-        return not (self.before or self.has(Column.PLAYED_BY))
+        return not (self.before or self.row.has(Column.PLAYED_BY))
 
     @property
-    def bare_armour_class(self) -> int | None:
-        """The listed armour class with Dexterity taken out, where that makes a difference."""
-        if not self.has(Column.ARMOUR_CLASS) or self.has(Column.BARE_ARMOUR_CLASS):
-            return None
-        (best, worst), listed = RANGES["armor_class"], self._figures["armor_class"]
-        bare: int = max(best, min(listed - spellings.dexterity_share(self._figures["dexterity"]), worst))
-        return None if bare == listed else bare
-
-    def take_out_dexterity(self) -> None:
-        if (bare := self.bare_armour_class) is not None:
-            self.knight.sheet = replace(self.knight.sheet, armor_class=bare)
-
-    def _read(self, column: Column, read: Callable[[str], Meaning]) -> Meaning | None:
-        try:
-            return read(self.cells[column]) if self.has(column) else None
-        except Unreadable as error:
-            self.faults[column] = str(error)
-            return None
-
-    def _read_name(self) -> None:
-        name = self.cells[Column.NAME]
-        if not name:
-            self.faults[Column.NAME] = "A knight needs a name."
-            self._figures["name"] = "(no name)"
-        elif len(name) > limits.NAME_LENGTH:
-            self.faults[Column.NAME] = f"A name can have at most {limits.NAME_LENGTH} characters."
-        elif len(self.cells) > 1 and not any(self.has(column) for column in self.cells if column != Column.NAME):
-            self.doubts[Column.NAME] = "This row has only a name. If it is a note and not a knight, delete it."
-
-    def _read_class_and_level(self) -> None:
-        calling = self._read(Column.CLASS, spellings.read_class) or CharacterClass()
-        with_class = None
-        if calling.levels:
-            with_class = self._read(Column.CLASS, lambda text: spellings.read_level(text, calling))
-        level = self._read(Column.LEVEL, lambda text: spellings.read_level(text, calling))
-        if level is None:
-            level = with_class
-        elif with_class not in (None, level):
-            self.faults[Column.LEVEL] = f"The class says level {with_class}, and this says {level}."
-        elif not calling.warriors:
-            calling = self._read(Column.LEVEL, spellings.read_class) or calling
-        if level is not None:
-            self._figures["level"] = level
-        elif Column.LEVEL in self.cells and not (self.before or self.has(Column.LEVEL)):
-            self.doubts[Column.LEVEL] = f"No level is given, so it is {self._figures['level']}."
-        if calling.warriors:
-            self._figures["warrior"] = calling.is_warrior
-        if not (calling.is_known or calling.is_warrior or self.has(Column.WARRIOR)):
-            self.doubts[Column.CLASS] = "The site does not know this class, and takes it for a non-warrior's."
-
-    def _read_hit_points(self) -> None:
-        """A lone figure under "HP" is the wounded one beside "Max HP", the full one beside "Current HP", else both."""
-        said: dict[str, int] = {}
-        for column in (Column.MAX_HP, Column.CURRENT_HP, Column.HIT_POINTS):
-            if points := self._read(column, spellings.read_hit_points):
-                alone = {Column.MAX_HP: ["max_hp"], Column.CURRENT_HP: ["hp"]}.get(column)
-                fields = alone or [field for field in ("hp", "max_hp") if field not in said]
-                figures = (
-                    {"hp": points.now, "max_hp": points.full} if points.full else dict.fromkeys(fields, points.now)
-                )
-                if any(said.setdefault(field, figure) != figure for field, figure in figures.items()):
-                    self.faults[column] = "This disagrees with the other column of hit points."
-                at = column
+    def basis(self) -> str:
+        """A digest of all that the outcome depends on, beside the row and the choices."""
+        facts: list[Any] = [self.doubts.get(Column.NAME)]
         if self.before:
-            full = said.get("max_hp", self._figures["max_hp"])
-            wounded = self._figures["hp"] < self._figures["max_hp"]
-            now = said.get("hp", min(self._figures["hp"], full) if wounded else full)
+            facts += [self.before.pk, self.before.guest_id, self._stored, last_imported(self.before)]
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
+
+    def _settle_armour_class(self, take_out_dexterity: bool) -> None:
+        if (listed := self.row.listed_armour_class) is None:
+            return
+        whole = min(listed, spellings.UNARMOURED)
+        bare = spellings.without_dexterity(listed, self.values.get("dexterity", self._stored["dexterity"]))
+        self.bare_armour_class = None if bare == whole else bare
+        self.values["armor_class"] = bare if take_out_dexterity else whole
+        if listed != whole and not take_out_dexterity:
+            self.doubts[Column.ARMOUR_CLASS] = f"This makes {listed}, and the rules stop at {whole}."
+
+    def _changes(self) -> dict[str, Any]:
+        changes = {field: value for field, value in self.values.items() if value != self._stored[field]}
+        if "strength" not in changes and self._stored["strength"] != 18:
+            changes.pop("exceptional", None)
+        if not _corrects_a_capital(self.row.name, self._stored["name"]):
+            changes.pop("name", None)
+        return changes
+
+    def _said_before(self, changes: dict[str, Any]) -> dict[str, Any]:
+        last = last_imported(self.before) if self.before else {}
+        new = {field for field, value in self.values.items() if last.get(field) != value}
+        if new & _ONE_CELL:
+            new |= _ONE_CELL
+        return {field: value for field, value in changes.items() if field not in new}
+
+    def _hit_points(self, changes: dict[str, Any]) -> dict[str, int]:
+        at, now, full = self.row.hit_points_at, self._stored["hp"], self._stored["max_hp"]
+        if not self.before:
+            level = changes.get("level", self._stored["level"])
+            full = self.values.get("max_hp", self.values.get("hp", usual_hit_points(level)))
+            now = self.values.get("hp", full)
         else:
-            full = said.get("max_hp", said.get("hp", usual_hit_points(self._figures["level"])))
-            now = said.get("hp", full)
+            # Unless the row says otherwise, a wound stays as deep as it was, and the slain stay slain.
+            gained = changes.get("max_hp", full) - full
+            full += gained
+            if "hp" in self.values and "hp" not in self.kept:
+                now = self.values["hp"]
+            else:
+                now = min(now + max(gained, 0), full) if now else 0
+            if now and not self._stored["hp"]:
+                self.doubts[at] = "This knight is at 0 hit points, and this raises them."
+            elif gained < 0 and "hp" not in self.values and at == Column.HIT_POINTS:
+                self.doubts[at] = f"One figure is the full hit points. If it is a wound, write {full}/{full - gained}."
         if not full:
             self.faults[at] = "A knight at 0 needs their full hit points too, as in 0/46."
         elif now > full:
             self.faults[at] = f"{now} hit points now is more than the {full} in full."
         else:
-            self._figures.update(hp=now, max_hp=full)
+            return {"hp": now, "max_hp": full}
+        return {field: self._stored[field] for field in ("hp", "max_hp")}
 
-    def _read_strength(self) -> None:
-        if strength := self._read(Column.STRENGTH, spellings.read_strength):
-            self._figures["strength"], self._figures["exceptional"] = strength
-        if self._figures["strength"] != 18:
-            return
-        if self.cells.get(Column.EXCEPTIONAL) == "0":
-            self.doubts[Column.EXCEPTIONAL] = "0 is read as none. For 18/00, write 100."
-        elif apart := self._read(Column.EXCEPTIONAL, lambda text: spellings.read_percentile(text.zfill(2))):
-            if strength and strength.exceptional not in (0, apart):
-                self.faults[Column.EXCEPTIONAL] = "This disagrees with the Strength column."
-            self._figures["exceptional"] = apart
+    def _apply(self, changes: dict[str, Any]) -> None:
+        figures = self.knight.figures | {"name": self.knight.name}
+        for field, value in changes.items():
+            if field in figures:
+                figures[field] = value
+            else:
+                setattr(self.knight, field, value)
+        self.knight.sheet = Sheet.from_data(figures)
 
-    def _read_figures(self) -> None:
-        for column, (field, read) in _FIGURES.items():
-            if column in self.cells:
-                value = self._read(column, read) if self.has(column) else _NONE_WHEN_BLANK.get(column)
-                if value is not None:
-                    self._figures[field] = value
-        if self.cells.get(Column.HELM) and not self.has(Column.HELM):
-            self.doubts[Column.HELM] = "This is read as an empty cell. For a bare head, write “none”."
-        if not self._figures["warrior"]:
-            if self._figures["exceptional"] and self.has(Column.STRENGTH):
+    def _check(self) -> None:
+        row, figures = self.row, self.knight.figures
+        if not self.before:
+            self._check_newcomer()
+        if not figures["warrior"]:
+            if figures["exceptional"] and row.has(Column.STRENGTH):
                 self.doubts[Column.STRENGTH] = "Usually only warriors have exceptional Strength. It is kept."
-            if self._figures["lance_skill"] == LanceSkill.SPECIALIZED and self.has(Column.SKILL):
+            if figures["lance_skill"] == LanceSkill.SPECIALIZED and row.has(Column.SKILL):
                 self.doubts[Column.SKILL] = "Usually only fighters specialise. It is kept."
-
-    def _read_arms(self) -> None:
-        if self.has(Column.ARMS):
-            try:
-                self.knight.arms = Arms.from_blazon(self.cells[Column.ARMS]).code
-            except ValueError:
-                instead = "the present arms stay" if self.before else "others will be granted"
-                self.doubts[Column.ARMS] = f"The site cannot draw this blazon, so {instead}."
-
-    def _read_who_plays(self) -> None:
-        self.knight.temper = self._read(Column.TEMPER, _read_temper) or self.knight.temper
-        if not self.has(Column.PLAYED_BY):
-            return
-        who = _PLAYERS.get(self.cells[Column.PLAYED_BY].casefold().removeprefix("the ").removeprefix("a "))
-        if not who:
-            self.doubts[Column.PLAYED_BY] = "This is not “player”, “DM” or “site”, and is taken for a player's name."
-        self.knight.played_by = who or PlayedBy.PLAYER
-        if self.knight.guest_id and self.knight.is_private:
+        if self.is_change and self.knight.guest_id and self.knight.is_private:
             self.doubts[Column.PLAYED_BY] = f"{self.knight.guest} plays this knight now, and would lose the seat."
 
+    def _check_newcomer(self) -> None:
+        row = self.row
+        if not name_key(row.name):
+            self.faults[Column.NAME] = "A knight needs a name."
+        elif len(row.name) > limits.NAME_LENGTH:
+            self.faults[Column.NAME] = f"A name can have at most {limits.NAME_LENGTH} characters."
+        elif len(row.cells) > 1 and not any(row.has(column) for column in row.cells if column != Column.NAME):
+            self.doubts[Column.NAME] = "There is only a name here. If it is a note and not a knight, delete it."
+        if Column.LEVEL in row.cells and "level" not in row.values and not row.has(Column.LEVEL):
+            self.doubts[Column.LEVEL] = f"No level is given, so it is {self._stored['level']}."
 
-def read_entries(table: Table, roster: Iterable[Knight] = ()) -> list[Entry]:
-    called: dict[str, list[Knight]] = defaultdict(list)
-    for knight in roster:
-        called[_folded(knight.name)].append(knight)
-    entries, first_rows = [], dict[str, int]()
-    for row, cells in table.rows.items():
-        name = _folded(cells[Column.NAME])
-        entry = Entry(row, cells, next(iter(called[name]), None))
-        if name and first_rows.setdefault(name, row) != row:
-            entry.faults[Column.NAME] = f"Row {first_rows[name]} has this name too."
-        elif len(called[name]) > 1:
-            entry.faults[Column.NAME] = "Two knights on the roster have this name. Rename one of them first."
-        entries.append(entry)
-    return entries
+
+def read_entries(table: Table, knights: Iterable[Knight] = (), choices: Choices | None = None) -> list[Entry]:
+    choices, knights = choices or Choices(), list(knights)
+    rows = [Row(number, cells, choices.ascending_ac) for number, cells in table.rows.items()]
+    # A name that was stored with its markup is still the name in that cell.
+    as_read = str if table.is_export else markdown.plain
+    called = grouped((each for each in knights if not each.retired), lambda each: name_key(as_read(each.name)))
+    former, entries = former_namesakes(knights), {}
+    for name, namesakes in grouped(rows, lambda row: name_key(row.name)).items():
+        pairs = pair_namesakes(namesakes, called[name])
+        if len(called[name]) == 1 and not pairs:
+            pairs = {namesakes[0]: called[name][0]}
+        # Where the name is new, its first row is the knight. Only an export may hold more, as twins can be stored.
+        rightful = next(iter(pairs), namesakes[0])
+        for row in namesakes:
+            entry = Entry(row, pairs.get(row), choices) if called[name] else _newcomer(row, former[name], choices)
+            entries[row] = entry
+            if entry.before or not name:
+                continue
+            double = f"{table.row_word.title()} {rightful.number} has this name too."
+            if row is not rightful and not table.is_export:
+                entry.faults[Column.NAME] = double
+            elif len(called[name]) > max(len(pairs), 1):
+                entry.faults[Column.NAME] = "Two knights on the roster have this name. Rename one of them first."
+            elif row is not rightful:
+                entry.doubts[Column.NAME] = f"{double} Each is a knight of their own."
+    return [entries[row] for row in rows]
 
 
 def faults_in(table: Table, entries: Iterable[Entry]) -> list[str]:
@@ -211,16 +180,31 @@ def faults_in(table: Table, entries: Iterable[Entry]) -> list[str]:
 
 
 def placed(table: Table, entry: Entry, column: Column, message: str) -> str:
-    return f"Row {entry.row}, column “{table.headings[column]}”: {message}"
+    return f"{table.row_word.title()} {entry.row.number}, {table.column_word} “{table.headings[column]}”: {message}"
 
 
-def _read_temper(text: str) -> Temper:
-    try:
-        return Temper(text.casefold())
-    except ValueError:
-        raise Unreadable(f"“{text}” is not a temper. Write squire, habit or champion.") from None
+def _newcomer(row: Row, former: list[Knight], choices: Choices) -> Entry:
+    """A row whose name is not on the roster. If it is just what a knight was last imported from, it is still theirs."""
+    for knight in former:
+        if row.values.items() <= last_imported(knight).items():
+            entry = Entry(row, knight, replace(choices, update=False, overwrite=False))
+            entry.could_update = entry.could_overwrite = False
+            since = "has retired" if knight.retired else "has been renamed"
+            entry.doubts[Column.NAME] = f"This knight {since} since this was imported, and is left alone."
+            return entry
+    entry = Entry(row, None, choices)
+    if former and former[0].retired:
+        entry.doubts[Column.NAME] = (
+            "A retired knight has this name, and this makes a second. To have the first back, bring them out of "
+            "retirement before you import."
+        )
+    elif former:
+        entry.doubts[Column.NAME] = f"{former[0].name} was imported under this name, and this makes a second knight."
+    return entry
 
 
-def _folded(name: str) -> str:
-    """Phones curl an apostrophe that a spreadsheet leaves straight."""
-    return unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
+def _corrects_a_capital(typed: str, stored: str) -> bool:
+    """A name all in capitals or all without them is only how that roster is typed."""
+    if typed.isupper() or typed.islower():
+        return False
+    return list(filter(str.isupper, typed)) != list(filter(str.isupper, stored))

@@ -1,69 +1,31 @@
-"""Finding the table of knights in a file or in pasted cells. What each cell means is left to `reading`."""
+"""Turning a file or pasted cells into rows. `layout` finds the knights among them, and `reading` what cells mean."""
 
 import csv
 import io
-import math
 import re
-import unicodedata
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import chain, islice
-from typing import IO, Any, Self
+from itertools import islice
+from typing import IO, Any
 from zipfile import ZipFile
-
-from charset_normalizer import from_bytes
 
 from tournaments.core.limits import MEGABYTE
 from tournaments.core.refusals import Malformed
-from tournaments.rosters.columns import Column, column_headed
+from tournaments.rosters import markdown
+from tournaments.rosters.layout import MAX_COLUMNS, Cells, Table, likeness, table_in
 
 MAX_BYTES = MEGABYTE
 MAX_UNPACKED_BYTES = 10 * MEGABYTE
-MAX_ROWS = 2000
-MAX_COLUMNS = 256
-# No cell that can be read is this long, so nothing is lost by keeping only the start of one.
-CELL_LENGTH = 120
-HEADER_WITHIN = 50
 ROWS_IN_A_SHEET = 1_048_576
 
 TOO_LARGE = "This roster is larger than 1 MB. Keep only the knights, or import it in parts."
-NO_HEADER = (
-    f"None of the first {HEADER_WITHIN} rows has a column headed Name. "
-    "Put a row of headings, such as Name, Class, Level and HP, above the knights."
-)
 # An apostrophe in front keeps a spreadsheet from taking a CSV cell for a formula, a number or a date.
 NEEDS_APOSTROPHE = re.compile(r"'*[=+\-@\d]")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]")
-_EMPTY_OR_RULED = re.compile(r"[\s\-=_~*+:|`]*")
-_SUMS = ("total", "totals", "sum", "average")
-
-Cells = Sequence[str]
 
 
 class _BadQuotes(Malformed):
     pass
-
-
-@dataclass(frozen=True)
-class Table:
-    """Each row's cells, by the row's number in a spreadsheet. `remarks` say what else was passed over."""
-
-    headings: dict[Column, str]
-    rows: dict[int, dict[Column, str]]
-    ignored: list[str]
-    remarks: list[str]
-
-    def to_data(self) -> list[Any]:
-        rows = [[number, *cells.values()] for number, cells in self.rows.items()]
-        return [self.headings, rows, self.ignored, self.remarks]
-
-    @classmethod
-    def from_data(cls, data: list[Any]) -> Self:
-        written, rows, ignored, remarks = data
-        headings = {Column(column): heading for column, heading in written.items()}
-        return cls(headings, {row[0]: dict(zip(headings, row[1:], strict=True)) for row in rows}, ignored, remarks)
 
 
 def table_from_file(file: IO[bytes]) -> Table:
@@ -72,11 +34,13 @@ def table_from_file(file: IO[bytes]) -> Table:
         raise Malformed(TOO_LARGE)
     if content.startswith(b"PK\x03\x04"):
         return _table_from_workbook(content)
-    # With any threshold, a short list of much-accented names is rejected as noise.
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
-    if text is None or "\x00" in str(text):
+    # Imported late, so that a site that never sees a roster does not load the library.
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\x00" in text:
         raise Malformed("This file is neither readable text nor an XLSX workbook. Save it as XLSX or as CSV UTF-8.")
-    return _table_from_text(str(text))
+    return _table_from_text(text)
 
 
 def table_from_paste(text: str) -> Table:
@@ -88,14 +52,31 @@ def table_from_paste(text: str) -> Table:
 def _table_from_text(text: str) -> Table:
     if not text.strip():
         raise Malformed("This roster is empty.")
-    separator = max("\t,;|", key=lambda separator: _best_header(_split(text, separator))[0])
+    separator = max("\t,;|", key=lambda separator: likeness(_split(text, separator)))
+    tables = [(likeness(cells for _, cells in table), table) for table in markdown.tables_in(text)]
+    as_markdown = max((score for score, _ in tables), default=0)
+    if as_markdown and (separator == "|" or as_markdown >= likeness(_split(text, separator))):
+        return _table_from_markdown(tables)
     try:
-        return _table(_split(text, separator, strict=True), [])
+        return table_in(enumerate(_split(text, separator, strict=True), 1), [], may_be_split=separator in ",;")
     except _BadQuotes:
         if separator != "\t":
             raise
     # Some spreadsheets copy cells without quoting them, and then a quotation mark is only a character.
-    return _table((line.rstrip("\r\n").split("\t") for line in io.StringIO(text, newline="")), [])
+    return table_in(enumerate((line.rstrip("\r\n").split("\t") for line in io.StringIO(text, newline="")), 1), [])
+
+
+def _table_from_markdown(tables: list[tuple[int, list[markdown.Line]]]) -> Table:
+    """Reads the table that is most like a roster, and any other with the same headings."""
+    _, best = max(tables, key=lambda scored: scored[0])
+    rows, remarks = list(best), []
+    for _, table in tables:
+        (number, headings), *body = table
+        if table is not best and headings == best[0][1]:
+            rows += body
+        elif table is not best:
+            remarks.append(f"The table at line {number} has other headings, and was passed over.")
+    return table_in(iter(rows), remarks)
 
 
 def _split(text: str, separator: str, strict: bool = False) -> Iterator[Cells]:
@@ -123,8 +104,9 @@ def _table_from_workbook(content: bytes) -> Table:
         ):
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             # Of sheets that look equally like a roster, the one that was open is meant.
-            sheet = max(sheets, key=lambda sheet: (_best_header(_sheet_rows(sheet))[0], sheet is book.active))
-            return _table(_sheet_rows(sheet), [f"Only the sheet “{sheet.title}” was read."] if sheets[1:] else [])
+            sheet = max(sheets, key=lambda sheet: (likeness(_sheet_rows(sheet)), sheet is book.active))
+            remarks = [f"Only the sheet “{sheet.title}” was read."] if sheets[1:] else []
+            return table_in(enumerate(_sheet_rows(sheet), 1), remarks)
     except Malformed:
         raise
     # A damaged workbook can fail in the zip, XML or spreadsheet layer, each with errors of its own.
@@ -137,70 +119,3 @@ def _sheet_rows(sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()
     for row in islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), ROWS_IN_A_SHEET):
         yield [] if row.count(None) == len(row) else ["" if value is None else str(value) for value in row]
-
-
-def _best_header(rows: Iterable[Cells]) -> tuple[int, int]:
-    """How many headings the likeliest header row has, and its index. Title rows may stand above it."""
-    best = (0, 0)
-    for index, row in enumerate(islice(rows, HEADER_WITHIN)):
-        columns = {column_headed(cell[:CELL_LENGTH]) for cell in row[:MAX_COLUMNS] if cell} - {None}
-        if Column.NAME in columns and len(columns) > best[0]:
-            best = (len(columns), index)
-    return best
-
-
-def _table(source: Iterator[Cells], remarks: list[str]) -> Table:
-    top = list(islice(source, HEADER_WITHIN))
-    found, start = _best_header(top)
-    if not found:
-        raise Malformed(NO_HEADER)
-    header = [_tidy(cell) for cell in top[start][:MAX_COLUMNS]]
-    places = _places(header, start + 1)
-    rows: dict[int, dict[Column, str]] = {}
-    unheaded: set[int] = set()
-    filled = (
-        (number, row)
-        for number, row in enumerate(chain(top[start + 1 :], source), start + 2)
-        if row and not _EMPTY_OR_RULED.fullmatch("".join(row))
-    )
-    for count, (number, row) in enumerate(filled, 1):
-        if count > MAX_ROWS:
-            raise Malformed(f"This roster has more than {MAX_ROWS:,} rows. Import it in parts.")
-        if "".join(row[len(top[start]) :]).strip():
-            raise Malformed(
-                f"Row {number} has more cells than there are headings. "
-                "If a cell holds a comma or a semicolon, put quotation marks around it."
-            )
-        unheaded.update(place for place, cell in enumerate(row[:MAX_COLUMNS]) if cell and not header[place])
-        cells = {column: _tidy(row[place]) if place < len(row) else "" for column, place in places.items()}
-        if all(column_headed(cell) == column for column, cell in cells.items()):
-            remarks.append(f"Row {number} repeats the headings, and was passed over.")
-        elif cells[Column.NAME].casefold().rstrip(":") in _SUMS and not cells.get(Column.CLASS):
-            remarks.append(f"Row {number} adds up the others, and was passed over.")
-        elif any(cells.values()):
-            rows[number] = cells
-    if not rows:
-        raise Malformed("This roster has headings, but no knights under them.")
-    ignored = [
-        heading or f"column {place + 1} (no heading)"
-        for place, heading in enumerate(header)
-        if place not in places.values() and (heading or place in unheaded)
-    ]
-    return Table({column: header[place] for column, place in places.items()}, rows, ignored, remarks)
-
-
-def _places(header: Cells, number: int) -> dict[Column, int]:
-    places: dict[Column, int] = {}
-    for place, heading in enumerate(header):
-        if column := column_headed(heading):
-            if column in places:
-                raise Malformed(
-                    f"Row {number}: the columns “{header[places[column]]}” and “{heading}” are both read as {column}. "
-                    "Rename or delete one."
-                )
-            places[column] = place
-    return places
-
-
-def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split())[:CELL_LENGTH])

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,12 +12,14 @@ from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned
 from tournaments.core.responses import download
 from tournaments.rosters import exporting
-from tournaments.rosters.columns import Column
+from tournaments.rosters.choices import Choices, counts_upward, remembered
+from tournaments.rosters.columns import EXPORTED, Column
 from tournaments.rosters.forms import ConfirmForm, SourceForm
 from tournaments.rosters.importing import import_roster
+from tournaments.rosters.layout import Table
+from tournaments.rosters.matching import knights_of
 from tournaments.rosters.preview import preview
 from tournaments.rosters.reading import read_entries
-from tournaments.rosters.tables import Table
 
 FORMATS = {
     "csv": (exporting.as_csv, "text/csv; charset=utf-8"),
@@ -26,34 +29,44 @@ FORMATS = {
 
 @for_dms
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if "previewed" in request.POST:
+        # A choice was changed, and the same roster is read again.
+        chosen = cleaned(ConfirmForm(request.POST))
+        table, _ = chosen.pop("previewed")
+        return _preview(request, viewer, table, Choices(**chosen), SourceForm())
     source = SourceForm(request.POST, request.FILES) if request.method == "POST" else SourceForm()
-    if source.is_valid():
-        return _preview(request, viewer, source.table, source)
-    return page(request, viewer, "rosters/import.html", {"source": source})
+    if not source.is_valid():
+        return page(request, viewer, "rosters/import.html", {"source": source})
+    choices = remembered(viewer.campaign, source.table)
+    if (upward := counts_upward(source.table)) is not None:
+        choices = replace(choices, ascending_ac=upward)
+    return _preview(request, viewer, source.table, choices, source)
 
 
 @for_dms
 @require_POST
 def confirm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    choices = cleaned(ConfirmForm(request.POST))
-    table, offered = choices.pop("previewed")
+    chosen = cleaned(ConfirmForm(request.POST))
+    table, previewed = chosen.pop("previewed")
     try:
-        imported = import_roster(viewer.campaign.pk, table, offered=offered, **choices)
+        imported = import_roster(viewer.campaign.pk, table, previewed=previewed, **chosen)
     except Refused as refusal:
-        return _preview(request, viewer, table, SourceForm(), str(refusal))
+        return _preview(request, viewer, table, Choices(**chosen), SourceForm(), str(refusal))
     messages.success(request, str(imported))
     return redirect("roster", viewer.campaign.pk)
 
 
-def _preview(request: HttpRequest, viewer: Viewer, table: Table, source: SourceForm, refusal: str = "") -> HttpResponse:
-    entries = read_entries(table, viewer.campaign.knights.on_roster().select_related("guest"))
-    context = {"source": source, "form": ConfirmForm.offering(table, entries), "refusal": refusal}
+def _preview(
+    request: HttpRequest, viewer: Viewer, table: Table, choices: Choices, source: SourceForm, refusal: str = ""
+) -> HttpResponse:
+    entries = read_entries(table, knights_of(viewer.campaign), choices)
+    context = {"source": source, "form": ConfirmForm.offering(table, entries, choices), "refusal": refusal}
     return page(request, viewer, "rosters/preview.html", context | preview(table, entries))
 
 
 @for_dms
 def export(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponse:
-    return _download(viewer.campaign.knights.on_roster(), exporting.EXPORTED, f"{viewer.campaign} knights", extension)
+    return _download(viewer.campaign.knights.on_roster(), EXPORTED, f"{viewer.campaign} knights", extension)
 
 
 @for_dms

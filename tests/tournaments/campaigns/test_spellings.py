@@ -21,9 +21,18 @@ READINGS = {
         "18(+4)": (18, 0),
         "16/10": (16, 0),
         "18.0": (18, 0),
+        **dict.fromkeys(["19 (girdle)", "19 [belt of giant strength]", "19*", "19 with girdle", "STR 19"], (19, 0)),
+        **dict.fromkeys(["13 +1", "13+1", "13, +1", "+1 (13)", "13 (mod +1)", "１３"], (13, 0)),
+        "18/00 (gauntlets)": (18, 100),
     },
     spellings.read_dexterity: {"06": 6, "17/00": 17, "8 (−1)": 8, "10 (0)": 10},
-    spellings.read_hit_points: {"46": (46, None), "38/46": (38, 46), "0 of 9": (0, 9), "45 (6d10+12)": (45, None)},
+    spellings.read_hit_points: {
+        **dict.fromkeys(["9", "9 (hurt)", "9 hp", "9hp", "9, poisoned", "9 - hurt", "9?", "9 (2d8)"], (9, None)),
+        **dict.fromkeys(["38/46", "38 of 46", "38/46 (hurt)", "38 (max 46)", "46 (now 38)", "38 (46)"], (38, 46)),
+        "0 of 9": (0, 9),
+        "38/46 +5 temp": (38, 46),
+        "45 (6d10+12)": (45, None),
+    },
     spellings.read_full_hit_points: {"46": (46, 46), "0/46": (0, 46)},
     spellings.read_armour_class: {"-2": -2, "–2": -2, "−2": -2, "2 [17]": 2, "7 (leather)": 7, "AC 0": 0},
     spellings.read_magic: {
@@ -55,6 +64,20 @@ def test_a_spelling_is_read(read, text, meaning):
         ("F elf Mage 3", False, 3),
         ("non-warrior 2", False, 2),
         ("Gunslinger 6", False, 6),
+        ("Monk (Warrior of Shadow) 5", False, 5),
+        ("Monk 5, Warrior of the Open Hand", False, 5),
+        ("Warrior of Mercy Monk 5", False, 5),
+        ("Thief 4 (ex-knight)", False, 4),
+        ("Thief 4 [once a paladin]", False, 4),
+        ("Thief 4, former knight", False, 4),
+        ("Rogue 4 posing as a paladin", False, 4),
+        ("Cleric 3 (War Domain)", False, 3),
+        ("Fighter 7 (Eldritch Knight)", True, 7),
+        ("Fighter (7)", True, 7),
+        ("Half-elf (Ranger) 2", True, 2),
+        ("Wizard 3/Fighter 2", True, 2),
+        ("Wizard (Evoker) 3 / Fighter (Champion) 2", True, 2),
+        ("Level 5 Wizard 3/Fighter 2", True, 2),
     ],
 )
 def test_a_class_carries_its_level(text, warrior, level):
@@ -103,6 +126,14 @@ def test_a_date_or_a_time_is_never_guessed_at(read, text):
 def test_a_refusal_names_its_cause(read, text, cause):
     with pytest.raises(Unreadable, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "counted_down"),
+    [("18", 2), ("10", 10), ("21", -1), ("18 (plate)", 2), ("16 (18 with shield)", 4), ("AC 12", 8), ("17 [2]", 2)],
+)
+def test_an_armour_class_that_counts_upward_is_taken_from_twenty(text, counted_down):
+    assert spellings.read_listed_armour_class(text, ascending=True) == counted_down
 
 
 def test_dexteritys_share_of_armour_class():

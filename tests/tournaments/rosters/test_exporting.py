@@ -10,7 +10,8 @@ from rules.tempers import Temper
 from tournaments.campaigns.generation import generate_sheet
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.heraldry.arms import roll_arms
-from tournaments.rosters.exporting import EXPORTED, TEMPLATE, as_csv, as_xlsx
+from tournaments.rosters.columns import EXPORTED
+from tournaments.rosters.exporting import TEMPLATE, as_csv, as_xlsx
 from tournaments.rosters.reading import read_entries
 from tournaments.rosters.tables import table_from_file
 

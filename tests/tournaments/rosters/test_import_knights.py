@@ -27,6 +27,18 @@ def test_every_fault_is_listed_and_no_knight_is_printed(tmp_path, capsys):
     assert capsys.readouterr().out == ""
 
 
+@pytest.mark.django_db
+def test_an_armour_class_that_counts_upward_needs_its_flag_once(tmp_path):
+    home, party = Campaign.objects.create(name="Harvest Moon"), tmp_path / "party.csv"
+    party.write_text("Name,AC\nOrla,18\n")
+    with pytest.raises(CommandError, match="add --ascending-ac"):
+        call_command("import_knights", party, "--campaign", home.pk)
+    call_command("import_knights", party, "--campaign", home.pk, "--ascending-ac")
+    party.write_text("Name,AC\nOrla,18\nPip,12\n")
+    call_command("import_knights", party, "--campaign", home.pk)
+    assert [knight.sheet.armor_class for knight in home.knights.all()] == [2, 8]
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(CommandError, match=r"Cannot read .*gone\.csv"):
         call_command("import_knights", tmp_path / "gone.csv", "--dry-run")

@@ -4,6 +4,7 @@ import pytest
 
 from rules.sheet import Helm, Sheet
 from tournaments.campaigns.models import Knight
+from tournaments.rosters.choices import Choices
 from tournaments.rosters.columns import Column
 from tournaments.rosters.reading import faults_in, read_entries
 from tournaments.rosters.tables import table_from_paste
@@ -11,8 +12,8 @@ from tournaments.rosters.tables import table_from_paste
 ALDRIC = Sheet("Aldric", level=7, hp=30, max_hp=54, strength=18, exceptional=76, lance_bonus=1, helm=Helm.FRAGILE)
 
 
-def entry_of(headings, cells, roster=()):
-    [entry] = read_entries(table_from_paste(f"Name,{headings}\naldric,{cells}"), roster)
+def entry_of(headings, cells, roster=(), **choices):
+    [entry] = read_entries(table_from_paste(f"Name,{headings}\naldric,{cells}"), roster, Choices(**choices))
     return entry
 
 
@@ -39,7 +40,7 @@ def test_columns_are_read_together(headings, cells, figures):
         ("Level", "8", {"level": 8}),
         ("Level,Helm,Lance", ",,", {"lance_bonus": 0}),
         ("Str", "17", {"strength": 17, "exceptional": 0}),
-        ("HP", "60", {"hp": 60, "max_hp": 60}),
+        ("HP", "60", {"hp": 36, "max_hp": 60}),
         ("Max HP", "20", {"hp": 20, "max_hp": 20}),
         ("Current HP", "54", {"hp": 54}),
     ],
@@ -89,6 +90,5 @@ def test_a_fault_names_its_row_column_and_cause(text, fault):
     [("AC,Dex", "-2,17", 1), ("AC,Dex", "4,6", 3), ("AC,Dex", "9,18", 10), ("AC without Dex,Dex", "-2,17", -2)],
 )
 def test_dexterity_comes_out_of_a_listed_armour_class(headings, cells, bare):
-    entry = entry_of(headings, cells)
-    entry.take_out_dexterity()
+    entry = entry_of(headings, cells, take_out_dexterity=True)
     assert entry.knight.sheet.armor_class == bare

@@ -10,8 +10,9 @@ from openpyxl import Workbook
 
 from tournaments.core.refusals import Malformed
 from tournaments.rosters.columns import Column
+from tournaments.rosters.layout import Table
 from tournaments.rosters.reading import faults_in, read_entries
-from tournaments.rosters.tables import Table, table_from_file, table_from_paste
+from tournaments.rosters.tables import table_from_file, table_from_paste
 
 FILES = Path(__file__).parent / "files"
 EXPECTED = [json.loads(line) for line in (FILES / "expected.jsonl").read_text("utf-8").splitlines()]

@@ -1,43 +1,17 @@
-import io
 from pathlib import Path
 from random import Random
 from urllib.parse import urlencode
 
 import pytest
-from bs4 import BeautifulSoup
 
 from rules.sheet import Sheet
 from tests.cast import Actor, new_dm
+from tests.tournaments.rosters.desk import Desk
 from tournaments.campaigns.knights import add_knight
 from tournaments.campaigns.models import Guest, Knight
 from tournaments.core import limits
 
 AS_TYPED = (Path(__file__).parent / "files" / "as-typed.csv").read_bytes()
-
-
-class Desk(Actor):
-    """A DM at the import pages of a campaign of their own."""
-
-    def __init__(self, name):
-        dm = new_dm(name)
-        super().__init__(dm.campaign)
-        self.client = dm.client
-
-    def preview(self, roster):
-        sent = {"cells": roster} if isinstance(roster, str) else {"file": io.BytesIO(roster)}
-        return BeautifulSoup(self.post("roster-import", **sent).content, "html.parser")
-
-    def confirm(self, preview, **choices):
-        previewed = preview.select_one("[name=previewed]")["value"]
-        return self.post("roster-confirm", previewed=previewed, **choices)
-
-    def knights(self):
-        return [(knight.sheet, knight.arms, knight.played_by) for knight in self.campaign.knights.all()]
-
-
-@pytest.fixture
-def desk(db):
-    return Desk("viviane")
 
 
 def test_the_preview_shows_each_reading_and_stores_nothing(desk):

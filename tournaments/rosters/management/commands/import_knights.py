@@ -1,5 +1,6 @@
 import json
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,14 +8,18 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from tournaments.campaigns.models import Campaign, PlayedBy
+from tournaments.core.names import name_key
 from tournaments.core.refusals import Refused
+from tournaments.rosters.choices import Choices, counts_upward, remembered
 from tournaments.rosters.importing import import_roster
+from tournaments.rosters.layout import Table
+from tournaments.rosters.matching import knights_of
 from tournaments.rosters.reading import Entry, faults_in, placed, read_entries
-from tournaments.rosters.tables import Table, table_from_file
+from tournaments.rosters.tables import table_from_file
 
 
 class Command(BaseCommand):
-    help = "Import a roster from a CSV, TSV or XLSX file. A name that is already on the roster is updated."
+    help = "Import a roster from a CSV, TSV, XLSX or Markdown file. A name that is already on the roster is updated."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -24,25 +29,33 @@ class Command(BaseCommand):
         parser.add_argument(
             "--played-by", choices=PlayedBy.values, default="player", help="who plays new knights, unless the file says"
         )
+        for flag, meaning in (("--take-out-dexterity", "include Dexterity"), ("--ascending-ac", "count upward")):
+            help_text = f"the file's armour classes {meaning} (default: as at the campaign's last import)"
+            parser.add_argument(flag, action=BooleanOptionalAction, help=help_text)
         parser.add_argument(
-            "--take-out-dexterity", action="store_true", help="the file's armour classes include Dexterity"
+            "--overwrite", action="store_true", help="undo what has changed on the site since the last import"
         )
 
-    def handle(self, *, file: Path, dry_run: bool, campaign: str | None, take_out_dexterity: bool, **more: Any) -> None:
+    def handle(self, *, file: Path, dry_run: bool, campaign: str | None, **more: Any) -> None:
+        flags = ("take_out_dexterity", "ascending_ac", "overwrite")
+        chosen = {flag: more[flag] for flag in flags if more[flag] is not None}
+        chosen["played_by"] = PlayedBy(more["played_by"])
         if not (dry_run or campaign):
             raise CommandError("Give --campaign to store the knights, or --dry-run to see how they are read.")
         try:
             with file.open("rb") as opened:
                 table = table_from_file(opened)
             home = _campaign(campaign) if campaign else None
-            entries = read_entries(table, home.knights.on_roster() if home else ())
+            choices = replace(remembered(home, table) if home else Choices(), **chosen)
+            entries = read_entries(table, knights_of(home) if home else (), choices)
             if faults := faults_in(table, entries):
+                if (upward := counts_upward(table)) not in (None, choices.ascending_ac):
+                    way, flag = ("upward", "--ascending-ac") if upward else ("down", "--no-ascending-ac")
+                    faults.append(f"If this roster's armour class counts {way}, add {flag}.")
                 raise CommandError("\n".join(faults))
-            self._warn(table, entries, take_out_dexterity)
+            self._warn(table, entries, choices)
             if home and not dry_run:
-                who = PlayedBy(more["played_by"])
-                imported = import_roster(home.pk, table, played_by=who, take_out_dexterity=take_out_dexterity)
-                self.stdout.write(str(imported))
+                self.stdout.write(str(import_roster(home.pk, table, **chosen)))
                 return
         except Refused as error:
             raise CommandError(error) from error
@@ -51,16 +64,16 @@ class Command(BaseCommand):
         except DatabaseError as error:
             raise CommandError(f"Cannot use the database ({error}). Has the site been run with this data?") from error
         for entry in entries:
-            if take_out_dexterity:
-                entry.take_out_dexterity()
             self.stdout.write(json.dumps(entry.knight.sheet.to_data()))
 
-    def _warn(self, table: Table, entries: list[Entry], take_out_dexterity: bool) -> None:
-        notes = [f"Ignored columns: {', '.join(table.ignored)}."] if table.ignored else []
+    def _warn(self, table: Table, entries: list[Entry], choices: Choices) -> None:
+        notes = [f"Ignored {table.column_word}s: {', '.join(table.ignored)}."] if table.ignored else []
         notes += table.remarks
         notes += [placed(table, entry, column, doubt) for entry in entries for column, doubt in entry.doubts.items()]
-        if not take_out_dexterity and any(entry.bare_armour_class is not None for entry in entries):
+        if not choices.take_out_dexterity and any(entry.bare_armour_class is not None for entry in entries):
             notes.append("Armour class is taken as listed. If it includes Dexterity, add --take-out-dexterity.")
+        if kept := [entry.knight.name for entry in entries if entry.kept]:
+            notes.append(f"Changed on the site since the last import, and kept without --overwrite: {', '.join(kept)}.")
         for note in notes:
             self.stderr.write(note, self.style.WARNING)
 
@@ -68,7 +81,7 @@ class Command(BaseCommand):
 def _campaign(id_or_name: str) -> Campaign:
     campaigns = list(Campaign.objects.order_by("pk"))
     found = [each for each in campaigns if str(each.pk) == id_or_name] or [
-        each for each in campaigns if each.name.casefold() == id_or_name.casefold()
+        each for each in campaigns if name_key(each.name) == name_key(id_or_name)
     ]
     if len(found) == 1:
         return found[0]

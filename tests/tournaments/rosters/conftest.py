@@ -1,0 +1,8 @@
+import pytest
+
+from tests.tournaments.rosters.desk import Desk
+
+
+@pytest.fixture
+def desk(db):
+    return Desk("viviane")

@@ -1,0 +1,158 @@
+"""What one row of a table says, with the doubt or fault at any of its cells. It knows nothing of the roster."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from rules.sheet import LanceSkill
+from rules.tempers import Temper
+from tournaments.campaigns import spellings
+from tournaments.campaigns.character_classes import CharacterClass
+from tournaments.campaigns.models import PlayedBy
+from tournaments.campaigns.spellings import Unreadable
+from tournaments.heraldry.arms import Arms
+from tournaments.rosters.columns import FIELDS, Column
+
+Meaning = TypeVar("Meaning")
+
+_PLAYERS = {who.value: who for who in PlayedBy} | {"pc": PlayedBy.PLAYER, "gm": PlayedBy.DM, "npc": PlayedBy.DM}
+
+
+def _read_temper(text: str) -> Temper:
+    try:
+        return Temper(text.casefold())
+    except ValueError:
+        raise Unreadable(f"“{text}” is not a temper. Write squire, habit or champion.") from None
+
+
+_PLAIN_COLUMNS: dict[Column, Callable[[str], object]] = {
+    Column.WARRIOR: spellings.read_yes_or_no,
+    Column.DEXTERITY: spellings.read_dexterity,
+    Column.CONSTITUTION: spellings.read_constitution,
+    Column.BARE_ARMOUR_CLASS: spellings.read_armour_class,
+    Column.SKILL: spellings.read_skill,
+    Column.LANCE: spellings.read_magic,
+    Column.SHIELD: spellings.read_magic,
+    Column.HELM: spellings.read_helm,
+    Column.TEMPER: _read_temper,
+}
+# In these columns an empty cell says "none". In any other it says nothing.
+_NONE_WHEN_BLANK = {Column.SKILL: LanceSkill.NONE, Column.LANCE: 0, Column.SHIELD: 0}
+
+
+class Row:
+    """`values` holds the knight's fields that the row gives. `listed_armour_class` may still include Dexterity."""
+
+    def __init__(self, number: int, cells: dict[Column, str], ascending_ac: bool) -> None:
+        self.number, self.cells, self.name = number, cells, cells[Column.NAME]
+        self.values: dict[str, Any] = {"name": self.name}
+        self.doubts: dict[Column, str] = {}
+        self.faults: dict[Column, str] = {}
+        self.listed_armour_class: int | None = None
+        # Where a fault or doubt about hit points as a whole belongs.
+        self.hit_points_at = Column.HIT_POINTS
+        self._read_class_and_level()
+        self._read_hit_points()
+        self._read_strength()
+        self._read_plain_columns()
+        self._read_armour_class(ascending_ac)
+        self._read_arms()
+        self._read_who_plays()
+
+    def has(self, column: Column) -> bool:
+        return not spellings.is_blank(self.cells.get(column, ""))
+
+    def _read(self, column: Column, read: Callable[[str], Meaning]) -> Meaning | None:
+        try:
+            return read(self.cells[column]) if self.has(column) else None
+        except Unreadable as error:
+            self.faults[column] = str(error)
+            return None
+
+    def _read_class_and_level(self) -> None:
+        calling = self._read(Column.CLASS, spellings.read_class) or CharacterClass()
+        with_class = None
+        if calling.levels:
+            with_class = self._read(Column.CLASS, lambda text: spellings.read_level(text, calling))
+        level = self._read(Column.LEVEL, lambda text: spellings.read_level(text, calling))
+        if level is None:
+            level = with_class
+        elif with_class is not None and with_class != level:
+            self._weigh_levels(calling, with_class, level)
+            level = with_class
+        elif not calling.warriors and (beside := self._read(Column.LEVEL, spellings.read_class)) and beside.is_known:
+            calling = beside
+        if level is not None:
+            self.values["level"] = level
+        if calling.warriors:
+            self.values["warrior"] = calling.is_warrior
+        if not (calling.is_known or calling.is_warrior or self.has(Column.WARRIOR)):
+            self.doubts[Column.CLASS] = "The site does not know this class, and takes it for a non-warrior's."
+
+    def _weigh_levels(self, calling: CharacterClass, counted: int, stated: int) -> None:
+        """Beside several classes, a Level column may hold their total or the level of any one."""
+        if stated in (sum(calling.levels), *calling.levels):
+            which = "the warrior's" if sum(map(bool, calling.warriors)) == 1 else "the highest"
+            whose = " warrior's" if sum(map(bool, calling.warriors)) > 1 else ""
+            self.doubts[Column.LEVEL] = f"Of several classes, {which}{whose} level counts: {counted}, not {stated}."
+        else:
+            self.faults[Column.LEVEL] = f"The class says level {counted}, and this says {stated}."
+
+    def _read_hit_points(self) -> None:
+        """A lone figure under "HP" is the wounded one beside "Max HP", and otherwise the full one."""
+        for column in (Column.MAX_HP, Column.CURRENT_HP, Column.HIT_POINTS):
+            if points := self._read(column, spellings.read_hit_points):
+                if points.full:
+                    figures = {"hp": points.now, "max_hp": points.full}
+                elif column == Column.HIT_POINTS:
+                    figures = {field: points.now for field in ("max_hp", "hp") if field not in self.values}
+                    if len(figures) == 2:
+                        del figures["hp"]
+                else:
+                    figures = {"max_hp" if column == Column.MAX_HP else "hp": points.now}
+                if any(self.values.setdefault(field, figure) != figure for field, figure in figures.items()):
+                    self.faults[column] = "This disagrees with the other column of hit points."
+                self.hit_points_at = column
+
+    def _read_strength(self) -> None:
+        if strength := self._read(Column.STRENGTH, spellings.read_strength):
+            self.values["strength"], self.values["exceptional"] = strength
+        if strength and strength.score != 18:
+            return
+        if self.cells.get(Column.EXCEPTIONAL) == "0":
+            self.doubts[Column.EXCEPTIONAL] = "0 is read as none. For 18/00, write 100."
+        elif apart := self._read(Column.EXCEPTIONAL, lambda text: spellings.read_percentile(text.zfill(2))):
+            if strength and strength.exceptional not in (0, apart):
+                self.faults[Column.EXCEPTIONAL] = "This disagrees with the Strength column."
+            self.values["exceptional"] = apart
+
+    def _read_plain_columns(self) -> None:
+        for column, read in _PLAIN_COLUMNS.items():
+            if column in self.cells:
+                value = self._read(column, read) if self.has(column) else _NONE_WHEN_BLANK.get(column)
+                if value is not None:
+                    self.values[FIELDS[column][0]] = value
+        if self.cells.get(Column.HELM) and not self.has(Column.HELM):
+            self.doubts[Column.HELM] = "This is read as an empty cell. For a bare head, write “none”."
+
+    def _read_armour_class(self, ascending: bool) -> None:
+        if not self.has(Column.BARE_ARMOUR_CLASS):
+            self.listed_armour_class = self._read(
+                Column.ARMOUR_CLASS, lambda text: spellings.read_listed_armour_class(text, ascending)
+            )
+        if ascending and self.cells.get(Column.SHIELD) in ("2", "+2"):
+            self.doubts[Column.SHIELD] = "This is read as a magic shield. For an ordinary one, write “yes”."
+
+    def _read_arms(self) -> None:
+        if self.has(Column.ARMS):
+            try:
+                self.values["arms"] = Arms.from_blazon(self.cells[Column.ARMS]).code
+            except ValueError:
+                self.doubts[Column.ARMS] = "The site cannot draw this blazon, and passes it over."
+
+    def _read_who_plays(self) -> None:
+        if not self.has(Column.PLAYED_BY):
+            return
+        who = _PLAYERS.get(self.cells[Column.PLAYED_BY].casefold().removeprefix("the ").removeprefix("a "))
+        if not who:
+            self.doubts[Column.PLAYED_BY] = "This is not “player”, “DM” or “site”, and is taken for a player's name."
+        self.values["played_by"] = who or PlayedBy.PLAYER
