@@ -1,7 +1,7 @@
 """What an onlooker sees each knight do and suffer in a ride. Nothing from a sheet gets past this module."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rules import events as ev
 from rules.picks import Aim, Pick, Position
@@ -12,21 +12,11 @@ _HELM_VERDICTS = {Helm.PROTECTIVE: "Helm struck off", Helm.FRAGILE: "Helm shatte
 _BLOW_VERDICTS = {"hit": "Well struck", "glance": "Glancing blow", "miss": "A miss"}
 
 
-@dataclass(frozen=True, slots=True)
-class ShownDie:
-    """A `late` die lands after the impact."""
-
-    role: str
-    face: int
-    late: bool = False
-
-
 @dataclass(slots=True)
 class Part:
     """One knight's part. `blow` is the one dealt (hit, glance, miss or none), and `taken` is the opponent's."""
 
     pick: Pick | None = None
-    dice: list[ShownDie] = field(default_factory=list)
     blow: str = "none"
     taken: str = "none"
     lance_broke: bool = False
@@ -57,7 +47,7 @@ def parts_in(events: Iterable[ev.Event]) -> dict[Side, Part]:
     parts = {side: Part() for side in Side}
     for event in events:
         if side := getattr(event, "side", None):
-            _note(event, parts[side], parts[side.other])
+            _note(event, parts[side])
     for side, part in parts.items():
         opponent = parts[side.other]
         part.taken = opponent.blow
@@ -65,23 +55,12 @@ def parts_in(events: Iterable[ev.Event]) -> dict[Side, Part]:
     return parts
 
 
-def _note(event: ev.Event, part: Part, opponent: Part) -> None:
+def _note(event: ev.Event, part: Part) -> None:
     match event:
         case ev.Picked():
             part.pick = Pick(Aim(event.aim), Position(event.position))
-        case ev.Initiative():
-            part.dice.append(ShownDie("initiative", event.die))
-        case ev.Strike():
+        case ev.Strike() | ev.CellRead() | ev.Attack():
             part.blow = "hit"
-            part.dice.append(ShownDie("strike", event.die))
-        case ev.CellRead():
-            part.blow = "hit"
-        # Only a knight still in the saddle attacks back, so a second pair of dice would give the result away.
-        case ev.Attack():
-            part.blow = "hit"
-            part.dice.append(ShownDie("attack", event.die, late=opponent.blow != "none"))
-        case ev.Defence():
-            part.dice.append(ShownDie("defence", event.die, late=part.blow != "none"))
         case ev.Missed():
             part.blow = "miss"
         case ev.Glanced():

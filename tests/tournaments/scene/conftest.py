@@ -11,10 +11,10 @@ A, B = Side
 
 @pytest.fixture
 def draw():
-    def draw(events, name="Aldric"):
+    def draw(events):
         riders = {
-            A: SimpleNamespace(name=name, arms="azure.griffin-or"),
-            B: SimpleNamespace(name="Brenna", arms="gules.chevron-argent.lily-or"),
+            A: SimpleNamespace(arms="azure.griffin-or"),
+            B: SimpleNamespace(arms="gules.chevron-argent.lily-or"),
         }
         return Template("{% load scene %}{% scene events riders %}").render(
             Context({"events": events, "riders": riders})

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.conf import settings
 from playwright.sync_api import sync_playwright
 
-IMPACT, END = 2800, 5500
+IMPACT, END = 4300, 7000
 
 # For each scene and each time, every shape that can be seen and where it is. A time of null is the scene at rest.
 FRAMES = """([scenes, times]) => {
@@ -14,10 +14,10 @@ FRAMES = """([scenes, times]) => {
   const place = ({a, b, c, d, e, f}) => [a, b, c, d, e, f].map((n) => Math.round(n * 100) + 0).join();
   return scenes.map((scene) => times.map((time) => {
     document.body.className = time === null ? "" : "playing";
-    document.body.innerHTML = scene;
+    document.body.innerHTML = `<div style="height: 400px">${scene}</div>`;
     for (const animation of document.getAnimations()) animation.currentTime = time;
     return [...document.querySelectorAll("path, image, text, circle")]
-      .filter((shape) => opacity(shape) > 0)
+      .filter((shape) => opacity(shape) > 0 && getComputedStyle(shape).visibility === "visible")
       .map((shape) => (shape.getAttribute("d") ?? shape.textContent) + place(shape.getScreenCTM()))
       .join();
   }));
@@ -42,7 +42,7 @@ def frames(scenes, times, **device):
 
 def test_rides_look_alike_until_the_impact_and_end_on_their_own_result(draw, charge, endings):
     scenes = [draw(charge + end) for end in endings.values()]
-    early, last_moment, end, at_rest = zip(*frames(scenes, [900, IMPACT - 10, END, None]), strict=True)
+    early, last_moment, end, at_rest = zip(*frames(scenes, [2400, IMPACT - 10, END, None]), strict=True)
     assert len(set(early)) == len(set(last_moment)) == 1
     assert early != last_moment
     assert end == at_rest

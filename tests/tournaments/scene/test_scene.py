@@ -21,33 +21,18 @@ def test_each_kind_of_ride_has_its_own_stage(draw, charge, endings):
 
 def test_before_a_ride_the_knights_only_wait(draw):
     markup = draw([])
-    assert texts(markup, ".scene-names span") == ["Aldric", "Brenna"]
-    assert texts(markup, ".is-ridden, .played, .rolled, .banderole, .flung") == []
+    assert len(texts(markup, ".seat")) == 2
+    assert texts(markup, ".is-ridden, .scene-banderole, .flung") == []
 
 
-def test_the_picks_dice_and_verdicts_are_shown(draw, charge):
+def test_each_knights_fate_is_named(draw, charge):
     markup = draw([*charge, ev.Unhorsed(B)])
-    assert texts(markup, ".hand-a text") == ["Helm", "Steady Seat", "15", "Well struck"]
-    assert texts(markup, ".hand-b .banderole") == ["Unhorsed"]
+    assert texts(markup, ".scene-banderole") == ["Well struck", "Unhorsed"]
 
 
-def test_chainmail_has_no_dice_and_its_injury_is_a_wound(draw):
+def test_chainmails_injury_is_a_wound(draw):
     markup = draw([ev.Picked(A, "CP", 4), ev.CellRead(A, "CP", 6, "UI"), ev.Unhorsed(B), ev.Injured(B)])
-    assert texts(markup, ".rolled") == []
-    assert texts(markup, ".hand-b .banderole") == ["Thrown and hurt"]
-
-
-def test_the_dice_of_an_attack_back_wait_for_the_impact(draw):
-    events = [ev.Initiative(A, 2, 1, 1, 0, 2), ev.Initiative(B, 9, 1, 1, 0, 9)]
-    for side, attack, defence in ((B, 11, 12), (A, 13, 14)):
-        events += [
-            ev.Attack(side, attack, 10, 0, attack, False),
-            ev.Defence(side.other, defence, 10, 2, 0, 0, 0, defence, defence - 2, False),
-            ev.Missed(side),
-        ]
-    markup = draw(events)
-    assert texts(markup, ".rolled:not(.is-late)") == ["2 Initiative", "12 Defence", "9 Initiative", "11 Attack"]
-    assert texts(markup, ".is-late") == ["13 Attack", "14 Defence"]
+    assert texts(markup, ".scene-banderole.is-b") == ["Thrown and hurt"]
 
 
 def test_nothing_from_a_sheet_shows(draw, charge):
@@ -55,11 +40,6 @@ def test_nothing_from_a_sheet_shows(draw, charge):
     mighty = [replace(each, lance=3, shield=2, total=31) if isinstance(each, ev.Strike) else each for each in charge]
     mighty += [ev.LanceBroke(A, 3), ev.LanceHeld(B), ev.Wounded(B, "fall", 40, 77), ev.ConstitutionRoll(B, 5, 98)]
     assert draw(plain) == draw(mighty)
-
-
-def test_a_name_stays_text(draw):
-    name = '</span><script>"Tom" & {{ co }}</script>'
-    assert texts(draw([], name), ".scene-names span")[0] == name
 
 
 def test_there_are_no_ids_or_inline_styles(draw, charge, endings):

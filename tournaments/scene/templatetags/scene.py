@@ -1,9 +1,10 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, Protocol
 
 from django import template
 
 from rules.events import Event
+from rules.picks import Aim, Position
 from rules.sheet import Helm
 from rules.state import Side
 from tournaments.heraldry.arms import Arms
@@ -14,26 +15,42 @@ register = template.Library()
 
 _HELM_DEBRIS = {Helm.PROTECTIVE: ["helm"], Helm.FRAGILE: ["crest", "shard-1", "shard-2", "shard-3"]}
 _LANCE_DEBRIS = ["lance-head", "splinter-1", "splinter-2", "splinter-3", "splinter-4", "splinter-5"]
+# In art/posture-N.svg: the lean in degrees, and how far down the helm and the shield are.
+_SEATS = dict(
+    zip(Position, [(0, 26, 46), (24, 15, 41), (-24, 15, 41), (0, 15, 41), (0, 12, 27), (0, 15, 50)], strict=True)
+)
+# From the middle of the shield.
+_SPOTS = {
+    **{Aim(aim): (across, -7) for aim, across in (("DC", -8), ("CP", 0), ("SC", 8))},
+    **{Aim(aim): (across, 0) for aim, across in (("DF", -8), ("FP", 0), ("SF", 8))},
+    Aim.BASE: (0, 8),
+}
 
 
 class Rider(Protocol):
-    @property
-    def name(self) -> str: ...
-
     @property
     def arms(self) -> str: ...
 
 
 @register.inclusion_tag("scene/scene.html")
-def scene(events: Iterable[Event], riders: Mapping[Side, Rider]) -> dict[str, Any]:
+def scene(events: Iterable[Event], riders: Mapping[Side, Rider], bareheaded: Container[Side] = ()) -> dict[str, Any]:
     parts = parts_in(events)
-    a, b = (_knight(side, riders[side], parts[side]) for side in Side)
+    a, b = (_knight(side, riders[side], parts[side]) | {"bareheaded": side in bareheaded} for side in Side)
     return {
         "knights": [a, b],
+        "mirrors": ["matrix(-1 0 0 1 -98 0)", "matrix(-1 0 0 1 2098 0)", ""],
         "far_to_near": [b, a],
         "ridden": any(part.blow != "none" for part in parts.values()),
         "clash": any(part.blow == "hit" for part in parts.values()),
     }
+
+
+@register.inclusion_tag("scene/aim_on_seat.svg")
+def aim_on_seat(aim: Aim, seat: Position) -> dict[str, Any]:
+    """The foe as they sit, with a mark where the lance is pointed."""
+    lean, helm, shield = _SEATS[seat]
+    across, down = _SPOTS.get(aim, (0, helm - shield))
+    return {"picture": f"art/posture-{seat.value}.svg", "lean": lean, "x": 32 + across, "y": shield + down}
 
 
 def _knight(side: Side, rider: Rider, part: Part) -> dict[str, Any]:
@@ -53,12 +70,10 @@ def _knight(side: Side, rider: Rider, part: Part) -> dict[str, Any]:
     debris = _LANCE_DEBRIS if part.lance_broke else ["lance"] if part.unhorsed else []
     return {
         "side": side.value,
-        "name": rider.name,
         "arms": rider.arms,
         "paint": paint,
         "trim": trim,
         "part": part,
         "classes": " ".join(classes),
-        "posture": f"art/posture-{part.pick.position}.svg" if part.pick else "",
         "debris": debris + (_HELM_DEBRIS.get(part.struck_helm, []) if part.struck_helm else []),
     }
