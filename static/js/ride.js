@@ -1,65 +1,86 @@
-// Plays a ride's scene once on this device, and lets it be skipped or played again.
-// The state lives on <body>, where no live update can disturb it.
+// Plays a ride once on this device, and then holds its result until the owner taps on.
+// The state lives in classes on <body>, where no live update can disturb it:
+// `ridden` while a ride is on stage, `playing` during its scene, `holding` until the tap, `ended` with a verdict,
+// and `rolling` while real dice are awaited.
 
-const SCENE_MS = 5500;
-const LINGER_MS = 6000;
+const SCENE_MS = 7000;
 const { classList } = document.body;
 const atRest = matchMedia("(prefers-reduced-motion: reduce)");
 const page = document.querySelector("[data-stage]").dataset;
-let onStage, ending, movingOn, watchedLive = false;
+let onStage, ending;
 
-const tilt = () => document.querySelector(".tilt");
-const seenKey = () => `seen:${tilt().dataset.bout}`;
+const ride = () => document.querySelector(".ride");
+const announce = (name) => document.dispatchEvent(new Event(name));
+
+// Each bout's latest ride that this device has `seen`, or `left` with a tap.
+const mark = (how) => { localStorage[`${how}:${ride().dataset.bout}`] = onStage; };
+// An undo puts an older ride back on stage, and that is no news.
+const hasBeen = (how) => Number(localStorage[`${how}:${ride().dataset.bout}`]) >= Number(onStage);
 
 function play() {
   clearTimeout(ending);
   classList.remove("playing");
+  scrollTo(0, 0);
   if (atRest.matches) return finish();
   document.body.offsetWidth; // A layout in between is what restarts the animations.
   classList.add("playing");
   ending = setTimeout(finish, SCENE_MS);
-  document.dispatchEvent(new Event("ride:playing"));
+  announce("ride:playing");
 }
 
 function finish() {
   clearTimeout(ending);
   classList.remove("playing");
-  if (tilt()?.dataset.ride) {
-    localStorage[seenKey()] = tilt().dataset.ride;
-    const words = [...tilt().querySelectorAll(".lines .deed, .verdict")].map((line) => line.textContent.trim());
-    document.getElementById("announcer").textContent = words.join(" ");
+  if (onStage) {
+    if (!("replay" in ride().dataset)) mark("seen");
+    const lines = [...ride().querySelectorAll("[data-spoken]")].map((line) => line.innerText.trim().replace(/\s*\n\s*/g, ", "));
+    document.getElementById("announcer").textContent = lines.filter(Boolean).join("\n");
+    offerTheWayOn();
   }
-  document.dispatchEvent(new Event("ride:told"));
+  announce("ride:told");
+}
+
+// The form that had the focus is gone, and a keyboard or a screen reader should not have to hunt for the next step.
+function offerTheWayOn() {
+  const lost = document.activeElement === document.body || !document.activeElement.offsetParent;
+  const way = [...document.querySelectorAll("[data-onward], [data-leave]")].find((each) => each.offsetParent);
+  if (lost) way?.focus({ preventScroll: true });
+}
+
+function leave() {
+  mark("left");
+  classList.remove("holding");
+  scrollTo(0, 0);
+  announce("ride:left");
 }
 
 function follow() {
-  const now = tilt()?.dataset;
+  const now = ride()?.dataset;
+  classList.toggle("ended", Boolean(now && ("replay" in now || ride().querySelector(".verdict"))));
+  classList.toggle("rolling", Boolean(ride()?.matches(".is-rolling")));
   if (now?.ride !== onStage) {
-    const arrivedLive = classList.contains("staged");
     onStage = now?.ride;
-    const unseen = onStage && localStorage[seenKey()] !== onStage;
-    // An undo puts an older ride back on stage, and that is no news.
-    const missed = "rider" in page && unseen && !(Number(localStorage[seenKey()]) > Number(onStage));
-    if (onStage && ("replay" in now || ("telling" in now && (unseen || arrivedLive)) || missed)) {
-      watchedLive = true;
-      scrollTo(0, 0);
-      play();
-    } else if (isPlaying()) finish();
+    const isLive = Boolean(onStage) && "telling" in now && (classList.contains("staged") || !hasBeen("seen"));
+    const isNews = isLive || (Boolean(onStage) && ("replay" in now || ("rider" in page && !hasBeen("seen"))));
+    classList.toggle("ridden", Boolean(onStage));
+    const isUnread = Boolean(onStage) && "rider" in page && !hasBeen("left");
+    classList.toggle("holding", "holds" in page && (isNews || isUnread));
+    if (isNews) play();
+    else if (classList.contains("playing")) finish();
   }
   classList.add("staged");
-  const over = now && "over" in now;
-  watchedLive ||= !over;
-  clearTimeout(movingOn);
-  if (over && watchedLive && page.then && !isPlaying()) {
-    movingOn = setTimeout(() => location.assign(page.then), "replay" in now ? LINGER_MS / 3 : LINGER_MS);
-  }
+}
+
+function showSums() {
+  const sums = document.getElementById("ride-sums").cloneNode(true);
+  sums.querySelector("[data-heading]").id = "dialog-title";
+  document.getElementById("dialog").replaceChildren(...sums.childNodes);
 }
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-skip]")) finish();
-  if (target.closest("[data-again]")) {
-    clearTimeout(movingOn);
-    play();
-  }
+  if (target.closest("[data-again]")) play();
+  if (target.closest("[data-sums]")) showSums();
+  if (target.closest("[data-onward]")) leave();
 });
 whenPageChanges(follow);

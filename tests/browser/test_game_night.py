@@ -59,13 +59,13 @@ def test_from_the_first_link_to_a_bout_in_each_ruleset_with_a_restart_on_the_way
             expect(page).to_have_url(dm.url)
         if ruleset == "revisited":
             commit(riders[0], "Base", "Lower Helm")
-            expect(watcher.locator(".corner.is-a .status")).to_have_text("Ready")
+            expect(watcher.locator(".corner.is-a .corner-status")).to_have_text("Ready")
             screens.server.kill()
             expect(riders[1].locator("#offline")).to_be_visible()
             screens.server.start()
             expect(riders[1].locator("#offline")).to_be_hidden()
             commit(riders[1])
-            expect(watcher.locator(".lines")).to_contain_text("Aldric aims at Base, and takes Lower Helm")
+            expect(watcher.locator("#ride-sums")).to_contain_text("Aldric aims at Base, and takes Lower Helm")
             expect(riders[0].locator(".committed")).to_have_count(0)
         ride_to_the_end(*riders, random=random)
         for page in (dm, watcher, *riders):
@@ -104,6 +104,8 @@ def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast
                 expect(phone).to_have_url(dm.url)
             expect(table.locator(".score")).to_contain_text(next(name for name in phones if name in words))
             ride_to_the_end(*riders, random=random)
+            for phone in riders:
+                phone.get_by_role("link", name="To the tourney").click()
             dm.get_by_role("link", name="On to the console").click()
             dm.wait_for_url(re.compile("console"))
         else:

@@ -3,9 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.screens import LAPTOP, choose, commit
+from tests.browser.stills import SEEK
 from tests.cast import LOSING, SAFE, WINNING
-
-SEEK = "time => document.getAnimations().forEach(animation => { animation.pause(); animation.currentTime = time; })"
 
 
 def test_the_pick_screen_fits_a_small_phone_and_is_light(screens, cast):
@@ -30,7 +29,7 @@ def test_choosing_explains_itself_survives_the_foes_pick_and_stays_face_down(scr
     expect(anna.locator(".posture").first).to_contain_text("Can't reach Helm from here")
     expect(anna.get_by_role("radio", name="Lower Helm")).not_to_be_checked()
     commit(bram)
-    expect(anna.locator(".corner.is-b .status")).to_have_text("Ready")
+    expect(anna.locator(".corner.is-b .corner-status")).to_have_text("Ready")
     anna.context.set_offline(True)
     expect(anna.locator("#offline")).to_be_visible()
     anna.context.set_offline(False)
@@ -53,27 +52,27 @@ def test_the_reveal_keeps_its_secret_until_the_log_reaches_it(screens, cast):
     cast.bram.pick(bout, "b", LOSING)
     commit(anna, "Fess Pale")
     expect(watcher.locator("body.playing")).to_have_count(1)
-    watcher.evaluate(SEEK, 2700)
+    watcher.evaluate(SEEK, 4200)
     before_impact = watcher.locator(".score, .told").all_inner_texts()
-    assert "Aldric aims at Fess Pale" in before_impact[1]
-    assert not any(word in " ".join(before_impact) for word in ("19", "wins", "table reads"))
+    assert "aims centre, against Steady Seat" in before_impact[1]
+    assert not any(word in " ".join(before_impact) for word in ("19", "won", "guess"))
     watcher.evaluate("document.querySelector('.arena').mark = 'the same element'")
-    expect(watcher.locator(".tilt[data-over]")).to_have_count(1)
+    expect(watcher.locator(".ride[data-over]")).to_have_count(1)
     assert watcher.evaluate("document.querySelector('.arena').mark") == "the same element"
     expect(watcher.locator(".verdict")).to_be_hidden()
     watcher.get_by_role("button", name="Skip").click()
-    expect(watcher.locator(".verdict")).to_have_text("Aldric wins on points.")
+    expect(watcher.locator(".verdict")).to_have_text("Aldric won the bout on points.", use_inner_text=True)
     assert "19 points" in watcher.locator(".score").inner_text()
-    expect(watcher.locator("#announcer")).to_contain_text("Aldric wins on points.")
+    expect(watcher.locator("#announcer")).to_contain_text("Aldric won the bout on points.")
     watcher.get_by_role("button", name="Again").click()
     expect(watcher.locator("body.playing")).to_have_count(1)
 
 
-def test_a_rider_who_was_away_sees_the_ride_once_and_others_see_it_at_rest(screens, cast):
+def test_a_rider_who_was_away_sees_the_ride_once_and_keeps_it_until_they_tap_on(screens, cast):
     bout = cast.bout(ruleset="chainmail")
     cast.ride(bout, a=SAFE, b=SAFE)
     watcher = screens.open(bout.get_absolute_url(), cast.watcher)
-    assert watcher.evaluate("document.body.className").split() == ["staged"]
+    assert "playing" not in watcher.evaluate("document.body.className")
     anna = screens.open("/", cast.anna)
     anna.clock.install()
     anna.clock.pause_at(anna.evaluate("Date.now() / 1000 + 1"))
@@ -82,9 +81,17 @@ def test_a_rider_who_was_away_sees_the_ride_once_and_others_see_it_at_rest(scree
     anna.get_by_role("button", name="Skip").click()
     anna.clock.resume()
     anna.reload()
-    assert anna.evaluate("document.body.className").split() == ["staged"]
+    assert "playing" not in anna.evaluate("document.body.className")
+    cast.bram.pick(bout, "b", {"aim": "CP", "position": 1})
+    expect(anna.locator(".corner.is-b .corner-status")).to_have_text("Ready")
+    expect(anna.locator("form.pick")).to_be_hidden()
+    anna.get_by_role("button", name="The sums").click()
+    expect(anna.get_by_role("dialog")).to_contain_text("Sinister Chief against Steady Seat: the table reads G")
+    anna.get_by_role("button", name="Back to the ride").click()
+    anna.get_by_role("button", name="Ride on").click()
+    anna.reload()
     anna.get_by_role("button", name="Same as last ride").click()
-    expect(anna.locator(".face-down")).to_be_visible()
+    expect(anna.locator("body.playing")).to_have_count(1)
 
 
 def test_a_whole_bout_by_keyboard(brisk_screens, cast):
@@ -103,8 +110,11 @@ def test_a_whole_bout_by_keyboard(brisk_screens, cast):
             page.keyboard.press("ArrowDown")
         with page.expect_response("**/pick/"):
             page.keyboard.press("Enter")
-        expect(page.locator(".told .lines")).to_contain_text("Sinister Chief" if foes_pick is SAFE else "Fess Pale")
-    expect(page.locator("#announcer")).to_contain_text("Aldric wins on points.")
+        expect(page.locator("#announcer")).to_contain_text("aims top right" if foes_pick is SAFE else "aims centre")
+        if foes_pick is SAFE:
+            expect(page.get_by_role("button", name="Ride on")).to_be_focused()
+            page.keyboard.press("Enter")
+    expect(page.locator("#announcer")).to_contain_text("You won the bout on points.")
 
 
 def test_one_device_hides_the_first_pick_behind_a_hand_over(screens, cast):
@@ -114,7 +124,7 @@ def test_one_device_hides_the_first_pick_behind_a_hand_over(screens, cast):
     page.get_by_role("button", name="I ride for Brenna").click()
     assert page.locator("form.pick :checked").count() == 0
     commit(page, "Sinister Fess")
-    expect(page.locator(".verdict")).to_have_text("Aldric wins on points.")
+    expect(page.locator(".verdict")).to_have_text("Aldric won the bout on points.", use_inner_text=True)
 
 
 def test_a_refusal_is_shown_and_a_new_phone_takes_over_the_seat(screens, cast):

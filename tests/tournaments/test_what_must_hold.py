@@ -17,7 +17,7 @@ from tournaments.core.chance import chance, chance_from
 from tournaments.core.live import Moment
 from tournaments.tourneys.regions import Standing
 
-SCENE = timedelta(seconds=5.5)
+SCENE = timedelta(seconds=7)
 
 
 def everything_within_reach(actor, cast, bout, herald):

@@ -1,7 +1,7 @@
 """The herald: a ride's events as lines of the log."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules import events as ev
 from rules.picks import Aim, Position
@@ -10,9 +10,6 @@ from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Ride
 from tournaments.bouts.sight import Seen
 from tournaments.bouts.sums import sum_of
-
-# Step 0 is as the picks turn over, and the rest run from the impact to the end of the scene. See bout.css.
-LAST_STEP = 12
 
 # {knight} is the one whom the event concerns. No line may need a pronoun.
 SAYINGS = {
@@ -76,7 +73,6 @@ class Line:
     event: ev.Event
     # The knight whose sum it is.
     name: str = ""
-    step: int = 0
 
 
 def verdict(outcome: Outcome, riders: Mapping[Side, Seen]) -> str:
@@ -88,11 +84,7 @@ def verdict(outcome: Outcome, riders: Mapping[Side, Seen]) -> str:
 def tell(ride: Ride, riders: Mapping[Side, Seen], *, sums: bool) -> list[Line]:
     # The wording turns on what was picked and rolled, so a ride is told the same way wherever it is copied.
     turn = ride.number + sum(ride.dice.values()) + sum(pick.get("position", 0) for pick in ride.picks.values())
-    lines = [_line(event, ride, riders, sums, turn + index) for index, event in enumerate(ride.happenings)]
-    opening = [line for line in lines if isinstance(line.event, ev.Picked | ev.Initiative)]
-    rest = lines[len(opening) :]
-    stride = min(2.0, (LAST_STEP - 2) / max(len(rest) - 1, 1))
-    return opening + [replace(line, step=1 + int(index * stride)) for index, line in enumerate(rest)]
+    return [_line(event, ride, riders, sums, turn + index) for index, event in enumerate(ride.happenings)]
 
 
 def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], sums: bool, turn: int) -> Line:
@@ -105,7 +97,7 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], sums: bool, 
     match event:
         case ev.Picked():
             text = f"{knight.name} aims at {Aim(event.aim).label}, and takes {Position(event.position).label}"
-            return Line("pick", f"{text}{_stand_in(ride, side)}.", event)
+            return Line("pick", f"{text}{stand_in(ride, side)}.", event)
         case ev.Scored():
             text = f"{event.change:+} for {SCORED_FOR[event.letter]}, making {event.points}"
             return Line("sum", text, event, knight.name)
@@ -129,20 +121,9 @@ def _saying(event: ev.Event, sums: bool) -> str:
     return event.kind
 
 
-def _stand_in(ride: Ride, side: Side) -> str:
+def stand_in(ride: Ride, side: Side) -> str:
+    """Says so where someone else picked for an absent player."""
     entry = ride.picks[side]
     if not entry.get("stand_in"):
         return ""
     return " (picked by the site)" if entry["by"] == BY_THE_SITE else " (picked by the DM)"
-
-
-def recap(ride: Ride, side: Side) -> str:
-    """The last ride in a few words, for a rider whose pick screen has just covered its log."""
-    own, other = ride.after[side], ride.after[side.other]
-    if own.unhorsed or other.unhorsed:
-        return (
-            "You both fell." if own.unhorsed and other.unhorsed else "You fell." if own.unhorsed else "Your foe fell."
-        )
-    if own.helm_struck or other.helm_struck:
-        return "Your helm was struck." if own.helm_struck else "You struck the helm."
-    return "Your lance broke." if own.lance_broken else "Nobody fell."

@@ -15,28 +15,26 @@ def sum_of(event: ev.Event, *, in_full: bool) -> str | None:
 def _wordings(event: ev.Event) -> tuple[str, str] | None:
     match event:
         case ev.Strike():
-            terms = _terms(f"base {event.base}", lance=event.lance, shield=-event.shield)
-            needs = f"{event.needs['UB']} unhorses"
-            if "U" not in event.result:
-                needs += f", {event.needs['B']} breaks a lance" if event.result == "B" else f", {event.needs['G']} hits"
-            blow = _blow(event.aim, event.against)
-            return f"{blow}: d20 {event.die}", f"{blow}: {terms}, d20 {event.die} = {event.total}; {needs}"
+            blow, needs = _blow(event.aim, event.against), event.needs
+            terms = _terms(f"{blow} is worth {event.base}", magic_lance=event.lance, magic_shield=-event.shield)
+            takes = f"{needs['G']} to glance, {needs['B']} to break a lance and {needs['UB']} to unhorse"
+            full = f"{terms}. The d20 {event.die} makes it {event.total}. At these levels it takes {takes}."
+            return f"{blow}: d20 {event.die}", full
         case ev.CellRead():
             meaning = ", ".join(CELL_WORDS[letter] for letter in event.letters)
             return f"{_blow(event.aim, event.against)}: the table reads {event.letters} ({meaning})", ""
         case ev.Initiative():
             die = f"Initiative: d10 {event.die}"
-            return die, f"{_terms(die, level=event.level - event.opposing_level, skill=event.skill)} = {event.total}"
+            terms = _terms(die, levels_ahead=event.level - event.opposing_level, skill=event.skill)
+            return die, f"{terms}, making {event.total}. The higher strikes first."
         case ev.Attack():
             die = f"Attack: d20 {event.die}"
-            score = f"{_terms('succeeds', skill=event.skill)}, scores {event.score}" if event.succeeded else "fails"
-            return die, f"{die} against Strength {event.strength} {score}"
+            return die, die + _check(event, f"Strength {event.strength}", skill=event.skill)
         case ev.Defence():
             die, might = f"Defence: d20 {event.die}", event.might - event.attacker_might
             checked = f" (counts as {event.checked})" if event.checked != event.die else ""
-            terms = _terms("succeeds", armour=-event.armor_class, might=might, skill=event.skill)
-            score = f"{terms}, scores {event.score}" if event.succeeded else "fails"
-            return die, f"{die}{checked} against Dexterity {event.dexterity} {score}"
+            changes = {"armour_class": -event.armor_class, "might": might, "skill": event.skill}
+            return die, die + checked + _check(event, f"Dexterity {event.dexterity}", **changes)
         case ev.DamageRoll():
             less = f" - {event.die - event.damage} = {event.damage}" if event.damage != event.die else ""
             return f"{event.cause.capitalize()} damage: d{event.sides} {event.die}{less}", ""
@@ -58,5 +56,12 @@ def _blow(aim: str, against: int) -> str:
     return f"{Aim(aim).label} against {Position(against).label}"
 
 
+def _check(check: ev.Attack | ev.Defence, ability: str, **modifiers: int) -> str:
+    if not check.succeeded:
+        return f" is over {ability}, and fails."
+    return f" is within {ability}. {_terms('The die', **modifiers)} scores {check.score}."
+
+
 def _terms(first: str, **modifiers: int) -> str:
-    return ", ".join([first, *(f"{name} {value:+}" for name, value in modifiers.items() if value)])
+    named = (f"{value:+} for {name.replace('_', ' ')}" for name, value in modifiers.items() if value)
+    return ", ".join([first, *named])

@@ -6,11 +6,15 @@ from typing import Any, Self
 
 from rules import events as ev
 from rules.dice import Die
+from rules.sheet import Helm
 from rules.state import BoutState, Condition, KnightState, Side
 from tournaments.bouts import herald, sight
+from tournaments.bouts.beats import Beats, verdict
 from tournaments.bouts.course import Course
-from tournaments.bouts.herald import LAST_STEP, Line
+from tournaments.bouts.herald import Line
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.needs import need_of
+from tournaments.bouts.voices import Voiced
 from tournaments.core.live import Moment
 
 # A private sheet's hit points are shown only as the first of these shares that they reach.
@@ -19,12 +23,11 @@ HEALTH = ((100, "Unhurt"), (75, "Grazed"), (40, "Hurt"), (1, "Badly hurt"), (0, 
 
 @dataclass(frozen=True)
 class Figure:
-    """One figure of a knight's score, which changes from `before` to `after` when the log reaches `step`."""
+    """One figure of a knight's score, which changes from `before` to `after` once the ride is told."""
 
     kind: str
     before: Any
     after: Any
-    step: int
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Tale:
     @property
     def events(self) -> list[ev.Event]:
         return self.ride.happenings if self.ride else []
+
+    @cached_property
+    def beats(self) -> Beats | None:
+        return Beats(self.ride, self.riders, sums=self.sums) if self.ride else None
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -84,12 +91,25 @@ class Telling:
         return self.bout.status == Bout.Status.FINISHED and not self.is_telling
 
     @property
-    def verdict(self) -> str:
-        return herald.verdict(self.bout.outcome, self.riders) if self.bout.outcome else ""
+    def verdict(self) -> Voiced:
+        return verdict(self.bout.outcome, self.riders) if self.bout.outcome else {}
 
     @property
     def awaited(self) -> list[Die]:
         return [Die(**data) for data in self.open_ride.awaited] if self.open_ride else []
+
+    @property
+    def rolling(self) -> list[dict[str, Any]]:
+        """Each die that the table is about to roll, with what it must show."""
+        return [
+            {
+                "die": die,
+                "knight": self.riders[die.side] if die.side else None,
+                "need": need_of(self.bout, self.course.state, ride, die, for_dm=self.for_dm),
+            }
+            for die in self.awaited
+            if (ride := self.open_ride)
+        ]
 
     @property
     def entered(self) -> list[tuple[str, int]]:
@@ -104,11 +124,25 @@ class Telling:
 
     @property
     def corners(self) -> list[dict[str, Any]]:
-        before = self._ride_before.after if self._ride_before else self.bout.opening_state
         return [
-            {"side": side, "seen": seen, "figures": self._figures(side, before), "status": self._status(side)}
+            {"side": side, "seen": seen, "figures": self._figures(side, self._before), "status": self._status(side)}
             for side, seen in self.riders.items()
         ]
+
+    @property
+    def bareheaded(self) -> list[Side]:
+        """Those who ride in with no helm. A mask is a helm to look at, and Chainmail's knights all have one."""
+        if "helm" not in self.bout.ruleset.sheet_fields:
+            return []
+        return [side for side in Side if self._before[side].sheet.helm == Helm.NONE and not self.bout.sides[side].alias]
+
+    @property
+    def sounds(self) -> str:
+        return " ".join(sorted({event.kind for event in self.on_stage.events}) + ["verdict"] * bool(self.verdict))
+
+    @cached_property
+    def _before(self) -> BoutState:
+        return self._ride_before.after if self._ride_before else self.bout.opening_state
 
     def _status(self, side: Side) -> str:
         if not self.open_ride:
@@ -121,11 +155,10 @@ class Telling:
         before, after = state_before[side], self.course.state[side]
         if self.bout.ruleset.counts_points:
             opens_a_joust = self.ride and not state_before.joust_rides
-            return [Figure("points", 0 if opens_a_joust else before.points, after.points, self._step(side, ev.Scored))]
-        hurt_at = self._step(side, ev.Wounded, ev.KnockedOut, ev.Killed)
+            return [Figure("points", 0 if opens_a_joust else before.points, after.points)]
         return [
-            Figure("health", self._health(side, before), self._health(side, after), hurt_at),
-            Figure("falls", before.falls, after.falls, self._step(side, ev.Unhorsed)),
+            Figure("health", self._health(side, before), self._health(side, after)),
+            Figure("falls", before.falls, after.falls),
         ]
 
     def _health(self, side: Side, knight: KnightState) -> dict[str, Any]:
@@ -135,14 +168,6 @@ class Telling:
             return {"share": hp * 100 // max_hp, "words": down if not hp else f"{hp}/{max_hp} hp"}
         share, words = next(band for band in HEALTH if max(hp * 100 // max_hp, min(hp, 1)) >= band[0])
         return {"share": share, "words": down or words}
-
-    def _step(self, side: Side, *kinds: type[ev.Event]) -> int:
-        steps = [
-            line.step
-            for line in self.on_stage.lines
-            if isinstance(line.event, kinds) and vars(line.event)["side"] == side
-        ]
-        return max(steps, default=LAST_STEP)
 
 
 def _read(bout_id: int, at_ride: int | None) -> tuple[Bout, list[Ride]]:

@@ -7,6 +7,7 @@ from rules.state import Side
 from tests.rules.strategies import rulesets, sheets
 from tests.rules.test_properties import ride_at_random
 from tournaments.bouts import herald
+from tournaments.bouts.beats import Beats
 from tournaments.bouts.models import Ride
 from tournaments.bouts.sight import Seen
 
@@ -22,13 +23,18 @@ def test_every_event_gets_a_line_in_order_with_no_pronoun_and_withheld_sums_stay
         lines = herald.tell(ride, RIDERS, sums=True)
         assert [line.event for line in lines] == events
         assert lines == herald.tell(ride, RIDERS, sums=True)
-        steps = [line.step for line in lines]
-        assert steps == sorted(steps)
-        assert steps[-1] < herald.LAST_STEP
         assert not re.search(r"\b(he|she|him|his|her|sir|dame)\b", " ".join(line.text for line in lines), re.I)
         withheld = " ".join(line.text for line in herald.tell(ride, RIDERS, sums=False))
-        assert not re.search(r"base \d|level [+-]|Strength \d|Dexterity \d|scores|conscious|magic|enchanted", withheld)
+        assert not re.search(r"worth \d|for levels|Strength \d|Dexterity \d|scores|conscious|magic|enchanted", withheld)
         assert all(re.search(rf"d\d+ {face}\b", withheld) for face in data["dice"].values())
+        ride.after = played[-5:][number - 1][0]
+        for sums in (True, False):
+            beats = Beats(ride, RIDERS, sums=sums)
+            said = [
+                words for each in (*(blow.sentence for blow in beats.blows), *beats.toll) for words in each.values()
+            ]
+            assert all(re.fullmatch(r"[A-Z{].*[.!]", words) for words in said)
+            assert sums or not re.search(r"need|score|contest|magic|any roll|no roll", " ".join(said))
 
 
 def test_the_herald_has_several_ways_to_say_each_thing():

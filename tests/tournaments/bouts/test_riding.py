@@ -16,9 +16,11 @@ def test_a_bout_is_ridden_logged_and_downloaded(cast):
     with dice(15, 1, 44):
         cast.dm.pick(bout, "b")
     log = cast.watcher.reads("bout", bout.pk)
-    assert "Chief Pale against Steady Seat: base 4, lance +1, shield -2, d20 15 = 18; 17 unhorses" in log
+    assert "Chief Pale against Steady Seat is worth 4, +1 for magic lance, -2 for magic shield." in log
+    assert "The d20 15 makes it 18." in log
+    assert "and 17 to unhorse" in log
     assert "The fall: d100 44; 10 or less injures" in log
-    assert "Lancer unhorses Shielded, and wins." in log
+    assert "Lancer won the bout." in log
     played = replay(cast.watcher.get("record", bout.pk).json())
     assert [event.to_data() for event in played.rides[0][1]] == bout.rides.get().events
     assert played.state.outcome.winner == "a"
@@ -120,7 +122,7 @@ def test_birthright_runs_when_both_have_called_the_charge(cast):
     with dice(9, 2, 8, 20, 1, 6, 2, 2, 3):
         cast.bram.pick(bout, "b", {})
     log = cast.watcher.reads("bout", bout.pk)
-    assert "Attack: d20 8 against Strength 10 succeeds, scores 8" in log
+    assert "Attack: d20 8 is within Strength 10. The die scores 8." in log
     assert "3 hit points lost, 37 left" in log
 
 
@@ -137,7 +139,7 @@ def test_a_rider_yields(cast):
     bout = cast.bout()
     cast.bram.pick(bout, "b")
     cast.anna.tap("yield", open_ride(bout).pk, side="a")
-    assert "Aldric yields, and Brenna wins." in cast.bram.reads("bout", bout.pk)
+    assert "Brenna won the bout: Aldric yielded." in cast.bram.reads("bout", bout.pk)
     record = cast.anna.get("record", bout.pk).json()
     assert (record["rides"], record["ended"]) == ([], {"winner": "b", "reason": "yield"})
     assert bout.rides.get().picks == {}
@@ -233,8 +235,8 @@ def test_a_finished_bout_replays_ride_by_ride(cast):
     cast.ride(bout, 1, 1)
     assert cast.anna.get("replay", bout.pk, 1).status_code == 404
     cast.ride(bout, 20, 1, 50)
-    assert "and wins" not in cast.anna.reads("replay", bout.pk, 1)
-    assert "and wins" in cast.anna.reads("replay", bout.pk, 2)
+    assert "won the bout" not in cast.anna.reads("replay", bout.pk, 1)
+    assert "won the bout" in cast.anna.reads("replay", bout.pk, 2)
     assert cast.anna.get("replay", bout.pk, 3).status_code == 404
 
 

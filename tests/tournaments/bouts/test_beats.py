@@ -1,0 +1,123 @@
+"""What a ride's telling says, to each reader."""
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.cast import LOSING, SAFE, WINNING, Actor, dice, open_ride, words
+
+CENTRE, TOP = {"aim": "FP", "position": 4}, {"aim": "CP", "position": 4}
+
+
+def told(actor, bout, selector=".told"):
+    """The words that this viewer's page shows, without the other readers' voices."""
+    soup = BeautifulSoup(actor.get("bout", bout.pk).text, "html.parser")
+    reader = soup.select_one(".bout")["data-reader"]
+    for unread in soup.select(f"[class^=for-]:not(.for-{reader}), .strip, .contest"):
+        unread.decompose()
+    return words("".join(map(str, soup.select(selector))))
+
+
+def test_a_sentence_parts_the_guess_from_the_luck_for_each_reader(cast):
+    bout = cast.bout()
+    cast.ride(bout, 3, 17, 50, a=CENTRE, b=TOP)
+    assert "A perfect guess, so you needed only 9, but rolled 3. It glanced off." in told(cast.anna, bout)
+    assert "A fair guess, so your foe needed 14, but rolled 17. You fell!" in told(cast.anna, bout)
+    assert "Your foe won the bout." in told(cast.anna, bout)
+    assert "so you needed 14, but rolled 17. Your foe fell!" in told(cast.bram, bout)
+    assert "so Brenna needed 14, but rolled 17. Aldric fell! Brenna won the bout." in told(cast.watcher, bout)
+    assert "you" not in told(cast.dm, bout).lower()
+
+
+def test_the_strip_colours_each_face_by_what_it_would_do(cast):
+    bout = cast.bout()
+    cast.ride(bout, 3, 1, a=CENTRE, b=TOP)
+    strip = BeautifulSoup(cast.anna.get("bout", bout.pk).text, "html.parser").select_one(".blow.is-a .strip")
+    faces = [face["class"][0].removeprefix("is-") for face in strip.find_all("span", recursive=False)]
+    assert faces == ["miss"] * 2 + ["glance"] * 4 + ["break"] * 2 + ["unhorse"] * 12
+    assert strip.select_one(".is-on-3").text == "3"
+
+
+@pytest.mark.parametrize(
+    ("level", "pick", "face", "sentence"),
+    [
+        (20, TOP, 1, "A fair guess, and with levels and gear you needed only 9, but rolled 1."),
+        (5, {"aim": "SF", "position": 4}, 2, "A poor guess, so you needed 16, and rolled 2. A miss."),
+        (5, {"aim": "HELM", "position": 4}, 12, "A long shot, so you needed 18, and rolled 12. It hit the helm."),
+    ],
+)
+def test_the_need_is_put_down_to_its_cause(cast, level, pick, face, sentence):
+    cast.dm.submit("edit-sheet", cast.aldric.pk, name="Aldric", level=level, played_by="player")
+    bout = cast.bout()
+    cast.ride(bout, face, 1, a=pick, b=TOP)
+    assert sentence in told(cast.anna, bout)
+
+
+def test_chainmail_tells_a_wrong_guess_beside_the_right_one(cast):
+    bout = cast.bout(ruleset="chainmail")
+    cast.ride(bout, a=LOSING, b=WINNING)
+    assert "A wrong guess: your lance glanced off. Aiming centre would have unhorsed." in told(cast.anna, bout)
+    assert "you unhorsed your foe, for 20 points, less 1 for a broken lance." in told(cast.bram, bout)
+
+
+def test_birthright_tells_the_initiative_the_need_and_the_contest(cast):
+    bout = cast.bout(ruleset="birthright")
+    cast.ride(bout, 9, 2, 8, 6, 1, 9, 2, 2, 9, a={}, b={})
+    said = told(cast.anna, bout)
+    assert "initiative +0 rolls 9 goes first Strength 10 or under, and then the higher score" in said
+    assert "You hit, and won the contest 8 to 4. Your foe fell!" in said
+    assert "Your foe lost the initiative, and fell before striking a blow. Your foe lost 3 hit points." in said
+
+
+@pytest.mark.parametrize("ruleset", ["revisited", "birthright"])
+def test_a_mask_withholds_the_need_with_the_sums(cast, ruleset):
+    herald = cast.draft([cast.aldric, cast.brenna], ruleset=ruleset)
+    cast.dm.submit("mask", herald.pk, herald.entrant(2).pk, alias="The Black Knight")
+    bout = herald.open().call(1, 2)
+    cast.ride(bout, *((3, 1) if ruleset == "revisited" else (9, 2, 20, 1, 20, 1, 1, 9, 1, 9)))
+    page = cast.watcher.get("bout", bout.pk).text
+    assert not BeautifulSoup(page, "html.parser").select(".blow-need, .strip .is-unhorse, progress[value='20']")
+    assert "need" not in told(cast.watcher, bout).lower()
+    assert "rolled" in told(cast.watcher, bout)
+    assert "needed" in told(cast.dm, bout)
+
+
+def test_the_table_screen_shows_the_need_before_real_dice_are_rolled(cast):
+    bout = cast.bout(table_dice="deciding")
+    with dice():
+        cast.ride(bout, a=CENTRE, b=TOP)
+    shown = Actor().reads(f"/table/{cast.campaign.table_key}/")
+    assert "Aldric rolls a d20 for strike Needs 9 to unhorse" in shown
+    cast.anna.tap("enter-die", open_ride(bout).pk, die="a.strike", face=4)
+    assert "Brenna rolls a d20 for strike Needs 14 to unhorse" in Actor().reads(f"/table/{cast.campaign.table_key}/")
+
+
+@pytest.mark.parametrize(
+    ("fields", "terms"),
+    [
+        ({}, "Chainmail Revisited · one fall decides · a knight can die · the site rolls"),
+        ({"ruleset": "birthright", "table_dice": "all"}, "3 falls decide · nobody can die · the table rolls every die"),
+        ({"ruleset": "chainmail"}, "Chainmail · most points wins · nobody can die · no dice"),
+    ],
+)
+def test_every_bout_shows_its_terms(cast, fields, terms):
+    bout = cast.bout(**fields)
+    assert terms in cast.anna.reads("bout", bout.pk)
+    assert terms in Actor().reads(f"/table/{cast.campaign.table_key}/")
+
+
+def test_a_knight_with_no_helm_is_drawn_without_one(cast):
+    def helms(bout):
+        scene = BeautifulSoup(cast.watcher.get("bout", bout.pk).text, "html.parser").select_one(".scene")
+        return len(scene.select(".head [fill='#9aa6b4']"))
+
+    assert helms(cast.bout(cast.aldric, cast.knight("Bare", helm="none"))) == 1
+    assert helms(cast.bout(cast.brenna, cast.knight("Helmed"))) == 2
+
+
+def test_names_stay_text_and_bynames_go_only_while_the_knights_can_be_told_apart(cast):
+    for names, short in ((("{Odo} <b>", "Warin the Grim"), "Warin's lance"), (("Hal of Ash", "Hal of Elm"), "Elm's")):
+        bout = cast.bout(*map(cast.knight, names), ruleset="chainmail")
+        cast.dm.pick(bout, "a", SAFE)
+        cast.dm.pick(bout, "b", SAFE)
+        assert f"{names[0]}'s lance" in told(cast.watcher, bout)
+        assert short in told(cast.watcher, bout)

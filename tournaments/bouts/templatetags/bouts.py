@@ -1,0 +1,20 @@
+from django import template
+
+from tournaments.bouts.models import Bout, UnderRules
+from tournaments.bouts.terms import terms_of
+from tournaments.bouts.voices import ONLOOKER
+from tournaments.campaigns.access import Viewer
+
+register = template.Library()
+
+
+@register.filter
+def terms(bout: UnderRules) -> str:
+    return " · ".join(terms_of(bout.ruleset, bout.table_dice))
+
+
+@register.filter
+def reader(bout: Bout, viewer: Viewer) -> str:
+    """The side that a ride calls "you" on this viewer's page. Whoever rides both sides, or neither, reads names."""
+    own = [side for side, rider in bout.sides.items() if viewer.person.plays(rider)]
+    return own[0] if len(own) == 1 else ONLOOKER

@@ -1,0 +1,43 @@
+"""One sentence as an onlooker and as each rider reads it. It is rendered once for all, and a page shows its own."""
+
+import re
+from collections.abc import Mapping
+
+from rules.state import Side
+from tournaments.bouts.sight import Seen
+
+ONLOOKER = "onlooker"
+
+# By reader: ONLOOKER, or the side that the reader rides.
+Voiced = dict[str, str]
+
+_YOU = ("you", "your", "You", "Your")
+_YOUR_FOE = ("your foe", "your foe's", "Your foe", "Your foe's")
+_BYNAME = re.compile(r"(?<=\w\w\w)(,| of| the| de| von| van) .*")
+_TITLES = {"sir", "dame", "lord", "lady", "knight", "baron", "count", "duke", "king", "queen", "prince", "master"}
+
+
+def voiced(sentence: str, side: Side, riders: Mapping[Side, Seen]) -> Voiced:
+    """`{knight}` rides on `side`, against `{foe}`. Add an s for the possessive, and a capital to open a sentence.
+
+    The verbs must suit "you" and a name alike, as the past tense does.
+    """
+    names = short_names(riders)
+    casts = {
+        ONLOOKER: (_named(names[side]), _named(names[side.other])),
+        side.value: (_YOU, _YOUR_FOE),
+        side.other.value: (_YOUR_FOE, _YOU),
+    }
+    keys = ("knight", "knights", "Knight", "Knights", "foe", "foes", "Foe", "Foes")
+    return {reader: sentence.format(**dict(zip(keys, own + foe, strict=True))) for reader, (own, foe) in casts.items()}
+
+
+def short_names(riders: Mapping[Side, Seen]) -> dict[Side, str]:
+    """Without their bynames ("Brenna the Unbowed" is "Brenna"), as long as the two can still be told apart."""
+    short = {side: _BYNAME.sub("", seen.name) for side, seen in riders.items()}
+    short = {side: riders[side].name if name.casefold() in _TITLES else name for side, name in short.items()}
+    return short if len(set(short.values())) == 2 else {side: seen.name for side, seen in riders.items()}
+
+
+def _named(name: str) -> tuple[str, str, str, str]:
+    return name, f"{name}'s", name, f"{name}'s"
