@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "tournaments.heraldry",
     "tournaments.scene",
     "tournaments.campaigns",
+    "tournaments.jobs",
     "tournaments.rosters",
     "tournaments.bouts",
     "tournaments.tourneys",

@@ -8,6 +8,7 @@ from django.db import connection
 
 from jousting_site.settings import TELLING
 from tests.cast import Cast
+from tests.jobs import SimulatedWorker
 from tests.server import Server, url_of
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -24,6 +25,12 @@ def clock(settings):
     settings.TELLING = TELLING
     with time_machine.travel(datetime.now(UTC).replace(microsecond=0), tick=False) as traveller:
         yield traveller
+
+
+@pytest.fixture
+def worker(db, request):
+    """Runs jobs with no server: `worker.run()`, and with `clock`, `worker.wait(time)` and `worker.down_for(time)`."""
+    return SimulatedWorker(request)
 
 
 @pytest.fixture

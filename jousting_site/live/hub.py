@@ -19,6 +19,7 @@ from django.utils import timezone
 from jousting_site.live.news import News
 from jousting_site.live.right_of_way import RightOfWay
 from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
+from jousting_site.worker import Worker
 from tournaments.core.live import Change, Moment, Pace, Readings, Region
 from tournaments.core.solver import solver_running
 
@@ -62,7 +63,7 @@ class Hub:
         self._end_streams_on(signal.SIGTERM)
         # Django's own objects last for ever, and walking them makes each full collection a pause.
         gc.freeze()
-        with solver_running():
+        with solver_running(), Worker().started():
             async with News(self.wake, self.feeds).followed():
                 await send({"type": "lifespan.startup.complete"})
                 await receive()

@@ -1,6 +1,9 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.urls import register_converter
 from django.urls.converters import IntConverter
+
+from tournaments.core.write_queue import join_the_queue
 
 
 class IdConverter(IntConverter):
@@ -14,3 +17,4 @@ class CoreConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(IdConverter, "id")
+        connection_created.connect(join_the_queue)

@@ -49,7 +49,7 @@ LEFT_OUT = {
     "Remark": "author",
     "Intervention": "author",
 }
-LEFT_OUT_WHOLE = {"User", "Invite", "Claim", "WrongGuess", "SharedLink", "TableReplay", "Restoration"}
+LEFT_OUT_WHOLE = {"User", "Invite", "Claim", "WrongGuess", "SharedLink", "TableReplay", "Restoration", "Job"}
 
 
 def test_every_field_is_carried_or_named_as_left_out():

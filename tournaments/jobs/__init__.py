@@ -1,0 +1,1 @@
+"""Work that the site does by itself when its time comes."""

@@ -1,0 +1,87 @@
+"""Taking a job that is due, running it, and trying again if it fails."""
+
+import logging
+import time
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import F, Min, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from tournaments.core.refusals import Refused
+from tournaments.jobs.kinds import KINDS, JobKind
+from tournaments.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+# A worker renews its hold while it runs a job, so a hold lapses only if the worker has died.
+HOLD = timedelta(seconds=15)
+# The wait after each failure. One failure more, and the job is dropped.
+RETRIES = tuple(timedelta(seconds=seconds) for seconds in (2, 10, 60, 300, 1800))
+LOOK_AGAIN_SECONDS = 0.05
+
+
+def due_jobs(now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(Q(held_until=None) | Q(held_until__lte=now), due_at__lte=now)
+
+
+def next_due(after: datetime) -> datetime | None:
+    later = Job.objects.annotate(at=Coalesce("held_until", "due_at")).filter(at__gt=after)
+    soonest: datetime | None = later.aggregate(soonest=Min("at"))["soonest"]
+    return soonest
+
+
+def take(job: Job) -> bool:
+    """Whether this caller got the job. Of several who ask at once, one does."""
+    now = timezone.now()
+    return bool(due_jobs(now).filter(pk=job.pk, failures=job.failures).update(held_until=now + HOLD, checked_at=now))
+
+
+def renew(jobs: Collection[Job]) -> None:
+    now = timezone.now()
+    for job in jobs:
+        Job.objects.filter(pk=job.pk, failures=job.failures).update(held_until=now + HOLD, checked_at=now)
+
+
+def run(job: Job) -> None:
+    """Run a job that has been taken. A refusal means that there is nothing left for it to do."""
+    try:
+        KINDS[job.kind].handler(job)
+    except Refused as refusal:
+        logger.info("The job %s was refused: %s", job, refusal)
+    except (OperationalError, InterfaceError):
+        # The database is down or full, which is not the job's fault. It is taken again when its hold lapses.
+        raise
+    except Exception:
+        _failed(job)
+        return
+    # Most jobs have deleted their own row, and asking first spares SQLite's write lock.
+    if (row := Job.objects.filter(pk=job.pk)).exists():
+        row.delete()
+
+
+def run_to_the_end(kind: JobKind, campaign_id: int, key: int | str = "") -> bool:
+    """Run a job and the steps that it schedules, for a caller who must wait for them. A worker may take some.
+
+    It is False if a step failed or is not due yet. That step is left to the worker.
+    """
+    while job := kind.pending(campaign_id, key).first():
+        if job.failures or job.due_at > timezone.now():
+            return False
+        if take(job):
+            run(job)
+        else:
+            time.sleep(LOOK_AGAIN_SECONDS)
+    return True
+
+
+def _failed(job: Job) -> None:
+    row, now = Job.objects.filter(pk=job.pk), timezone.now()
+    if job.failures < len(RETRIES):
+        logger.exception("The job %s failed, and will be tried again in %s.", job, RETRIES[job.failures])
+        row.update(failures=F("failures") + 1, held_until=now + RETRIES[job.failures], checked_at=now)
+    else:
+        logger.exception("The job %s failed %d times, and is dropped.", job, job.failures + 1)
+        row.delete()
