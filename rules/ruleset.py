@@ -20,6 +20,8 @@ class Ruleset(ABC):
     key: ClassVar[str]
     title: ClassVar[str]
     credit: ClassVar[str]
+    # Raised by a mend that makes the same picks and dice come out differently. See docs/backups.md.
+    revision: ClassVar[int] = 1
     ride_word: ClassVar[str] = "ride"
     has_picks: ClassVar[bool] = True
     counts_points: ClassVar[bool] = False

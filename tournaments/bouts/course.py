@@ -95,6 +95,7 @@ def check_room(campaign_id: int, kind: str, more: int = 1) -> None:
 
 def open_bout(turn: Turn, bout: Bout, a: Rider, b: Rider) -> Course:
     bout.ruleset.start(a.sheet, b.sheet)
+    bout.rules_revision = bout.ruleset.revision
     bout.campaign, bout.called_tick, bout.moved_tick = turn.campaign, turn.tick, turn.tick
     bout.save()
     bout.sides = {Side.A: a, Side.B: b}

@@ -62,6 +62,8 @@ class Bout(UnderRules):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="bouts")
     kind = models.CharField(max_length=10, choices=Kind)
     title = models.CharField(max_length=120)
+    # The ruleset's revision when the bout was called.
+    rules_revision = models.PositiveSmallIntegerField(default=1)
     # The DM's device is passed between the riders.
     one_device = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.RIDING)

@@ -92,7 +92,8 @@ def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
     """The ride that is being rolled, or else the last one, with each die that has counted in it."""
     bout = course.bout
     ride = course.open if course.open and course.open.status == Ride.Status.ROLLING else course.last
-    if not ride or not bout.table_dice:
+    # Mended rules might ask for other dice than the ride had.
+    if not ride or not bout.table_dice or bout.rules_revision != bout.ruleset.revision:
         return None, {}
     before = bout.rides.filter(status=Ride.Status.RESOLVED, number=ride.number - 1).first()
     picks = {side: Pick.from_data(ride.picks[side]) for side in Side if bout.ruleset.has_picks}

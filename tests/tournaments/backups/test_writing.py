@@ -45,7 +45,7 @@ WORKED_OUT = {
 LEFT_OUT = {
     "Campaign": "dms join_code join_key table_key",
     "Guest": "credential admitted_at",
-    "Bout": "called_by",
+    "Bout": "called_by rules_revision",
     "Remark": "author",
     "Intervention": "author",
 }
