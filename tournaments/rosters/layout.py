@@ -83,7 +83,9 @@ def table_in(source: Iterator[Numbered], remarks: list[str], *, may_be_split: bo
     top = list(islice(source, HEADER_WITHIN))
     across, start = _best_header([row for _, row in top])
     down, side = _headings_down_the_side([row for _, row in top])
-    if len(down & _NEVER_A_NAME) > len(across & _NEVER_A_NAME):
+    # With no Name column, headings side by side still show which way the roster lies.
+    side_by_side = any(len(_headed(row) & _NEVER_A_NAME) > 1 for _, row in top)
+    if len(down & _NEVER_A_NAME) > len(across & _NEVER_A_NAME) and (across or not side_by_side):
         header, *body = _transposed(_filled(chain(top, source)), side)
         remarks = [*remarks, "Each column was read as a knight, because the headings run down the side."]
         return _table(header, _filled(body), Table({}, {}, [], remarks, transposed=True))

@@ -22,6 +22,7 @@ ROWS_IN_A_SHEET = 1_048_576
 TOO_LARGE = "This roster is larger than 1 MB. Keep only the knights, or import it in parts."
 # An apostrophe in front keeps a spreadsheet from taking a CSV cell for a formula, a number or a date.
 NEEDS_APOSTROPHE = re.compile(r"'*[=+\-@\d]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 class _BadQuotes(Malformed):
@@ -50,6 +51,7 @@ def table_from_paste(text: str) -> Table:
 
 
 def _table_from_text(text: str) -> Table:
+    text = _TERMINAL_COLOUR.sub("", text)
     if not text.strip():
         raise Malformed("This roster is empty.")
     separator = max("\t,;|", key=lambda separator: likeness(_split(text, separator)))

@@ -23,6 +23,7 @@ def sheets_in(table):
         *("**Orla**", "*Orla*", "__Orla__", "***Orla***", "`Orla`", "==Orla==", "~~Orlo~~ Orla", "Orla[^1]"),
         *("[[Orla]]", "[[Party/Orla.md]]", "[[Orla#Stats]]", "[[orla-the-bold|Orla]]", r"[[orla-the-bold\|Orla]]"),
         *("[Orla](orla.md)", "**[Orla](notes/orla_(pc).md)**", "![[orla.png]] Orla", "Or\x07la\u200b"),
+        "\x1b[32mOrla\x1b[0m",
     ],
 )
 def test_a_notes_markup_is_no_part_of_a_name(name):
@@ -56,9 +57,16 @@ def test_a_fault_in_a_knights_column_is_placed_there():
     assert faults_in(table, read_entries(table))[0].startswith("Column 3, row “Level”")
 
 
-def test_fields_in_rows_with_no_names_are_refused():
-    with pytest.raises(Malformed, match="a column for each knight, but no names"):
-        table_from_paste("Class,Fighter,Thief\nLevel,5,3")
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Class,Fighter,Thief\nLevel,5,3", "a column for each knight, but no names"),
+        ("Class,Level\nFighter,5", "has a column headed Name"),
+    ],
+)
+def test_a_roster_with_no_names_is_refused_whichever_way_it_lies(text, cause):
+    with pytest.raises(Malformed, match=cause):
+        table_from_paste(text)
 
 
 @pytest.mark.parametrize("headings", ["S,I,W,D,C,Ch", "St,In,Wi,Dx,Co,Ch", "s,i,w,d,c,c", "S.,I.,W.,D.,Cn,Cha"])
