@@ -1,24 +1,29 @@
 """A campaign's pages. Each has one stream, which carries its own regions and those that follow a viewer everywhere."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from tournaments.campaigns.access import Viewer, seated_guests
+from tournaments.campaigns.access import Viewer, seated_guests, viewer_of
 from tournaments.campaigns.devices import credential_of
-from tournaments.campaigns.models import Campaign, Claim
+from tournaments.campaigns.models import SEAT_LASTS, Campaign, Claim
 from tournaments.core.live import Moment, Pace, Region, StreamRequest, revision
 
 # Features above this one add the regions that they want on every page.
 FOLLOWING_REGIONS: list[Callable[[Viewer], Region | None]] = []
+# The campaign that this browser was last in. It grants nothing.
+LAST_CAMPAIGN_COOKIE = "campaign"
 
 
 @dataclass(frozen=True)
@@ -85,10 +90,27 @@ def page(
     else:
         stream_url = reverse("stream", args=[viewer.campaign.pk]) if live else ""
     frame = {"viewer": viewer, "campaign": viewer.campaign, "live": live, "stream_url": stream_url}
-    return render(request, template, frame | (context or {}))
+    response = render(request, template, frame | (context or {}))
+    if (viewer.dm or viewer.guest) and request.COOKIES.get(LAST_CAMPAIGN_COOKIE) != str(viewer.campaign.pk):
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(
+            LAST_CAMPAIGN_COOKIE, str(viewer.campaign.pk), SEAT_LASTS, secure=secure, httponly=True, samesite="Lax"
+        )
+    return response
+
+
+def public_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """Render a page that anyone may read. A member keeps the menu and the calls of the campaign that they came from."""
+    last = request.COOKIES.get(LAST_CAMPAIGN_COOKIE, "")
+    viewer = viewer_of(request, int(last)) if re.fullmatch("[0-9]{1,18}", last) else None
+    if not viewer and (guest := seated_guests(credential_of(request)).order_by("admitted_at").last()):
+        viewer = viewer_of(request, guest.campaign_id)
+    return page(request, viewer, template, context) if viewer else render(request, template, context)
 
 
 def _placed(region: Region, moment: Moment) -> str:
-    html = "" if region.pace == Pace.LATER else region.render(moment)
+    # As the stream renders it, outside the viewer's time zone, so that the two revisions match.
+    with timezone.override(None):
+        html = "" if region.pace == Pace.LATER else region.render(moment)
     placed = '<div id="{}" class="region" data-revision="{}">{}</div>'
     return format_html(placed, region.slot, revision(html), mark_safe(html))
