@@ -40,8 +40,18 @@ function leave() {
   location.replace(location.pathname);
 }
 
+// A browser allows one site six connections, so of all its hidden tabs only one listens, to announce a player's turn.
+// That is the last bout that they looked at or, with none open, the last page.
+const tab = `${keepAwake === "rider" ? "rider" : "page"}:${Math.random()}`;
+const mayListen = () => !document.hidden || localStorage.listener === tab;
+
+function volunteer() {
+  if (keepAwake === "rider" || (keepAwake && !localStorage.listener?.startsWith("rider"))) localStorage.listener = tab;
+}
+
 function connect() {
   disconnect();
+  if (!mayListen()) return;
   source = new EventSource(url);
   watchdog = setTimeout(lost, 5000);
   source.onerror = lost;
@@ -63,16 +73,20 @@ function connect() {
 }
 
 if (url) {
-  connect();
-  // A browser allows one site six connections, so a hidden tab lets go of its own unless a turn may be announced in it.
-  document.addEventListener("visibilitychange", () => {
-    if (!document.hidden) connect();
-    else if (keepAwake === undefined) disconnect();
-  });
+  const wake = () => { volunteer(); connect(); };
+  const letGo = () => mayListen() || disconnect();
+  wake();
+  document.addEventListener("visibilitychange", () => (document.hidden ? letGo() : wake()));
+  addEventListener("storage", letGo);
+  document.addEventListener("freeze", disconnect);
+  document.addEventListener("resume", connect);
   addEventListener("online", connect);
   addEventListener("offline", () => { failures = 1; lost(); });
-  addEventListener("pagehide", disconnect);
-  addEventListener("pageshow", (event) => event.persisted && connect());
+  addEventListener("pagehide", () => {
+    disconnect();
+    if (localStorage.listener === tab) localStorage.removeItem("listener");
+  });
+  addEventListener("pageshow", (event) => event.persisted && wake());
   document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => { ctx.sentAt = Date.now(); });
   document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
     if (ctx.request.method === "POST" && heardAt < ctx.sentAt) expectNewsWithin(ANSWER_MS);

@@ -1,25 +1,32 @@
-// What every page needs: notices, the dialog, clocks, the tab's title, and going where a player is called.
+// What every page needs: notices, dialogs, the menu and clocks. Other scripts use notice, whenPageChanges and isPlaying.
+
+const dialog = document.getElementById("modal");
+const notices = document.getElementById("notices");
 
 function notice(text, lasting = false, link = null) {
   const line = Object.assign(document.createElement("p"), { className: "notice", textContent: text });
   if (link) line.append(" ", Object.assign(document.createElement("a"), { textContent: link[0], href: link[1] }));
   line.onclick = () => line.remove();
-  document.getElementById("notices").replaceChildren(line);
+  // Nothing outside an open dialog can be seen above it, or tapped.
+  if (dialog.open) dialog.append(notices);
+  notices.replaceChildren(line);
   if (!lasting) setTimeout(() => line.remove(), 7000);
 }
+dialog.addEventListener("close", () => document.getElementById("offline").after(notices));
 
 function whenPageChanges(react) {
   // An observer runs before the next paint, so a result is never seen ahead of its scene.
   const observer = new MutationObserver(react);
+  const attributeFilter = ["data-over", "data-title", "data-go", "data-ride"];
   for (const region of document.querySelectorAll(".region")) {
-    observer.observe(region, { childList: true, subtree: true, attributeFilter: ["data-over", "data-title", "data-go", "data-ride"] });
+    observer.observe(region, { childList: true, subtree: true, attributeFilter });
   }
   document.addEventListener("ride:told", react);
+  document.addEventListener("ride:left", react);
   react();
 }
 
 const isPlaying = () => document.body.classList.contains("playing");
-const dialog = document.getElementById("dialog");
 
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const { status, headers } = ctx.response;
@@ -30,7 +37,7 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
     ctx.swap = "none";
     ctx.text = "";
   } else if (ctx.request.method === "POST") {
-    document.getElementById("notices").replaceChildren();
+    notices.replaceChildren();
     if (status === 204) dialog.close();
     if (ctx.sourceElement.matches("[data-reset]")) {
       ctx.sourceElement.reset();
@@ -40,20 +47,30 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   }
 });
 document.addEventListener("htmx:error", () => notice("That did not reach the site. Check the Wi-Fi, and try again."));
-new MutationObserver(() => dialog.open || dialog.showModal()).observe(dialog, { childList: true });
 
-// A live button can become the next action between the two halves of a double tap.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest(".region button")) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
-}, { capture: true });
+// Whatever is swapped into #dialog is shown.
+new MutationObserver(() => {
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+}).observe(document.getElementById("dialog"), { childList: true });
 
-document.addEventListener("click", ({ target }) => {
-  if (target === dialog || target.closest("[data-close]")) dialog.close();
+document.addEventListener("htmx:confirm", (event) => {
+  const { ctx, issueRequest, dropRequest } = event.detail;
+  const question = document.getElementById("confirm");
+  event.preventDefault();
+  question.querySelector("p").textContent = ctx.confirm;
+  question.returnValue = "";
+  question.onclose = () => (question.returnValue === "yes" ? issueRequest() : dropRequest());
+  question.showModal();
+});
+
+document.addEventListener("ride:playing", () => document.querySelectorAll("dialog").forEach((each) => each.close()));
+
+document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
+  const box = target.matches("dialog") && target.getBoundingClientRect();
+  const onBackdrop = box && (x < box.left || x > box.right || y < box.top || y > box.bottom);
+  if (onBackdrop || target.closest("[data-close]")) target.closest("dialog")?.close();
   if (target.closest("[data-print]")) print();
-  if (!target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
   const field = target.closest(".copy")?.querySelector("input");
   if (field && target.closest("button")) {
     field.select();
@@ -61,6 +78,17 @@ document.addEventListener("click", ({ target }) => {
     notice(document.execCommand("copy") ? "Copied." : "Selected: copy it by hand.");
   }
 });
+
+for (const menu of document.querySelectorAll(".banner .menu")) {
+  const closeIfOutside = ({ target }) => { menu.open &&= menu.contains(target); };
+  document.addEventListener("click", closeIfOutside);
+  document.addEventListener("focusin", closeIfOutside);
+  document.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || !menu.open) return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+}
 
 function showWaits() {
   for (const clock of document.querySelectorAll("time[data-waited]")) {
@@ -72,35 +100,8 @@ function showWaits() {
 }
 setInterval(showWaits, 15000);
 
-const plainTitle = document.title;
-let lastTurn;
-
-function announceTurn() {
-  const turn = isPlaying() ? null : document.querySelector("#reins [data-title]") ?? document.querySelector("[data-title]");
-  document.title = turn ? `${turn.dataset.title} · ${plainTitle}` : plainTitle;
-  if (turn && turn.id !== lastTurn && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 80]);
-  lastTurn = turn?.id;
-}
-
-let hasTyped = false;
-document.addEventListener("input", ({ target }) => { hasTyped ||= target.matches("main > form input[type=text]"); });
-
-// Each call moves the phone once, so that a player can still wander off to look at something.
-function followCalls() {
-  const calls = [...document.querySelectorAll("[data-go]")];
-  const followed = JSON.parse(sessionStorage.followed ?? "[]");
-  const paths = calls.map((call) => call.pathname);
-  for (const call of calls) call.closest(".call")?.toggleAttribute("hidden", call.pathname === location.pathname);
-  if (isPlaying() || hasTyped) return;
-  const fresh = paths.find((path) => !followed.includes(path));
-  // A bout that is reopened calls again. A tourney calls once.
-  const tourneys = [...followed, location.pathname].filter((path) => path.includes("/tourneys/"));
-  sessionStorage.followed = JSON.stringify([...new Set([...paths, ...tourneys])]);
-  if (fresh && fresh !== location.pathname) location.assign(fresh);
-}
-
 addEventListener("DOMContentLoaded", () => {
-  whenPageChanges(() => { showWaits(); announceTurn(); followCalls(); });
+  whenPageChanges(showWaits);
   const round = document.querySelector(".scroller .is-in-play");
   round?.closest(".scroller").scrollTo({ left: round.offsetLeft - 48 });
 });

@@ -1,8 +1,10 @@
 // The table screen's sounds, made from noise and oscillators so that there are no files to fetch. Off until asked for.
 
-const IMPACT = 2.8;
+// Seconds before the impact.
+const GALLOP = 2.4;
+const DICE_LEAD = 1.2;
 const toggle = document.getElementById("sound");
-let audio, voice, crowned;
+let audio, voice, crowned, impactAt;
 
 function envelope(at, length, volume) {
   const gain = new GainNode(audio, { gain: 0 });
@@ -37,23 +39,36 @@ function newVoice() {
   return audio.currentTime;
 }
 
-const isOn = () => toggle.ariaPressed === "true";
+const isOn = () => toggle.getAttribute("aria-pressed") === "true";
+
+// iOS stops the audio when the screen locks, and may start it again only at a tap.
+function resumeAudio() {
+  if (isOn() && !document.hidden && audio.state !== "running") audio.resume().catch(() => {});
+}
+for (const moment of ["visibilitychange", "click", "ride:playing"]) document.addEventListener(moment, resumeAudio);
 
 document.addEventListener("ride:playing", () => {
-  if (!isOn()) return;
+  const ride = document.querySelector(".ride[data-bout]")?.dataset;
+  if (!isOn() || !ride) return;
   const start = newVoice();
-  for (let stride = 1; stride < IMPACT - 0.2; stride += 0.3) {
-    for (const hoof of [0, 0.07, 0.14]) knock(start + stride + hoof, 0.08, 220 + hoof * 900, stride * 1.2);
+  impactAt = start + ride.impact / 1000;
+  for (let stride = impactAt - GALLOP; stride < impactAt - 0.2; stride += 0.3) {
+    const volume = 3.2 - (impactAt - stride) * 1.1;
+    for (const hoof of [0, 0.07, 0.14]) knock(stride + hoof, 0.08, 220 + hoof * 900, volume);
   }
-  const happened = (kind) => document.querySelector(`.tilt .is-${kind}`);
-  if (happened("lance_broke")) knock(start + IMPACT, 0.35, 2200, 2.5);
-  if (happened("glanced") || happened("helm_struck") || happened("lance_held")) knock(start + IMPACT, 0.25, 4200, 1.2);
+  const happened = (...kinds) => kinds.some((kind) => ride.sounds?.split(" ").includes(kind));
+  if (happened("dice")) for (const bounce of [0.25, 0.1, 0]) knock(impactAt - DICE_LEAD - bounce, 0.04, 3000, 1.5);
+  if (happened("lance_broke")) knock(impactAt, 0.35, 2200, 2.5);
+  if (happened("glanced", "helm_struck", "lance_held")) knock(impactAt, 0.25, 4200, 1.2);
   if (happened("unhorsed")) {
-    knock(start + IMPACT, 0.25, 900, 3);
-    knock(start + IMPACT + 0.6, 0.5, 120, 6);
+    knock(impactAt, 0.25, 900, 3);
+    knock(impactAt + 0.6, 0.5, 120, 6);
   }
-  if (document.querySelector(".tilt .verdict") && !happened("killed")) fanfare(start + 5.2);
+  if (happened("verdict") && !happened("killed")) fanfare(impactAt + 2.4);
 });
+
+// A scene that is skipped takes its sounds with it.
+document.addEventListener("ride:told", () => audio?.currentTime < impactAt && newVoice());
 
 whenPageChanges(() => {
   const podium = Boolean(document.querySelector(".podium"));
@@ -63,7 +78,7 @@ whenPageChanges(() => {
 
 toggle.onclick = () => {
   audio ??= new AudioContext();
-  toggle.ariaPressed = String(!isOn());
+  toggle.setAttribute("aria-pressed", !isOn());
   toggle.textContent = isOn() ? "Sound is on" : "Sound is off";
   if (isOn()) fanfare(newVoice());
   else voice.disconnect();
