@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 RUNTIME := .venv/runtime-installed
 DEV := .venv/dev-installed
 
-.PHONY: run test test-postgres test-hosting test-disk check bench screenshots browser
+.PHONY: run test test-postgres test-hosting test-disk test-browsers check bench screenshots browser
 
 run: $(RUNTIME)
 	@exec $(BIN)/python manage.py serve
@@ -15,7 +15,7 @@ test: $(DEV) browser
 
 # The database tests again, and those that only make sense there, on a throwaway PostgreSQL.
 test-postgres: $(DEV) browser
-	$(BIN)/python -m tests.postgres $(BIN)/pytest -n auto -m "not hosting and not disk" \
+	$(BIN)/python -m tests.postgres $(BIN)/pytest -n auto -m "not hosting and not disk and not browsers" \
 		--ignore tests/rules --ignore tests/browser
 
 # Installs the package as a host would, and puts Caddy in front of it. It needs a package index and `caddy` on PATH.
@@ -25,6 +25,10 @@ test-hosting: $(DEV)
 # Fills a small tmpfs under each database. Mounting one needs root.
 test-disk: $(DEV)
 	$(BIN)/pytest -n auto -m disk tests/jousting_site
+
+# A bout in WebKit and in Firefox. It needs WebKitWebDriver, Xvfb, Firefox and geckodriver on PATH: see .ci/run.
+test-browsers: $(DEV)
+	$(BIN)/pytest -m browsers tests/browser/test_other_browsers.py
 
 check: $(DEV)
 	$(BIN)/ruff check
