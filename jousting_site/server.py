@@ -6,8 +6,10 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+import django
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -70,7 +72,7 @@ def run(listener: socket.socket, workers: int, *, reload: bool) -> None:
     )
     with suppress(KeyboardInterrupt):
         if reload:
-            Reloader(config, target=uvicorn.Server(config).run, sockets=[listener]).run()
+            Reloader(config, target=partial(_collect_and_serve, config), sockets=[listener]).run()
         elif workers > 1:
             Multiprocess(config, sockets=[listener]).run()
         else:
@@ -97,9 +99,12 @@ class Reloader(StatReload):
         for folder in ("templates", "static"):
             yield from Path(settings.ASSETS, folder).rglob("*.*")
 
-    def restart(self) -> None:
-        try:
-            collect_static()
-        except (ValueError, CommandError) as error:
-            logger.error("%s", error)
-        super().restart()
+
+def _collect_and_serve(config: uvicorn.Config, sockets: list[socket.socket] | None) -> None:
+    """Runs in each process that the reloader starts, when the last no longer serves the files that this replaces."""
+    django.setup(set_prefix=False)
+    try:
+        collect_static()
+    except (ValueError, CommandError) as error:
+        logger.error("%s", error)
+    uvicorn.Server(config).run(sockets)
