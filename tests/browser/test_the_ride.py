@@ -150,7 +150,7 @@ def test_the_dm_is_shown_what_an_undo_would_void(screens, cast):
     expect(page.get_by_role("dialog")).to_contain_text("Aldric against Brenna")
     page.get_by_role("button", name="Void it").click()
     page.get_by_role("button", name="Take back my last change").click()
-    expect(page.locator(".log")).to_contain_text("The DM took that back.")
+    expect(page.locator(".log")).to_contain_text("The DM took back the undoing of ride 1.")
 
 
 def test_arms_change_with_a_live_preview(screens, cast):

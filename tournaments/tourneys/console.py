@@ -6,15 +6,15 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from rules.dice import Die
-from rules.draws import Match, Status
+from rules.draws import Match
 from tournaments.bouts.course import Course, riding_knights
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.regions import BoutRegion
 from tournaments.core.live import Moment
-from tournaments.tourneys import drafting, rewinding, running
+from tournaments.tourneys import putting_back, rewinding, running
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.models import Entrant, Intervention
-from tournaments.tourneys.progress import Tourney, seeds_of
+from tournaments.tourneys.progress import Tourney, seeds_of, still_to_ride
 from tournaments.tourneys.regions import TourneyRegion
 
 RECENT_BOUTS = 4
@@ -32,6 +32,7 @@ class Console(TourneyRegion):
         tourney = self.tourney(moment)
         tournament, draw = tourney.tournament, tourney.draw
         bracket, busy = Bracket(tourney, for_dm=True), riding_knights(tournament.campaign_id)
+        badly_hurt = set(filter(tourney.is_badly_hurt, tourney.entrants))
 
         def listed(match: Match) -> dict[str, Any]:
             a, b = (bracket.knights[seed] for seed in seeds_of(match))
@@ -41,32 +42,35 @@ class Console(TourneyRegion):
                 "b": b,
                 "ticket": running.ticket(match),
                 "sites": tourney.is_the_sites(match),
+                "hurt": [tourney.fettles[seed] for seed in seeds_of(match) if seed in badly_hurt],
             }
 
-        to_come = {
-            seed
-            for match in draw.matches.values()
-            if match.status in (Status.READY, Status.WAITING)
-            for seed in (match.a, match.b)
-        }
-        to_ride = tourney.entrants.keys() if draw.needs_pairing else to_come - tourney.riding_seeds
+        ready = tourney.callable_now(busy)
+        to_ride = tourney.entrants.keys() if draw.needs_pairing else still_to_ride(draw) - tourney.riding_seeds
         told = [each for key, each in tourney.meetings.items() if each.bout_id and key not in tourney.riding]
         sites_next = running.the_sites_next(tourney, busy)
         context = {
             "tournament": tournament,
             "bracket": bracket,
-            "ready": [listed(match) for match in tourney.callable_now(busy)],
+            "ready": [listed(match) for match in ready],
+            "others": [listed(match) for match in tourney.free_to_ride(busy) if match not in ready],
+            "slain": _slain(tourney),
             "held_up": bool(tourney.uncalled),
             "sites_next": sites_next and running.ticket(sites_next[0]),
             "riding": _riding(tourney, bracket),
             "recent": [
                 listed(draw.matches[each.match_key])
                 | {"bout_id": each.bout_id, "winner": bracket.knights.get(each.result.winner or 0)}
+                | {
+                    "slain": [
+                        bracket.knights[seed] for seed in (each.a, each.b) if tourney.fettles[seed].slain_in == each
+                    ]
+                }
                 for each in sorted(told, key=lambda each: (each.over_at, each.pk), reverse=True)[:RECENT_BOUTS]
             ],
             "down": [fettle for seed, fettle in tourney.fettles.items() if seed in to_ride and fettle.is_down],
             "next_round": len(tournament.pairings) + 1,
-            "takes_late_entrants": drafting.takes_late_entrants(tourney),
+            "takes_late_entrants": tourney.has_rounds_to_pair,
             "take_back": _take_back(tourney),
         }
         return render_to_string("tourneys/console.html#console", context)
@@ -82,6 +86,13 @@ class Field(TourneyRegion):
         tourney = self.tourney(moment)
         field = zip(tourney.fettles.values(), tourney.seen(for_dm=True).values(), strict=True)
         return render_to_string("tourneys/console.html#field", {"tournament": tourney.tournament, "field": list(field)})
+
+
+def _slain(tourney: Tourney) -> list[tuple[Entrant, str]]:
+    """Each dead knight with the round that killed them, the latest first."""
+    deaths = [(fettle.entrant, fettle.slain_in) for fettle in tourney.fettles.values() if fettle.slain_in]
+    deaths.sort(key=lambda death: (death[1].over_at, death[1].pk), reverse=True)
+    return [(entrant, tourney.draw.matches[meeting.match_key].title) for entrant, meeting in deaths]
 
 
 def _riding(tourney: Tourney, bracket: Bracket) -> list[dict[str, Any]]:
@@ -125,7 +136,8 @@ class Marshal(BoutRegion):
 
     @property
     def concerns(self) -> tuple[str, ...]:
-        return (f"bout:{self.bout_id}", f"picks:{self.bout_id}")
+        # Play in any other bout can end the chance to take an order back.
+        return ()
 
     def render(self, moment: Moment) -> str:
         telling = self.telling(moment)
@@ -147,6 +159,7 @@ class Marshal(BoutRegion):
             "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
             "dice": _dice(course, telling.riders),
             "take_back": rewinding.can_take_back(bout),
+            "can_put_back": putting_back.can_put_back(course),
             "secrets": [
                 (entrant, rider)
                 for entrant in entrants

@@ -17,10 +17,12 @@ from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
+from tournaments.tourneys.aliases import check_alias, check_names
 from tournaments.tourneys.holding import STALE, holding
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import Tourney
 from tournaments.tourneys.running import announce_pairings
+from tournaments.tourneys.tending import fettle_of
 
 
 class Seeding(models.TextChoices):
@@ -60,7 +62,7 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
     """Add to the foot of a draft, or of a Swiss tourney that still has a round to pair."""
     with holding(tournament, draft=None) as (turn, tourney):
         tournament, size = tourney.tournament, len(tourney.entrants)
-        if tournament.opened_at and not takes_late_entrants(tourney):
+        if tournament.opened_at and not tourney.has_rounds_to_pair:
             raise Refused("Only a Swiss tourney with rounds still to pair takes late entrants.")
         entered = {entrant.knight_id for entrant in tourney.entrants.values()}
         if again := next((knight for knight in knights if knight.pk in entered), None):
@@ -68,12 +70,8 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
         check_field(Format(tournament.format), size + len(knights) + fill.count)
         for seed, knight in enumerate([*knights, *_generated(turn, fill)], start=size + 1):
             sheet = knight.sheet.to_data() if tournament.opened_at else None
-            tournament.entrants.create(knight=knight, seed=seed, entered_sheet=sheet, alias=alias)
-
-
-def takes_late_entrants(tourney: Tourney) -> bool:
-    tournament = tourney.tournament
-    return tournament.format == Format.SWISS and len(tournament.pairings) < (tournament.swiss_rounds or 0)
+            entrant = tournament.entrants.create(knight=knight, seed=seed, entered_sheet=sheet, alias=alias)
+            check_names(entrant, tourney.entrants.values())
 
 
 def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
@@ -105,7 +103,11 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
 def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
     """Only in a draft: once it opens, everyone has seen the field."""
     with holding(tournament, draft=True) as (_, tourney):
-        tourney.tournament.entrants.filter(pk=entrant_id).update(alias=alias)
+        entrant = fettle_of(tourney, entrant_id).entrant
+        entrant.alias = alias
+        if alias:
+            check_alias(entrant, tourney.entrants.values())
+        entrant.save(update_fields=["alias"])
 
 
 def draft_revision(tourney: Tourney) -> str:
@@ -120,6 +122,9 @@ def open_tourney(tournament: Tournament, seen_revision: str) -> None:
             raise Refused(STALE)
         tournament, field = tourney.tournament, list(tourney.entrants.values())
         for entrant in field:
+            # A knight may have been renamed since the mask went on.
+            if entrant.alias:
+                check_alias(entrant, field)
             entrant.entered_sheet = entrant.knight.sheet.to_data()
         Entrant.objects.bulk_update(field, ["entered_sheet"])
         tournament.opened_at = timezone.now()

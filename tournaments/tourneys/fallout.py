@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rules.draws import Stage
+from rules.state import Reason
 from tournaments.bouts.models import Bout
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
@@ -52,8 +53,20 @@ def fallout_of(bout: Bout, *, result_changes: bool, rides_again: bool) -> Fallou
         _check_alive(tourney, changed, undone)
     in_play_off = changed.match_key.startswith(Stage.PLAY_OFF)
     play_off = result_changes and bool(fixture.tournament.play_off) and not in_play_off
-    withdrawals = [tourney.fettles[seed].withdrawal for seed in (changed.a, changed.b) if rides_again]
+    withdrawals = [withdrawal_that_ended(tourney, changed, bout)] if rides_again else []
     return Fallout(tourney, voided, [*_mending_after(tourney, undone), *filter(None, withdrawals)], play_off)
+
+
+def withdrawal_that_ended(tourney: Tourney, meeting: Meeting, bout: Bout) -> Intervention | None:
+    """The withdrawal or disqualification by which a knight forfeited this very bout, if it still stands."""
+    if bout.reason != Reason.FORFEIT or not bout.winner:
+        return None
+    withdrawal = tourney.fettles[meeting.b if bout.winner == "a" else meeting.a].withdrawal
+    if not withdrawal or withdrawal.tick == bout.moved_tick:
+        return withdrawal
+    # An order that was taken back has moved the bout's tick on, but names the withdrawal that it voided.
+    orders = (each for each in tourney.interventions if each.bout_id == bout.pk and each.rides_again)
+    return withdrawal if any(withdrawal.pk in order.details["interventions"] for order in orders) else None
 
 
 def _dependent(tourney: Tourney, changed: Meeting, *, result_changes: bool, rides_again: bool) -> list[Meeting]:

@@ -1,18 +1,25 @@
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from rules.draws import Format
 from rules.draws.plan import MOST_SWISS_ROUNDS
-from rules.sheet import RANGES, Helm, Sheet
+from rules.sheet import RANGES, Helm
 from rules.state import Outcome, Reason, Side
-from tournaments.bouts.forms import KnightField, LevelField
+from tournaments.bouts.forms import DieForm, KnightField, LevelField
 from tournaments.bouts.rules_form import RulesForm
 from tournaments.bouts.sight import Seen
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.fields import LineField, NameField
+from tournaments.core.refusals import cleaned
+from tournaments.core.stale_forms import SHOWN, EditForm
 from tournaments.tourneys.drafting import Fill, Seeding
-from tournaments.tourneys.models import FORMATS, Tournament
+from tournaments.tourneys.models import FORMATS, Intervention, Tournament
+from tournaments.tourneys.progress import Fettle
+from tournaments.tourneys.slain import slain_knights
 
 BOON_FIELDS = {
     "level": "Level",
@@ -30,7 +37,13 @@ class TermsForm(RulesForm):
     format = forms.ChoiceField(choices=FORMATS)
     third_place = forms.BooleanField(label="A bout for third place", required=False)
     swiss_rounds = forms.IntegerField(
-        label="Rounds", min_value=1, max_value=MOST_SWISS_ROUNDS, required=False, help_text="Blank for just enough."
+        label="Rounds",
+        min_value=1,
+        max_value=MOST_SWISS_ROUNDS,
+        required=False,
+        help_text="Blank for just enough.",
+        # A browser would not send the form while a hidden number box held a bad value.
+        widget=forms.TextInput({"inputmode": "numeric"}),
     )
     prize = LineField(required=False)
     wounds_carry = forms.BooleanField(
@@ -38,10 +51,8 @@ class TermsForm(RulesForm):
     )
     wagers = forms.BooleanField(label="Wagers", required=False, help_text="Everyone gets a purse of play gold.")
 
-    @classmethod
-    def of(cls, data: Any, tournament: Tournament) -> "TermsForm":
-        rules = {"ruleset": tournament.ruleset_key, "options": tournament.options, "table_dice": tournament.table_dice}
-        return cls(data, tournament.campaign, rules, initial=dict(vars(tournament)))
+    def unused_fields(self) -> list[str]:
+        return super().unused_fields() + ["swiss_rounds"] * (self["format"].data != Format.SWISS)
 
     @property
     def terms(self) -> dict[str, Any]:
@@ -52,6 +63,12 @@ class TermsForm(RulesForm):
             "ruleset_key": self.rules.key,
             "options": self.rules.options,
         }
+
+
+class AmendForm(EditForm, TermsForm):
+    def __init__(self, data: Any, tournament: Tournament) -> None:
+        rules = {"ruleset": tournament.ruleset_key, "options": tournament.options, "table_dice": tournament.table_dice}
+        super().__init__(data, tournament.campaign, rules, initial=dict(vars(tournament)))
 
 
 class FillForm(forms.Form):
@@ -72,18 +89,27 @@ class SeedingForm(forms.Form):
 
 
 class NewTourneyForm(TermsForm, FillForm, SeedingForm):
-    knights = forms.ModelMultipleChoiceField(Knight.objects.none(), required=False)
+    # Plain choices, because a model's field would ask the database about an id too large for it.
+    knights = forms.MultipleChoiceField(
+        required=False, error_messages={"invalid_choice": "One of those knights is not on the roster. Look again."}
+    )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data, campaign)
-        self.roster = campaign.knights.on_roster().select_related("guest")
-        self.fields["knights"].queryset = self.roster  # type: ignore[attr-defined]
-        self.initial["knights"] = [knight.pk for knight in self.roster if knight.guest_id]
+        self.roster = list(campaign.knights.on_roster().select_related("guest"))
+        self.fields["knights"].choices = [(each.pk, each.name) for each in self.roster]  # type: ignore[attr-defined]
+        self.unfit = {knight.pk: "At 0 hit points" for knight in self.roster if knight.figures.get("hp") == 0}
+        self.unfit |= {pk: f"Slain in {title}" for pk, title in slain_knights(campaign).items()}
+        self.initial["knights"] = [each.pk for each in self.roster if each.guest_id and each.pk not in self.unfit]
+
+    def clean_knights(self) -> list[Knight]:
+        return [knight for knight in self.roster if str(knight.pk) in self.cleaned_data["knights"]]
 
     @property
-    def entrants(self) -> list[tuple[Knight, bool]]:
+    def entrants(self) -> list[tuple[Knight, bool, str]]:
+        """Each knight of the roster, whether they are ticked, and any reason not to enter them."""
         ticked = {str(pk) for pk in self["knights"].value() or []}
-        return [(knight, str(knight.pk) in ticked) for knight in self.roster]
+        return [(knight, str(knight.pk) in ticked, self.unfit.get(knight.pk, "")) for knight in self.roster]
 
 
 class EnterForm(FillForm):
@@ -109,11 +135,18 @@ class SeedForm(forms.Form):
     seed = forms.IntegerField(error_messages={"required": "Give a seed.", "invalid": "A seed is a whole number."})
 
 
-class MaskForm(forms.Form):
+class MaskForm(EditForm):
     alias = NameField(label="Rides as", required=False, help_text="With plain arms. Leave it blank for no disguise.")
 
+    def __init__(self, data: Any, stored: str, suggested: str) -> None:
+        super().__init__(data, initial={"alias": stored})
+        if not self.is_bound and not stored:
+            # The suggestion counts as typed, so what is stored is recorded before it goes in the box.
+            self[SHOWN].initial = self[SHOWN].value()
+            self["alias"].initial = suggested
 
-class MendForm(forms.Form):
+
+class MendForm(EditForm):
     hp = forms.IntegerField(label="Hit points", min_value=0)
     lance_bonus = forms.IntegerField(
         label="Lance", min_value=RANGES["lance_bonus"][0], max_value=RANGES["lance_bonus"][1]
@@ -123,24 +156,39 @@ class MendForm(forms.Form):
     )
     helm = forms.ChoiceField(choices=[(helm.value, helm.value.capitalize()) for helm in Helm])
 
-    def __init__(self, data: Any, sheet: Sheet) -> None:
-        super().__init__(data, initial=sheet.to_data())
-        self.fields["hp"].help_text = f"Of {sheet.max_hp}."
+    def __init__(self, data: Any, fettle: Fettle) -> None:
+        super().__init__(data, initial=fettle.sheet.to_data())
+        self.fettle = fettle
+        self.fields["hp"].help_text = f"Of {fettle.sheet.max_hp}."
+
+    def describe_stored(self, names: Sequence[str]) -> str:
+        slain = self.fettle.dead and "hp" in names
+        return super().describe_stored(names) + f" ({self.fettle.entrant.name} is slain, and would be revived)" * slain
 
 
-class BoonForm(forms.Form):
+class BoonForm(EditForm):
+    """It shows the boon that is waiting, if there is one, and so edits it."""
+
     label = NameField(label="What it is")
     label.widget.attrs["placeholder"] = "A lady's favour, a cut girth"
     secret = forms.BooleanField(
         label="Keep it secret", required=False, help_text="The dice stay public. The sums wait until you reveal it."
     )
 
-    def __init__(self, data: Any, tournament: Tournament) -> None:
-        super().__init__(data, prefix="boon")
+    def __init__(self, data: Any, tournament: Tournament, waiting: Intervention | None) -> None:
+        stored = waiting.details | waiting.details["changes"] if waiting else {}
+        super().__init__(data, prefix="boon", initial=stored)
         self.figures = [name for name in BOON_FIELDS if name in tournament.ruleset.sheet_fields]
         for name in self.figures:
             self.fields[name] = forms.IntegerField(label=BOON_FIELDS[name], min_value=-40, max_value=40, required=False)
             self.fields[name].widget.attrs["placeholder"] = "±0"
+
+    @property
+    def linked_fields(self) -> dict[str, list[str]]:  # type: ignore[override]
+        return {"The waiting boon": ["label", "secret", *self.figures]}
+
+    def describe_stored(self, names: Sequence[str]) -> str:
+        return f"“{self.initial['label']}”" if self.initial else "used or taken away"
 
     @property
     def figure_fields(self) -> list[forms.BoundField]:
@@ -152,7 +200,29 @@ class BoonForm(forms.Form):
 
 
 class WithdrawForm(forms.Form):
-    reason = LineField(label="Disqualify, for this reason", required=False)
+    reason = LineField(label="Disqualify, for this reason", required=False, help_text="Everyone reads this in the log.")
+    # Sent by the button that disqualifies. Without it, a blank reason makes a plain withdrawal.
+    disqualify = forms.BooleanField(required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("disqualify") and self.cleaned_data.get("reason") == "":
+            self.add_error("reason", "Say what they are disqualified for.")
+
+
+class TendForm(forms.Form):
+    """What a button on an entrant was showing. Each field belongs to one deed."""
+
+    alive = forms.BooleanField(required=False)
+    boon = forms.IntegerField(required=False)
+    bout = forms.IntegerField(required=False)
+    effect = forms.CharField(required=False)
+
+
+def typed_dice(data: QueryDict) -> dict[str, int]:
+    """Faces by die's name, from one or more pairs of the fields `die` and `face`."""
+    pairs = list(zip_longest(data.getlist("die"), data.getlist("face"))) or [(None, None)]
+    dice = [cleaned(DieForm({"die": die, "face": face})) for die, face in pairs]
+    return {each["die"]: each["face"] for each in dice}
 
 
 class OrderForm(forms.Form):
@@ -162,7 +232,7 @@ class OrderForm(forms.Form):
     fallout = forms.CharField(widget=forms.HiddenInput, required=False)
 
 
-class DeclareForm(OrderForm):
+class ResultForm(forms.Form):
     winner = forms.ChoiceField(widget=forms.RadioSelect)
     forfeit = forms.BooleanField(label="The loser forfeits", required=False)
     why = LineField(label="Why", required=False, help_text="Everyone reads this in the log.")
@@ -176,3 +246,7 @@ class DeclareForm(OrderForm):
     def outcome(self) -> Outcome:
         winner, forfeit = self.cleaned_data["winner"], self.cleaned_data["forfeit"]
         return Outcome(None if winner == "nobody" else Side(winner), Reason.FORFEIT if forfeit else Reason.DECLARED)
+
+
+class DeclareForm(ResultForm, OrderForm):
+    """The result of a bout that has been called."""

@@ -74,6 +74,9 @@ class Entrant(models.Model):
     def __str__(self) -> str:
         return self.alias or self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("entrant", args=[self.tournament.campaign_id, self.tournament_id, self.pk])
+
     @property
     def name(self) -> str:
         return str(self.entered_sheet["name"]) if self.entered_sheet else self.knight.name

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
-from rules.draws import Draw, Match, Result, Status
+from rules.draws import Draw, Format, Match, Result, Status
 from rules.draws.derivation import derive_from_ledger
 from rules.draws.ledger import Ledger
 from rules.sheet import Helm, Sheet
@@ -217,6 +217,11 @@ class Tourney:
         results = {key: meeting.result for key, meeting in self.meetings.items() if key not in self.riding}
         return derive_from_ledger(self.tournament.plan(len(self.entrants)), Ledger(results, withdrawn, disqualified))
 
+    @property
+    def has_rounds_to_pair(self) -> bool:
+        tournament = self.tournament
+        return tournament.format == Format.SWISS and len(tournament.pairings) < (tournament.swiss_rounds or 0)
+
     def is_badly_hurt(self, seed: int) -> bool:
         """At half their hit points or fewer, under rules in which that matters."""
         fettle = self.fettles[seed]
@@ -228,13 +233,23 @@ class Tourney:
     def uncalled(self) -> list[Match]:
         return [match for match in self.draw.ready if match.key not in self.meetings]
 
+    def free_to_ride(self, busy_knights: set[int]) -> list[Match]:
+        """In order of play, every bout that could be called next."""
+        unable = self.riding_seeds | {
+            seed for seed, fettle in self.fettles.items() if fettle.entrant.knight_id in busy_knights
+        }
+        return [
+            match
+            for match in self.uncalled
+            if not any(seed in unable or self.fettles[seed].is_down for seed in seeds_of(match))
+        ]
+
     def callable_now(self, busy_knights: set[int]) -> list[Match]:
         """In order of play, the bouts that could all be called now with nobody riding twice."""
-        engaged = {seed for seed, entrant in self.entrants.items() if entrant.knight_id in busy_knights}
-        engaged |= self.riding_seeds
+        engaged: set[int] = set()
         matches = []
-        for match in self.uncalled:
-            if not any(seed in engaged or self.fettles[seed].is_down for seed in seeds_of(match)):
+        for match in self.free_to_ride(busy_knights):
+            if engaged.isdisjoint(seeds_of(match)):
                 matches.append(match)
                 engaged |= set(seeds_of(match))
         return matches

@@ -62,9 +62,7 @@ def outlooks(tourney: Tourney, guest_id: int) -> list[dict[str, Any]]:
             foe, placeholder = (match.b, match.b_from) if seed == match.a else (match.a, match.a_from)
             outlook |= {"foe": knights.get(foe or 0), "placeholder": placeholder}
             outlook["is_next"] = match in tourney.uncalled[:1]
-        found.append(
-            outlook | {"more_rounds": len(tourney.tournament.pairings) < (tourney.tournament.swiss_rounds or 0)}
-        )
+        found.append(outlook | {"more_rounds": tourney.has_rounds_to_pair})
     return found
 
 

@@ -1,4 +1,4 @@
-"""The DM steps in: undo a ride, reopen a bout, declare a result, correct a die, or take any of those back."""
+"""The DM's orders on a bout: undo a ride, reopen it, declare a result, correct dice, and take any of those back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,11 +18,21 @@ from tournaments.bouts.riding import read_face, remark
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.core.refusals import Refused
+from tournaments.tourneys import putting_back
 from tournaments.tourneys.fallout import Fallout, fallout_of
 from tournaments.tourneys.holding import log
-from tournaments.tourneys.models import Fixture, Intervention, Tournament
+from tournaments.tourneys.kept_picks import keep_picks, waiting_picks
+from tournaments.tourneys.models import CHANGED, DECLARED, TOOK_BACK, Fixture, Intervention, Tournament
 
 STALE = "The bout has moved on since that was shown, so nothing was changed. Look again."
+# How each order's line in the log begins, and how it begins when the order is named as a thing.
+ORDER_NAMES = {
+    "The DM undid ": "the undoing of ",
+    "The DM reopened ": "the reopening of ",
+    "The DM corrected ": "the correction of ",
+    DECLARED: "the declared result",
+    CHANGED: "the change of result",
+}
 
 
 @dataclass(frozen=True)
@@ -63,29 +73,57 @@ def reopen(order: Order) -> None:
         _ride_again_from(turn, course, 1 if afresh else course.rides_done + 1)
 
 
+def resume_forfeited(turn: Turn, bout: Bout, person: Person) -> None:
+    """Reopen a bout for a knight who is being reinstated. The caller has found that nothing else rests on it."""
+    course = Course.of(bout)
+    tournament = Tournament.objects.get(fixtures__bout=bout)
+    _log_order(turn, course, person, "The DM reopened the bout.", tournament, Fallout())
+    _ride_again_from(turn, course, course.rides_done + 1)
+
+
 def declare(order: Order, outcome: Outcome, why: str = "") -> None:
     """The new result replaces any old one whole. The rides, and their wounds, stand."""
     with _ordered(order) as (turn, course):
-        bout = course.bout
-        changes = not bout.outcome or bout.outcome.winner != outcome.winner
-        text = f"The DM {'changed' if bout.outcome else 'declared'} the result{f': {why}' if why else '.'}"
-        _rewind(turn, course, order, text, result_changes=changes, rides_again=False)
-        finish(turn, course, outcome)
+        give_result(turn, course, order, outcome, why)
 
 
-def correct_die(order: Order, name: str, face: int) -> None:
-    """The ride is resolved again from the top, with the same picks and its other dice."""
+def give_result(turn: Turn, course: Course, order: Order, outcome: Outcome, why: str) -> None:
+    bout = course.bout
+    if outcome == bout.outcome:
+        raise Refused("That is the result already, so nothing was changed.")
+    changes = not bout.outcome or bout.outcome.winner != outcome.winner
+    text = f"{CHANGED if bout.outcome else DECLARED}{f': {why}' if why else '.'}"
+    _rewind(turn, course, order, text, result_changes=changes, rides_again=False)
+    finish(turn, course, outcome)
+
+
+def correct_dice(order: Order, typed: dict[str, int]) -> None:
+    """The ride is resolved again from the top, with the same picks and its other dice. `typed` goes by die's name."""
     with _ordered(order) as (turn, course):
         ride, dice = correctable_dice(course)
-        die = next((die for die in dice if die.name == name), None)
-        if not ride or not die:
+        if not ride or not typed.keys() <= {die.name for die in dice}:
             raise Refused("That die was not rolled in the latest ride.")
-        picks, faces = dict(ride.picks), ride.dice | {name: read_face(face, die.sides)}
-        _rewind(turn, course, order, f"The DM corrected a d{die.sides} from {dice[die]} to {faces[name]}.")
+        faces = ride.dice | {die.name: read_face(typed[die.name], die.sides) for die in dice if die.name in typed}
+        changes = [
+            f"a d{die.sides} from {was} to {faces[die.name]}" for die, was in dice.items() if faces[die.name] != was
+        ]
+        if not changes:
+            raise Refused("No die was changed. Type the right number over the wrong one.")
+        picks, waiting = dict(ride.picks), waiting_picks(course)
+        _rewind(turn, course, order, f"The DM corrected {' and '.join(changes)}.")
         course = _ride_again_from(turn, course, ride.number)
         assert course.open
         course.open.picks, course.open.dice = picks, faces
         advance(turn, course)
+        keep_picks(course, waiting, order.person)
+
+
+def put_back(order: Order) -> None:
+    """A tourney's bout in which nobody has ridden goes back among those that wait to be called."""
+    with _ordered(order) as (turn, course):
+        if not putting_back.can_put_back(course):
+            raise Refused("Only a tourney's bout in which nobody has ridden can be put back.")
+        putting_back.put_back(turn, course, order.person, "The DM put back {bout}, to be called later.")
 
 
 def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
@@ -117,12 +155,18 @@ def _ordered(order: Order) -> Iterator[tuple[Turn, Course]]:
 def _rewind(
     turn: Turn, course: Course, order: Order, text: str, *, result_changes: bool = True, rides_again: bool = True
 ) -> None:
-    """Void what rests on the bout, and log all that it would take to put things back."""
-    bout = course.bout
-    fallout = fallout_of(bout, result_changes=result_changes, rides_again=rides_again)
+    """Carry on only if the DM has seen just what rests on the bout."""
+    fallout = fallout_of(course.bout, result_changes=result_changes, rides_again=rides_again)
     if fallout.revision != order.fallout_seen:
         raise NeedsConfirming(fallout) if fallout.revision else Refused(STALE)
-    tournament = fallout.tourney.tournament if fallout.tourney else None
+    _log_order(turn, course, order.person, text, fallout.tourney.tournament if fallout.tourney else None, fallout)
+
+
+def _log_order(
+    turn: Turn, course: Course, person: Person, text: str, tournament: Tournament | None, fallout: Fallout
+) -> None:
+    """Void the fallout, and log all that it would take to put things back."""
+    bout = course.bout
     later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in fallout.meetings])
     before = {
         "outcome": bout.outcome.to_data() if bout.outcome else None,
@@ -131,8 +175,8 @@ def _rewind(
         "interventions": [intervention.pk for intervention in fallout.interventions],
         "play_off": tournament.play_off if tournament else [],
     }
-    log(turn, tournament, order.person, Intervention.Kind.REWIND, text, bout=bout, details=before)
-    remark(course, order.person, text)
+    log(turn, tournament, person, Intervention.Kind.REWIND, text, bout=bout, details=before)
+    remark(course, person, text)
     later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
     _mark(before, voided=True)
     if tournament and fallout.play_off:
@@ -167,16 +211,14 @@ def _set_riding(turn: Turn, bout: Bout) -> None:
 def can_take_back(bout: Bout) -> Intervention | None:
     """The DM's latest order on this bout, unless play has moved on since."""
     rewind = bout.interventions.filter(kind=Intervention.Kind.REWIND, tick=bout.moved_tick, voided=False).last()
-    if not rewind:
+    if not rewind or bout.status == Bout.Status.VOIDED:
         return None
     touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=rewind.details["fixtures"]))
     ridden_since = Rider.objects.filter(knight__in=touched.values("knight"), bout__moved_tick__gt=rewind.tick)
     if ridden_since.exclude(bout__kind=Bout.Kind.PRACTICE).exists():
         return None
     if tournament := rewind.tournament:
-        since = tournament.interventions.filter(tick__gt=rewind.tick, voided=False).exclude(
-            kind=Intervention.Kind.HERALD
-        )
+        since = tournament.interventions.filter(pk__gt=rewind.pk, voided=False).exclude(kind=Intervention.Kind.HERALD)
         if since.exists() or tournament.fixtures.filter(bout__called_tick__gt=rewind.tick).exists():
             return None
     return rewind
@@ -188,7 +230,11 @@ def take_back(order: Order) -> None:
         rewind = can_take_back(bout)
         if not rewind:
             raise Refused("Play has moved on, so that can no longer be taken back.")
-        before = rewind.details
+        if rewind.tick == bout.called_tick:
+            # The result was declared from the console, so the bout had never been called.
+            putting_back.put_back(turn, course, order.person, f"{TOOK_BACK}back the declared result of {{bout}}.")
+            return
+        before, waiting = rewind.details, waiting_picks(course)
         discard_open_ride(course)
         bout.rides.update(status=Ride.Status.VOIDED)
         for ride_id, status in before["rides"]:
@@ -203,5 +249,14 @@ def take_back(order: Order) -> None:
         later.exclude(reason="").update(status=Bout.Status.FINISHED)
         _mark(before, voided=False)
         Tournament.objects.filter(interventions=rewind).update(play_off=before["play_off"])
-        remark(course, order.person, "The DM took that back.")
-        log(turn, rewind.tournament, order.person, Intervention.Kind.NOTE, "The DM took that back.", bout=bout)
+        text = f"{TOOK_BACK}back {name_of(rewind)}."
+        remark(course, order.person, text)
+        log(turn, rewind.tournament, order.person, Intervention.Kind.NOTE, text, bout=bout)
+        keep_picks(course, waiting, order.person)
+
+
+def name_of(rewind: Intervention) -> str:
+    """An order as a thing, such as "the undoing of ride 2". The DM's own reason for it is left out."""
+    text = rewind.text.partition(":")[0].rstrip(".")
+    names = (name + text.removeprefix(start) for start, name in ORDER_NAMES.items() if text.startswith(start))
+    return next(names, "their last order")

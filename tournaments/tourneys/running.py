@@ -2,12 +2,14 @@
 
 from rules.draws import Match, Status, pair_swiss_round
 from rules.sheet import RANGES
+from rules.state import Outcome
 from tournaments.bouts.calling import under
-from tournaments.bouts.course import Course, check_room, open_bout, ride_on, rider_for, riding_knights
+from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, ride_on, rider_for, riding_knights
 from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn
 from tournaments.core.refusals import Refused
+from tournaments.tourneys import rewinding
 from tournaments.tourneys.holding import STALE, holding, log
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import Fettle, Tourney, seeds_of
@@ -18,17 +20,33 @@ def ticket(match: Match) -> str:
     return f"{match.key}:{match.a}:{match.b}"
 
 
+def matches_named(tourney: Tourney, tickets: list[str]) -> list[Match]:
+    """The matches of these tickets, which must all be waiting to be called."""
+    uncalled = {ticket(match): match for match in tourney.uncalled}
+    if not tickets or not uncalled.keys() >= set(tickets):
+        raise Refused(STALE)
+    return [uncalled[each] for each in dict.fromkeys(tickets)]
+
+
 def call(tournament: Tournament, tickets: list[str], *, ride_out: bool = False) -> list[Bout]:
     """Open these bouts. With `ride_out`, the site rides them to their ends at once, and nobody is shown."""
     with holding(tournament) as (turn, tourney):
-        uncalled = {ticket(match): match for match in tourney.uncalled}
-        if not tickets or not uncalled.keys() >= set(tickets):
-            raise Refused(STALE)
-        matches = [uncalled[each] for each in dict.fromkeys(tickets)]
+        matches = matches_named(tourney, tickets)
         _check_fit_to_ride(tourney, matches)
         if ride_out and not all(map(tourney.is_the_sites, matches)):
             raise Refused("Only a bout between two of the site's knights can be ridden with one tap.")
         return _call(turn, tourney, matches, ride_out=ride_out)
+
+
+def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome: Outcome, why: str) -> None:
+    """Give a match its result without calling it: nobody is summoned, and a boon keeps for the next bout."""
+    with holding(tournament) as (turn, tourney):
+        [match] = matches_named(tourney, [named])
+        _check_fit_to_ride(tourney, [match])
+        _fix_walkovers(tourney, tourney.draw.sources(match.key))
+        course = _open(turn, tourney, match, with_boons=False)
+        order = rewinding.Order(turn.campaign.pk, course.bout.pk, person, turn.tick)
+        rewinding.give_result(turn, course, order, outcome, why)
 
 
 def ride_until_a_player(tournament: Tournament, first_ticket: str) -> None:
@@ -91,7 +109,8 @@ def _check_fit_to_ride(tourney: Tourney, matches: list[Match]) -> None:
     for seed in (seed for match in matches for seed in seeds_of(match)):
         entrant = tourney.entrants[seed]
         if entrant.knight_id in busy:
-            raise Refused(f"{entrant.name} is in another bout. Finish that one first.")
+            link = link_to_bout_of(tourney.tournament.campaign_id, entrant.knight_id)
+            raise Refused(f"{entrant.name} is in another bout. Finish that one first.", link=link)
         if tourney.fettles[seed].is_down:
             raise Refused(f"{entrant.name} is at 0 hit points. Heal or withdraw them first.")
         busy.add(entrant.knight_id)
@@ -109,19 +128,19 @@ def _call(turn: Turn, tourney: Tourney, matches: list[Match], *, ride_out: bool)
     return [course.bout for course in courses]
 
 
-def _open(turn: Turn, tourney: Tourney, match: Match) -> Course:
+def _open(turn: Turn, tourney: Tourney, match: Match, *, with_boons: bool = True) -> Course:
     tournament, (a, b) = tourney.tournament, seeds_of(match)
     bout = under(tournament.ruleset, tournament.table_dice)
     bout.kind, bout.title = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}"
-    course = open_bout(turn, bout, _rider(tourney.fettles[a]), _rider(tourney.fettles[b]))
+    course = open_bout(turn, bout, *(_rider(tourney.fettles[seed], with_boon=with_boons) for seed in (a, b)))
     tournament.fixtures.create(match_key=match.key, a=a, b=b, bout=bout)
     return course
 
 
-def _rider(fettle: Fettle) -> Rider:
+def _rider(fettle: Fettle, *, with_boon: bool) -> Rider:
     rider = rider_for(fettle.entrant.knight)
     rider.sheet, rider.alias = fettle.sheet, fettle.entrant.alias
-    if fettle.boon:
+    if fettle.boon and with_boon:
         boon = fettle.boon.details
         rider.boon, rider.figures_unaided = boon["label"], rider.figures if boon["secret"] else None
         aided = {name: _within(RANGES[name], rider.figures[name] + change) for name, change in boon["changes"].items()}

@@ -8,6 +8,7 @@ in_a_tourney = [
     path("reseed/", drafts.reseed, name="reseed"),
     path("open/", drafts.open_tourney, name="open-tourney"),
     path("call/", running.call, name="call"),
+    path("declare/", running.declare_match, name="declare-match"),
     path("ride-on/", running.ride_on, name="ride-on"),
     path("rounds/<int:number>/", running.pair_round, name="pair-round"),
     path("play-off/", running.play_off, name="play-off"),
@@ -24,6 +25,7 @@ on_a_bout = [
     path("reopen/", rewinds.reopen, name="reopen"),
     path("declare/", rewinds.declare, name="declare"),
     path("correct-die/", rewinds.correct_die, name="correct-die"),
+    path("put-back/", rewinds.put_back, name="put-back"),
     path("take-back/", rewinds.take_back, name="take-back"),
 ]
 

@@ -13,7 +13,7 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
 from tournaments.core.chance import chance_from
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import rewinding, running, tending
+from tournaments.tourneys import reinstating, rewinding, running, tending
 from tournaments.tourneys.rewinding import NeedsConfirming, Order
 
 DM = Person()
@@ -51,7 +51,7 @@ def give(order, bout, *arguments):
 def meddle(herald, random):
     tournament, bouts = herald.tournament, list(Bout.objects.filter(fixture__voided=False))
     if not bouts or random.random() < 0.3:
-        deed = random.choice([tending.withdraw, tending.reinstate, tending.reinstate, tending.mend])
+        deed = random.choice([tending.withdraw, reinstating.reinstate, reinstating.reinstate, tending.mend])
         deed(tournament, random.choice(list(tournament.entrants.all())).pk, DM)
         return
     bout, before = random.choice(bouts), state_of(herald)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.cast import words
+from tests.forms import OpenForm
 from tournaments.tourneys.drafting import draft_revision
 
 
@@ -75,3 +76,41 @@ def test_swiss_takes_a_late_entrant_from_the_next_round(cast):
     cast.dm.tap("pair-round", herald.pk, 2)
     assert "moved on" in cast.dm.refused("pair-round", herald.pk, 2)
     assert {seed for pairing in herald.now.tournament.pairings[1] for seed in pairing[:2]} == {1, 2, 3, 4, 5, None}
+
+
+def test_an_id_too_large_for_the_database_is_refused_by_name(cast):
+    terms = {"name": "Harvest", "format": "single", "ruleset": "chainmail", "seeding": "hand", "more": 2}
+    assert "not on the roster" in cast.dm.post("new-tourney", knights="9" * 30, **terms).text
+    assert cast.dm.post("enter", cast.draft(more=2).pk, knight="9" * 30).status_code == 200
+
+
+def test_two_masks_never_read_alike(cast):
+    herald = cast.draft([cast.aldric], more=2)
+    first, second, stale = (OpenForm(cast.dm, "mask", herald.pk, herald.entrant(seed).pk) for seed in (2, 3, 3))
+    assert first.save()
+    assert OpenForm(cast.dm, "mask", herald.pk, herald.entrant(3).pk).values["alias"] == "The Red Knight"
+    assert not second.save(alias="the black\N{ZERO WIDTH JOINER} knight")
+    assert "already rides as The Black Knight" in second.text
+    assert not second.save(alias="ALDRIC")
+    assert second.save(alias="The Stranger")
+    assert not stale.save(alias="The Pilgrim")
+    assert "is now “The Stranger”" in stale.text
+
+
+def test_terms_left_open_keep_what_another_dm_changed(cast):
+    herald = cast.draft(more=4)
+    mine = OpenForm(cast.dm, "amend", herald.pk)
+    assert OpenForm(cast.dm, "amend", herald.pk).save(wagers="on", format="double")
+    assert mine.save(prize="A hawk")
+    tournament = herald.now.tournament
+    assert (tournament.prize, tournament.wagers, tournament.format) == ("A hawk", True, "double")
+
+
+def test_a_boon_form_left_open_does_not_replace_another_boon_unasked(cast):
+    herald = cast.tourney(more=2, ruleset="revisited")
+    mine, theirs = (OpenForm(cast.dm, "entrant", herald.pk, herald.entrant(1).pk, having="boon-label") for _ in "ab")
+    assert theirs.save(boon="", **{"boon-label": "A favour", "boon-level": 1})
+    assert not mine.save(boon="", **{"boon-label": "A cut girth"})
+    assert "is now “A favour”" in mine.text
+    assert mine.save(boon="")
+    assert "hp · A cut girth" in cast.dm.reads("console", herald.pk)

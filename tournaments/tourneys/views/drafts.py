@@ -4,12 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.tourneys import drafting
-from tournaments.tourneys.forms import EnterForm, MaskForm, NewTourneyForm, SeedForm, SeedingForm, TermsForm
+from tournaments.tourneys.aliases import free_alias
+from tournaments.tourneys.forms import AmendForm, EnterForm, MaskForm, NewTourneyForm, SeedForm, SeedingForm
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.views import tournament_of
 
@@ -20,15 +21,16 @@ def new_tourney(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         data, tournament = form.cleaned_data, Tournament(campaign=viewer.campaign, **form.terms)
         with shown_on(form):
-            drafting.draft(tournament, list(data["knights"]), form.fill, data["seeding"], apart=data["apart"])
+            drafting.draft(tournament, data["knights"], form.fill, data["seeding"], apart=data["apart"])
             return redirect(tournament.console_url)
     return page(request, viewer, "tourneys/terms.html", {"form": form})
 
 
 @for_dms
+@posts_under_lock
 def amend(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
-    form = TermsForm.of(request.POST or None, tournament)
+    form = AmendForm(request.POST or None, tournament)
     if form.is_valid():
         with shown_on(form):
             drafting.amend(tournament, **form.terms)
@@ -65,17 +67,18 @@ def move(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
 
 
 @for_dms
+@posts_under_lock
 def mask(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     entrant = get_object_or_404(tournament.entrants, pk=entrant_id)
-    form = MaskForm(request.POST or None, initial={"alias": entrant.alias or "The Black Knight"})
+    form = MaskForm(request.POST or None, entrant.alias, free_alias(tournament.entrants.select_related("knight")))
     if form.is_valid():
         with shown_on(form):
             drafting.mask(tournament, entrant.pk, form.cleaned_data["alias"])
             return redirect(tournament.console_url)
     lead = "Until you unmask them, players see neither their name, their arms, their sheet nor the sums of their bouts."
     words = {"heading": f"Disguise {entrant.name}", "lead": lead, "submit": "Save"}
-    return page(request, viewer, "form_page.html", {"form": form, **words})
+    return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
 
 
 @for_dms

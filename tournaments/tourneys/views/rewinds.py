@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
-from tournaments.bouts.forms import DieForm
+from tournaments.bouts.models import Bout
 from tournaments.bouts.sight import see_both
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.tourneys import rewinding
-from tournaments.tourneys.forms import DeclareForm, OrderForm
+from tournaments.tourneys.forms import DeclareForm, OrderForm, typed_dice
 from tournaments.tourneys.rewinding import NeedsConfirming, Order
 
 
@@ -27,11 +27,14 @@ def _carry_out(
     try:
         action(Order(viewer.campaign.pk, bout.pk, viewer.person, seen["moved"], seen["fallout"]), *arguments)
     except NeedsConfirming as asked:
-        again = {name: request.POST[name] for name in request.POST if name != "csrfmiddlewaretoken"}
-        context = {"bout": bout, "fallout": asked.fallout, "again": again | {"fallout": asked.fallout.revision}}
+        again = {name: values for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"}
+        context = {"bout": bout, "fallout": asked.fallout, "again": again | {"fallout": [asked.fallout.revision]}}
         if request.headers.get("HX-Request"):
             return reswap(retarget(render(request, "tourneys/confirm.html#question", context), "#dialog"), "innerHTML")
         return page(request, viewer, "tourneys/confirm.html", context)
+    bout.refresh_from_db(fields=["status"])
+    if bout.status == Bout.Status.VOIDED:
+        return done(request, bout.fixture.tournament.console_url)
     return done(request) if request.headers.get("HX-Request") else redirect(bout)
 
 
@@ -56,8 +59,13 @@ def take_back(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpRespons
 @for_dms
 @require_POST
 def correct_die(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    data = cleaned(DieForm(request.POST))
-    return _carry_out(request, viewer, bout_id, rewinding.correct_die, data["die"], data["face"])
+    return _carry_out(request, viewer, bout_id, rewinding.correct_dice, typed_dice(request.POST))
+
+
+@for_dms
+@require_POST
+def put_back(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    return _carry_out(request, viewer, bout_id, rewinding.put_back)
 
 
 @for_dms

@@ -1,30 +1,62 @@
 """The console's taps, and the page on which the DM tends one entrant."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from rules.state import Side
 from tournaments.bouts.forms import HeraldForm
-from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_under_lock
 from tournaments.campaigns.pages import page
-from tournaments.core.refusals import cleaned, shown_on
+from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done, download_json
-from tournaments.tourneys import running, tending
+from tournaments.tourneys import reinstating, running, tending
 from tournaments.tourneys.export import export
-from tournaments.tourneys.forms import BoonForm, MendForm, WithdrawForm
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.forms import BoonForm, MendForm, ResultForm, TendForm, WithdrawForm
+from tournaments.tourneys.progress import Tourney, seeds_of
 from tournaments.tourneys.views import tournament_of
 
 
 @for_dms
 @require_POST
 def call(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    """`then` says what follows: `ride` it out, `watch` it, `declare` its result, or with none, stay on the console."""
-    then = request.POST.get("then")
-    bouts = running.call(tournament_of(viewer, tournament_id), request.POST.getlist("ticket"), ride_out=then == "ride")
-    onward = {"watch": "bout", "declare": "declare"}.get(then or "")
-    return done(request, reverse(onward, args=[viewer.campaign.pk, bouts[0].pk]) if onward else None)
+    """With `then`, the site may `ride` it out or the DM `watch` it. `declare` calls nothing, and asks for a result."""
+    tournament, then = tournament_of(viewer, tournament_id), request.POST.get("then")
+    tickets = request.POST.getlist("ticket")
+    if then == "declare":
+        running.matches_named(Tourney.of(tournament), tickets)
+        return done(
+            request, reverse("declare-match", args=[viewer.campaign.pk, tournament.pk], query={"ticket": tickets[0]})
+        )
+    bouts = running.call(tournament, tickets, ride_out=then == "ride")
+    return done(request, bouts[0].get_absolute_url() if then == "watch" else None)
+
+
+@for_dms
+def declare_match(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament, ticket = tournament_of(viewer, tournament_id), request.GET.get("ticket", "")
+    tourney = Tourney.of(tournament)
+    try:
+        [match] = running.matches_named(tourney, [ticket])
+    except Refused:
+        messages.warning(request, "That bout has been called or decided already, so nothing was changed.")
+        return redirect(tournament.console_url)
+    knights = tourney.seen(for_dm=True)
+    form = ResultForm(
+        request.POST or None, {side: knights[seed] for side, seed in zip(Side, seeds_of(match), strict=True)}
+    )
+    if form.is_valid():
+        with shown_on(form):
+            running.declare_uncalled(tournament, ticket, viewer.person, form.outcome, form.cleaned_data["why"])
+            return redirect(tournament.console_url)
+    words = {
+        "heading": "Declare a result",
+        "lead": f"{match.title}. Nobody is called, and a boon keeps for the next bout.",
+        "submit": "Declare it",
+    }
+    return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
 
 
 @for_dms
@@ -56,11 +88,13 @@ def proclaim(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRe
 
 
 @for_dms
+@posts_under_lock
 def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
     tournament, person = tournament_of(viewer, tournament_id), viewer.person
-    fettle = tending.fettle_of(Tourney.of(tournament), entrant_id)
-    mend = MendForm(request.POST if "mend" in request.POST else None, fettle.sheet)
-    boon = BoonForm(request.POST if "boon" in request.POST else None, tournament)
+    tourney = Tourney.of(tournament)
+    fettle = tending.fettle_of(tourney, entrant_id)
+    mend = MendForm(request.POST if "mend" in request.POST else None, fettle)
+    boon = BoonForm(request.POST if "boon" in request.POST else None, tournament, fettle.boon)
     if mend.is_valid():
         with shown_on(mend):
             tending.mend(tournament, entrant_id, person, mend.cleaned_data)
@@ -77,7 +111,8 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
         "mend": mend,
         "boon": boon,
         "withdraw": WithdrawForm(),
-        "has_secret_boons": tending.riders_of(fettle.entrant).filter(figures_unaided__isnull=False).exists(),
+        "secret_boons": tending.secret_boons(fettle.entrant).select_related("bout"),
+        "reinstatement": fettle.withdrawal and reinstating.Reinstatement.of(tourney, fettle),
     }
     return page(request, viewer, "tourneys/entrant.html", context)
 
@@ -86,19 +121,20 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
 @require_POST
 def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int, deed: str) -> HttpResponse:
     tournament, person = tournament_of(viewer, tournament_id), viewer.person
+    shown = cleaned(TendForm(request.POST))
     match deed:
         case "heal":
-            tending.mend(tournament, entrant_id, person)
+            tending.mend(tournament, entrant_id, person, may_revive=not shown["alive"])
         case "withdraw":
             tending.withdraw(tournament, entrant_id, person, cleaned(WithdrawForm(request.POST))["reason"])
         case "reinstate":
-            tending.reinstate(tournament, entrant_id, person)
+            reinstating.reinstate(tournament, entrant_id, person, shown["effect"])
         case "unmask":
             tending.unmask(tournament, entrant_id, person)
         case "reveal-boons":
-            tending.reveal_boons(tournament, entrant_id)
+            tending.reveal_boons(tournament, entrant_id, shown["bout"])
         case "take-boon":
-            tending.take_boon(tournament, entrant_id)
+            tending.take_boon(tournament, entrant_id, shown["boon"])
         case _:
             raise Http404
     return done(request, tournament.console_url if "leave" in request.POST else None)

@@ -1,0 +1,48 @@
+"""Carries a secret pick across an order that rebuilds the ride which it was made for."""
+
+from typing import Any, NamedTuple
+
+from rules.errors import RuleError
+from rules.picks import Pick
+from rules.state import Side
+from tournaments.bouts.course import Course
+from tournaments.bouts.models import Ride
+from tournaments.bouts.riding import remark
+from tournaments.campaigns.access import Person
+
+
+class WaitingPick(NamedTuple):
+    ride_number: int
+    side: Side
+    entry: dict[str, Any]
+
+
+def waiting_picks(course: Course) -> list[WaitingPick]:
+    ride = course.open
+    if not ride or ride.status != Ride.Status.PICKING:
+        return []
+    return [WaitingPick(ride.number, Side(side), entry) for side, entry in ride.picks.items()]
+
+
+def keep_picks(course: Course, waiting: list[WaitingPick], person: Person) -> None:
+    """Enter each pick again if its ride is the open one and it is still legal. The bout's log tells of any other."""
+    ride, bout = course.open, course.bout
+    for pick in waiting:
+        is_open = ride and (ride.number, ride.status) == (pick.ride_number, Ride.Status.PICKING)
+        if ride and is_open and _is_legal(course, pick):
+            ride.picks[pick.side] = pick.entry
+            ride.save(update_fields=["picks"])
+        else:
+            what = "pick" if bout.ruleset.has_picks else "charge"
+            # A rider's str is the alias while they are masked.
+            whose = f"{bout.sides[pick.side]}'s {what} for {bout.ruleset.ride_word} {pick.ride_number}"
+            remark(course, person, f"{whose} no longer stands{', and must be made again' * bool(is_open)}.")
+
+
+def _is_legal(course: Course, pick: WaitingPick) -> bool:
+    try:
+        if "aim" in pick.entry:
+            Pick.from_data(pick.entry).check(forced_seat=course.state[pick.side].forced_seat)
+    except RuleError:
+        return False
+    return True

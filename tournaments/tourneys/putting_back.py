@@ -1,0 +1,43 @@
+"""Undoes the call of a tourney's bout, so that its match waits to be called again. Callers hold the lock."""
+
+from dataclasses import replace
+
+from django.utils import timezone
+
+from rules.draws import Stage
+from tournaments.bouts.course import Course, discard_open_ride
+from tournaments.bouts.models import Bout, Ride
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Turn
+from tournaments.tourneys.holding import log
+from tournaments.tourneys.models import Fixture, Intervention
+from tournaments.tourneys.progress import Meeting, Tourney
+
+
+def can_put_back(course: Course) -> bool:
+    unridden = course.open is not None and course.open.status == Ride.Status.PICKING and not course.last
+    return unridden and course.bout.kind == Bout.Kind.TOURNEY
+
+
+def put_back(turn: Turn, course: Course, person: Person, text: str) -> None:
+    """Its bets are returned and its boons wait again, as for any voided bout. `{bout}` in `text` names the bout."""
+    bout = course.bout
+    tourney = Tourney.of(bout.fixture.tournament)
+    match = tourney.draw.matches[bout.fixture.match_key]
+    walkovers = [] if match.stage == Stage.PLAY_OFF else _walkovers_fixed_for(tourney, match.key)
+    Fixture.objects.filter(pk__in=[bout.fixture.pk, *(each.pk for each in walkovers)]).update(voided=True)
+    discard_open_ride(course)
+    bout.status, bout.over_at, bout.moved_tick = Bout.Status.VOIDED, timezone.now(), turn.tick
+    bout.save()
+    named = f"bout {match.number} ({match.title})"
+    log(turn, tourney.tournament, person, Intervention.Kind.NOTE, text.format(bout=named))
+
+
+def _walkovers_fixed_for(tourney: Tourney, key: str) -> list[Meeting]:
+    """The walkovers that were stored only because this match was called, unless the draw would change without them."""
+    others = [each.match_key for each in tourney.meetings.values() if each.bout_id and each.match_key != key]
+    loose = tourney.draw.sources(key).difference(*map(tourney.draw.sources, others))
+    kept = {name: each for name, each in tourney.meetings.items() if each.bout_id or name not in loose}
+    if replace(tourney, meetings=kept).draw.matches != tourney.draw.matches:
+        return []
+    return [each for name, each in tourney.meetings.items() if name not in kept]

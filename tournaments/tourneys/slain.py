@@ -1,0 +1,29 @@
+"""Which knights of the roster are in no state to be entered, though their sheets may not say so yet."""
+
+from django.utils import timezone
+
+from tournaments.bouts.models import Bout, Rider
+from tournaments.campaigns.models import Campaign
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import Tourney
+
+
+def slain_knights(campaign: Campaign) -> dict[int, str]:
+    """By knight's id, the title of the bout that killed them. Once a death is carried back, the sheet decides."""
+    counted = campaign.bouts.told(timezone.now()).exclude(kind=Bout.Kind.PRACTICE)
+    deaths = Rider.objects.filter(bout__in=counted, died=True, knight__on_roster=True, knight__retired=False)
+    slain = {}
+    for rider in deaths.select_related("bout", "knight"):
+        bout, knight = rider.bout, rider.knight
+        assert knight
+        if counted.filter(riders__knight=knight, called_tick__gt=bout.moved_tick).exists():
+            continue
+        if tournament := Tournament.objects.filter(fixtures__bout=bout).first():
+            fettles = Tourney.of(tournament).fettles.values()
+            revived = not any(fettle.dead for fettle in fettles if fettle.entrant.knight_id == knight.pk)
+            settled = revived or knight.sheet_changes.filter(tournament=tournament).exists()
+        else:
+            settled = knight.sheet_changes.filter(bout=bout).exists()
+        if not settled:
+            slain[knight.pk] = bout.title
+    return slain
