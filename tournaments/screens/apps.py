@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class ScreensConfig(AppConfig):
+    name = "tournaments.screens"
+
+    def ready(self) -> None:
+        from tournaments.campaigns.pages import FOLLOWING_REGIONS
+        from tournaments.screens.news import news_for
+
+        FOLLOWING_REGIONS.append(news_for)
