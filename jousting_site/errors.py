@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from rules.errors import RuleError
 from tournaments.campaigns.access import viewer_of
-from tournaments.core.refusals import Refused, sentence
+from tournaments.core.refusals import NotFound, Refused, sentence
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +47,8 @@ class RefusalMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, NotFound):
+            return not_found(request, error)
         if isinstance(error, Refused):
             return explain(request, "Not so fast", str(error), error.status, error.link)
         if isinstance(error, RuleError):

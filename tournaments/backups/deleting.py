@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from tournaments.bouts.models import Bout, BoutQuerySet, Rider
 from tournaments.campaigns import founding
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Campaign, Knight
+from tournaments.core.refusals import get_or_not_found
 from tournaments.tourneys.drafting import forget_strangers
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.wagers.models import Bet
@@ -60,7 +60,7 @@ def delete_campaign(campaign_id: int) -> None:
 
 def delete_tourney(tournament: Tournament) -> None:
     with changing(tournament.campaign_id) as turn:
-        tournament = get_object_or_404(turn.campaign.tournaments, pk=tournament.pk)
+        tournament = get_or_not_found(turn.campaign.tournaments, pk=tournament.pk)
         knights = list(tournament.entrants.values_list("knight", flat=True))
         Bout.objects.filter(fixture__tournament=tournament).delete()
         tournament.delete()

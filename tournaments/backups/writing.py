@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from django.db.models import F, Model, QuerySet
-from django.shortcuts import get_object_or_404
 
 from tournaments.backups.format import BY_A_DM, FORMAT, VERSION
 from tournaments.backups.snapshot import snapshot
@@ -17,6 +16,7 @@ from tournaments.bouts.models import Bout, Remark, Ride, Rider, UnderRules
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign, Jouster
 from tournaments.chronicle.models import SheetChange
+from tournaments.core.refusals import get_or_not_found
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.tourneys.models import Entrant, Fixture, Intervention
 from tournaments.wagers.models import Bet, Price
@@ -36,7 +36,7 @@ class Backup:
 
 def back_up(campaign_id: int) -> Backup:
     with snapshot():
-        writer = _Writer(get_object_or_404(Campaign, pk=campaign_id))
+        writer = _Writer(get_or_not_found(Campaign.objects, pk=campaign_id))
         # One entry a line, so that two backups can be compared.
         lines = [f'"format":"{FORMAT}","version":{VERSION}', f'"campaign":{_json(writer.settings())}']
         for name, entries in writer.sections().items():

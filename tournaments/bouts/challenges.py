@@ -1,8 +1,6 @@
 """Friendly challenges between players: making one, answering it, and ending one that nobody can answer."""
 
 from django.db.models import QuerySet
-from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from rules.ruleset import Ruleset
@@ -14,7 +12,7 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 
 
 def challenge(person: Person, ruleset: Ruleset, challenger: Knight, opponent: Knight) -> Bout:
@@ -44,10 +42,10 @@ def challenge(person: Person, ruleset: Ruleset, challenger: Knight, opponent: Kn
 def answer_challenge(campaign_id: int, bout_id: int, person: Person, *, accept: bool) -> None:
     """The challenged rider accepts or declines. The challenger or the DM may call it off."""
     with changing(campaign_id) as turn:
-        bout = get_object_or_404(turn.campaign.bouts, pk=bout_id, kind=Bout.Kind.PRACTICE)
+        bout = get_or_not_found(turn.campaign.bouts, pk=bout_id, kind=Bout.Kind.PRACTICE)
         challenger, challenged = bout.sides[Side.A], bout.sides[Side.B]
         if not person.plays(challenged) and (accept or not (person.is_dm or person.plays(challenger))):
-            raise Http404
+            raise NotFound
         if bout.status == Bout.Status.VOIDED:
             raise Refused(bout.void_notice)
         if bout.status != Bout.Status.INVITED:

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.http import Http404
-from django.shortcuts import get_object_or_404
-
 from rules.errors import whole_number
 from rules.picks import Pick
 from rules.state import Outcome, Reason, Side
@@ -14,7 +11,7 @@ from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.table_dice import throw_of
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 
 MOVED_ON = "That ride is over or was undone, so nothing was changed. The page shows where the bout stands."
 TOO_LATE = "That die is already in, and it is too late to change it here. The DM can correct it."
@@ -30,7 +27,7 @@ def holds_the_reins(person: Person, bout: Bout, rider: Rider) -> bool:
 @contextmanager
 def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Iterator[tuple[Turn, Course, Ride]]:
     with changing(campaign_id) as turn:
-        course = Course.of(get_object_or_404(Bout, campaign=campaign_id, rides=ride_id))
+        course = Course.of(get_or_not_found(Bout.objects, campaign=campaign_id, rides=ride_id))
         if course.bout.status == Bout.Status.INVITED:
             raise Refused("The challenge has not been accepted yet.")
         if course.last and course.last.pk == ride_id:
@@ -43,7 +40,7 @@ def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Ite
 def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:
     riders = [bout.sides[side]] if side else bout.sides.values()
     if not person.is_dm and not any(holds_the_reins(person, bout, rider) for rider in riders):
-        raise Http404
+        raise NotFound
 
 
 def _check_picking(ride: Ride) -> None:
@@ -129,7 +126,7 @@ def yield_bout(campaign_id: int, ride_id: int, side: Side, person: Person) -> No
 
 def proclaim(campaign_id: int, bout_id: int, person: Person, text: str) -> None:
     with changing(campaign_id) as turn:
-        course = Course.of(get_object_or_404(turn.campaign.bouts, pk=bout_id))
+        course = Course.of(get_or_not_found(turn.campaign.bouts, pk=bout_id))
         remark(course, person, text, is_heralds=True)
         turn.concerns |= course.bout.concerns
 

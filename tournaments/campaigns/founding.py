@@ -3,14 +3,13 @@
 from typing import Any
 
 from django.db import transaction
-from django.shortcuts import get_object_or_404
 
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.guests import unused_join_code
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core import limits
 from tournaments.core.names import is_taken, name_key
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 
 
 @transaction.atomic
@@ -38,8 +37,8 @@ def remove_dm(campaign_id: int, dm_id: int, by: User) -> User:
     with changing(campaign_id) as turn:
         dms = turn.campaign.dms
         # Asked again under the lock, for two DMs who remove each other at once.
-        get_object_or_404(dms, pk=by.pk)
-        leaving = get_object_or_404(dms, pk=dm_id)
+        get_or_not_found(dms, pk=by.pk)
+        leaving = get_or_not_found(dms, pk=dm_id)
         if dms.count() == 1:
             raise Refused("You are this campaign's only DM. Invite another before you leave, or delete the campaign.")
         dms.remove(leaving)

@@ -1,6 +1,5 @@
 """Actions on a campaign's door: joining, coming back on another device, and being shown out."""
 
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from tournaments.campaigns.access import seated_guests
@@ -9,7 +8,7 @@ from tournaments.campaigns.knights import seat
 from tournaments.campaigns.models import Campaign, Claim, Guest, new_join_code, new_key
 from tournaments.core import limits
 from tournaments.core.names import is_taken, name_key
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 
 
 def join(campaign_id: int, name: str, credential: str) -> Guest:
@@ -32,7 +31,7 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
 
 def rename_guest(campaign_id: int, guest_id: int, name: str) -> None:
     with changing(campaign_id) as turn:
-        guest = get_object_or_404(turn.campaign.guests, pk=guest_id, removed=False)
+        guest = get_or_not_found(turn.campaign.guests, pk=guest_id, removed=False)
         if name_key(name) != name_key(guest.name) and is_taken(name, _guests_names(turn.campaign)):
             raise Refused(f"There is already a guest called {name}.")
         guest.name = name
@@ -45,7 +44,7 @@ def _guests_names(campaign: Campaign) -> list[str]:
 
 def claim_to_be(campaign_id: int, guest_id: int, credential: str) -> None:
     with changing(campaign_id) as turn:
-        guest = get_object_or_404(turn.campaign.guests, pk=guest_id, removed=False)
+        guest = get_or_not_found(turn.campaign.guests, pk=guest_id, removed=False)
         claims = Claim.objects.filter(guest__campaign=campaign_id)
         claims.filter(credential=credential).delete()
         if claims.count() >= limits.CLAIMS_PER_CAMPAIGN:
@@ -76,7 +75,7 @@ def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:
 
 def remove_guest(campaign_id: int, guest_id: int) -> None:
     with changing(campaign_id) as turn:
-        guest = get_object_or_404(turn.campaign.guests, pk=guest_id)
+        guest = get_or_not_found(turn.campaign.guests, pk=guest_id)
         turn.campaign.knights.filter(lender=guest).update(lender=None)
         for knight in guest.knights.all():
             seat(knight, knight.lender)

@@ -1,7 +1,6 @@
 """Actions on knights and their seats."""
 
 from django.dispatch import Signal
-from django.shortcuts import get_object_or_404
 
 from rules.picks import ALL_PICKS
 from rules.sheet import Sheet
@@ -12,7 +11,7 @@ from tournaments.campaigns.models import Campaign, Guest, Knight, PlayedBy
 from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.names import is_taken, name_key
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.heraldry.arms import Arms, roll_arms
 
 # Sent with `knight`, inside the transaction, when who plays them has changed.
@@ -94,7 +93,7 @@ def change_arms(knight: Knight, arms: Arms) -> None:
 
 def claim_knight(guest: Guest, knight_id: int) -> None:
     with changing(guest.campaign_id) as turn:
-        knight = get_object_or_404(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
+        knight = get_or_not_found(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
         if knight.guest_id == guest.pk:
             return
         if knight.guest_id:
@@ -106,7 +105,7 @@ def claim_knight(guest: Guest, knight_id: int) -> None:
 def give_up_knight(guest: Guest, knight_id: int) -> None:
     """Free the guest's seat, or hand a borrowed one back."""
     with changing(guest.campaign_id) as turn:
-        knight = get_object_or_404(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
+        knight = get_or_not_found(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
         if knight.guest_id != guest.pk:
             raise Refused(f"You do not play {knight.name}.")
         seat(knight, knight.lender)
@@ -115,10 +114,10 @@ def give_up_knight(guest: Guest, knight_id: int) -> None:
 def move_seat(campaign_id: int, knight_id: int, guest_id: int | None) -> None:
     """Free the seat, or give it to a guest. A seat that somebody holds is lent, until it is moved back to them."""
     with changing(campaign_id) as turn:
-        knight = get_object_or_404(turn.campaign.knights, pk=knight_id)
+        knight = get_or_not_found(turn.campaign.knights, pk=knight_id)
         if knight.is_private:
             raise Refused(f"{knight.name} is not a player's knight. Change who plays them on their sheet first.")
-        guest = get_object_or_404(turn.campaign.guests, pk=guest_id, removed=False) if guest_id else None
+        guest = get_or_not_found(turn.campaign.guests, pk=guest_id, removed=False) if guest_id else None
         if guest != knight.guest:
             owner = knight.lender or knight.guest
             seat(knight, guest, lender=owner if guest and guest != owner else None)
@@ -133,7 +132,7 @@ def seat(knight: Knight, guest: Guest | None, lender: Guest | None = None) -> No
 def put_on_roster(campaign_id: int, knight_id: int) -> None:
     """Keep a generated foe, or bring a knight out of retirement."""
     with changing(campaign_id) as turn:
-        knight = get_object_or_404(turn.campaign.knights, pk=knight_id)
+        knight = get_or_not_found(turn.campaign.knights, pk=knight_id)
         _check_name_is_free(turn.campaign, knight, as_dm=True)
         knight.on_roster, knight.retired = True, False
         knight.save()

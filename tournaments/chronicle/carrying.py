@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from django.shortcuts import get_object_or_404
-
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Knight
@@ -15,7 +13,7 @@ from tournaments.chronicle.history import FIGURES, Revised, Step, revise
 from tournaments.chronicle.models import SheetChange
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_bout, casualties_of_tourney
 from tournaments.core.live import revision
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import Tourney
 
@@ -151,9 +149,9 @@ def undo(cause: Tournament | Bout, seen_revision: str) -> list[str]:
 def _reckoned(cause: Tournament | Bout) -> Iterator[Reckoning]:
     with changing(cause.campaign_id) as turn:
         if isinstance(cause, Bout):
-            casualties = casualties_of_bout(get_object_or_404(turn.campaign.bouts, pk=cause.pk))
+            casualties = casualties_of_bout(get_or_not_found(turn.campaign.bouts, pk=cause.pk))
         else:
-            casualties = casualties_of_tourney(Tourney.of(get_object_or_404(turn.campaign.tournaments, pk=cause.pk)))
+            casualties = casualties_of_tourney(Tourney.of(get_or_not_found(turn.campaign.tournaments, pk=cause.pk)))
         yield Reckoning(cause, casualties)
 
 

@@ -1,14 +1,12 @@
 """Taking a knight off the roster."""
 
-from django.shortcuts import get_object_or_404
-
 from tournaments.bouts.course import link_to_bout_of
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.knights import seat
 from tournaments.campaigns.models import Knight
 from tournaments.core.live import Moment
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import Tourney
 
@@ -30,7 +28,7 @@ def check_free_to_go(knight: Knight) -> None:
 def remove(campaign_id: int, knight_id: int, *, retire: bool) -> None:
     """`retire` is what the DM was told would happen. A knight with a history is retired, and any other deleted."""
     with changing(campaign_id) as turn:
-        knight = get_object_or_404(turn.campaign.knights, pk=knight_id)
+        knight = get_or_not_found(turn.campaign.knights, pk=knight_id)
         check_free_to_go(knight)
         if retire != has_history(knight):
             raise Refused(f"{knight.name}'s history has changed since you were asked, so nothing was changed.")

@@ -1,16 +1,15 @@
 """The link by which an absent player reads a chronicle."""
 
-from django.shortcuts import get_object_or_404
-
 from tournaments.campaigns.changes import changing
 from tournaments.chronicle.models import SharedLink
+from tournaments.core.refusals import get_or_not_found
 from tournaments.tourneys.models import Tournament
 
 
 def share(tournament: Tournament) -> None:
     """A second tap keeps the link that may already have been sent."""
     with changing(tournament.campaign_id) as turn:
-        SharedLink.objects.get_or_create(tournament=get_object_or_404(turn.campaign.tournaments, pk=tournament.pk))
+        SharedLink.objects.get_or_create(tournament=get_or_not_found(turn.campaign.tournaments, pk=tournament.pk))
 
 
 def revoke(tournament: Tournament) -> None:

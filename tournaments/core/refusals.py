@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
+from django.db.models import Manager, Model, QuerySet
 from django.forms import BaseForm
 from django.utils.html import format_html
 from django.utils.text import capfirst
 
 from rules.errors import RuleError
+
+Row = TypeVar("Row", bound=Model)
 
 
 class Refused(Exception):
@@ -27,6 +31,17 @@ class Malformed(Refused):
 
 class Throttled(Refused):
     status = 429
+
+
+class NotFound(Exception):
+    """What an action names is gone, or is not this person's to touch. They are not told which."""
+
+
+def get_or_not_found(rows: Manager[Row] | QuerySet[Row], **lookup: object) -> Row:
+    try:
+        return rows.get(**lookup)
+    except ObjectDoesNotExist as error:
+        raise NotFound(str(error)) from error
 
 
 def sentence(error: Exception) -> str:

@@ -8,9 +8,9 @@ from django.http.request import split_domain_port
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms
-from tournaments.campaigns.changes import changing
 from tournaments.core import addresses
 from tournaments.core.responses import done
+from tournaments.screens.controlling import show_address
 
 
 def address_choice(request: HttpRequest) -> dict[str, Any]:
@@ -29,7 +29,5 @@ def address_choice(request: HttpRequest) -> dict[str, Any]:
 @for_dms
 @require_POST
 def choose_address(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    with changing(viewer.campaign.pk) as turn:
-        addresses.choose_address(request.POST.get("address", ""))
-        turn.concerns.add("table")
+    show_address(viewer.campaign.pk, request.POST.get("address", ""))
     return done(request, viewer.campaign.get_absolute_url())

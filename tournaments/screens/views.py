@@ -1,24 +1,21 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from rules.state import Side
-from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.models import Bout
 from tournaments.bouts.regions import Chances, Log, NoReins, Reins, Tilt
 from tournaments.bouts.riding import holds_the_reins
 from tournaments.campaigns.access import Viewer, for_dms, for_members
-from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.pages import page
 from tournaments.core.addresses import site_address
 from tournaments.core.live import Region
-from tournaments.core.refusals import Refused
 from tournaments.core.responses import done
 from tournaments.screens.address import address_choice
+from tournaments.screens.controlling import start_replay
 from tournaments.screens.hall import Company, Lists
-from tournaments.screens.models import TableReplay
 from tournaments.screens.table import Sideshow, Stage
 from tournaments.tourneys.console import Console, Field, Marshal
 from tournaments.tourneys.forms import SeedingForm
@@ -91,12 +88,5 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
 @for_dms
 @require_POST
 def replay_at_table(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    with changing(viewer.campaign.pk) as turn:
-        bout = get_object_or_404(turn.campaign.bouts.told(timezone.now()), pk=bout_id)
-        if not bout.rides.filter(status=Ride.Status.RESOLVED).exists():
-            raise Refused("Nobody rode in that bout, so there is nothing to replay.")
-        TableReplay.objects.update_or_create(
-            campaign=turn.campaign, defaults={"bout": bout, "started_at": timezone.now()}
-        )
-        turn.concerns.add("table")
+    start_replay(viewer.campaign.pk, bout_id)
     return done(request)

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.shortcuts import get_object_or_404
-
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import Tourney
 
@@ -19,7 +17,7 @@ STALE = "The tourney has moved on since that was shown, so nothing was changed. 
 def holding(tournament: Tournament, *, draft: bool | None = False) -> Iterator[tuple[Turn, Tourney]]:
     """Lock the campaign, and read the tourney afresh. It must be a draft, or open, unless `draft` is None."""
     with changing(tournament.campaign_id) as turn:
-        fresh = get_object_or_404(turn.campaign.tournaments, pk=tournament.pk)
+        fresh = get_or_not_found(turn.campaign.tournaments, pk=tournament.pk)
         if draft is not None and draft != (fresh.opened_at is None):
             raise Refused("The tourney is already open." if draft else "The tourney is not open yet.")
         yield turn, Tourney.of(fresh)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Q
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from rules.dice import Dice, DiceNeeded, Die
@@ -17,7 +16,7 @@ from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.riding import read_face, remark
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys import putting_back
 from tournaments.tourneys.fallout import Fallout, fallout_of
 from tournaments.tourneys.holding import log
@@ -144,7 +143,7 @@ def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
 @contextmanager
 def _ordered(order: Order) -> Iterator[tuple[Turn, Course]]:
     with changing(order.campaign_id) as turn:
-        bout = get_object_or_404(turn.campaign.bouts, pk=order.bout_id)
+        bout = get_or_not_found(turn.campaign.bouts, pk=order.bout_id)
         if bout.moved_tick != order.moved_tick or bout.status not in (Bout.Status.RIDING, Bout.Status.FINISHED):
             raise Refused(STALE)
         yield turn, Course.of(bout)

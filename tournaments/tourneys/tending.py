@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404
 
 from rules.sheet import Sheet
 from rules.state import Outcome, Reason, Side
@@ -14,7 +13,7 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.riding import remark
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import NotFound, Refused
 from tournaments.tourneys.holding import holding, log
 from tournaments.tourneys.models import DISQUALIFIED, Entrant, Intervention, Tournament
 from tournaments.tourneys.progress import Fettle, Tourney
@@ -35,7 +34,7 @@ def fettle_of(tourney: Tourney, entrant_id: int) -> Fettle:
     for fettle in tourney.fettles.values():
         if fettle.entrant.pk == entrant_id:
             return fettle
-    raise Http404
+    raise NotFound
 
 
 def mend(

@@ -3,7 +3,6 @@
 from decimal import ROUND_DOWN, Decimal
 
 from django.db.models import Q
-from django.shortcuts import get_object_or_404
 
 from rules.state import Side
 from tournaments.bouts.chances import chances
@@ -12,7 +11,7 @@ from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.models import Tournament
 from tournaments.wagers.purses import gold_of
 
@@ -45,7 +44,7 @@ def _fair_price(odds: dict[Side, float], side: Side) -> Decimal:
 def place_bet(guest: Guest, bout_id: int, side: Side, stake: int, pays: Decimal, bets_seen: int) -> None:
     """The punter names the price and how many bets they had, so neither a new price nor a double tap can catch them."""
     with changing(guest.campaign_id) as turn:
-        bout = get_object_or_404(turn.campaign.bouts, pk=bout_id)
+        bout = get_or_not_found(turn.campaign.bouts, pk=bout_id)
         tournament = _open_book(bout)
         foe = bout.riders.filter(side=side.other)
         if foe.filter(Q(guest=guest) | Q(knight__lender=guest)).exists():
@@ -69,7 +68,7 @@ def place_bet(guest: Guest, bout_id: int, side: Side, stake: int, pays: Decimal,
 def set_price(campaign_id: int, bout_id: int, side: Side, pays: Decimal | None) -> None:
     """Bets already made keep their price. None goes back to the odds."""
     with changing(campaign_id) as turn:
-        bout = get_object_or_404(turn.campaign.bouts, pk=bout_id)
+        bout = get_or_not_found(turn.campaign.bouts, pk=bout_id)
         _open_book(bout)
         bout.prices.filter(side=side).delete()
         if pays:

@@ -1,0 +1,26 @@
+"""The DM's actions on the table screen."""
+
+from django.utils import timezone
+
+from tournaments.bouts.models import Ride
+from tournaments.campaigns.changes import changing
+from tournaments.core import addresses
+from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.screens.models import TableReplay
+
+
+def start_replay(campaign_id: int, bout_id: int) -> None:
+    with changing(campaign_id) as turn:
+        bout = get_or_not_found(turn.campaign.bouts.told(timezone.now()), pk=bout_id)
+        if not bout.rides.filter(status=Ride.Status.RESOLVED).exists():
+            raise Refused("Nobody rode in that bout, so there is nothing to replay.")
+        TableReplay.objects.update_or_create(
+            campaign=turn.campaign, defaults={"bout": bout, "started_at": timezone.now()}
+        )
+        turn.concerns.add("table")
+
+
+def show_address(campaign_id: int, address: str) -> None:
+    with changing(campaign_id) as turn:
+        addresses.choose_address(address)
+        turn.concerns.add("table")
