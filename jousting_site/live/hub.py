@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from types import FrameType
 
-from django.core.exceptions import ObjectDoesNotExist
 from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 
@@ -159,8 +158,6 @@ def _render(region: Region, readings: Readings) -> tuple[bytes, datetime | None,
     """The region's message, when time alone will next change it, and the processor seconds that it took."""
     close_old_connections()
     moment, started = Moment(readings), time.thread_time()
-    try:
-        message = encode(region.slot, region.render(moment))
-    except ObjectDoesNotExist:
-        message = GONE
+    html = region.render_if_current(moment)
+    message = GONE if html is None else encode(region.slot, html)
     return message, moment.next_change, min(time.thread_time() - started, LONGEST_COST)

@@ -19,7 +19,7 @@ from tournaments.bouts.site_picks import foresee
 from tournaments.bouts.table_dice import throw_of
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Person, Viewer
-from tournaments.core.live import Moment, Pace, Region
+from tournaments.core.live import Moment, Pace, PageOutdated, Region
 
 # How long a challenger who has left the bout's page is told that the challenge came to nothing.
 ANSWER_SHOWN = timedelta(minutes=10)
@@ -186,7 +186,7 @@ class NoReins(Region):
 
     def render(self, moment: Moment) -> str:
         if Rider.objects.filter(bout=self.bout_id, guest=self.guest_id, bout__one_device=False).exists():
-            raise Rider.DoesNotExist
+            raise PageOutdated("The onlooker now rides in this bout.")
         return ""
 
 

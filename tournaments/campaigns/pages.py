@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,7 @@ from django.utils.safestring import mark_safe
 from tournaments.campaigns.access import Viewer, seated_guests, viewer_of
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Claim
-from tournaments.core.live import Moment, Pace, Region, StreamRequest, revision
+from tournaments.core.live import Moment, Pace, PageOutdated, Region, StreamRequest, revision
 
 # Features above this one add the regions that they want on every page.
 FOLLOWING_REGIONS: list[Callable[[Viewer], Region | None]] = []
@@ -36,7 +37,8 @@ class GuestGate(Region):
     credential: str
 
     def render(self, moment: Moment) -> str:
-        seated_guests(self.credential).values("pk").get(pk=self.guest_id)
+        if not seated_guests(self.credential).filter(pk=self.guest_id).exists():
+            raise PageOutdated("This browser is no longer the guest's.")
         return ""
 
 
@@ -52,8 +54,9 @@ class DmGate(Region):
     session_key: str
 
     def render(self, moment: Moment) -> str:
-        Campaign.objects.values("pk").get(pk=self.campaign_id, dms=self.dm_id, dms__password=self.password)
-        Session.objects.values("pk").get(pk=self.session_key)
+        theirs = Campaign.objects.filter(pk=self.campaign_id, dms=self.dm_id, dms__password=self.password)
+        if not (theirs.exists() and Session.objects.filter(pk=self.session_key).exists()):
+            raise PageOutdated("This browser is no longer a DM's of the campaign.")
         claims = Claim.objects.filter(guest__campaign=self.campaign_id).select_related("guest")
         return render_to_string("campaigns/knocking.html", {"claims": claims, "campaign_id": self.campaign_id})
 
@@ -110,7 +113,9 @@ def public_page(request: HttpRequest, template: str, context: dict[str, Any]) ->
 
 def _placed(region: Region, moment: Moment) -> str:
     # As the stream renders it, outside the viewer's time zone, so that the two revisions match.
-    with timezone.override(None):
+    # A page that was outdated while it was being made is sent all the same, and its stream has it load again.
+    html = ""
+    with timezone.override(None), suppress(PageOutdated):
         html = "" if region.pace == Pace.LATER else region.render(moment)
     placed = '<div id="{}" class="region" data-revision="{}">{}</div>'
     return format_html(placed, region.slot, revision(html), mark_safe(html))

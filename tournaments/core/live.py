@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any, ClassVar, TypeVar, cast
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.dispatch import Signal
 from django.http import HttpResponse
 from django.utils import timezone
@@ -17,6 +18,10 @@ changed = Signal()
 
 Rows = TypeVar("Rows")
 Readings = dict[Hashable, Any]
+
+
+class PageOutdated(Exception):
+    """Raised by a region whose page must load again: its viewer has lost access, or it would be another page now."""
 
 
 class Moment:
@@ -65,7 +70,14 @@ class Region(ABC):
 
     @abstractmethod
     def render(self, moment: Moment) -> str:
-        """The region's HTML. ObjectDoesNotExist closes the stream of every page that shows it."""
+        """The region's HTML."""
+
+    def render_if_current(self, moment: Moment) -> str | None:
+        """None if the page is outdated, or if what the region shows has been deleted."""
+        try:
+            return self.render(moment)
+        except (PageOutdated, ObjectDoesNotExist):
+            return None
 
 
 @dataclass(frozen=True)

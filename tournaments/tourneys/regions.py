@@ -6,7 +6,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from rules.draws import Status
-from tournaments.core.live import Moment, Pace, Region
+from tournaments.core.live import Moment, Pace, PageOutdated, Region
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.drafting import draft_revision
 from tournaments.tourneys.forecast import forecast_title
@@ -73,7 +73,7 @@ class Draft(TourneyRegion):
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
         if tourney.tournament.opened_at:
-            raise Tournament.DoesNotExist("The draft has opened, so the page must load again as the console.")
+            raise PageOutdated("The draft has opened, and its page is now the console.")
         bracket = Bracket(tourney, for_dm=True)
         context = {"bracket": bracket, "tournament": tourney.tournament, "revision": draft_revision(tourney)}
         return render_to_string("tourneys/draft.html#draft", context | {"entrants": tourney.entrants.values()})

@@ -1,13 +1,12 @@
 from datetime import timedelta
 
 import pytest
-from django.core.exceptions import ObjectDoesNotExist
 from django.urls import reverse
 
 from tests.cast import Actor, words
 from tournaments.campaigns import throttle
 from tournaments.core import limits
-from tournaments.core.live import Moment
+from tournaments.core.live import Moment, PageOutdated
 
 JOIN = "/join/"
 
@@ -67,7 +66,7 @@ def test_a_removed_guest_loses_their_pages_their_stream_and_their_seat(cast):
     regions = cast.anna.get("stream").regions
     cast.dm.tap("remove-guest", cast.anna.guest.pk)
     assert not is_in(cast.anna)
-    with pytest.raises(ObjectDoesNotExist):
+    with pytest.raises(PageOutdated):
         [region.render(Moment()) for region in regions]
     assert list(cast.campaign.knights.free()) == [cast.aldric]
 

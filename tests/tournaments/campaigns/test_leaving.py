@@ -4,12 +4,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from django.core.exceptions import ObjectDoesNotExist
 from django.urls import reverse
 
 from tests.cast import PASSWORD, Actor, new_dm, words
 from tests.forms import OpenForm
-from tournaments.core.live import Moment
+from tournaments.core.live import Moment, PageOutdated
 
 
 def invitation(dm, route="invite-co-dm"):
@@ -40,7 +39,7 @@ def test_a_removed_co_dm_loses_their_pages_streams_and_invitations(cast, co_dm):
     cast.dm.tap(button(cast.dm, "settings", "Remove mordred"))
     assert "you are not one of its DMs" in words(co_dm.get("hall").text)
     assert co_dm.post(way_back).status_code == 404
-    with pytest.raises(ObjectDoesNotExist):
+    with pytest.raises(PageOutdated):
         [region.render(Moment()) for region in regions]
     assert co_dm.user.campaigns.count() == 1
 

@@ -14,7 +14,7 @@ from tournaments.campaigns.access import viewer_of
 from tournaments.campaigns.devices import issue_credential
 from tournaments.campaigns.forms import JoinCodeForm, JoinForm
 from tournaments.campaigns.models import Campaign, Claim, Guest
-from tournaments.core.live import Moment, Region, StreamRequest
+from tournaments.core.live import Moment, PageOutdated, Region, StreamRequest
 from tournaments.core.names import name_key
 from tournaments.core.refusals import Refused, shown_on
 
@@ -32,7 +32,8 @@ class AwaitingAnswer(Region):
     claim_id: int
 
     def render(self, moment: Moment) -> str:
-        Claim.objects.get(pk=self.claim_id)
+        if not Claim.objects.filter(pk=self.claim_id).exists():
+            raise PageOutdated("The claim has been answered or withdrawn.")
         return ""
 
 
