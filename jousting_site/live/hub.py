@@ -19,7 +19,7 @@ from jousting_site.live.news import News
 from jousting_site.live.right_of_way import RightOfWay
 from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
 from jousting_site.worker import Worker
-from tournaments.core.live import Change, Moment, Pace, Readings, Region
+from tournaments.core.live import Change, Moment, Pace, Readings, Region, Topic
 from tournaments.core.solver import solver_running
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ LONGEST_COST = 0.04
 @dataclass(eq=False)
 class Feed:
     region: Region
-    concerns: frozenset[str]
+    watches: frozenset[Topic]
     readings: Readings = field(default_factory=dict)
     streams: set[Stream] = field(default_factory=set)
     message: bytes | None = None
@@ -88,7 +88,7 @@ class Hub:
     def join(self, stream: Stream) -> None:
         self.streams_by_device[stream.device] += 1
         for region in stream.regions:
-            feed = self.feeds[stream.campaign_id].setdefault(region, Feed(region, frozenset(region.concerns)))
+            feed = self.feeds[stream.campaign_id].setdefault(region, Feed(region, frozenset(region.watches)))
             feed.streams.add(stream)
             if feed.message:
                 stream.offer(region.slot, feed.message)
@@ -111,7 +111,7 @@ class Hub:
     def wake(self, change: Change) -> None:
         feeds = self.feeds.get(change.campaign_id, {}).values()
         readings: Readings = {}
-        for feed in [feed for feed in feeds if change.touches(feed.concerns)]:
+        for feed in [feed for feed in feeds if change.touches(feed.watches)]:
             feed.readings, feed.urgent = readings, feed.region.pace == Pace.REVEAL
             self._wake(feed)
 
@@ -135,7 +135,7 @@ class Hub:
                     stream.offer(feed.region.slot, message)
             if until and feed.streams:
                 feed.timer = loop.call_later((until - timezone.now()).total_seconds(), self._wake, feed)
-            if not feed.concerns:
+            if not feed.watches:
                 await asyncio.sleep(cost * REST_FACTOR)
         feed.task = None
 

@@ -12,7 +12,7 @@ from django.db import Error, close_old_connections, connection
 
 from jousting_site.clock import correct_future_times
 from tournaments.campaigns.models import Campaign
-from tournaments.core.live import Change, changed
+from tournaments.core.live import Change, Topic, changed
 from tournaments.core.refusals import Refused
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class News:
         """Runs on the thread that made the change."""
         self._loop.call_soon_threadsafe(self._hear, change)
         if connection.vendor == "postgresql":
-            payload = json.dumps([self._sender, change.campaign_id, change.tick, change.concerns])
+            payload = json.dumps([self._sender, change.campaign_id, change.tick, change.topics])
             # The change is safely committed, and the other workers' polls will find it.
             with suppress(Error), connection.cursor() as cursor:
                 cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, payload])
@@ -68,9 +68,9 @@ class News:
                 async with await psycopg.AsyncConnection.connect(**parameters, autocommit=True) as listener:
                     await listener.execute(f"LISTEN {CHANNEL}")
                     async for notice in listener.notifies():
-                        sender, campaign_id, tick, concerns = json.loads(notice.payload)
+                        sender, campaign_id, tick, topics = json.loads(notice.payload)
                         if sender != self._sender:
-                            self._hear(Change(campaign_id, tick, tuple(concerns)))
+                            self._hear(Change(campaign_id, tick, tuple(map(Topic, topics))))
             except psycopg.OperationalError as error:
                 logger.warning("Lost PostgreSQL's notifications, and will try again: %s", error)
                 await asyncio.sleep(POLL_SECONDS)

@@ -58,7 +58,7 @@ def answer_challenge(campaign_id: int, bout_id: int, person: Person, *, accept: 
             _end(bout, f"{challenged.name} declined the challenge.")
         else:
             _end(bout, f"{'The DM' if person.is_dm else challenger.name} called the challenge off.")
-        turn.concerns |= bout.concerns
+        turn.topics |= bout.topics
 
 
 def end_challenges(knight: Knight, **signal: object) -> None:

@@ -13,6 +13,7 @@ from rules.picks import Pick
 from rules.state import BoutState, Condition, Outcome, Side
 from tournaments.bouts.models import Bout, Ride, Rider, TableDice
 from tournaments.bouts.site_picks import site_pick
+from tournaments.campaigns import topics
 from tournaments.campaigns.changes import Turn
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
@@ -102,7 +103,7 @@ def open_bout(turn: Turn, bout: Bout, a: Rider, b: Rider) -> Course:
     for side, rider in bout.sides.items():
         rider.bout, rider.side = bout, side
     Rider.objects.bulk_create([a, b])
-    turn.concerns |= bout.concerns
+    turn.topics |= bout.topics
     course = Course(bout, None, None)
     resume(course)
     return course
@@ -121,7 +122,7 @@ def advance(turn: Turn, course: Course, *, site_rolls: bool = False) -> None:
     if not all(map(course.is_in, Side)):
         ride.save(update_fields=["picks"])
         guests = (course.bout.sides[side].guest_id for side in ride.picks)
-        turn.concerns |= {f"picks:{ride.bout_id}", *(f"picks:{ride.bout_id}:{guest}" for guest in guests)}
+        turn.topics |= {topics.picks(ride.bout_id), *(topics.picks_of(ride.bout_id, guest) for guest in guests)}
         return
     _resolve(course, site_rolls=site_rolls, shown=True)
     ride.save()
@@ -191,7 +192,7 @@ def is_the_tables(bout: Bout, die: Die) -> bool:
 
 def _move_on(turn: Turn, course: Course) -> None:
     course.bout.begun, course.bout.moved_tick = True, turn.tick
-    turn.concerns.add(f"bout:{course.bout.pk}")
+    turn.topics.add(topics.bout(course.bout.pk))
     if outcome := course.state.outcome:
         finish(turn, course, outcome)
         return
@@ -206,7 +207,7 @@ def finish(turn: Turn, course: Course, outcome: Outcome) -> None:
     bout.status, bout.winner, bout.reason = Bout.Status.FINISHED, outcome.winner or "", outcome.reason
     bout.over_at, bout.moved_tick = course.quiet_at, turn.tick
     bout.save()
-    turn.concerns |= bout.concerns
+    turn.topics |= bout.topics
     for side, rider in bout.sides.items():
         before, after = rider.sheet, course.state[side]
         rider.hp_after, rider.died = after.sheet.hp, after.condition == Condition.DEAD

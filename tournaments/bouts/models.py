@@ -9,8 +9,10 @@ from rules.events import Event
 from rules.ruleset import Ruleset
 from rules.rulesets import ruleset_for
 from rules.state import BoutState, Outcome, Reason, Side
+from tournaments.campaigns import topics
 from tournaments.campaigns.models import Campaign, Jouster, Knight, User
 from tournaments.core import limits
+from tournaments.core.live import Topic
 
 YARD = "The practice yard"
 
@@ -115,10 +117,10 @@ class Bout(UnderRules):
         return self.ruleset.start(self.sides[Side.A].sheet, self.sides[Side.B].sheet)
 
     @property
-    def concerns(self) -> set[str]:
+    def topics(self) -> set[Topic]:
         """What to wake when this bout starts, ends or is changed by hand."""
-        guests = {f"guest:{rider.guest_id}" for rider in self.sides.values() if rider.guest_id}
-        return {"lists", f"bout:{self.pk}", *guests}
+        guests = {topics.calls_to(rider.guest_id) for rider in self.sides.values() if rider.guest_id}
+        return {topics.RESULTS, topics.bout(self.pk), *guests}
 
 
 class Rider(Jouster):

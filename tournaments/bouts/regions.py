@@ -18,8 +18,9 @@ from tournaments.bouts.rules_form import describe
 from tournaments.bouts.site_picks import foresee
 from tournaments.bouts.table_dice import throw_of
 from tournaments.bouts.telling import Telling
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person, Viewer
-from tournaments.core.live import Moment, Pace, PageOutdated, Region
+from tournaments.core.live import Moment, Pace, PageOutdated, Region, Topic
 
 # How long a challenger who has left the bout's page is told that the challenge came to nothing.
 ANSWER_SHOWN = timedelta(minutes=10)
@@ -31,8 +32,8 @@ class BoutRegion(Region):
     for_dm: bool
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        return (f"bout:{self.bout_id}",)
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.bout(self.bout_id),)
 
     def telling(self, moment: Moment) -> Telling:
         return Telling.of(self.bout_id, moment, for_dm=self.for_dm)
@@ -43,8 +44,8 @@ class Tilt(BoutRegion):
     slot, pace = "tilt", Pace.REVEAL
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        return (f"bout:{self.bout_id}", f"picks:{self.bout_id}")
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.bout(self.bout_id), topics.picks(self.bout_id))
 
     def render(self, moment: Moment) -> str:
         return render_to_string("bouts/tilt.html", {"telling": self.telling(moment)})
@@ -108,9 +109,9 @@ class Reins(Region):
     stand_in: tuple[int, Side] | None = None
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        picks = f"picks:{self.bout_id}" if self.person.is_dm else f"picks:{self.bout_id}:{self.person.guest_id}"
-        return (f"bout:{self.bout_id}", picks)
+    def watches(self) -> tuple[Topic, ...]:
+        picks = topics.picks(self.bout_id) if self.person.is_dm else topics.picks_of(self.bout_id, self.person.guest_id)
+        return (topics.bout(self.bout_id), picks)
 
     def render(self, moment: Moment) -> str:
         telling = Telling.of(self.bout_id, moment, for_dm=False)
@@ -180,7 +181,7 @@ class NoReins(Region):
     """An onlooker has no panel to render after each ride. If they are lent a seat in the bout, the page loads again."""
 
     slot = "reins"
-    concerns = ("seats",)
+    watches = (topics.KNIGHTS,)
     bout_id: int
     guest_id: int
 
@@ -199,8 +200,8 @@ class Summons(Region):
     guest_id: int
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        return (f"guest:{self.guest_id}",)
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.calls_to(self.guest_id),)
 
     def render(self, moment: Moment) -> str:
         lately = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now - ANSWER_SHOWN)

@@ -128,7 +128,7 @@ def proclaim(campaign_id: int, bout_id: int, person: Person, text: str) -> None:
     with changing(campaign_id) as turn:
         course = Course.of(get_or_not_found(turn.campaign.bouts, pk=bout_id))
         remark(course, person, text, is_heralds=True)
-        turn.concerns |= course.bout.concerns
+        turn.topics |= course.bout.topics
 
 
 def remark(course: Course, person: Person, text: str, *, is_heralds: bool = False) -> None:

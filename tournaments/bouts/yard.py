@@ -12,6 +12,7 @@ from rules.tempers import Temper
 from tournaments.bouts.calling import rested, under
 from tournaments.bouts.course import check_room, open_bout
 from tournaments.bouts.models import YARD, Bout, Rider
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.campaigns.generation import generate_sheet
@@ -65,7 +66,7 @@ def _line_up(bout: Bout, rider: Rider, foe: Rider) -> tuple[object, ...]:
 
 def _delete(turn: Turn, bouts: QuerySet[Bout]) -> None:
     ids = list(bouts.values_list("pk", flat=True))
-    turn.concerns |= {f"bout:{pk}" for pk in ids}
+    turn.topics |= {topics.bout(pk) for pk in ids}
     Bout.objects.filter(pk__in=ids).delete()
 
 

@@ -8,16 +8,17 @@ from django.db import transaction
 from django.db.models import F
 
 from tournaments.campaigns.models import Campaign
-from tournaments.core.live import Change, changed
+from tournaments.campaigns.topics import EVERYTHING
+from tournaments.core.live import Change, Topic, changed
 from tournaments.core.refusals import Refused
 
 
 @dataclass
 class Turn:
-    """An action's hold on its campaign. Naming `concerns` spares the live regions that watch other things."""
+    """An action's hold on its campaign. Naming `topics` spares the live regions that watch other things."""
 
     campaign: Campaign
-    concerns: set[str] = field(default_factory=set)
+    topics: set[Topic] = field(default_factory=set)
 
     @property
     def tick(self) -> int:
@@ -41,5 +42,5 @@ def changing(campaign_id: int) -> Iterator[Turn]:
         turn = Turn(Campaign.objects.get(pk=campaign_id))
         yield turn
         # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.
-        concerns = tuple(turn.concerns) if len(turn.concerns) <= 100 else ()
-        transaction.on_commit(lambda: changed.send(Campaign, change=Change(campaign_id, turn.tick, concerns)))
+        topics = () if EVERYTHING in turn.topics or len(turn.topics) > 100 else tuple(turn.topics)
+        transaction.on_commit(lambda: changed.send(Campaign, change=Change(campaign_id, turn.tick, topics)))

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
+from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.guests import unused_join_code
 from tournaments.campaigns.models import Campaign, User
@@ -55,4 +56,4 @@ def recheck_access(dm: User) -> None:
     """Close the open streams of any of this DM's sessions that has just ended."""
     for campaign_id in dm.campaigns.values_list("pk", flat=True):
         with changing(campaign_id) as turn:
-            turn.concerns.add("access")
+            turn.topics.add(topics.ACCESS)

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import seated_guests
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.knights import seat
@@ -25,7 +26,7 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
             )
         if len(names) >= limits.GUESTS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
-        turn.concerns.add("guests")
+        turn.topics.add(topics.GUESTS)
         return campaign.guests.create(name=name, credential=credential)
 
 
@@ -50,13 +51,13 @@ def claim_to_be(campaign_id: int, guest_id: int, credential: str) -> None:
         if claims.count() >= limits.CLAIMS_PER_CAMPAIGN:
             raise Refused("Too many people are waiting for the DM. Ask the DM to answer them first.")
         guest.claims.create(credential=credential)
-        turn.concerns.add("access")
+        turn.topics.add(topics.ACCESS)
 
 
 def withdraw_claim(campaign_id: int, credential: str) -> None:
     with changing(campaign_id) as turn:
         Claim.objects.filter(guest__campaign=campaign_id, credential=credential).delete()
-        turn.concerns.add("access")
+        turn.topics.add(topics.ACCESS)
 
 
 def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:

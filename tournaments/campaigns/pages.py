@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer, seated_guests, viewer_of
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Claim
@@ -32,7 +33,7 @@ class GuestGate(Region):
     """Shows nothing, but closes the stream of a guest whose access is revoked."""
 
     slot = "gate"
-    concerns = ("access",)
+    watches = (topics.ACCESS,)
     guest_id: int
     credential: str
 
@@ -47,7 +48,7 @@ class DmGate(Region):
     """The guests who are knocking. It closes the stream of a DM who has signed out or changed their password."""
 
     slot = "gate"
-    concerns = ("access",)
+    watches = (topics.ACCESS,)
     campaign_id: int
     dm_id: int
     password: str

@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 
 from rules.sheet import Sheet
 from rules.tempers import Temper
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_form import HELMS, SKILLS, TEMPERS
 from tournaments.campaigns.spellings import write_strength
@@ -16,7 +17,7 @@ from tournaments.core.live import Moment, Region
 @dataclass(frozen=True)
 class Portrait(Region):
     slot = "portrait"
-    concerns = ("guests",)
+    watches = (topics.GUESTS,)
     knight_id: int
     viewer: Viewer
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum, auto
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, NewType, TypeVar, cast
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.dispatch import Signal
@@ -16,6 +16,8 @@ from django.utils import timezone
 # Sent with `change`, once its transaction has committed.
 changed = Signal()
 
+# A thing that actions change and regions show. campaigns/topics.py lists them.
+Topic = NewType("Topic", str)
 Rows = TypeVar("Rows")
 Readings = dict[Hashable, Any]
 
@@ -64,8 +66,8 @@ class Region(ABC):
     pace: ClassVar[Pace] = Pace.HALL
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        """The things whose changes wake this region, such as `bout:7`. With none named, every change does."""
+    def watches(self) -> tuple[Topic, ...]:
+        """The topics whose changes wake this region. With none named, every change does."""
         return ()
 
     @abstractmethod
@@ -82,14 +84,14 @@ class Region(ABC):
 
 @dataclass(frozen=True)
 class Change:
-    """One action on a campaign. With no concerns named, it may have changed anything there."""
+    """One action on a campaign. With no topics named, it may have changed anything there."""
 
     campaign_id: int
     tick: int
-    concerns: tuple[str, ...] = ()
+    topics: tuple[Topic, ...] = ()
 
-    def touches(self, watched: frozenset[str]) -> bool:
-        return not self.concerns or not watched or not watched.isdisjoint(self.concerns)
+    def touches(self, watched: frozenset[Topic]) -> bool:
+        return not self.topics or not watched or not watched.isdisjoint(self.topics)
 
 
 class StreamRequest(HttpResponse):

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from tournaments.bouts.models import Ride
+from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.core import addresses
 from tournaments.core.refusals import Refused, get_or_not_found
@@ -17,10 +18,10 @@ def start_replay(campaign_id: int, bout_id: int) -> None:
         TableReplay.objects.update_or_create(
             campaign=turn.campaign, defaults={"bout": bout, "started_at": timezone.now()}
         )
-        turn.concerns.add("table")
+        turn.topics.add(topics.TABLE)
 
 
 def show_address(campaign_id: int, address: str) -> None:
     with changing(campaign_id) as turn:
         addresses.choose_address(address)
-        turn.concerns.add("table")
+        turn.topics.add(topics.TABLE)

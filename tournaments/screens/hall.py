@@ -10,6 +10,7 @@ from rules.state import Side
 from tournaments.bouts import herald
 from tournaments.bouts.models import Bout
 from tournaments.bouts.sight import Seen, see_both
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Moment, Region
@@ -26,7 +27,7 @@ class Lists(Region):
     """What is being ridden, and what was ridden lately."""
 
     slot = "lists"
-    concerns = ("lists",)
+    watches = (topics.RESULTS,)
     campaign_id: int
     person: Person
 
@@ -70,7 +71,7 @@ class Company(Region):
     """For a guest, their knights or those free to claim. For the DM, who has arrived."""
 
     slot = "company"
-    concerns = ("guests",)
+    watches = (topics.GUESTS,)
     campaign_id: int
     person: Person
 

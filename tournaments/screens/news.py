@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.template.loader import render_to_string
 
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.core.live import Moment, Pace, Region
 from tournaments.tourneys.models import Tournament
@@ -15,7 +16,7 @@ class News(Region):
     """The tourney that opened last, until it is finished. It is the same for all: news.js hides what has been read."""
 
     slot, pace = "news", Pace.LATER
-    concerns = ("lists",)
+    watches = (topics.RESULTS,)
     campaign_id: int
 
     def render(self, moment: Moment) -> str:

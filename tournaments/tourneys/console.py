@@ -10,7 +10,7 @@ from rules.draws import Match
 from tournaments.bouts.course import Course, riding_knights
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.regions import BoutRegion
-from tournaments.core.live import Moment
+from tournaments.core.live import Moment, Topic
 from tournaments.tourneys import putting_back, rewinding, running
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.models import Entrant, Intervention
@@ -25,7 +25,7 @@ class Console(TourneyRegion):
     slot = "console"
 
     @property
-    def concerns(self) -> tuple[str, ...]:
+    def watches(self) -> tuple[Topic, ...]:
         return ()
 
     def render(self, moment: Moment) -> str:
@@ -135,7 +135,7 @@ class Marshal(BoutRegion):
     slot = "marshal"
 
     @property
-    def concerns(self) -> tuple[str, ...]:
+    def watches(self) -> tuple[Topic, ...]:
         # Play in any other bout can end the chance to take an order back.
         return ()
 

@@ -6,7 +6,8 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from rules.draws import Status
-from tournaments.core.live import Moment, Pace, PageOutdated, Region
+from tournaments.campaigns import topics
+from tournaments.core.live import Moment, Pace, PageOutdated, Region, Topic
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.drafting import draft_revision
 from tournaments.tourneys.forecast import forecast_title
@@ -19,8 +20,8 @@ class TourneyRegion(Region):
     tournament_id: int
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        return ("lists",)
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.RESULTS,)
 
     def tourney(self, moment: Moment) -> Tourney:
         return Tourney.of(Tournament.objects.get(pk=self.tournament_id), moment)

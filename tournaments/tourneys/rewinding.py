@@ -14,6 +14,7 @@ from rules.state import Outcome, Side
 from tournaments.bouts.course import Course, advance, check_free, discard_open_ride, finish, resume
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.riding import read_face, remark
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.core.refusals import Refused, get_or_not_found
@@ -148,7 +149,7 @@ def _ordered(order: Order) -> Iterator[tuple[Turn, Course]]:
             raise Refused(STALE)
         yield turn, Course.of(bout)
         # Other bouts may have been voided or restored.
-        turn.concerns.clear()
+        turn.topics.add(topics.EVERYTHING)
 
 
 def _rewind(

@@ -11,6 +11,7 @@ from rules.state import Outcome, Reason, Side
 from tournaments.bouts.course import Course, finish, link_to_bout_of
 from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.riding import remark
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn
 from tournaments.core.refusals import NotFound, Refused
@@ -27,7 +28,7 @@ def tending(tournament: Tournament, entrant_id: int) -> Iterator[tuple[Turn, Tou
     with holding(tournament) as (turn, tourney):
         yield turn, tourney, fettle_of(tourney, entrant_id)
         # A change to an entrant can show anywhere.
-        turn.concerns.clear()
+        turn.topics.add(topics.EVERYTHING)
 
 
 def fettle_of(tourney: Tourney, entrant_id: int) -> Fettle:

@@ -8,6 +8,7 @@ from rules.state import Side
 from tournaments.bouts.chances import chances
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout
+from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
@@ -62,7 +63,7 @@ def place_bet(guest: Guest, bout_id: int, side: Side, stake: int, pays: Decimal,
         if not 1 <= stake <= most:
             raise Refused(f"Stake a whole number from 1 to {most}.")
         bout.bets.create(tournament=tournament, guest=guest, side=side, stake=stake, pays=pays)
-        turn.concerns.add("bets")
+        turn.topics.add(topics.BETS)
 
 
 def set_price(campaign_id: int, bout_id: int, side: Side, pays: Decimal | None) -> None:
@@ -73,7 +74,7 @@ def set_price(campaign_id: int, bout_id: int, side: Side, pays: Decimal | None) 
         bout.prices.filter(side=side).delete()
         if pays:
             bout.prices.create(side=side, pays=pays)
-        turn.concerns.add("bets")
+        turn.topics.add(topics.BETS)
 
 
 def allow_wagers(tournament: Tournament, *, allowed: bool) -> None:

@@ -5,8 +5,9 @@ from django.template.loader import render_to_string
 
 from tournaments.bouts.models import Bout
 from tournaments.bouts.sight import see_both
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
-from tournaments.core.live import Moment, Pace, Region
+from tournaments.core.live import Moment, Pace, Region, Topic
 from tournaments.tourneys.models import Tournament
 from tournaments.wagers import book
 from tournaments.wagers.purses import gold_of, purses, settle
@@ -21,8 +22,8 @@ class Book(Region):
     person: Person
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        return (f"bout:{self.bout_id}", "bets", "lists")
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.bout(self.bout_id), topics.BETS, topics.RESULTS)
 
     def render(self, moment: Moment) -> str:
         bout = Bout.objects.get(pk=self.bout_id)
@@ -55,7 +56,7 @@ class Book(Region):
 @dataclass(frozen=True)
 class Purses(Region):
     slot = "purses"
-    concerns = ("bets", "lists", "guests")
+    watches = (topics.BETS, topics.RESULTS, topics.GUESTS)
     tournament_id: int
     for_dm: bool
 

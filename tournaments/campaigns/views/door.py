@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from tournaments.campaigns import guests, knights, throttle
+from tournaments.campaigns import guests, knights, throttle, topics
 from tournaments.campaigns.access import viewer_of
 from tournaments.campaigns.devices import issue_credential
 from tournaments.campaigns.forms import JoinCodeForm, JoinForm
@@ -28,7 +28,7 @@ class AwaitingAnswer(Region):
     """Shows nothing. Once the DM has answered, the claim is gone, so the stream ends and the page loads again."""
 
     slot = "gate"
-    concerns = ("access",)
+    watches = (topics.ACCESS,)
     claim_id: int
 
     def render(self, moment: Moment) -> str:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
-from tournaments.campaigns import knights
+from tournaments.campaigns import knights, topics
 from tournaments.campaigns.access import Person, Viewer, for_dms, for_guests, for_members, posts_under_lock
 from tournaments.campaigns.forms import SeatForm
 from tournaments.campaigns.models import Guest, Knight, PlayedBy
@@ -26,7 +26,7 @@ from tournaments.heraldry.forms import ArmsForm
 @dataclass(frozen=True)
 class Roster(Region):
     slot = "roster"
-    concerns = ("guests",)
+    watches = (topics.GUESTS,)
     campaign_id: int
     person: Person
 

@@ -1,0 +1,38 @@
+"""What an action can say that it changed, and a live region that it shows."""
+
+from tournaments.core.live import Topic
+
+# For an action that may have changed anything, whatever topics its steps have named.
+EVERYTHING = Topic("everything")
+# Who is let in, and who is asking to be.
+ACCESS = Topic("access")
+# A guest has joined.
+GUESTS = Topic("guests")
+# Knights' sheets, and who plays them.
+KNIGHTS = Topic("knights")
+# A bout has begun or ended, and so tourneys, wounds and purses may have moved.
+RESULTS = Topic("results")
+# Stakes and prices.
+BETS = Topic("bets")
+# What the DM has put on the table screen.
+TABLE = Topic("table")
+
+
+def bout(bout_id: int) -> Topic:
+    """Anything in a bout but a pick that waits for the other."""
+    return Topic(f"bout:{bout_id}")
+
+
+def picks(bout_id: int) -> Topic:
+    """Either rider's waiting pick."""
+    return Topic(f"picks:{bout_id}")
+
+
+def picks_of(bout_id: int, guest_id: int | None) -> Topic:
+    """One guest's waiting pick, so that their opponent's form is left alone."""
+    return Topic(f"picks:{bout_id}:{guest_id}")
+
+
+def calls_to(guest_id: int) -> Topic:
+    """A guest's bout or challenge has begun or ended."""
+    return Topic(f"calls:{guest_id}")
