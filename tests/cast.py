@@ -11,7 +11,7 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.running import ticket
 
 PASSWORD = "a long lance"
@@ -161,7 +161,7 @@ class Herald:
     @property
     def now(self):
         self.tournament.refresh_from_db()
-        return Tourney.of(self.tournament)
+        return TourneyState.of(self.tournament)
 
     def open(self):
         button = BeautifulSoup(self.dm.get("console", self.pk).text, "html.parser").find(attrs={"name": "revision"})
@@ -181,8 +181,8 @@ class Herald:
         fields["moved"] = bout.moved_tick
         response, voided = self.dm.post(route, bout.pk, **fields), []
         if response.status_code == 200:
-            voided = response.context["fallout"].lines
-            response = self.dm.post(route, bout.pk, **fields, fallout=response.context["fallout"].revision)
+            voided = response.context["consequences"].lines
+            response = self.dm.post(route, bout.pk, **fields, fallout=response.context["consequences"].revision)
         assert response.status_code == 302, words(response.text)
         bout.refresh_from_db()
         return voided

@@ -23,7 +23,7 @@ from tournaments.campaigns.models import PlayedBy, User, fingerprint
 from tournaments.core.chance import chance, chance_from
 from tournaments.tourneys import drafting, running
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 # Bouts that outlast a run.
 LONG_BOUTS = Revisited(falls_to_lose=9, deadly=False)
@@ -55,7 +55,7 @@ class Night:
         terms = {"format": format, "ruleset_key": ruleset.key, "options": ruleset.options}
         tournament = Tournament(campaign=self.campaign, name="The grand tourney", **terms)
         drafting.draft(tournament, field, drafting.Fill(), drafting.Seeding.RANDOM, apart=False)
-        drafting.open_tourney(tournament, drafting.draft_revision(Tourney.of(tournament)))
+        drafting.open_tourney(tournament, drafting.draft_revision(TourneyState.of(tournament)))
         tournament.refresh_from_db()
         self.way_in |= {"console": tournament.console_url, "bracket": tournament.get_absolute_url()}
         return tournament
@@ -70,7 +70,7 @@ class Night:
 
 
 def tickets(tournament):
-    return [running.ticket(match) for match in Tourney.of(tournament).callable_now(set())]
+    return [running.ticket(match) for match in TourneyState.of(tournament).callable_now(set())]
 
 
 def table(night, bouts):

@@ -14,7 +14,7 @@ from tournaments.core.live import Moment
 from tournaments.heraldry.arms import roll_arms
 from tournaments.screens.table import tourney_board
 from tournaments.tourneys.models import Entrant, Intervention, Tournament
-from tournaments.tourneys.progress import Meeting, Tourney
+from tournaments.tourneys.progress import Meeting, TourneyState
 
 CAMPAIGN = Campaign(pk=1, name="The Marches", join_code="WMWMWM")
 SHORT = ["Aldric", "Dame Brenna", "Sir Gawain", "Orla of Tull", "Fitzwilliam", "Zoë d’Arcy", "Piers the Red"]
@@ -39,7 +39,7 @@ class Staged:
 
     @property
     def now(self):
-        return Tourney(self.tournament, Moment(), self.entrants, self.meetings, self.interventions)
+        return TourneyState(self.tournament, Moment(), self.entrants, self.meetings, self.interventions)
 
     def _pair(self):
         if (now := self.now).draw.needs_pairing:

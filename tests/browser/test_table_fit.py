@@ -46,7 +46,7 @@ def assert_nobody_is_missing(staged, pages):
         due, seeds = [match for match in due if match.round == due[0].round or match.stage != "main"], now.entrants
     assert {str(match.number) for match in due} <= texts(pages, ".board-number")
     for seed in seeds:
-        name, out = now.entrants[seed].name, now.fettles[seed].out_as
+        name, out = now.entrants[seed].name, now.states[seed].out_as
         assert (f"{name} ({out})" if out else name) in shown
     for number, html in enumerate(pages, 1):
         assert (f"Page {number} of {len(pages)}" in html) == (len(pages) > 1)

@@ -6,7 +6,7 @@ from pathlib import Path
 FEATURES = Path(__file__).parents[2] / "tournaments"
 HTTP = ("django.http", "django.shortcuts", "django.views")
 # A module that imports one of these changes a campaign.
-LOCKS = ("tournaments.campaigns.changes", "tournaments.tourneys.holding")
+LOCKS = ("tournaments.campaigns.changes", "tournaments.tourneys.changes")
 NOT_FOUND = ("django.http.Http404", "django.shortcuts.get_object_or_404", "django.shortcuts.get_list_or_404")
 # It guards the views, and takes the lock only to note that a guest was seen.
 GUARD = "campaigns/access.py"

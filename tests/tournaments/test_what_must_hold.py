@@ -15,7 +15,7 @@ from tournaments.bouts.models import Ride
 from tournaments.bouts.regions import Tilt
 from tournaments.core.chance import chance, chance_from
 from tournaments.core.live import Moment
-from tournaments.tourneys.regions import Standing
+from tournaments.tourneys.regions import DrawSoFar
 
 SCENE = timedelta(seconds=7)
 
@@ -143,7 +143,7 @@ def test_6_nothing_outside_the_scene_tells_how_a_ride_went(cast, clock):
 def test_6_the_stream_wakes_again_when_the_telling_ends(cast, clock):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
-    bracket, moment = Standing(herald.pk, for_dm=False), Moment()
+    bracket, moment = DrawSoFar(herald.pk, for_dm=False), Moment()
     assert "champion" not in bracket.render(moment)
     assert moment.next_change == moment.now + SCENE
     clock.shift(SCENE)

@@ -13,7 +13,7 @@ from tournaments.bouts.chances import chance_that_nobody_wins, chances
 from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import YARD, Bout, Ride, Rider
 from tournaments.bouts.needs import need_of
-from tournaments.bouts.riding import holds_the_reins
+from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.bouts.rules_form import describe
 from tournaments.bouts.site_picks import foresee
 from tournaments.bouts.table_dice import throw_of
@@ -99,7 +99,7 @@ class Chances(BoutRegion):
 
 
 @dataclass(frozen=True)
-class Reins(Region):
+class RiderControls(Region):
     """What one person can do in a bout. It never tells of the opponent, whose readiness must not disturb a choice."""
 
     slot, pace = "reins", Pace.RIDE
@@ -121,7 +121,7 @@ class Reins(Region):
         mine = [
             side
             for side, rider in bout.sides.items()
-            if holds_the_reins(self.person, bout, rider) or (ride.pk, side) == self.stand_in
+            if is_expected_to_ride(self.person, bout, rider) or (ride.pk, side) == self.stand_in
         ]
         context: dict[str, Any] = {"bout": bout, "ride": ride}
         if ride.status == Ride.Status.ROLLING:
@@ -177,7 +177,7 @@ class Reins(Region):
 
 
 @dataclass(frozen=True)
-class NoReins(Region):
+class NoRiderControls(Region):
     """An onlooker has no panel to render after each ride. If they are lent a seat in the bout, the page loads again."""
 
     slot = "reins"

@@ -17,7 +17,7 @@ MOVED_ON = "That ride is over or was undone, so nothing was changed. The page sh
 TOO_LATE = "That die is already in, and it is too late to change it here. The DM can correct it."
 
 
-def holds_the_reins(person: Person, bout: Bout, rider: Rider) -> bool:
+def is_expected_to_ride(person: Person, bout: Bout, rider: Rider) -> bool:
     """Whether this is the person who is expected to ride for a knight. A knight with no phone is the DM's."""
     if rider.is_site:
         return False
@@ -39,7 +39,7 @@ def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Ite
 
 def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:
     riders = [bout.sides[side]] if side else bout.sides.values()
-    if not person.is_dm and not any(holds_the_reins(person, bout, rider) for rider in riders):
+    if not person.is_dm and not any(is_expected_to_ride(person, bout, rider) for rider in riders):
         raise NotFound
 
 
@@ -56,7 +56,7 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
         _check_picking(ride)
         if rider.is_site:
             raise Refused(f"The site plays {rider}.")
-        entry = {"by": person.key} if holds_the_reins(person, bout, rider) else stand_in(rider, person.key)
+        entry = {"by": person.key} if is_expected_to_ride(person, bout, rider) else stand_in(rider, person.key)
         if bout.ruleset.has_picks:
             if not pick:
                 raise Refused("Choose an aim and a position.")

@@ -15,7 +15,7 @@ from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_bout, casu
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 STALE = "The results or the sheets have changed since that was shown, so nothing was changed. Look again."
 
@@ -151,7 +151,9 @@ def _reckoned(cause: Tournament | Bout) -> Iterator[Reckoning]:
         if isinstance(cause, Bout):
             casualties = casualties_of_bout(get_or_not_found(turn.campaign.bouts, pk=cause.pk))
         else:
-            casualties = casualties_of_tourney(Tourney.of(get_or_not_found(turn.campaign.tournaments, pk=cause.pk)))
+            casualties = casualties_of_tourney(
+                TourneyState.of(get_or_not_found(turn.campaign.tournaments, pk=cause.pk))
+            )
         yield Reckoning(cause, casualties)
 
 

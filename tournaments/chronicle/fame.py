@@ -13,7 +13,7 @@ from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.core.live import Moment
 from tournaments.tourneys.models import Entrant, Intervention, Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 RIVALS = 5
 WON = Q(bout__winner=F("side"))
@@ -62,7 +62,7 @@ def records(viewer: Viewer, moment: Moment) -> list[dict[str, Any]]:
 
 def laurels(tournaments: list[Tournament], viewer: Viewer, moment: Moment) -> list[Laurel]:
     found = []
-    for tourney in Tourney.of_each(tournaments, moment):
+    for tourney in TourneyState.of_each(tournaments, moment):
         finished = bool(tourney.tournament.opened_at) and tourney.draw.finished
         first = [tourney.entrants[seed] for seed in _first_placed(tourney)] if finished else []
         victors = [seen_as(e.name, e.knight.arms, e.alias, e.knight_id, for_dm=viewer.is_dm) for e in first]
@@ -79,7 +79,7 @@ def newest_laurels(tournaments: QuerySet[Tournament], champions: int, viewer: Vi
     return found
 
 
-def _first_placed(tourney: Tourney) -> tuple[int, ...]:
+def _first_placed(tourney: TourneyState) -> tuple[int, ...]:
     return (tourney.draw.champion,) if tourney.draw.champion else tourney.draw.play_off_offer
 
 

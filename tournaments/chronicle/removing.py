@@ -8,7 +8,7 @@ from tournaments.campaigns.models import Knight
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
 def has_history(knight: Knight) -> bool:
@@ -18,7 +18,7 @@ def has_history(knight: Knight) -> bool:
 def check_free_to_go(knight: Knight) -> None:
     if link := link_to_bout_of(knight.campaign_id, knight.pk):
         raise Refused(f"{knight.name} is in a bout. Finish it first.", link=link)
-    for tourney in Tourney.of_each(Tournament.objects.filter(entrants__knight=knight), Moment()):
+    for tourney in TourneyState.of_each(Tournament.objects.filter(entrants__knight=knight), Moment()):
         if not tourney.tournament.opened_at:
             raise Refused(f"{knight.name} is in the draft of {tourney.tournament.name}. Scratch them from it first.")
         if not tourney.draw.finished:

@@ -13,7 +13,7 @@ from tournaments.chronicle.deeds import Deed
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.models import Intervention
-from tournaments.tourneys.progress import Tourney, seeds_of
+from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.wagers.purses import purses
 
 HIGHLIGHTS = 5
@@ -36,7 +36,7 @@ class Passage:
 
 
 class Chronicle:
-    def __init__(self, tourney: Tourney, *, for_dm: bool, linked: bool = True) -> None:
+    def __init__(self, tourney: TourneyState, *, for_dm: bool, linked: bool = True) -> None:
         self.tourney, self.tournament, self.for_dm = tourney, tourney.tournament, for_dm
         self.bracket = Bracket(tourney, for_dm=for_dm, linked=linked)
         self.knights = self.bracket.knights

@@ -9,7 +9,7 @@ from tournaments.bouts.models import Bout
 from tournaments.bouts.sight import Seen, see
 from tournaments.campaigns.models import Knight
 from tournaments.core.live import Moment
-from tournaments.tourneys.progress import Aftermath, Tourney
+from tournaments.tourneys.progress import Aftermath, TourneyState
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def hit_points(count: int) -> str:
     return f"{count} hit point{'s' * (count != 1)}"
 
 
-def casualties_of_tourney(tourney: Tourney) -> list[Casualty]:
+def casualties_of_tourney(tourney: TourneyState) -> list[Casualty]:
     lost: dict[int, set[str]] = {seed: set() for seed in tourney.entrants}
     for key, meeting in tourney.meetings.items():
         for seed, side in ((meeting.a, Side.A), (meeting.b, Side.B)):
@@ -75,13 +75,13 @@ def casualties_of_tourney(tourney: Tourney) -> list[Casualty]:
                 lost[seed] |= _gear_lost(after)
     found = []
     for seed, seen in tourney.seen(for_dm=True).items():
-        fettle = tourney.fettles[seed]
-        rode_in = fettle.entrant.sheet
+        state = tourney.states[seed]
+        rode_in = state.entrant.sheet
         # A boon can lend a plain lance a plus, and a DM can lend a helm. Losing those costs the sheet nothing.
         owned = {"lance_bonus": rode_in.lance_bonus != 0, "helm": rode_in.helm == Helm.FRAGILE}
         own_losses = {name for name in lost[seed] if owned[name]}
-        if toll := Toll.between(rode_in, fettle.sheet, died=fettle.dead, lost=own_losses):
-            found.append(Casualty(fettle.entrant.knight, seen, rode_in, toll))
+        if toll := Toll.between(rode_in, state.sheet, died=state.dead, lost=own_losses):
+            found.append(Casualty(state.entrant.knight, seen, rode_in, toll))
     return found
 
 

@@ -15,7 +15,7 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Moment, Region
 from tournaments.tourneys.bracket import Bracket
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.regions import outlooks
 
 RECENT_BOUTS = 6
@@ -34,7 +34,7 @@ class Lists(Region):
     def render(self, moment: Moment) -> str:
         campaign, for_dm = Campaign.objects.get(pk=self.campaign_id), self.person.is_dm
         tournaments = campaign.tournaments.all() if for_dm else campaign.tournaments.exclude(opened_at=None)
-        tourneys = Tourney.of_each(tournaments[:RECENT_TOURNEYS], moment)
+        tourneys = TourneyState.of_each(tournaments[:RECENT_TOURNEYS], moment)
         bouts = campaign.bouts.all()
         riding = self._listed(bouts.in_the_lists(moment.now).exclude(status=Bout.Status.INVITED))
         recent = bouts.told(moment.now).exclude(kind=Bout.Kind.PRACTICE).order_by("-over_at")[:RECENT_BOUTS]

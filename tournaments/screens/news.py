@@ -8,7 +8,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.core.live import Moment, Pace, Region
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class News(Region):
     def render(self, moment: Moment) -> str:
         opened = Tournament.objects.filter(campaign=self.campaign_id).exclude(opened_at=None)
         latest = opened.order_by("-opened_at", "-pk").first()
-        if not latest or Tourney.of(latest, moment).draw.finished:
+        if not latest or TourneyState.of(latest, moment).draw.finished:
             return ""
         return render_to_string("screens/news.html", {"tournament": latest})
 

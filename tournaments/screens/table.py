@@ -21,7 +21,7 @@ from tournaments.screens.hall import arrivals
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.models import Fixture, Intervention
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 from tournaments.wagers.purses import biggest_wins, richest
 from tournaments.wagers.regions import Book
 
@@ -104,7 +104,7 @@ def _replayed(campaign: Campaign, moment: Moment) -> dict[str, Any] | None:
     return {"telling": telling, "replay": f"{replay.started_at.timestamp():.0f}", "more_rides": number < rides}
 
 
-def _current_tourney(campaign: Campaign, moment: Moment) -> Tourney | None:
+def _current_tourney(campaign: Campaign, moment: Moment) -> TourneyState | None:
     """The tourney in which a bout last moved, unless one that is yet to start has opened since."""
     opened = campaign.tournaments.exclude(opened_at=None)
     fixtures = Fixture.objects.filter(tournament__campaign=campaign).exclude(bout=None)
@@ -114,17 +114,17 @@ def _current_tourney(campaign: Campaign, moment: Moment) -> Tourney | None:
     tournament = opened.order_by("-opened_at", "-pk").first() or (latest.tournament if latest else None)
     if not tournament:
         return None
-    tourney = Tourney.of(tournament, moment)
+    tourney = TourneyState.of(tournament, moment)
     return None if tourney.draw.finished and moment.is_past(_last_result_at(tourney) + PODIUM_STAYS) else tourney
 
 
-def _last_result_at(tourney: Tourney) -> datetime:
+def _last_result_at(tourney: TourneyState) -> datetime:
     assert tourney.tournament.opened_at
     ends = [each.over_at for each in tourney.meetings.values() if each.over_at]
     return max(ends, default=tourney.tournament.opened_at)
 
 
-def tourney_board(tourney: Tourney, moment: Moment) -> dict[str, Any]:
+def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     """The context in which screens/table_board.html shows a tourney."""
     bracket, tournament = Bracket(tourney, for_dm=False, linked=False), tourney.tournament
     latest = next((entry for entry in bracket.log if entry["kind"] != Intervention.Kind.REWIND), None)

@@ -5,8 +5,8 @@ from django.views.decorators.http import require_POST
 
 from rules.state import Side
 from tournaments.bouts.models import Bout
-from tournaments.bouts.regions import Chances, Log, NoReins, Reins, Tilt
-from tournaments.bouts.riding import holds_the_reins
+from tournaments.bouts.regions import Chances, Log, NoRiderControls, RiderControls, Tilt
+from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.pages import page
@@ -17,10 +17,10 @@ from tournaments.screens.address import address_choice
 from tournaments.screens.controlling import start_replay
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.table import Sideshow, Stage
-from tournaments.tourneys.console import Console, Field, Marshal
+from tournaments.tourneys.console import Console, DmControls, Field
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.regions import Draft, Outlook, Standing, TitleChances
+from tournaments.tourneys.regions import Draft, DrawSoFar, Outlook, TitleChances
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Book, Purses
 
@@ -43,11 +43,11 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     # A device that is passed between the riders shows no more than a player's.
     for_dm = viewer.is_dm and not bout.one_device
     regions: list[Region] = [Tilt(bout.pk, for_dm), Log(bout.pk, for_dm), Chances(bout.pk, for_dm)]
-    rides = any(holds_the_reins(person, bout, rider) for rider in bout.sides.values())
+    rides = any(is_expected_to_ride(person, bout, rider) for rider in bout.sides.values())
     if viewer.is_dm:
-        regions += [Reins(bout.pk, person, _stand_in(request)), Marshal(bout.pk, for_dm=True)]
+        regions += [RiderControls(bout.pk, person, _stand_in(request)), DmControls(bout.pk, for_dm=True)]
     elif viewer.guest:
-        regions.append(Reins(bout.pk, person) if rides else NoReins(bout.pk, viewer.guest.pk))
+        regions.append(RiderControls(bout.pk, person) if rides else NoRiderControls(bout.pk, viewer.guest.pk))
     tournament = Tournament.objects.filter(fixtures__bout=bout).first() if bout.kind == Bout.Kind.TOURNEY else None
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person))
@@ -62,7 +62,7 @@ def _stand_in(request: HttpRequest) -> tuple[int, Side] | None:
 @for_members
 def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
-    regions: list[Region] = [Standing(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
+    regions: list[Region] = [DrawSoFar(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
     if viewer.guest:
         regions.append(Outlook(tournament.pk, viewer.guest.pk))
     return page(request, viewer, "tourneys/tourney.html", {"tournament": tournament}, regions)

@@ -11,7 +11,7 @@ from django.utils.text import get_text_list
 from rules.draws import Format, Match, Stage, Status
 from tournaments.bouts.sight import Seen
 from tournaments.tourneys.models import Intervention
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 SECTIONS = {Stage.LOSERS: "The losers' bracket", Stage.FINAL: "The final", Stage.PLAY_OFF: "The play-off"}
 ENDINGS = {"forfeit": "By forfeit", "yield": "Yielded", "declared": "Declared", "death": "A death", "lot": "By lot"}
@@ -60,7 +60,7 @@ class Column:
 
 
 class Bracket:
-    def __init__(self, tourney: Tourney, *, for_dm: bool, linked: bool = True) -> None:
+    def __init__(self, tourney: TourneyState, *, for_dm: bool, linked: bool = True) -> None:
         self.tourney, self.tournament, self.draw = tourney, tourney.tournament, tourney.draw
         self.for_dm, self.linked = for_dm, linked
         self.knights = tourney.seen(for_dm=for_dm)
@@ -99,7 +99,7 @@ class Bracket:
             if not seed:
                 return Slot(None, None, placeholder, fate, "")
             rode_on = match.status in (Status.RIDDEN, Status.BYE) and match is not self._last_matches[seed]
-            out = "" if rode_on else self.tourney.fettles[seed].out_as
+            out = "" if rode_on else self.tourney.states[seed].out_as
             return Slot(seed, self.knights[seed], placeholder, fate, out)
 
         url = ""
@@ -111,9 +111,9 @@ class Bracket:
 
     @cached_property
     def standings(self) -> list[dict[str, Any]]:
-        fettles = self.tourney.fettles
+        states = self.tourney.states
         return [
-            {"standing": standing, "knight": self.knights[standing.seed], "fettle": fettles[standing.seed]}
+            {"standing": standing, "knight": self.knights[standing.seed], "state": states[standing.seed]}
             for standing in self.draw.standings
         ]
 

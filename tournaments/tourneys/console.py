@@ -11,10 +11,10 @@ from tournaments.bouts.course import Course, riding_knights
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.regions import BoutRegion
 from tournaments.core.live import Moment, Topic
-from tournaments.tourneys import putting_back, rewinding, running
+from tournaments.tourneys import bout_orders, putting_back, running
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.models import Entrant, Intervention
-from tournaments.tourneys.progress import Tourney, seeds_of, still_to_ride
+from tournaments.tourneys.progress import TourneyState, seeds_of, still_to_ride
 from tournaments.tourneys.regions import TourneyRegion
 
 RECENT_BOUTS = 4
@@ -42,7 +42,7 @@ class Console(TourneyRegion):
                 "b": b,
                 "ticket": running.ticket(match),
                 "sites": tourney.is_the_sites(match),
-                "hurt": [tourney.fettles[seed] for seed in seeds_of(match) if seed in badly_hurt],
+                "hurt": [tourney.states[seed] for seed in seeds_of(match) if seed in badly_hurt],
             }
 
         ready = tourney.callable_now(busy)
@@ -63,12 +63,12 @@ class Console(TourneyRegion):
                 | {"bout_id": each.bout_id, "winner": bracket.knights.get(each.result.winner or 0)}
                 | {
                     "slain": [
-                        bracket.knights[seed] for seed in (each.a, each.b) if tourney.fettles[seed].slain_in == each
+                        bracket.knights[seed] for seed in (each.a, each.b) if tourney.states[seed].slain_in == each
                     ]
                 }
                 for each in sorted(told, key=lambda each: (each.over_at, each.pk), reverse=True)[:RECENT_BOUTS]
             ],
-            "down": [fettle for seed, fettle in tourney.fettles.items() if seed in to_ride and fettle.is_down],
+            "down": [state for seed, state in tourney.states.items() if seed in to_ride and state.is_down],
             "next_round": len(tournament.pairings) + 1,
             "takes_late_entrants": tourney.has_rounds_to_pair,
             "take_back": _take_back(tourney),
@@ -84,18 +84,18 @@ class Field(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
-        field = zip(tourney.fettles.values(), tourney.seen(for_dm=True).values(), strict=True)
+        field = zip(tourney.states.values(), tourney.seen(for_dm=True).values(), strict=True)
         return render_to_string("tourneys/console.html#field", {"tournament": tourney.tournament, "field": list(field)})
 
 
-def _slain(tourney: Tourney) -> list[tuple[Entrant, str]]:
+def _slain(tourney: TourneyState) -> list[tuple[Entrant, str]]:
     """Each dead knight with the round that killed them, the latest first."""
-    deaths = [(fettle.entrant, fettle.slain_in) for fettle in tourney.fettles.values() if fettle.slain_in]
+    deaths = [(state.entrant, state.slain_in) for state in tourney.states.values() if state.slain_in]
     deaths.sort(key=lambda death: (death[1].over_at, death[1].pk), reverse=True)
     return [(entrant, tourney.draw.matches[meeting.match_key].title) for entrant, meeting in deaths]
 
 
-def _riding(tourney: Tourney, bracket: Bracket) -> list[dict[str, Any]]:
+def _riding(tourney: TourneyState, bracket: Bracket) -> list[dict[str, Any]]:
     bout_ids = [meeting.bout_id for meeting in tourney.riding.values()]
     open_rides = Ride.objects.filter(bout__in=bout_ids, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
     # A ride that opens in the future is behind a scene that is still playing.
@@ -123,15 +123,15 @@ def _is_waited_for(rider: Rider, ride: Ride) -> bool:
     return not rider.is_site and rider.side not in ride.picks
 
 
-def _take_back(tourney: Tourney) -> Intervention | None:
+def _take_back(tourney: TourneyState) -> Intervention | None:
     latest = next((each for each in reversed(tourney.interventions) if each.kind != Intervention.Kind.HERALD), None)
     if latest and latest.kind == Intervention.Kind.REWIND and latest.bout:
-        return rewinding.can_take_back(latest.bout)
+        return bout_orders.can_take_back(latest.bout)
     return None
 
 
 @dataclass(frozen=True)
-class Marshal(BoutRegion):
+class DmControls(BoutRegion):
     slot = "marshal"
 
     @property
@@ -158,7 +158,7 @@ class Marshal(BoutRegion):
             "absent": [rider for side, rider in bout.sides.items() if picking and not course.is_in(side)],
             "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
             "dice": _dice(course, telling.riders),
-            "take_back": rewinding.can_take_back(bout),
+            "take_back": bout_orders.can_take_back(bout),
             "can_put_back": putting_back.can_put_back(course),
             "secrets": [
                 (entrant, rider)
@@ -168,8 +168,8 @@ class Marshal(BoutRegion):
             ],
             "stranger": next((rider.knight for rider in riders if rider.knight and not rider.knight.on_roster), None),
         }
-        return render_to_string("tourneys/marshal.html", context)
+        return render_to_string("tourneys/dm_controls.html", context)
 
 
 def _dice(course: Course, riders: dict[Any, Any]) -> list[tuple[Die, int, Any]]:
-    return [(die, face, riders.get(die.side)) for die, face in rewinding.correctable_dice(course)[1].items()]
+    return [(die, face, riders.get(die.side)) for die, face in bout_orders.correctable_dice(course)[1].items()]

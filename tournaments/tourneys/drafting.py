@@ -18,11 +18,10 @@ from tournaments.core.chance import chance
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.aliases import check_alias, check_names
-from tournaments.tourneys.holding import STALE, holding
+from tournaments.tourneys.changes import STALE, changing_tourney, state_of
 from tournaments.tourneys.models import Entrant, Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.running import announce_pairings
-from tournaments.tourneys.tending import fettle_of
 
 
 class Seeding(models.TextChoices):
@@ -53,14 +52,14 @@ def draft(tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Se
 
 
 def amend(tournament: Tournament, **terms: Any) -> None:
-    with holding(tournament, draft=True) as (_, tourney):
+    with changing_tourney(tournament, draft=True) as (_, tourney):
         check_field(Format(terms["format"]), len(tourney.entrants), terms["swiss_rounds"])
         Tournament.objects.filter(pk=tournament.pk).update(**terms)
 
 
 def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str = "") -> None:
     """Add to the foot of a draft, or of a Swiss tourney that still has a round to pair."""
-    with holding(tournament, draft=None) as (turn, tourney):
+    with changing_tourney(tournament, draft=None) as (turn, tourney):
         tournament, size = tourney.tournament, len(tourney.entrants)
         if tournament.opened_at and not tourney.has_rounds_to_pair:
             raise Refused("Only a Swiss tourney with rounds still to pair takes late entrants.")
@@ -75,13 +74,13 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
 
 
 def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
-    with holding(tournament, draft=True) as (_, tourney):
+    with changing_tourney(tournament, draft=True) as (_, tourney):
         _store_seeds(_seeded(tourney.tournament, list(tourney.entrants.values()), seeding, apart=apart))
 
 
 def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
     """Give an entrant another seed, or with None, scratch them."""
-    with holding(tournament, draft=True) as (_, tourney):
+    with changing_tourney(tournament, draft=True) as (_, tourney):
         field = list(tourney.entrants.values())
         entrant = next((each for each in field if each.pk == entrant_id), None)
         if not entrant:
@@ -102,22 +101,22 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
 
 def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
     """Only in a draft: once it opens, everyone has seen the field."""
-    with holding(tournament, draft=True) as (_, tourney):
-        entrant = fettle_of(tourney, entrant_id).entrant
+    with changing_tourney(tournament, draft=True) as (_, tourney):
+        entrant = state_of(tourney, entrant_id).entrant
         entrant.alias = alias
         if alias:
             check_alias(entrant, tourney.entrants.values())
         entrant.save(update_fields=["alias"])
 
 
-def draft_revision(tourney: Tourney) -> str:
+def draft_revision(tourney: TourneyState) -> str:
     """Names the draft that the DM is looking at, so that they never open another."""
     field = [(entrant.pk, entrant.alias) for entrant in tourney.entrants.values()]
     return revision(f"{tourney.tournament.format} {tourney.tournament.ruleset} {field}")
 
 
 def open_tourney(tournament: Tournament, seen_revision: str) -> None:
-    with holding(tournament, draft=True) as (_, tourney):
+    with changing_tourney(tournament, draft=True) as (_, tourney):
         if seen_revision != draft_revision(tourney):
             raise Refused(STALE)
         tournament, field = tourney.tournament, list(tourney.entrants.values())

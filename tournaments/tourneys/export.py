@@ -5,10 +5,10 @@ from typing import Any
 from rules.draws import Status
 from tournaments.bouts.models import Bout
 from tournaments.bouts.sight import record_of
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
-def export(tourney: Tourney, *, for_dm: bool) -> dict[str, Any]:
+def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
     tournament = tourney.tournament
     ridden = Bout.objects.filter(fixture__tournament=tournament, fixture__voided=False)
     bouts = {bout.pk: bout for bout in ridden.prefetch_related("riders", "rides")}

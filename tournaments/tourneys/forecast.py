@@ -9,7 +9,7 @@ from rules.forecasts import field_chances
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 from tournaments.core.solver import solve
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 # A larger field has thousands of possible pairs, so its knights are rounded to fewer kinds before they are solved.
 LARGEST_EXACT_FIELD = 24
@@ -22,7 +22,7 @@ class Forecast:
     rough: bool
 
 
-def forecast_title(tourney: Tourney) -> Forecast:
+def forecast_title(tourney: TourneyState) -> Forecast:
     tournament, rough = tourney.tournament, len(tourney.entrants) > LARGEST_EXACT_FIELD
     sheets = [entrant.sheet for entrant in tourney.entrants.values()]
     weighed = tuple(_typical_of_level(sheet, sheets) if rough else _rested(sheet) for sheet in sheets)

@@ -18,7 +18,7 @@ from tournaments.core.refusals import cleaned
 from tournaments.core.stale_forms import SHOWN, EditForm
 from tournaments.tourneys.drafting import Fill, Seeding
 from tournaments.tourneys.models import FORMATS, Intervention, Tournament
-from tournaments.tourneys.progress import Fettle
+from tournaments.tourneys.progress import EntrantState
 from tournaments.tourneys.slain import slain_knights
 
 BOON_FIELDS = {
@@ -156,14 +156,14 @@ class MendForm(EditForm):
     )
     helm = forms.ChoiceField(choices=[(helm.value, helm.value.capitalize()) for helm in Helm])
 
-    def __init__(self, data: Any, fettle: Fettle) -> None:
-        super().__init__(data, initial=fettle.sheet.to_data())
-        self.fettle = fettle
-        self.fields["hp"].help_text = f"Of {fettle.sheet.max_hp}."
+    def __init__(self, data: Any, state: EntrantState) -> None:
+        super().__init__(data, initial=state.sheet.to_data())
+        self.state = state
+        self.fields["hp"].help_text = f"Of {state.sheet.max_hp}."
 
     def describe_stored(self, names: Sequence[str]) -> str:
-        slain = self.fettle.dead and "hp" in names
-        return super().describe_stored(names) + f" ({self.fettle.entrant.name} is slain, and would be revived)" * slain
+        slain = self.state.dead and "hp" in names
+        return super().describe_stored(names) + f" ({self.state.entrant.name} is slain, and would be revived)" * slain
 
 
 class BoonForm(EditForm):

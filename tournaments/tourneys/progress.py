@@ -46,7 +46,7 @@ class Aftermath(NamedTuple):
 
 
 @dataclass
-class Fettle:
+class EntrantState:
     """How an entrant is now: their sheet after the tourney's wounds and mending."""
 
     entrant: Entrant
@@ -119,7 +119,7 @@ class Fettle:
 
 
 @dataclass
-class Tourney:
+class TourneyState:
     tournament: Tournament
     moment: Moment
     entrants: dict[int, Entrant] = field(default_factory=dict)
@@ -170,25 +170,25 @@ class Tourney:
         return {seed for meeting in self.riding.values() for seed in (meeting.a, meeting.b)}
 
     @cached_property
-    def fettles(self) -> dict[int, Fettle]:
-        fettles = {seed: Fettle(entrant) for seed, entrant in self.entrants.items()}
-        by_entrant = {fettle.entrant.pk: fettle for fettle in fettles.values()}
+    def states(self) -> dict[int, EntrantState]:
+        states = {seed: EntrantState(entrant) for seed, entrant in self.entrants.items()}
+        by_entrant = {state.entrant.pk: state for state in states.values()}
         history: list[tuple[int, Callable[[], None]]] = []
         for meeting in self.meetings.values():
             for seed, side in ((meeting.a, Side.A), (meeting.b, Side.B)):
-                fettle, bout_id, called = fettles[seed], meeting.bout_id or 0, meeting.called_tick
+                state, bout_id, called = states[seed], meeting.bout_id or 0, meeting.called_tick
                 if (bout_id, side) in self.aided:
-                    history.append((called, partial(fettle.use_boon, bout_id)))
+                    history.append((called, partial(state.use_boon, bout_id)))
                 if meeting.match_key not in self.riding and (after := self.aftermaths.get((bout_id, side))):
-                    history.append((called, partial(fettle.suffer, after, wounds_carry=self.tournament.wounds_carry)))
+                    history.append((called, partial(state.suffer, after, wounds_carry=self.tournament.wounds_carry)))
                     if after.died:
-                        history.append((self._last_ridden_from(meeting), partial(fettle.die, meeting, after)))
+                        history.append((self._last_ridden_from(meeting), partial(state.die, meeting, after)))
         for intervention in self.interventions:
             if intervention.entrant_id:
                 history.append((intervention.tick, partial(by_entrant[intervention.entrant_id].undergo, intervention)))
         for _, happen in sorted(history, key=lambda entry: entry[0]):
             happen()
-        return fettles
+        return states
 
     def _last_ridden_from(self, meeting: Meeting) -> int:
         """The tick at which a bout was called or last reopened. Only a revival after that undoes a death in it."""
@@ -202,11 +202,11 @@ class Tourney:
 
     @cached_property
     def withdrawn(self) -> set[int]:
-        return {seed for seed, fettle in self.fettles.items() if fettle.is_out} - self.riding_seeds
+        return {seed for seed, state in self.states.items() if state.is_out} - self.riding_seeds
 
     @cached_property
     def disqualified(self) -> set[int]:
-        return {seed for seed, fettle in self.fettles.items() if fettle.disqualified}
+        return {seed for seed, state in self.states.items() if state.disqualified}
 
     @cached_property
     def draw(self) -> Draw:
@@ -224,10 +224,10 @@ class Tourney:
 
     def is_badly_hurt(self, seed: int) -> bool:
         """At half their hit points or fewer, under rules in which that matters."""
-        fettle = self.fettles[seed]
-        if "hp" not in self.tournament.ruleset.sheet_fields or fettle.is_out:
+        state = self.states[seed]
+        if "hp" not in self.tournament.ruleset.sheet_fields or state.is_out:
             return False
-        return 0 < 2 * fettle.sheet.hp <= fettle.sheet.max_hp
+        return 0 < 2 * state.sheet.hp <= state.sheet.max_hp
 
     @cached_property
     def uncalled(self) -> list[Match]:
@@ -236,12 +236,12 @@ class Tourney:
     def free_to_ride(self, busy_knights: set[int]) -> list[Match]:
         """In order of play, every bout that could be called next."""
         unable = self.riding_seeds | {
-            seed for seed, fettle in self.fettles.items() if fettle.entrant.knight_id in busy_knights
+            seed for seed, state in self.states.items() if state.entrant.knight_id in busy_knights
         }
         return [
             match
             for match in self.uncalled
-            if not any(seed in unable or self.fettles[seed].is_down for seed in seeds_of(match))
+            if not any(seed in unable or self.states[seed].is_down for seed in seeds_of(match))
         ]
 
     def callable_now(self, busy_knights: set[int]) -> list[Match]:

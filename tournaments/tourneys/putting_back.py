@@ -9,9 +9,9 @@ from tournaments.bouts.course import Course, discard_open_ride
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn
-from tournaments.tourneys.holding import log
+from tournaments.tourneys.changes import log
 from tournaments.tourneys.models import Fixture, Intervention
-from tournaments.tourneys.progress import Meeting, Tourney
+from tournaments.tourneys.progress import Meeting, TourneyState
 
 
 def can_put_back(course: Course) -> bool:
@@ -22,7 +22,7 @@ def can_put_back(course: Course) -> bool:
 def put_back(turn: Turn, course: Course, person: Person, text: str) -> None:
     """Its bets are returned and its boons wait again, as for any voided bout. `{bout}` in `text` names the bout."""
     bout = course.bout
-    tourney = Tourney.of(bout.fixture.tournament)
+    tourney = TourneyState.of(bout.fixture.tournament)
     match = tourney.draw.matches[bout.fixture.match_key]
     walkovers = [] if match.stage == Stage.PLAY_OFF else _walkovers_fixed_for(tourney, match.key)
     Fixture.objects.filter(pk__in=[bout.fixture.pk, *(each.pk for each in walkovers)]).update(voided=True)
@@ -33,7 +33,7 @@ def put_back(turn: Turn, course: Course, person: Person, text: str) -> None:
     log(turn, tourney.tournament, person, Intervention.Kind.NOTE, text.format(bout=named))
 
 
-def _walkovers_fixed_for(tourney: Tourney, key: str) -> list[Meeting]:
+def _walkovers_fixed_for(tourney: TourneyState, key: str) -> list[Meeting]:
     """The walkovers that were stored only because this match was called, unless the draw would change without them."""
     others = [each.match_key for each in tourney.meetings.values() if each.bout_id and each.match_key != key]
     loose = tourney.draw.sources(key).difference(*map(tourney.draw.sources, others))

@@ -12,7 +12,7 @@ from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.drafting import draft_revision
 from tournaments.tourneys.forecast import forecast_title
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class TourneyRegion(Region):
     def watches(self) -> tuple[Topic, ...]:
         return (topics.RESULTS,)
 
-    def tourney(self, moment: Moment) -> Tourney:
-        return Tourney.of(Tournament.objects.get(pk=self.tournament_id), moment)
+    def tourney(self, moment: Moment) -> TourneyState:
+        return TourneyState.of(Tournament.objects.get(pk=self.tournament_id), moment)
 
 
 @dataclass(frozen=True)
-class Standing(TourneyRegion):
+class DrawSoFar(TourneyRegion):
     """The bracket or the standings, the podium and the log."""
 
     slot = "bracket"
@@ -51,14 +51,14 @@ class Outlook(TourneyRegion):
         return render_to_string("tourneys/outlook.html", {"outlooks": outlooks(self.tourney(moment), self.guest_id)})
 
 
-def outlooks(tourney: Tourney, guest_id: int) -> list[dict[str, Any]]:
+def outlooks(tourney: TourneyState, guest_id: int) -> list[dict[str, Any]]:
     draw, knights, found = tourney.draw, tourney.seen(for_dm=False), []
     for seed, entrant in tourney.entrants.items():
         if entrant.knight.guest_id != guest_id or seed in tourney.riding_seeds or draw.finished:
             continue
         undecided = (each for each in draw.matches.values() if each.status in (Status.READY, Status.WAITING))
         match = next((each for each in undecided if seed in (each.a, each.b)), None)
-        outlook: dict[str, Any] = {"knight": knights[seed], "match": match, "out": tourney.fettles[seed].is_out}
+        outlook: dict[str, Any] = {"knight": knights[seed], "match": match, "out": tourney.states[seed].is_out}
         if match:
             foe, placeholder = (match.b, match.b_from) if seed == match.a else (match.a, match.a_from)
             outlook |= {"foe": knights.get(foe or 0), "placeholder": placeholder}

@@ -9,10 +9,10 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import rewinding
-from tournaments.tourneys.holding import STALE, holding, log
+from tournaments.tourneys import bout_orders
+from tournaments.tourneys.changes import STALE, changing_tourney, log
 from tournaments.tourneys.models import Intervention, Tournament
-from tournaments.tourneys.progress import Fettle, Tourney, seeds_of
+from tournaments.tourneys.progress import EntrantState, TourneyState, seeds_of
 
 
 def ticket(match: Match) -> str:
@@ -20,7 +20,7 @@ def ticket(match: Match) -> str:
     return f"{match.key}:{match.a}:{match.b}"
 
 
-def matches_named(tourney: Tourney, tickets: list[str]) -> list[Match]:
+def matches_named(tourney: TourneyState, tickets: list[str]) -> list[Match]:
     """The matches of these tickets, which must all be waiting to be called."""
     uncalled = {ticket(match): match for match in tourney.uncalled}
     if not tickets or not uncalled.keys() >= set(tickets):
@@ -30,7 +30,7 @@ def matches_named(tourney: Tourney, tickets: list[str]) -> list[Match]:
 
 def call(tournament: Tournament, tickets: list[str], *, ride_out: bool = False) -> list[Bout]:
     """Open these bouts. With `ride_out`, the site rides them to their ends at once, and nobody is shown."""
-    with holding(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (turn, tourney):
         matches = matches_named(tourney, tickets)
         _check_fit_to_ride(tourney, matches)
         if ride_out and not all(map(tourney.is_the_sites, matches)):
@@ -40,13 +40,13 @@ def call(tournament: Tournament, tickets: list[str], *, ride_out: bool = False) 
 
 def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome: Outcome, why: str) -> None:
     """Give a match its result without calling it: nobody is summoned, and a boon keeps for the next bout."""
-    with holding(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (turn, tourney):
         [match] = matches_named(tourney, [named])
         _check_fit_to_ride(tourney, [match])
         _fix_walkovers(tourney, tourney.draw.sources(match.key))
         course = _open(turn, tourney, match, with_boons=False)
-        order = rewinding.Order(turn.campaign.pk, course.bout.pk, person, turn.tick)
-        rewinding.give_result(turn, course, order, outcome, why)
+        order = bout_orders.Order(turn.campaign.pk, course.bout.pk, person, turn.tick)
+        bout_orders.give_result(turn, course, order, outcome, why)
 
 
 def ride_until_a_player(tournament: Tournament, first_ticket: str) -> None:
@@ -54,11 +54,11 @@ def ride_until_a_player(tournament: Tournament, first_ticket: str) -> None:
 
     Each round is a transaction of its own, so that a large field never holds up a pick for long.
     """
-    with holding(tournament) as (_, tourney):
+    with changing_tourney(tournament) as (_, tourney):
         if first_ticket not in map(ticket, the_sites_next(tourney, riding_knights(tournament.campaign_id))):
             raise Refused(STALE)
     while True:
-        with holding(tournament) as (turn, tourney):
+        with changing_tourney(tournament) as (turn, tourney):
             if tourney.draw.needs_pairing and all(each.knight.is_site for each in tourney.entrants.values()):
                 announce_pairings(tourney)
             elif matches := the_sites_next(tourney, riding_knights(tournament.campaign_id)):
@@ -67,7 +67,7 @@ def ride_until_a_player(tournament: Tournament, first_ticket: str) -> None:
                 return
 
 
-def the_sites_next(tourney: Tourney, busy_knights: set[int]) -> list[Match]:
+def the_sites_next(tourney: TourneyState, busy_knights: set[int]) -> list[Match]:
     """The site's own bouts in the earliest round that is not finished."""
     if not tourney.draw.ready:
         return []
@@ -80,14 +80,14 @@ def the_sites_next(tourney: Tourney, busy_knights: set[int]) -> list[Match]:
 
 
 def pair_round(tournament: Tournament, number: int, person: Person) -> None:
-    with holding(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (turn, tourney):
         if not tourney.draw.needs_pairing or number != len(tourney.tournament.pairings) + 1:
             raise Refused(STALE)
         announce_pairings(tourney)
         log(turn, tournament, person, Intervention.Kind.NOTE, f"Round {number} is paired.")
 
 
-def announce_pairings(tourney: Tourney) -> None:
+def announce_pairings(tourney: TourneyState) -> None:
     _fix_walkovers(tourney, set(tourney.draw.matches))
     pairings = pair_swiss_round(tourney.draw, tourney.withdrawn)
     tourney.tournament.pairings.append([[pairing.a, pairing.b, pairing.rematch] for pairing in pairings])
@@ -95,7 +95,7 @@ def announce_pairings(tourney: Tourney) -> None:
 
 
 def order_play_off(tournament: Tournament, person: Person) -> None:
-    with holding(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (turn, tourney):
         if not tourney.draw.play_off_offer:
             raise Refused(STALE)
         _fix_walkovers(tourney, set(tourney.draw.matches))
@@ -104,19 +104,19 @@ def order_play_off(tournament: Tournament, person: Person) -> None:
         log(turn, tournament, person, Intervention.Kind.NOTE, "The DM orders a play-off for first place.")
 
 
-def _check_fit_to_ride(tourney: Tourney, matches: list[Match]) -> None:
+def _check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
     busy = riding_knights(tourney.tournament.campaign_id)
     for seed in (seed for match in matches for seed in seeds_of(match)):
         entrant = tourney.entrants[seed]
         if entrant.knight_id in busy:
             link = link_to_bout_of(tourney.tournament.campaign_id, entrant.knight_id)
             raise Refused(f"{entrant.name} is in another bout. Finish that one first.", link=link)
-        if tourney.fettles[seed].is_down:
+        if tourney.states[seed].is_down:
             raise Refused(f"{entrant.name} is at 0 hit points. Heal or withdraw them first.")
         busy.add(entrant.knight_id)
 
 
-def _call(turn: Turn, tourney: Tourney, matches: list[Match], *, ride_out: bool) -> list[Bout]:
+def _call(turn: Turn, tourney: TourneyState, matches: list[Match], *, ride_out: bool) -> list[Bout]:
     if not ride_out:
         check_room(turn.campaign.pk, Bout.Kind.TOURNEY, len(matches))
     if tourney.withdrawn:
@@ -128,20 +128,20 @@ def _call(turn: Turn, tourney: Tourney, matches: list[Match], *, ride_out: bool)
     return [course.bout for course in courses]
 
 
-def _open(turn: Turn, tourney: Tourney, match: Match, *, with_boons: bool = True) -> Course:
+def _open(turn: Turn, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
     tournament, (a, b) = tourney.tournament, seeds_of(match)
     bout = under(tournament.ruleset, tournament.table_dice)
     bout.kind, bout.title = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}"
-    course = open_bout(turn, bout, *(_rider(tourney.fettles[seed], with_boon=with_boons) for seed in (a, b)))
+    course = open_bout(turn, bout, *(_rider(tourney.states[seed], with_boon=with_boons) for seed in (a, b)))
     tournament.fixtures.create(match_key=match.key, a=a, b=b, bout=bout)
     return course
 
 
-def _rider(fettle: Fettle, *, with_boon: bool) -> Rider:
-    rider = rider_for(fettle.entrant.knight)
-    rider.sheet, rider.alias = fettle.sheet, fettle.entrant.alias
-    if fettle.boon and with_boon:
-        boon = fettle.boon.details
+def _rider(state: EntrantState, *, with_boon: bool) -> Rider:
+    rider = rider_for(state.entrant.knight)
+    rider.sheet, rider.alias = state.sheet, state.entrant.alias
+    if state.boon and with_boon:
+        boon = state.boon.details
         rider.boon, rider.figures_unaided = boon["label"], rider.figures if boon["secret"] else None
         aided = {name: _within(RANGES[name], rider.figures[name] + change) for name, change in boon["changes"].items()}
         rider.figures = rider.figures | aided
@@ -152,7 +152,7 @@ def _within(limits: tuple[int, int], value: int) -> int:
     return min(max(value, limits[0]), limits[1])
 
 
-def _fix_walkovers(tourney: Tourney, keys: set[str]) -> None:
+def _fix_walkovers(tourney: TourneyState, keys: set[str]) -> None:
     """Store the walkovers that play is about to build on, so that no later withdrawal or return can unmake them."""
     for key, match in tourney.draw.matches.items():
         if key in keys and match.status == Status.WALKOVER and key not in tourney.meetings:

@@ -5,7 +5,7 @@ from django.utils import timezone
 from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.models import Campaign
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
 def slain_knights(campaign: Campaign) -> dict[int, str]:
@@ -19,8 +19,8 @@ def slain_knights(campaign: Campaign) -> dict[int, str]:
         if counted.filter(riders__knight=knight, called_tick__gt=bout.moved_tick).exists():
             continue
         if tournament := Tournament.objects.filter(fixtures__bout=bout).first():
-            fettles = Tourney.of(tournament).fettles.values()
-            revived = not any(fettle.dead for fettle in fettles if fettle.entrant.knight_id == knight.pk)
+            states = TourneyState.of(tournament).states.values()
+            revived = not any(state.dead for state in states if state.entrant.knight_id == knight.pk)
             settled = revived or knight.sheet_changes.filter(tournament=tournament).exists()
         else:
             settled = knight.sheet_changes.filter(bout=bout).exists()

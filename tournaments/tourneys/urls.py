@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.tourneys.views import drafts, rewinds, running
+from tournaments.tourneys.views import bout_orders, drafts, running
 
 in_a_tourney = [
     path("terms/", drafts.amend, name="amend"),
@@ -21,12 +21,12 @@ in_a_tourney = [
 ]
 
 on_a_bout = [
-    path("undo/", rewinds.undo_ride, name="undo-ride"),
-    path("reopen/", rewinds.reopen, name="reopen"),
-    path("declare/", rewinds.declare, name="declare"),
-    path("correct-die/", rewinds.correct_die, name="correct-die"),
-    path("put-back/", rewinds.put_back, name="put-back"),
-    path("take-back/", rewinds.take_back, name="take-back"),
+    path("undo/", bout_orders.undo_ride, name="undo-ride"),
+    path("reopen/", bout_orders.reopen, name="reopen"),
+    path("declare/", bout_orders.declare, name="declare"),
+    path("correct-die/", bout_orders.correct_die, name="correct-die"),
+    path("put-back/", bout_orders.put_back, name="put-back"),
+    path("take-back/", bout_orders.take_back, name="take-back"),
 ]
 
 urlpatterns = [

@@ -112,7 +112,7 @@ def _meddle(herald, random):
         route = deed if deed == "take-back" else random.choice(["undo-ride", "reopen", "declare", "declare"])
         order = {"moved": bout.moved_tick, "winner": random.choice(["a", "b", "nobody"])}
         if (asked := dm.post(route, bout.pk, **order)).status_code == 200:
-            dm.post(route, bout.pk, **order, fallout=asked.context["fallout"].revision)
+            dm.post(route, bout.pk, **order, fallout=asked.context["consequences"].revision)
 
 
 @pytest.mark.parametrize("format", Format)

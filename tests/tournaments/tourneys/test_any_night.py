@@ -13,8 +13,8 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
 from tournaments.core.chance import chance_from
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import reinstating, rewinding, running, tending
-from tournaments.tourneys.rewinding import NeedsConfirming, Order
+from tournaments.tourneys import bout_orders, entrant_orders, reinstating, running
+from tournaments.tourneys.bout_orders import NeedsConfirming, Order
 
 DM = Person()
 SIZES = {
@@ -32,7 +32,7 @@ def state_of(herald):
     return (
         now.draw.matches,
         now.draw.standings,
-        {seed: (fettle.sheet, fettle.is_out) for seed, fettle in now.fettles.items()},
+        {seed: (state.sheet, state.is_out) for seed, state in now.states.items()},
         [
             (course.bout.pk, course.bout.status, course.bout.outcome, course.state, bool(course.open))
             for course in courses
@@ -45,29 +45,33 @@ def give(order, bout, *arguments):
     try:
         order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick), *arguments)
     except NeedsConfirming as asked:
-        order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick, asked.fallout.revision), *arguments)
+        order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick, asked.consequences.revision), *arguments)
 
 
 def meddle(herald, random):
     tournament, bouts = herald.tournament, list(Bout.objects.filter(fixture__voided=False))
     if not bouts or random.random() < 0.3:
-        deed = random.choice([tending.withdraw, reinstating.reinstate, reinstating.reinstate, tending.mend])
+        deed = random.choice(
+            [entrant_orders.withdraw, reinstating.reinstate, reinstating.reinstate, entrant_orders.mend]
+        )
         deed(tournament, random.choice(list(tournament.entrants.all())).pk, DM)
         return
     bout, before = random.choice(bouts), state_of(herald)
     outcome = Outcome(random.choice([*Side, None]), Reason.DECLARED)
-    order, *arguments = random.choice([(rewinding.undo_ride,), (rewinding.reopen,), (rewinding.declare, outcome)])
+    order, *arguments = random.choice([(bout_orders.undo_ride,), (bout_orders.reopen,), (bout_orders.declare, outcome)])
     give(order, bout, *arguments)
     if random.random() < 0.5:
-        give(rewinding.take_back, bout)
+        give(bout_orders.take_back, bout)
         assert state_of(herald) == before
 
 
 def play_on(herald, random):
     now, tournament = herald.now, herald.tournament
-    down = [fettle for seed, fettle in now.fettles.items() if fettle.is_down and seed not in now.riding_seeds]
+    down = [state for seed, state in now.states.items() if state.is_down and seed not in now.riding_seeds]
     if down:
-        random.choice([tending.mend, tending.mend, tending.withdraw])(tournament, down[0].entrant.pk, DM)
+        random.choice([entrant_orders.mend, entrant_orders.mend, entrant_orders.withdraw])(
+            tournament, down[0].entrant.pk, DM
+        )
     elif now.riding and (random.random() < 0.7 or not now.callable_now(set())):
         bout = Bout.objects.get(pk=random.choice(list(now.riding.values())).bout_id)
         ride = Course.of(bout).open.pk
@@ -75,7 +79,7 @@ def play_on(herald, random):
             before = state_of(herald)
             riding.have_the_site_pick(bout.campaign_id, ride, None)
             if random.random() < 0.5:
-                give(rewinding.undo_ride, bout)
+                give(bout_orders.undo_ride, bout)
                 assert state_of(herald) == before
         else:
             riding.ride_ahead(bout.campaign_id, ride, to_a_fall=False)

@@ -19,7 +19,8 @@ def test_a_death_in_a_reopened_bout_outlasts_a_bout_that_was_called_after_it(cas
     cast.ride(bout, *KILLS_B)
     assert "Brenna Slain" in cast.dm.reads("console", herald.pk)
     assert "slain" in cast.dm.reads("chronicle", herald.pk)
-    cast.dm.submit("carry-back", herald.pk)
+    revision = OpenForm(cast.dm, "chronicle", herald.pk, having="revision").values["revision"]
+    cast.dm.submit("carry-back", herald.pk, revision=revision)
     assert cast.campaign.knights.get(name="Brenna").sheet.hp == 0
 
 
@@ -51,4 +52,4 @@ def test_neither_a_new_lance_nor_a_stale_heal_revives_a_knight_slain_meanwhile(c
     assert "has been slain" in cast.dm.refused("tend", herald.pk, brenna, "heal", alive="yes")
     assert not other.save(mend="", hp=30)
     assert "Brenna is slain, and would be revived" in other.text
-    assert (herald.now.fettles[2].dead, herald.now.fettles[2].sheet.lance_bonus) == (True, 2)
+    assert (herald.now.states[2].dead, herald.now.states[2].sheet.lance_bonus) == (True, 2)

@@ -39,7 +39,7 @@ def test_a_knight_withdrawn_in_mid_bout_and_reinstated_rides_on_from_there(cast)
     herald.tend(1, "withdraw")
     assert "goes on from where it stood" in cast.dm.reads("entrant", herald.pk, herald.entrant(1).pk)
     herald.tend(1, "reinstate")
-    assert (open_ride(bout).number, herald.now.fettles[1].is_out) == (2, False)
+    assert (open_ride(bout).number, herald.now.states[1].is_out) == (2, False)
     assert "Aldric is reinstated, and the forfeited bout goes on." in cast.anna.reads("tourney", herald.pk)
 
 
@@ -93,7 +93,7 @@ def test_declaring_from_the_console_calls_nobody_and_keeps_a_boon(cast):
     assert "Nobody is called" in cast.dm.reads(form)
     assert not Bout.objects.exists()
     cast.dm.submit(form, winner="a")
-    assert herald.now.fettles[1].boon
+    assert herald.now.states[1].boon
     assert "decided already" in cast.dm.client.post(form, {"winner": "b"}, follow=True).text
     herald.order("take-back", Bout.objects.get())
     assert (ready(herald), herald.now.meetings) == ([(1, 2)], {})

@@ -7,9 +7,9 @@ from tournaments.backups.reading.part import Part
 from tournaments.backups.reading.tourneys import StoredTourney
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import rewinding
+from tournaments.tourneys import bout_orders
 from tournaments.tourneys.models import Intervention, Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
 def check_draw(stored: StoredTourney, person: Person) -> None:
@@ -20,7 +20,7 @@ def check_draw(stored: StoredTourney, person: Person) -> None:
 
 
 def _misfit(tournament: Tournament) -> str:
-    tourney = Tourney.of(Tournament.objects.get(pk=tournament.pk))
+    tourney = TourneyState.of(Tournament.objects.get(pk=tournament.pk))
     try:
         matches = tourney.draw.matches
     except RuleError as error:
@@ -40,7 +40,7 @@ def _check_taking_back(part: Part, rewind: Intervention, person: Person) -> None
         # A later boon stands in the way only until the DM takes it away.
         tournament.interventions.filter(kind=Intervention.Kind.BOON, tick__gt=rewind.tick).update(voided=True)
         try:
-            rewinding.take_back(rewinding.Order(bout.campaign_id, bout.pk, person, bout.moved_tick))
+            bout_orders.take_back(bout_orders.Order(bout.campaign_id, bout.pk, person, bout.moved_tick))
         except Refused:
             misfit = ""
         except IntegrityError:

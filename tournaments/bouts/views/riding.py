@@ -73,7 +73,7 @@ def proclaim(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse
 def study(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
     side = cleaned(SideForm(request.GET))["side"]
-    if not viewer.is_dm and not riding.holds_the_reins(viewer.person, bout, bout.sides[side]):
+    if not viewer.is_dm and not riding.is_expected_to_ride(viewer.person, bout, bout.sides[side]):
         raise Http404
     # The DM's device is in a player's hands when it is passed across.
     for_dm = viewer.is_dm and not bout.one_device

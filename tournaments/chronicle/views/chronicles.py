@@ -19,13 +19,13 @@ from tournaments.core.addresses import site_address
 from tournaments.core.responses import download, download_json
 from tournaments.tourneys.export import export
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
 @for_members
 def chronicle(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = opened_tournament(viewer, tournament_id)
-    story, where = Chronicle(Tourney.of(tournament), for_dm=viewer.is_dm), [viewer.campaign.pk, tournament.pk]
+    story, where = Chronicle(TourneyState.of(tournament), for_dm=viewer.is_dm), [viewer.campaign.pk, tournament.pk]
     context = {
         "chronicle": story,
         "markdown_url": reverse("chronicle-markdown", args=where),
@@ -43,7 +43,7 @@ def chronicle(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpR
 
 @for_members
 def markdown(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    return _as_file(Chronicle(Tourney.of(opened_tournament(viewer, tournament_id)), for_dm=viewer.is_dm))
+    return _as_file(Chronicle(TourneyState.of(opened_tournament(viewer, tournament_id)), for_dm=viewer.is_dm))
 
 
 @for_dms
@@ -82,8 +82,8 @@ def shared_export(request: HttpRequest, key: str) -> HttpResponse:
     return download_json(export(tourney, for_dm=False), tourney.tournament.name)
 
 
-def _shared_tourney(key: str) -> Tourney:
-    return Tourney.of(get_object_or_404(Tournament, shared_link__key=key))
+def _shared_tourney(key: str) -> TourneyState:
+    return TourneyState.of(get_object_or_404(Tournament, shared_link__key=key))
 
 
 def _as_file(story: Chronicle) -> HttpResponse:

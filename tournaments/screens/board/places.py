@@ -14,7 +14,7 @@ STEP_HEIGHTS = {1: 0.26, 2: 0.18, 3: 0.12}
 
 
 def _label(row: dict[str, Any]) -> str:
-    name, out = row["knight"].name, row["fettle"].out_as
+    name, out = row["knight"].name, row["state"].out_as
     return f"{name} ({out})" if out else str(name)
 
 
@@ -35,7 +35,7 @@ def standings_pages(box: Box, bracket: Bracket) -> list[Page]:
             place, rest = line.centred(line.width, line.height - 4).split_left(PLACE_WIDTH)
             name, record = rest.split_left(line.width - FIGURES)
             page.text(place, str(standing.place), size, "heading", "middle", Face.DISPLAY)
-            page.knight(name, row["knight"].arms, _label(row), "faint" if row["fettle"].is_out else "plain")
+            page.knight(name, row["knight"].arms, _label(row), "faint" if row["state"].is_out else "plain")
             page.text(record, f"{standing.wins}–{standing.losses}", size, "strong", "middle")
     return pages
 

@@ -12,10 +12,11 @@ from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_und
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done, download_json
-from tournaments.tourneys import reinstating, running, tending
+from tournaments.tourneys import entrant_orders, reinstating, running
+from tournaments.tourneys.changes import state_of
 from tournaments.tourneys.export import export
 from tournaments.tourneys.forms import BoonForm, MendForm, ResultForm, TendForm, WithdrawForm
-from tournaments.tourneys.progress import Tourney, seeds_of
+from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.views import tournament_of
 
 
@@ -26,7 +27,7 @@ def call(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRespon
     tournament, then = tournament_of(viewer, tournament_id), request.POST.get("then")
     tickets = request.POST.getlist("ticket")
     if then == "declare":
-        running.matches_named(Tourney.of(tournament), tickets)
+        running.matches_named(TourneyState.of(tournament), tickets)
         return done(
             request, reverse("declare-match", args=[viewer.campaign.pk, tournament.pk], query={"ticket": tickets[0]})
         )
@@ -37,7 +38,7 @@ def call(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRespon
 @for_dms
 def declare_match(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament, ticket = tournament_of(viewer, tournament_id), request.GET.get("ticket", "")
-    tourney = Tourney.of(tournament)
+    tourney = TourneyState.of(tournament)
     try:
         [match] = running.matches_named(tourney, [ticket])
     except Refused:
@@ -83,7 +84,9 @@ def play_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRe
 @for_dms
 @require_POST
 def proclaim(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    tending.proclaim(tournament_of(viewer, tournament_id), viewer.person, cleaned(HeraldForm(request.POST))["text"])
+    entrant_orders.proclaim(
+        tournament_of(viewer, tournament_id), viewer.person, cleaned(HeraldForm(request.POST))["text"]
+    )
     return done(request)
 
 
@@ -91,28 +94,28 @@ def proclaim(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRe
 @posts_under_lock
 def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
     tournament, person = tournament_of(viewer, tournament_id), viewer.person
-    tourney = Tourney.of(tournament)
-    fettle = tending.fettle_of(tourney, entrant_id)
-    mend = MendForm(request.POST if "mend" in request.POST else None, fettle)
-    boon = BoonForm(request.POST if "boon" in request.POST else None, tournament, fettle.boon)
+    tourney = TourneyState.of(tournament)
+    state = state_of(tourney, entrant_id)
+    mend = MendForm(request.POST if "mend" in request.POST else None, state)
+    boon = BoonForm(request.POST if "boon" in request.POST else None, tournament, state.boon)
     if mend.is_valid():
         with shown_on(mend):
-            tending.mend(tournament, entrant_id, person, mend.cleaned_data)
+            entrant_orders.mend(tournament, entrant_id, person, mend.cleaned_data)
             return redirect(tournament.console_url)
     if boon.is_valid():
         label, secret = boon.cleaned_data["label"], boon.cleaned_data["secret"]
         with shown_on(boon):
-            tending.give_boon(tournament, entrant_id, person, label, boon.changes, secret=secret)
+            entrant_orders.give_boon(tournament, entrant_id, person, label, boon.changes, secret=secret)
             return redirect(tournament.console_url)
     context = {
         "tournament": tournament,
-        "fettle": fettle,
-        "entrant": fettle.entrant,
+        "state": state,
+        "entrant": state.entrant,
         "mend": mend,
         "boon": boon,
         "withdraw": WithdrawForm(),
-        "secret_boons": tending.secret_boons(fettle.entrant).select_related("bout"),
-        "reinstatement": fettle.withdrawal and reinstating.Reinstatement.of(tourney, fettle),
+        "secret_boons": entrant_orders.secret_boons(state.entrant).select_related("bout"),
+        "reinstatement": state.withdrawal and reinstating.Reinstatement.of(tourney, state),
     }
     return page(request, viewer, "tourneys/entrant.html", context)
 
@@ -124,17 +127,17 @@ def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
     shown = cleaned(TendForm(request.POST))
     match deed:
         case "heal":
-            tending.mend(tournament, entrant_id, person, may_revive=not shown["alive"])
+            entrant_orders.mend(tournament, entrant_id, person, may_revive=not shown["alive"])
         case "withdraw":
-            tending.withdraw(tournament, entrant_id, person, cleaned(WithdrawForm(request.POST))["reason"])
+            entrant_orders.withdraw(tournament, entrant_id, person, cleaned(WithdrawForm(request.POST))["reason"])
         case "reinstate":
             reinstating.reinstate(tournament, entrant_id, person, shown["effect"])
         case "unmask":
-            tending.unmask(tournament, entrant_id, person)
+            entrant_orders.unmask(tournament, entrant_id, person)
         case "reveal-boons":
-            tending.reveal_boons(tournament, entrant_id, shown["bout"])
+            entrant_orders.reveal_boons(tournament, entrant_id, shown["bout"])
         case "take-boon":
-            tending.take_boon(tournament, entrant_id, shown["boon"])
+            entrant_orders.take_boon(tournament, entrant_id, shown["boon"])
         case _:
             raise Http404
     return done(request, tournament.console_url if "leave" in request.POST else None)
@@ -143,4 +146,4 @@ def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
 @for_members
 def download_export(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
-    return download_json(export(Tourney.of(tournament), for_dm=viewer.is_dm), tournament.name)
+    return download_json(export(TourneyState.of(tournament), for_dm=viewer.is_dm), tournament.name)

@@ -17,7 +17,7 @@ from tournaments.core.chance import chance_from
 from tournaments.tourneys import drafting, running
 from tournaments.tourneys.export import export
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import TourneyState
 
 
 class Command(BaseCommand):
@@ -39,11 +39,11 @@ class Command(BaseCommand):
             campaign = Campaign.objects.create(name="Off stage")
             tournament = Tournament(campaign=campaign, name="A simulated tourney", format=format, ruleset_key=ruleset)
             drafting.draft(tournament, [], drafting.Fill(knights), drafting.Seeding.RANDOM, apart=False)
-            drafting.open_tourney(tournament, drafting.draft_revision(Tourney.of(tournament)))
+            drafting.open_tourney(tournament, drafting.draft_revision(TourneyState.of(tournament)))
             tournament.refresh_from_db()
-            running.ride_until_a_player(tournament, running.ticket(Tourney.of(tournament).uncalled[0]))
+            running.ride_until_a_player(tournament, running.ticket(TourneyState.of(tournament).uncalled[0]))
             tournament.refresh_from_db()
-            self.stdout.write(json.dumps(export(Tourney.of(tournament), for_dm=True)))
+            self.stdout.write(json.dumps(export(TourneyState.of(tournament), for_dm=True)))
 
 
 @contextmanager

@@ -19,8 +19,8 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys import putting_back
-from tournaments.tourneys.fallout import Fallout, fallout_of
-from tournaments.tourneys.holding import log
+from tournaments.tourneys.changes import log
+from tournaments.tourneys.consequences import Consequences, consequences_of
 from tournaments.tourneys.kept_picks import keep_picks, waiting_picks
 from tournaments.tourneys.models import CHANGED, DECLARED, TOOK_BACK, Fixture, Intervention, Tournament
 
@@ -43,13 +43,13 @@ class Order:
     bout_id: int
     person: Person
     moved_tick: int
-    fallout_seen: str = ""
+    consequences_seen: str = ""
 
 
 class NeedsConfirming(Refused):
-    def __init__(self, fallout: Fallout) -> None:
+    def __init__(self, consequences: Consequences) -> None:
         super().__init__("That would void later play. Look at what would go, and confirm.")
-        self.fallout = fallout
+        self.consequences = consequences
 
 
 def undo_ride(order: Order) -> None:
@@ -77,7 +77,7 @@ def resume_forfeited(turn: Turn, bout: Bout, person: Person) -> None:
     """Reopen a bout for a knight who is being reinstated. The caller has found that nothing else rests on it."""
     course = Course.of(bout)
     tournament = Tournament.objects.get(fixtures__bout=bout)
-    _log_order(turn, course, person, "The DM reopened the bout.", tournament, Fallout())
+    _log_order(turn, course, person, "The DM reopened the bout.", tournament, Consequences())
     _ride_again_from(turn, course, course.rides_done + 1)
 
 
@@ -156,30 +156,31 @@ def _rewind(
     turn: Turn, course: Course, order: Order, text: str, *, result_changes: bool = True, rides_again: bool = True
 ) -> None:
     """Carry on only if the DM has seen just what rests on the bout."""
-    fallout = fallout_of(course.bout, result_changes=result_changes, rides_again=rides_again)
-    if fallout.revision != order.fallout_seen:
-        raise NeedsConfirming(fallout) if fallout.revision else Refused(STALE)
-    _log_order(turn, course, order.person, text, fallout.tourney.tournament if fallout.tourney else None, fallout)
+    consequences = consequences_of(course.bout, result_changes=result_changes, rides_again=rides_again)
+    if consequences.revision != order.consequences_seen:
+        raise NeedsConfirming(consequences) if consequences.revision else Refused(STALE)
+    tournament = consequences.tourney.tournament if consequences.tourney else None
+    _log_order(turn, course, order.person, text, tournament, consequences)
 
 
 def _log_order(
-    turn: Turn, course: Course, person: Person, text: str, tournament: Tournament | None, fallout: Fallout
+    turn: Turn, course: Course, person: Person, text: str, tournament: Tournament | None, consequences: Consequences
 ) -> None:
-    """Void the fallout, and log all that it would take to put things back."""
+    """Void what rests on the bout, and log all that it would take to put things back."""
     bout = course.bout
-    later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in fallout.meetings])
+    later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in consequences.meetings])
     before = {
         "outcome": bout.outcome.to_data() if bout.outcome else None,
         "rides": list(bout.rides.exclude(status=Ride.Status.VOIDED).values_list("pk", "status")),
-        "fixtures": [meeting.pk for meeting in fallout.meetings],
-        "interventions": [intervention.pk for intervention in fallout.interventions],
+        "fixtures": [meeting.pk for meeting in consequences.meetings],
+        "interventions": [intervention.pk for intervention in consequences.interventions],
         "play_off": tournament.play_off if tournament else [],
     }
     log(turn, tournament, person, Intervention.Kind.REWIND, text, bout=bout, details=before)
     remark(course, person, text)
     later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
     _mark(before, voided=True)
-    if tournament and fallout.play_off:
+    if tournament and consequences.play_off:
         Tournament.objects.filter(pk=tournament.pk).update(play_off=[])
 
 

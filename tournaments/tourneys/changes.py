@@ -4,23 +4,40 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
-from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 from tournaments.tourneys.models import Intervention, Tournament
-from tournaments.tourneys.progress import Tourney
+from tournaments.tourneys.progress import EntrantState, TourneyState
 
 STALE = "The tourney has moved on since that was shown, so nothing was changed. Look again."
 
 
 @contextmanager
-def holding(tournament: Tournament, *, draft: bool | None = False) -> Iterator[tuple[Turn, Tourney]]:
+def changing_tourney(tournament: Tournament, *, draft: bool | None = False) -> Iterator[tuple[Turn, TourneyState]]:
     """Lock the campaign, and read the tourney afresh. It must be a draft, or open, unless `draft` is None."""
     with changing(tournament.campaign_id) as turn:
         fresh = get_or_not_found(turn.campaign.tournaments, pk=tournament.pk)
         if draft is not None and draft != (fresh.opened_at is None):
             raise Refused("The tourney is already open." if draft else "The tourney is not open yet.")
-        yield turn, Tourney.of(fresh)
+        yield turn, TourneyState.of(fresh)
+
+
+@contextmanager
+def changing_entrant(tournament: Tournament, entrant_id: int) -> Iterator[tuple[Turn, TourneyState, EntrantState]]:
+    """As `changing_tourney`, for an action on one entrant."""
+    with changing_tourney(tournament) as (turn, tourney):
+        yield turn, tourney, state_of(tourney, entrant_id)
+        # A change to an entrant can show anywhere.
+        turn.topics.add(topics.EVERYTHING)
+
+
+def state_of(tourney: TourneyState, entrant_id: int) -> EntrantState:
+    for state in tourney.states.values():
+        if state.entrant.pk == entrant_id:
+            return state
+    raise NotFound
 
 
 def log(turn: Turn, tournament: Tournament | None, person: Person, kind: str, text: str, **more: Any) -> Intervention:

@@ -14,9 +14,9 @@ from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
-from tournaments.tourneys import rewinding
+from tournaments.tourneys import bout_orders
+from tournaments.tourneys.bout_orders import NeedsConfirming, Order
 from tournaments.tourneys.forms import DeclareForm, OrderForm, typed_dice
-from tournaments.tourneys.rewinding import NeedsConfirming, Order
 
 
 def _carry_out(
@@ -28,7 +28,11 @@ def _carry_out(
         action(Order(viewer.campaign.pk, bout.pk, viewer.person, seen["moved"], seen["fallout"]), *arguments)
     except NeedsConfirming as asked:
         again = {name: values for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"}
-        context = {"bout": bout, "fallout": asked.fallout, "again": again | {"fallout": [asked.fallout.revision]}}
+        context = {
+            "bout": bout,
+            "consequences": asked.consequences,
+            "again": again | {"fallout": [asked.consequences.revision]},
+        }
         if request.headers.get("HX-Request"):
             return reswap(retarget(render(request, "tourneys/confirm.html#question", context), "#dialog"), "innerHTML")
         return page(request, viewer, "tourneys/confirm.html", context)
@@ -41,31 +45,31 @@ def _carry_out(
 @for_dms
 @require_POST
 def undo_ride(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, rewinding.undo_ride)
+    return _carry_out(request, viewer, bout_id, bout_orders.undo_ride)
 
 
 @for_dms
 @require_POST
 def reopen(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, rewinding.reopen)
+    return _carry_out(request, viewer, bout_id, bout_orders.reopen)
 
 
 @for_dms
 @require_POST
 def take_back(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, rewinding.take_back)
+    return _carry_out(request, viewer, bout_id, bout_orders.take_back)
 
 
 @for_dms
 @require_POST
 def correct_die(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, rewinding.correct_dice, typed_dice(request.POST))
+    return _carry_out(request, viewer, bout_id, bout_orders.correct_dice, typed_dice(request.POST))
 
 
 @for_dms
 @require_POST
 def put_back(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, rewinding.put_back)
+    return _carry_out(request, viewer, bout_id, bout_orders.put_back)
 
 
 @for_dms
@@ -73,7 +77,7 @@ def declare(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
     form = DeclareForm(request.POST or None, see_both(bout, for_dm=True), initial={"moved": bout.moved_tick})
     if form.is_valid():
-        return _carry_out(request, viewer, bout_id, rewinding.declare, form.outcome, form.cleaned_data["why"])
+        return _carry_out(request, viewer, bout_id, bout_orders.declare, form.outcome, form.cleaned_data["why"])
     words = {
         "heading": "Declare a result",
         "lead": "The rides so far, and their wounds, stand.",

@@ -8,12 +8,12 @@ from tournaments.bouts.models import Bout
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.models import Fixture, Intervention
-from tournaments.tourneys.progress import Meeting, Tourney
+from tournaments.tourneys.progress import Meeting, TourneyState
 
 
 @dataclass
-class Fallout:
-    tourney: Tourney | None = None
+class Consequences:
+    tourney: TourneyState | None = None
     meetings: list[Meeting] = field(default_factory=list)
     interventions: list[Intervention] = field(default_factory=list)
     play_off: bool = False
@@ -41,11 +41,11 @@ class Fallout:
         ]
 
 
-def fallout_of(bout: Bout, *, result_changes: bool, rides_again: bool) -> Fallout:
+def consequences_of(bout: Bout, *, result_changes: bool, rides_again: bool) -> Consequences:
     fixture = Fixture.objects.filter(bout=bout).select_related("tournament").first()
     if not fixture:
-        return Fallout()
-    tourney = Tourney.of(fixture.tournament)
+        return Consequences()
+    tourney = TourneyState.of(fixture.tournament)
     changed = tourney.meetings[fixture.match_key]
     voided = _dependent(tourney, changed, result_changes=result_changes, rides_again=rides_again)
     undone = [*voided, changed] if rides_again else voided
@@ -54,14 +54,14 @@ def fallout_of(bout: Bout, *, result_changes: bool, rides_again: bool) -> Fallou
     in_play_off = changed.match_key.startswith(Stage.PLAY_OFF)
     play_off = result_changes and bool(fixture.tournament.play_off) and not in_play_off
     withdrawals = [withdrawal_that_ended(tourney, changed, bout)] if rides_again else []
-    return Fallout(tourney, voided, [*_mending_after(tourney, undone), *filter(None, withdrawals)], play_off)
+    return Consequences(tourney, voided, [*_mending_after(tourney, undone), *filter(None, withdrawals)], play_off)
 
 
-def withdrawal_that_ended(tourney: Tourney, meeting: Meeting, bout: Bout) -> Intervention | None:
+def withdrawal_that_ended(tourney: TourneyState, meeting: Meeting, bout: Bout) -> Intervention | None:
     """The withdrawal or disqualification by which a knight forfeited this very bout, if it still stands."""
     if bout.reason != Reason.FORFEIT or not bout.winner:
         return None
-    withdrawal = tourney.fettles[meeting.b if bout.winner == "a" else meeting.a].withdrawal
+    withdrawal = tourney.states[meeting.b if bout.winner == "a" else meeting.a].withdrawal
     if not withdrawal or withdrawal.tick == bout.moved_tick:
         return withdrawal
     # An order that was taken back has moved the bout's tick on, but names the withdrawal that it voided.
@@ -69,7 +69,7 @@ def withdrawal_that_ended(tourney: Tourney, meeting: Meeting, bout: Bout) -> Int
     return withdrawal if any(withdrawal.pk in order.details["interventions"] for order in orders) else None
 
 
-def _dependent(tourney: Tourney, changed: Meeting, *, result_changes: bool, rides_again: bool) -> list[Meeting]:
+def _dependent(tourney: TourneyState, changed: Meeting, *, result_changes: bool, rides_again: bool) -> list[Meeting]:
     """Later bouts that rest on this one: by the bracket, and where wounds carry, by their knights."""
     keys = tourney.draw.dependants(changed.match_key) if result_changes else set()
     wounded = {changed.a, changed.b} if rides_again else set()
@@ -83,7 +83,7 @@ def _dependent(tourney: Tourney, changed: Meeting, *, result_changes: bool, ride
     return voided
 
 
-def _mending_after(tourney: Tourney, undone: list[Meeting]) -> list[Intervention]:
+def _mending_after(tourney: TourneyState, undone: list[Meeting]) -> list[Intervention]:
     """Healing that answered an undone bout would otherwise wipe out the wounds of the bout that replaces it."""
     seeds = {entrant.pk: seed for seed, entrant in tourney.entrants.items()}
     found = []
@@ -97,7 +97,7 @@ def _mending_after(tourney: Tourney, undone: list[Meeting]) -> list[Intervention
     return found
 
 
-def _check_alive(tourney: Tourney, changed: Meeting, undone: list[Meeting]) -> None:
-    for fettle in (tourney.fettles[changed.a], tourney.fettles[changed.b]):
-        if fettle.slain_in and fettle.slain_in not in undone:
-            raise Refused(f"{fettle.entrant.name} has since died in another bout. Revive them first.")
+def _check_alive(tourney: TourneyState, changed: Meeting, undone: list[Meeting]) -> None:
+    for state in (tourney.states[changed.a], tourney.states[changed.b]):
+        if state.slain_in and state.slain_in not in undone:
+            raise Refused(f"{state.entrant.name} has since died in another bout. Revive them first.")

@@ -25,7 +25,7 @@ def test_a_broken_magic_lance_and_a_shattered_helm_stay_gone_until_re_equipped(c
     cast.dm.submit("edit-sheet", cast.aldric.pk, name="Aldric", level=5, shield_bonus=2)
     herald, bout = league(cast)
     cast.ride(bout, 12, 16, 99, a=AT_THE_HELM)
-    sheet = herald.now.fettles[2].sheet
+    sheet = herald.now.states[2].sheet
     assert (sheet.lance_bonus, sheet.helm) == (0, "none")
     cast.dm.submit(
         "entrant",
@@ -69,7 +69,7 @@ def test_where_wounds_carry_reopening_voids_the_knights_later_bouts_and_healing(
     herald.beats(2, 3)
     assert len(herald.order("reopen", bout)) == voided
     cast.ride(bout, 20, 1, 1, 70, 1)
-    assert herald.now.fettles[2].sheet.hp == (30 if wounds_carry else 40)
+    assert herald.now.states[2].sheet.hp == (30 if wounds_carry else 40)
 
 
 def test_a_bout_is_not_reopened_while_one_of_its_knights_rides_another(cast):
