@@ -136,7 +136,7 @@ def test_take_back_names_what_it_took_and_leaves_once_play_moves_on(cast):
     assert "The DM took back the reopening of the bout." in cast.anna.reads("tourney", herald.pk)
     herald.order("declare", bout, winner="b")
     regions = cast.dm.client.get(cast.dm.get("bout", bout.pk).context["stream_url"]).regions
-    assert next(region for region in regions if region.slot == "marshal").topics == (), "any action must wake it"
+    assert next(region for region in regions if region.slot == "marshal").watches == (), "any action must wake it"
     assert "Take back my last change" in cast.dm.reads("bout", bout.pk)
     herald.call(2, 3)
     assert "Take back my last change" not in cast.dm.reads("bout", bout.pk)
