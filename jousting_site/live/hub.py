@@ -25,6 +25,8 @@ from tournaments.core.solver import solver_running
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
+# They only wait for the solver, and a small draft's forecast should not queue behind a large one's.
+SLOW_RENDERS_AT_ONCE = 3
 # A region that every change wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
 REST_FACTOR = 25
 # The longest that a region which is no reveal waits for taps and reveals to finish.
@@ -51,8 +53,9 @@ class Hub:
         self.feeds: dict[int, dict[Region, Feed]] = defaultdict(dict)
         self.streams_by_device: Counter[str] = Counter()
         # A thread to each pace, so that a reveal never queues behind a bracket or the odds.
-        self._threads = {pace: ThreadPoolExecutor(1, thread_name_prefix=f"live-{pace.name}") for pace in Pace}
-        self._queues = {pace: asyncio.Lock() for pace in Pace}
+        at_once = dict.fromkeys(Pace, 1) | {Pace.SLOW: SLOW_RENDERS_AT_ONCE}
+        self._threads = {pace: ThreadPoolExecutor(at_once[pace], f"live-{pace.name}") for pace in Pace}
+        self._queues = {pace: asyncio.Semaphore(at_once[pace]) for pace in Pace}
         self.right_of_way = RightOfWay()
 
     async def live_for(self, receive: Receive, send: Send) -> None:

@@ -117,6 +117,6 @@ def _placed(region: Region, moment: Moment) -> str:
     # A page that was outdated while it was being made is sent all the same, and its stream has it load again.
     html = ""
     with timezone.override(None), suppress(PageOutdated):
-        html = "" if region.pace == Pace.LATER else region.render(moment)
+        html = "" if region.pace in (Pace.LATER, Pace.SLOW) else region.render(moment)
     placed = '<div id="{}" class="region" data-revision="{}">{}</div>'
     return format_html(placed, region.slot, revision(html), mark_safe(html))

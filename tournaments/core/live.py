@@ -56,6 +56,8 @@ class Pace(Enum):
     HALL = auto()
     # Too slow to hold up a page: the page arrives without it, and its stream fills it in.
     LATER = auto()
+    # As LATER, but it may take many seconds, so it is kept out of that queue.
+    SLOW = auto()
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ class Draft(TourneyRegion):
 
 @dataclass(frozen=True)
 class TitleChances(TourneyRegion):
-    slot, pace = "title_chances", Pace.LATER
+    slot, pace = "title_chances", Pace.SLOW
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)

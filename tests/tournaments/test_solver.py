@@ -1,0 +1,82 @@
+import asyncio
+import os
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+from unittest.mock import Mock
+
+import pytest
+
+from jousting_site.live.hub import Hub
+from rules.forecasts import win_chances
+from rules.revisited import Revisited
+from rules.sheet import Sheet
+from tests.tournaments.large_question import large_question
+from tournaments.bouts.regions import Chances
+from tournaments.core.solver import solve, solver_running
+from tournaments.tourneys.regions import TitleChances
+
+
+@pytest.fixture
+def asked(tmp_path):
+    """The answer to come of a large question that is under way."""
+    with solver_running(), ThreadPoolExecutor() as threads:
+        answer = threads.submit(solve, large_question, tmp_path)
+        while not ((tmp_path / "begun").exists() or answer.done()):
+            time.sleep(0.01)
+        answer.beside = lambda *question: threads.submit(solve, *question).result(timeout=60)
+        yield answer
+        (tmp_path / "enough").touch()
+
+
+def test_a_small_question_is_answered_while_a_large_one_goes_on_in_the_same_process(asked, tmp_path):
+    ruleset = Revisited()
+    state = ruleset.start(Sheet("Aldric", level=5), Sheet("Brenna"))
+    assert asked.beside(win_chances, ruleset, state) == pytest.approx(win_chances(ruleset, state))
+    with pytest.raises(ZeroDivisionError):
+        asked.beside(divmod, 1, 0)
+    solver = asked.beside(os.getpid)
+    assert not asked.done()
+    (tmp_path / "enough").touch()
+    assert asked.result() == solver != os.getpid()
+
+
+def test_a_question_outlives_the_process_and_the_next_starts_another(asked, tmp_path):
+    first = asked.beside(os.getpid)
+    os.kill(first, signal.SIGKILL)
+    (tmp_path / "enough").touch()
+    assert asked.result() == os.getpid()
+    assert asked.beside(os.getpid) not in (first, os.getpid())
+
+
+def test_a_long_forecast_holds_up_neither_a_bouts_odds_nor_another_forecast(monkeypatch):
+    enough = threading.Event()
+    large, small, odds = (
+        kind(*[number] * len(fields(kind))) for number, kind in enumerate([TitleChances, TitleChances, Chances])
+    )
+
+    def render(region, moment):
+        if region == large:
+            enough.wait()
+        return "done"
+
+    for kind in (TitleChances, Chances):
+        monkeypatch.setattr(kind, "render", render)
+
+    async def first_two_shown():
+        hub, shown = Hub(), asyncio.Queue()
+        for number, region in enumerate([large, small, odds]):
+            hub.join(
+                Mock(campaign_id=number, regions=[region], offer=lambda *_, region=region: shown.put_nowait(region))
+            )
+        try:
+            async with asyncio.timeout(60):
+                return {await shown.get(), await shown.get()}
+        finally:
+            enough.set()
+
+    # On a thread, because a browser test may have left an event loop running on this one.
+    with ThreadPoolExecutor() as threads:
+        assert threads.submit(asyncio.run, first_two_shown()).result() == {small, odds}
