@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
@@ -21,6 +20,7 @@ from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys import putting_back
 from tournaments.tourneys.changes import log
 from tournaments.tourneys.consequences import Consequences, consequences_of
+from tournaments.tourneys.details import BeforeOrder
 from tournaments.tourneys.kept_picks import keep_picks, waiting_picks
 from tournaments.tourneys.models import CHANGED, DECLARED, TOOK_BACK, Fixture, Intervention, Tournament
 
@@ -169,14 +169,14 @@ def _log_order(
     """Void what rests on the bout, and log all that it would take to put things back."""
     bout = course.bout
     later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in consequences.meetings])
-    before = {
-        "outcome": bout.outcome.to_data() if bout.outcome else None,
-        "rides": list(bout.rides.exclude(status=Ride.Status.VOIDED).values_list("pk", "status")),
-        "fixtures": [meeting.pk for meeting in consequences.meetings],
-        "interventions": [intervention.pk for intervention in consequences.interventions],
-        "play_off": tournament.play_off if tournament else [],
-    }
-    log(turn, tournament, person, Intervention.Kind.REWIND, text, bout=bout, details=before)
+    before = BeforeOrder(
+        outcome=bout.outcome,
+        rides=list(bout.rides.exclude(status=Ride.Status.VOIDED).values_list("pk", "status")),
+        fixtures=[meeting.pk for meeting in consequences.meetings],
+        interventions=[intervention.pk for intervention in consequences.interventions],
+        play_off=tournament.play_off if tournament else [],
+    )
+    log(turn, tournament, person, Intervention.Kind.REWIND, text, before, bout=bout)
     remark(course, person, text)
     later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
     _mark(before, voided=True)
@@ -184,9 +184,9 @@ def _log_order(
         Tournament.objects.filter(pk=tournament.pk).update(play_off=[])
 
 
-def _mark(before: dict[str, Any], *, voided: bool) -> None:
-    Fixture.objects.filter(pk__in=before["fixtures"]).update(voided=voided)
-    Intervention.objects.filter(pk__in=before["interventions"]).update(voided=voided)
+def _mark(before: BeforeOrder, *, voided: bool) -> None:
+    Fixture.objects.filter(pk__in=before.fixtures).update(voided=voided)
+    Intervention.objects.filter(pk__in=before.interventions).update(voided=voided)
 
 
 def _ride_again_from(turn: Turn, course: Course, number: int) -> Course:
@@ -214,7 +214,7 @@ def can_take_back(bout: Bout) -> Intervention | None:
     rewind = bout.interventions.filter(kind=Intervention.Kind.REWIND, tick=bout.moved_tick, voided=False).last()
     if not rewind or bout.status == Bout.Status.VOIDED:
         return None
-    touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=rewind.details["fixtures"]))
+    touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=rewind.before.fixtures))
     ridden_since = Rider.objects.filter(knight__in=touched.values("knight"), bout__moved_tick__gt=rewind.tick)
     if ridden_since.exclude(bout__kind=Bout.Kind.PRACTICE).exists():
         return None
@@ -235,21 +235,21 @@ def take_back(order: Order) -> None:
             # The result was declared from the console, so the bout had never been called.
             putting_back.put_back(turn, course, order.person, f"{TOOK_BACK}back the declared result of {{bout}}.")
             return
-        before, waiting = rewind.details, waiting_picks(course)
+        before, waiting = rewind.before, waiting_picks(course)
         discard_open_ride(course)
         bout.rides.update(status=Ride.Status.VOIDED)
-        for ride_id, status in before["rides"]:
+        for ride_id, status in before.rides:
             bout.rides.filter(pk=ride_id).update(status=status)
         course = Course.of(bout)
-        if before["outcome"]:
-            finish(turn, course, Outcome.from_data(before["outcome"]))
+        if before.outcome:
+            finish(turn, course, before.outcome)
         else:
             _set_riding(turn, bout)
-        later = Bout.objects.filter(fixture__in=before["fixtures"])
+        later = Bout.objects.filter(fixture__in=before.fixtures)
         later.filter(reason="").update(status=Bout.Status.RIDING, over_at=None)
         later.exclude(reason="").update(status=Bout.Status.FINISHED)
         _mark(before, voided=False)
-        Tournament.objects.filter(interventions=rewind).update(play_off=before["play_off"])
+        Tournament.objects.filter(interventions=rewind).update(play_off=before.play_off)
         text = f"{TOOK_BACK}back {name_of(rewind)}."
         remark(course, order.person, text)
         log(turn, rewind.tournament, order.person, Intervention.Kind.NOTE, text, bout=bout)

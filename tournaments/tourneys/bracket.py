@@ -159,7 +159,7 @@ class Bracket:
         meetings = {meeting.bout_id: meeting for meeting in self.tourney.meetings.values() if meeting.bout_id}
         entries = []
         for each in reversed(self.tourney.interventions):
-            secret = each.kind == Intervention.Kind.BOON and each.details["secret"]
+            secret = each.kind == Intervention.Kind.BOON and each.as_boon.secret
             if secret and not self.for_dm:
                 continue
             about = self.knights[seeds[each.entrant_id]].name if each.entrant_id else ""

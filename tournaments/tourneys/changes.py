@@ -8,6 +8,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.core.refusals import NotFound, Refused, get_or_not_found
+from tournaments.tourneys.details import Details
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
 
@@ -40,7 +41,16 @@ def state_of(tourney: TourneyState, entrant_id: int) -> EntrantState:
     raise NotFound
 
 
-def log(turn: Turn, tournament: Tournament | None, person: Person, kind: str, text: str, **more: Any) -> Intervention:
+def log(
+    turn: Turn,
+    tournament: Tournament | None,
+    person: Person,
+    kind: str,
+    text: str,
+    details: Details | None = None,
+    **more: Any,
+) -> Intervention:
+    more["details"] = details.to_data() if details else {}
     return turn.campaign.interventions.create(
         tournament=tournament, kind=kind, text=text, author_id=person.dm_id, tick=turn.tick, **more
     )

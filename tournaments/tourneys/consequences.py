@@ -66,7 +66,7 @@ def withdrawal_that_ended(tourney: TourneyState, meeting: Meeting, bout: Bout) -
         return withdrawal
     # An order that was taken back has moved the bout's tick on, but names the withdrawal that it voided.
     orders = (each for each in tourney.interventions if each.bout_id == bout.pk and each.rides_again)
-    return withdrawal if any(withdrawal.pk in order.details["interventions"] for order in orders) else None
+    return withdrawal if any(withdrawal.pk in order.before.interventions for order in orders) else None
 
 
 def _dependent(tourney: TourneyState, changed: Meeting, *, result_changes: bool, rides_again: bool) -> list[Meeting]:

@@ -1,5 +1,6 @@
 """What the DM does to one entrant: mending, boons, withdrawal and unmasking."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,6 +13,7 @@ from tournaments.bouts.riding import remark
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
+from tournaments.tourneys.details import Boon, Mending
 from tournaments.tourneys.models import DISQUALIFIED, Entrant, Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState
 
@@ -41,7 +43,7 @@ def mend(
             raise Refused(f"That would change nothing for {entrant.name}.")
         deed = "revived" if state.dead else "healed" if changes.get("hp", 0) > sheet.hp else "hurt"
         deeds = [deed] * ("hp" in changes) + ["re-equipped"] * bool(changes.keys() - {"hp"})
-        log(turn, tournament, person, Kind.MEND, f"is {' and '.join(deeds)}.", entrant=entrant, details=changes)
+        log(turn, tournament, person, Kind.MEND, f"is {' and '.join(deeds)}.", Mending(changes), entrant=entrant)
 
 
 def give_boon(
@@ -50,8 +52,8 @@ def give_boon(
     """For the next bout that is called for them. It replaces any that is waiting."""
     with changing_entrant(tournament, entrant_id) as (turn, _, state):
         _drop_boon(state)
-        details = {"label": label, "changes": changes, "secret": secret}
-        log(turn, tournament, person, Kind.BOON, f"will ride with: {label}.", entrant=state.entrant, details=details)
+        boon = Boon(label, changes, secret)
+        log(turn, tournament, person, Kind.BOON, f"will ride with: {label}.", boon, entrant=state.entrant)
 
 
 def take_boon(tournament: Tournament, entrant_id: int, boon_id: int | None = None) -> None:
@@ -59,7 +61,7 @@ def take_boon(tournament: Tournament, entrant_id: int, boon_id: int | None = Non
         if not state.boon:
             raise Refused(f"No boon is waiting for {state.entrant.name}.")
         if boon_id not in (None, state.boon.pk):
-            raise Refused(f"“{state.boon.details['label']}” has replaced that boon, so nothing was taken away.")
+            raise Refused(f"“{state.boon.as_boon.label}” has replaced that boon, so nothing was taken away.")
         _drop_boon(state)
 
 
@@ -75,13 +77,13 @@ def reveal_boons(tournament: Tournament, entrant_id: int, bout_id: int | None = 
         secret = set(secret_boons(state.entrant).values_list("bout", flat=True))
         past = secret - {meeting.bout_id for meeting in tourney.riding.values()}
         revealed = (past or secret) if bout_id is None else secret & {bout_id}
-        if not revealed:
+        if bout_id is not None and not revealed:
             raise Refused(f"There is no such secret left to reveal about {state.entrant.name}.")
         riders_of(state.entrant).filter(bout__in=revealed).update(figures_unaided=None)
-        for used_in, boon in state.boons_used.items():
+        for used_in, given in state.boons_used.items():
             if used_in in revealed:
-                boon.details["secret"] = False
-                boon.save()
+                given.details = replace(given.as_boon, secret=False).to_data()
+                given.save()
 
 
 def secret_boons(entrant: Entrant) -> QuerySet[Rider]:

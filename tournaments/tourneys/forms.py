@@ -176,7 +176,7 @@ class BoonForm(EditForm):
     )
 
     def __init__(self, data: Any, tournament: Tournament, waiting: Intervention | None) -> None:
-        stored = waiting.details | waiting.details["changes"] if waiting else {}
+        stored = waiting.as_boon.to_data() | waiting.as_boon.changes if waiting else {}
         super().__init__(data, prefix="boon", initial=stored)
         self.figures = [name for name in BOON_FIELDS if name in tournament.ruleset.sheet_fields]
         for name in self.figures:

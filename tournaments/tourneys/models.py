@@ -9,6 +9,7 @@ from rules.sheet import Sheet
 from tournaments.bouts.models import Bout, UnderRules
 from tournaments.campaigns.models import Campaign, Knight, User
 from tournaments.core import limits
+from tournaments.tourneys.details import BeforeOrder, Boon, Mending
 
 FORMATS = {
     Format.SINGLE.value: "Single elimination",
@@ -132,6 +133,7 @@ class Intervention(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     # It never holds a knight's name, which may be masked. The log puts the entrant's before it.
     text = models.CharField(max_length=2 * limits.LINE_LENGTH)
+    # Written by `changes.log`, and read through `as_mending`, `as_boon` or `before`, by the kind.
     details = models.JSONField(default=dict)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     tick = models.PositiveBigIntegerField()
@@ -143,6 +145,18 @@ class Intervention(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def as_mending(self) -> Mending:
+        return Mending.from_data(self.details)
+
+    @property
+    def as_boon(self) -> Boon:
+        return Boon.from_data(self.details)
+
+    @property
+    def before(self) -> BeforeOrder:
+        return BeforeOrder.from_data(self.details)
 
     @property
     def disqualifies(self) -> bool:

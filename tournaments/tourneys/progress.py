@@ -105,10 +105,8 @@ class EntrantState:
     def undergo(self, intervention: Intervention) -> None:
         match intervention.kind:
             case Intervention.Kind.MEND:
-                self.changes |= {
-                    name: Helm(value) if name == "helm" else value for name, value in intervention.details.items()
-                }
-                if intervention.details.get("hp"):
+                self.changes |= intervention.as_mending.values
+                if intervention.as_mending.values.get("hp"):
                     self.slain_in = None
             case Intervention.Kind.BOON:
                 self.boon = intervention

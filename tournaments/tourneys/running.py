@@ -141,9 +141,9 @@ def _rider(state: EntrantState, *, with_boon: bool) -> Rider:
     rider = rider_for(state.entrant.knight)
     rider.sheet, rider.alias = state.sheet, state.entrant.alias
     if state.boon and with_boon:
-        boon = state.boon.details
-        rider.boon, rider.figures_unaided = boon["label"], rider.figures if boon["secret"] else None
-        aided = {name: _within(RANGES[name], rider.figures[name] + change) for name, change in boon["changes"].items()}
+        boon = state.boon.as_boon
+        rider.boon, rider.figures_unaided = boon.label, rider.figures if boon.secret else None
+        aided = {name: _within(RANGES[name], rider.figures[name] + change) for name, change in boon.changes.items()}
         rider.figures = rider.figures | aided
     return rider
 

@@ -90,10 +90,10 @@ def test_a_boon_lasts_one_bout_and_a_secret_one_withholds_the_sums(cast, secret)
     cast.ride(bout, 11, 1, 50)
     log = cast.bram.reads("bout", bout.pk) + cast.bram.reads("tourney", herald.pk)
     assert "d20 11" in log
-    assert ("lance +5" in log, "silken" in log) == (not secret, not secret)
+    assert ("+5 for magic lance" in log, "silken" in log) == (not secret, not secret)
     assert cast.bram.get("record", bout.pk).status_code == (404 if secret else 200)
     herald.tend(1, "reveal-boons")
-    assert "lance +5" in cast.bram.reads("bout", bout.pk)
+    assert "+5 for magic lance" in cast.bram.reads("bout", bout.pk)
     assert herald.call(1, 2).riders.get(name="Aldric").sheet.lance_bonus == 0
 
 
