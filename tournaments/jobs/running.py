@@ -5,7 +5,6 @@ import time
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db import InterfaceError, OperationalError
 from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -51,9 +50,6 @@ def run(job: Job) -> None:
         KINDS[job.kind].handler(job)
     except Refused as refusal:
         logger.info("The job %s was refused: %s", job, refusal)
-    except (OperationalError, InterfaceError):
-        # The database is down or full, which is not the job's fault. It is taken again when its hold lapses.
-        raise
     except Exception:
         _failed(job)
         return
@@ -78,10 +74,11 @@ def run_to_the_end(kind: JobKind, campaign_id: int, key: int | str = "") -> bool
 
 
 def _failed(job: Job) -> None:
+    """If the database is down, this raises too. No try is then used up, and the job is taken when its hold lapses."""
     row, now = Job.objects.filter(pk=job.pk), timezone.now()
     if job.failures < len(RETRIES):
-        logger.exception("The job %s failed, and will be tried again in %s.", job, RETRIES[job.failures])
         row.update(failures=F("failures") + 1, held_until=now + RETRIES[job.failures], checked_at=now)
+        logger.exception("The job %s failed, and will be tried again in %s.", job, RETRIES[job.failures])
     else:
-        logger.exception("The job %s failed %d times, and is dropped.", job, job.failures + 1)
         row.delete()
+        logger.exception("The job %s failed %d times, and is dropped.", job, job.failures + 1)

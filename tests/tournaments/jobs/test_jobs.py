@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from tournaments.campaigns.changes import changing
@@ -134,14 +134,17 @@ def test_a_job_of_a_kind_that_no_longer_exists_is_dropped(worker, cast):
     assert not Job.objects.exists()
 
 
-def test_a_database_that_is_down_uses_up_no_retry(start, worker):
-    def cut_off(job):
+def test_a_database_that_is_down_loses_no_job(start, done, worker):
+    def down(*query):
         raise OperationalError
 
-    start(cut_off)
-    with pytest.raises(OperationalError):
-        worker.run()
-    assert Job.objects.get().failures == 0
+    start(done)
+    job = Job.objects.get()
+    assert running.take(job)
+    with pytest.raises(OperationalError), transaction.atomic(), connection.execute_wrapper(down):
+        running.run(job)
+    worker.wait(MINUTE)
+    assert done.log == [("", running.HOLD)]
 
 
 def test_a_countdown_stands_still_while_the_site_is_down(start, done, worker):
