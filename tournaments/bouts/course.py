@@ -235,7 +235,11 @@ def follow_seat(knight: Knight, **signal: object) -> None:
     knight.riders.update(guest=knight.guest, played_by=knight.played_by, temper=knight.temper)
 
 
-def follow_arms(knight: Knight, **signal: object) -> None:
+def follow_arms(knights: list[Knight], **signal: object) -> None:
     """New arms are borne at once in every bout that is not over."""
-    bouts = Bout.objects.filter(campaign=knight.campaign_id).in_the_lists(timezone.now())
-    knight.riders.filter(bout__in=bouts.order_by()).update(arms=knight.arms)
+    bouts = Bout.objects.filter(campaign=knights[0].campaign_id).in_the_lists(timezone.now())
+    riders = Rider.objects.filter(bout__in=bouts.order_by())
+    riding = set(riders.values_list("knight", flat=True))
+    for knight in knights:
+        if knight.pk in riding:
+            riders.filter(knight=knight).update(arms=knight.arms)

@@ -16,22 +16,30 @@ from tournaments.heraldry.arms import Arms, roll_arms
 
 # Sent with `knight`, inside the transaction, when who plays them has changed.
 seat_moved = Signal()
-# Sent with `knight`, inside the transaction, once their new arms are stored.
+# Sent with `knights` of one campaign, inside the transaction, once their new arms are stored.
 arms_changed = Signal()
 
 
 def enrol(campaign: Campaign, knights: list[Knight]) -> list[Knight]:
     """Store new knights, giving arms and a habit to those without. The caller holds the campaign's lock."""
-    existing = list(campaign.knights.values_list("arms", flat=True))
-    if len(existing) + len(knights) > limits.KNIGHTS_PER_CAMPAIGN:
+    check_room_for_knights(campaign, len(knights))
+    fit_out(campaign, knights)
+    return Knight.objects.bulk_create(knights)
+
+
+def check_room_for_knights(campaign: Campaign, more: int) -> None:
+    if campaign.knights.count() + more > limits.KNIGHTS_PER_CAMPAIGN:
         raise Refused(f"A campaign holds at most {limits.KNIGHTS_PER_CAMPAIGN:,} knights.")
-    borne = {*existing, *(knight.arms for knight in knights)}
+
+
+def fit_out(campaign: Campaign, knights: list[Knight]) -> None:
+    """Make new knights ready to be stored in the campaign."""
+    borne = {*campaign.knights.values_list("arms", flat=True), *(knight.arms for knight in knights)}
     for knight in knights:
         knight.campaign = campaign
         knight.favourite = knight.favourite or chance().choice(ALL_PICKS).to_data()
         knight.arms = knight.arms or roll_arms(chance(), borne).code
         borne.add(knight.arms)
-    return Knight.objects.bulk_create(knights)
 
 
 def stranger(name: str, level: int) -> Knight:
@@ -88,7 +96,7 @@ def change_arms(knight: Knight, arms: Arms) -> None:
         knight.refresh_from_db()
         knight.arms = arms.code
         knight.save(update_fields=["arms"])
-        arms_changed.send(Knight, knight=knight)
+        arms_changed.send(Knight, knights=[knight])
 
 
 def claim_knight(guest: Guest, knight_id: int) -> None:

@@ -1,21 +1,25 @@
-"""The action that stores a roster: all of it, or none."""
+"""The action that stores a roster: all of it, or none. It is planned first, so that the lock is brief."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.template.defaultfilters import pluralize
 
 from tournaments.campaigns import knights
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Campaign, Knight
-from tournaments.core.refusals import Refused
+from tournaments.core import bulk
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.rosters.choices import Choices, one_way_armour_classes, remembered
 from tournaments.rosters.layout import Table
-from tournaments.rosters.matching import knights_of, last_imported
+from tournaments.rosters.matching import knights_of
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.rosters.reading import Entry, faults_in, read_entries
 
+ATTEMPTS = 3
 # For each row, by its number: whether the preview showed a stored knight, and the entry's `basis`.
 Previewed = Mapping[int, tuple[bool, str]]
 
@@ -33,22 +37,69 @@ class Imported:
 
 def import_roster(campaign_id: int, table: Table, *, previewed: Previewed | None = None, **chosen: Any) -> Imported:
     """`chosen` are fields of `Choices`. With `previewed`, no knight is stored otherwise than the preview showed."""
-    with changing(campaign_id) as turn:
-        usual = remembered(turn.campaign, table)
+    for _ in range(ATTEMPTS):
+        campaign = get_or_not_found(Campaign.objects, pk=campaign_id)
+        planned_for = _snapshot(campaign)
+        plan = _Plan(campaign, table, previewed, chosen)
+        with changing(campaign_id):
+            if _snapshot(campaign) == planned_for:
+                return plan.store()
+    raise Refused("The knights kept changing while this was read, so nothing was stored. Try again.")
+
+
+class _Plan:
+    """All the slow work of an import, done with no lock. Only `store` writes."""
+
+    def __init__(self, campaign: Campaign, table: Table, previewed: Previewed | None, chosen: dict[str, Any]) -> None:
+        usual = remembered(campaign, table)
         choices = replace(usual, **chosen)
-        entries = read_entries(table, knights_of(turn.campaign), choices)
+        entries = read_entries(table, knights_of(campaign), choices)
         if faults := faults_in(table, entries):
             raise Refused(faults[0])
-        changed = [entry for entry in entries if entry.is_change]
-        new = [entry for entry in entries if not entry.before]
         if previewed is not None:
-            for entry in changed + new:
-                _check_is_as_previewed(entry, *previewed[entry.row.number])
-        _update(changed)
-        knights.enrol(turn.campaign, [entry.knight for entry in new])
-        _remember_rows([entry for entry in entries if entry.is_change or not entry.could_update])
-        _remember_choices(turn.campaign, table, entries, choices, usual)
-    return Imported(len(new), len(changed), len(entries) - len(new) - len(changed))
+            for entry in entries:
+                if entry.is_change or not entry.before:
+                    _check_is_as_previewed(entry, *previewed[entry.row.number])
+        self.campaign, self.settings = campaign, _choices_to_remember(table, entries, choices, usual)
+        self.new = [entry.knight for entry in entries if not entry.before]
+        self.changed = [entry.knight for entry in entries if entry.is_change]
+        self.rearmed = [entry.knight for entry in entries if entry.before and entry.knight.arms != entry.before.arms]
+        self.left = len(entries) - len(self.new) - len(self.changed)
+        knights.fit_out(campaign, self.new)
+        self.add_knights = bulk.inserting(Knight, self.new)
+        self.update_knights = bulk.updating(Knight, self.changed, ["name", "figures", "arms", "played_by", "temper"])
+        rows = _rows_to_remember(entries)
+        first = [(knight, row) for knight, row in rows if not row.pk]
+        self.first_imported = [knight for knight, _ in first]
+        self.add_rows = bulk.inserting(ImportedRow, [row for _, row in first], late=["knight"])
+        self.update_rows = bulk.updating(ImportedRow, [row for _, row in rows if row.pk], ["values"])
+
+    def store(self) -> Imported:
+        knights.check_room_for_knights(self.campaign, len(self.new))
+        self.add_knights.run()
+        # Under the lock nobody else adds to this campaign, so its latest ids are these knights'.
+        latest = self.campaign.knights.order_by("-pk").values_list("pk", flat=True)[: len(self.new)]
+        for knight, pk in zip(reversed(self.new), latest, strict=True):
+            knight.pk = pk
+        self.add_rows.run([knight.pk for knight in self.first_imported])
+        self.update_knights.run()
+        self.update_rows.run()
+        for knight in self.changed:
+            if knight.is_private and (knight.guest_id or knight.lender_id):
+                knights.seat(knight, None)
+        if self.rearmed:
+            knights.arms_changed.send(Knight, knights=self.rearmed)
+        if self.settings:
+            ImportSettings.objects.update_or_create(campaign=self.campaign, defaults=self.settings)
+        return Imported(len(self.new), len(self.changed), self.left)
+
+
+def _snapshot(campaign: Campaign) -> list[Any]:
+    """All that a plan depends on. JSON is left as text, since decoding it would take most of the time."""
+    plain = ("pk", "name", "arms", "played_by", "temper", "guest", "lender", "retired")
+    as_text = (Cast(name, TextField()) for name in ("figures", "imported_row__values"))
+    settings = ImportSettings.objects.filter(campaign=campaign).values_list()
+    return [*settings, *knights_of(campaign).order_by("pk").values_list(*plain, *as_text)]
 
 
 def _check_is_as_previewed(entry: Entry, was_known: bool, basis: str) -> None:
@@ -57,30 +108,21 @@ def _check_is_as_previewed(entry: Entry, was_known: bool, basis: str) -> None:
         raise Refused(f"{entry.knight.name} {what} since the preview, so nothing was stored. Look it over again.")
 
 
-def _update(entries: list[Entry]) -> None:
-    fields = ["name", "figures", "arms", "played_by", "temper"]
-    Knight.objects.bulk_update([entry.knight for entry in entries], fields, batch_size=100)
-    for entry in entries:
-        knight = entry.knight
-        if knight.is_private and (knight.guest_id or knight.lender_id):
-            knights.seat(knight, None)
-        if entry.before and knight.arms != entry.before.arms:
-            knights.arms_changed.send(Knight, knight=knight)
-
-
-def _remember_rows(entries: list[Entry]) -> None:
+def _rows_to_remember(entries: list[Entry]) -> list[tuple[Knight, ImportedRow]]:
     rows = []
     for entry in entries:
-        last = last_imported(entry.before) if entry.before else {}
-        if not entry.values.items() <= last.items():
-            rows.append(ImportedRow(knight_id=entry.knight.pk, values={**last, **entry.values}))
-    ImportedRow.objects.bulk_create(rows, update_conflicts=True, update_fields=["values"], unique_fields=["knight"])
+        row = getattr(entry.before, "imported_row", None) or ImportedRow(values={})
+        # An update that the DM declined is offered again next time.
+        if (entry.is_change or not entry.could_update) and not entry.values.items() <= row.values.items():
+            row.values |= entry.values
+            rows.append((entry.knight, row))
+    return rows
 
 
-def _remember_choices(campaign: Campaign, table: Table, entries: list[Entry], made: Choices, usual: Choices) -> None:
+def _choices_to_remember(table: Table, entries: list[Entry], made: Choices, usual: Choices) -> dict[str, bool]:
     """Only a choice that bore on this roster replaces the one before."""
     counted = made if one_way_armour_classes(table) else usual
     shared = made if any(entry.bare_armour_class is not None for entry in entries) else usual
-    if counted is made or shared is made:
-        settings = {"ascending_ac": counted.ascending_ac, "take_out_dexterity": shared.take_out_dexterity}
-        ImportSettings.objects.update_or_create(campaign=campaign, defaults=settings)
+    if counted is usual and shared is usual:
+        return {}
+    return {"ascending_ac": counted.ascending_ac, "take_out_dexterity": shared.take_out_dexterity}
