@@ -50,6 +50,7 @@ function offerTheWayOn() {
 function leave() {
   mark("left");
   classList.remove("holding");
+  document.activeElement.blur();
   scrollTo(0, 0);
   announce("ride:left");
 }

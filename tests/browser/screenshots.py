@@ -35,6 +35,8 @@ def test_take_the_pictures(screens, cast):
     assert phone.locator("form.pick :checked").count() == 2
 
     cast.ride(bout, 15, 12, 64, a={"aim": "DC", "position": 5}, b={"aim": "SF", "position": 4})
+    phone.get_by_role("button", name="Ride on").wait_for()
+    phone.screenshot(path=PICTURES / "ride.png", animations="disabled")
     table = screens.open(
         f"/table/{cast.campaign.table_key}/", device=TV, reduced_motion="reduce", device_scale_factor=0.75
     )

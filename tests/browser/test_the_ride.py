@@ -137,7 +137,7 @@ def test_a_refusal_is_shown_and_a_new_phone_takes_over_the_seat(screens, cast):
     new.get_by_role("button", name="This is me (Anna)").click()
     dm.get_by_role("button", name="Let them in").click()
     expect(new.locator("form.pick")).to_be_visible()
-    expect(old.get_by_role("heading")).to_have_text("Nobody rides here")
+    expect(old.get_by_role("heading", name="Nobody rides here")).to_be_visible()
 
 
 def test_the_dm_is_shown_what_an_undo_would_void(screens, cast):

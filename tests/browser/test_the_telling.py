@@ -34,7 +34,8 @@ CHAINMAIL = {
     "both fall": ("FP", "FP"),
 }
 BEFORE_THE_DICE = (500, 1700, 2750)
-LONG_NAMES = ("Wilhelmina Mortimer-Wyndhamber", "Maximilian Wolfram Ravenswoode")
+# With one first name between them, neither can be shortened.
+LONG_NAMES = ("Wilhelmina Mortimer-Wyndhamber", "Wilhelmina Wolfram Ravenswoode")
 
 
 def pages_after(cast, bout, *faces, **picks):
@@ -111,4 +112,4 @@ def test_every_result_fits_a_small_phone_and_the_table_screen(chromium, cast, cl
                 faults += [f"{end}, {size['height']}: {fault}" for fault in found]
                 scene = page.locator(".scene").bounding_box()
                 assert scene["width"] * scene["height"] >= size["width"] * size["height"] / 2
-    assert faults == []
+    assert not faults, "\n".join(faults)

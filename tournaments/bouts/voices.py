@@ -14,6 +14,7 @@ Voiced = dict[str, str]
 _YOU = ("you", "your", "You", "Your")
 _YOUR_FOE = ("your foe", "your foe's", "Your foe", "Your foe's")
 _BYNAME = re.compile(r"(?<=\w\w\w)(,| of| the| de| von| van) .*")
+LONGEST_UNCUT = 18
 _TITLES = {"sir", "dame", "lord", "lady", "knight", "baron", "count", "duke", "king", "queen", "prince", "master"}
 
 
@@ -33,10 +34,17 @@ def voiced(sentence: str, side: Side, riders: Mapping[Side, Seen]) -> Voiced:
 
 
 def short_names(riders: Mapping[Side, Seen]) -> dict[Side, str]:
-    """Without their bynames ("Brenna the Unbowed" is "Brenna"), as long as the two can still be told apart."""
-    short = {side: _BYNAME.sub("", seen.name) for side, seen in riders.items()}
-    short = {side: riders[side].name if name.casefold() in _TITLES else name for side, name in short.items()}
+    """Without bynames ("Brenna the Unbowed" is "Brenna") or long surnames, as long as the two still differ."""
+    short = {side: _shortened(seen.name) for side, seen in riders.items()}
     return short if len(set(short.values())) == 2 else {side: seen.name for side, seen in riders.items()}
+
+
+def _shortened(name: str) -> str:
+    short = _BYNAME.sub("", name)
+    if len(short) > LONGEST_UNCUT and not short.casefold().startswith("the "):
+        words = short.split()
+        short = " ".join(words[: 2 if words[0].casefold() in _TITLES else 1])
+    return name if short.casefold() in _TITLES else short
 
 
 def _named(name: str) -> tuple[str, str, str, str]:

@@ -115,7 +115,11 @@ def test_a_knight_with_no_helm_is_drawn_without_one(cast):
 
 
 def test_names_stay_text_and_bynames_go_only_while_the_knights_can_be_told_apart(cast):
-    for names, short in ((("{Odo} <b>", "Warin the Grim"), "Warin's lance"), (("Hal of Ash", "Hal of Elm"), "Elm's")):
+    for names, short in (
+        (("{Odo} <b>", "Warin the Grim"), "Warin's lance"),
+        (("Hal of Ash", "Hal of Elm"), "Elm's"),
+        (("Ulf", "Sir Maximilian Ravenswoode"), "Sir Maximilian's lance"),
+    ):
         bout = cast.bout(*map(cast.knight, names), ruleset="chainmail")
         cast.dm.pick(bout, "a", SAFE)
         cast.dm.pick(bout, "b", SAFE)
