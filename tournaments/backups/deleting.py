@@ -1,18 +1,23 @@
 """Deleting a campaign or a tourney, and counting what would go with it."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from tournaments.backups import hidden
 from tournaments.bouts.models import Bout, BoutQuerySet, Rider
-from tournaments.campaigns import founding
 from tournaments.campaigns.changes import changing
+from tournaments.campaigns.guests import unused_join_code
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.refusals import get_or_not_found
+from tournaments.screens.models import TableReplay
 from tournaments.tourneys.drafting import forget_strangers
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.wagers.models import Bet
+
+LEFT_TO_THE_WORKER_AFTER = timedelta(minutes=1)
 
 
 class Loss(NamedTuple):
@@ -52,19 +57,23 @@ def lost_with_tourney(tournament: Tournament) -> list[Loss]:
 
 def delete_campaign(campaign_id: int) -> None:
     with changing(campaign_id) as turn:
-        # Riders and entrants restrict their knights. Left to one cascade, Django loads them all and takes minutes.
-        turn.campaign.bouts.all().delete()
-        turn.campaign.tournaments.all().delete()
-        founding.delete_campaign(campaign_id)
+        hidden.hide(turn.campaign, for_at_most=LEFT_TO_THE_WORKER_AFTER)
+    hidden.clear(campaign_id)
 
 
 def delete_tourney(tournament: Tournament) -> None:
+    """Its bouts are the bulk of it. They move to a hidden campaign, which is then cleared in short steps."""
     with changing(tournament.campaign_id) as turn:
         tournament = get_or_not_found(turn.campaign.tournaments, pk=tournament.pk)
         knights = list(tournament.entrants.values_list("knight", flat=True))
-        Bout.objects.filter(fixture__tournament=tournament).delete()
+        remains = Campaign.objects.create(name="Being deleted", join_code=unused_join_code())
+        hidden.hide(remains, for_at_most=LEFT_TO_THE_WORKER_AFTER)
+        Bout.objects.filter(fixture__tournament=tournament).update(campaign=remains)
+        Rider.objects.filter(bout__campaign=remains).update(knight=None, guest=None)
+        TableReplay.objects.filter(bout__campaign=remains).delete()
         tournament.delete()
         forget_strangers(knights)
+    hidden.clear(remains.pk)
 
 
 def _bouts(bouts: BoutQuerySet) -> list[Loss]:

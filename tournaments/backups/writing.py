@@ -1,27 +1,26 @@
-"""Writes a campaign as a backup. Only what people decided and what the dice showed goes in: the rest is derived."""
+"""Writes a campaign as a backup. contents.py lists the fields that are simply copied, and the rest are written here."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Any, TypeVar
 
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, ForeignKey, Model
 
-from tournaments.backups.format import BY_A_DM, FORMAT, VERSION
+from tournaments.backups.contents import CONTENTS, copied_fields, rows_of
+from tournaments.backups.format import BY_A_DM, FORMAT, VERSION, blank_state, checksum, key_of, to_json
 from tournaments.backups.snapshot import snapshot
 from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Bout, Remark, Ride, Rider, UnderRules
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.models import Campaign, Jouster
-from tournaments.chronicle.models import SheetChange
+from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core.refusals import get_or_not_found
-from tournaments.rosters.models import ImportedRow, ImportSettings
-from tournaments.tourneys.models import Entrant, Fixture, Intervention
+from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.wagers.models import Bet, Price
 
-BOUTS_AT_A_TIME = 500
+BOUTS_AT_A_TIME = 100
 
 Entry = dict[str, Any]
 Row = TypeVar("Row", bound=Model)
@@ -38,28 +37,24 @@ def back_up(campaign_id: int) -> Backup:
     with snapshot():
         writer = _Writer(get_or_not_found(Campaign.objects, pk=campaign_id))
         # One entry a line, so that two backups can be compared.
-        lines = [f'"format":"{FORMAT}","version":{VERSION}', f'"campaign":{_json(writer.settings())}']
+        lines = [f'"format":"{FORMAT}","version":{VERSION}', f'"campaign":{to_json(writer.settings())}']
         for name, entries in writer.sections().items():
-            lines.append(f'"{name}":[\n' + ",\n".join(map(_json, entries)) + "\n]")
+            lines.append(f'"{name}":[\n' + ",\n".join(map(to_json, entries)) + "\n]")
     return Backup("{" + ",\n".join(lines) + "}\n", writer.told_at)
 
 
-def _json(entry: Entry) -> str:
-    # Sorted, because PostgreSQL gives keys back in an order of its own.
-    return json.dumps(entry, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat()
+    return str(value) if isinstance(value, Decimal) else value
 
 
-def _time(when: datetime | None) -> str | None:
-    return when.astimezone(UTC).isoformat() if when else None
-
-
-def _named(row: Model, *names: str) -> Entry:
-    return {name: getattr(row, name) for name in names}
-
-
-def _numbers(rows: QuerySet[Any]) -> dict[int | None, int | None]:
-    """Each row's place in its list, by which other entries name it."""
-    return {None: None} | {pk: place for place, pk in enumerate(rows.order_by("pk").values_list("pk", flat=True), 1)}
+def _changes(old: Entry, new: Entry) -> Entry:
+    return {
+        key: _changes(old[key], value) if isinstance(old.get(key), dict) else value
+        for key, value in new.items()
+        if value != old.get(key)
+    }
 
 
 def _grouped(rows: Iterable[Row], by: str) -> dict[int, list[Row]]:
@@ -76,142 +71,113 @@ def _rules(ruled: UnderRules) -> Entry:
 class _Writer:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.told_at = campaign, datetime.min.replace(tzinfo=UTC)
-        self.guest, self.knight = _numbers(campaign.guests.all()), _numbers(campaign.knights.all())
-        self.bout, self.tourney = _numbers(campaign.bouts.all()), _numbers(campaign.tournaments.all())
-        self.intervention = _numbers(campaign.interventions.all())
-        self.entrants = _grouped(Entrant.objects.filter(tournament__campaign=campaign), "tournament_id")
-        self.fixtures = _grouped(Fixture.objects.filter(tournament__campaign=campaign), "tournament_id")
-        self.fixture = {each.pk: place for own in self.fixtures.values() for place, each in enumerate(own, 1)}
-        self.picker = {BY_THE_SITE: BY_THE_SITE} | {Person(guest_id=pk).key: place for pk, place in self.guest.items()}
+        self._places: dict[type[Model], dict[int, Any]] = {}
+        self.entrants = _grouped(rows_of(Entrant, campaign.pk), "tournament_id")
+        self.fixtures = _grouped(rows_of(Fixture, campaign.pk), "tournament_id")
+        guests = {Person(guest_id=pk).key: place for pk, place in self.places(Guest).items()}
+        self.picker = {BY_THE_SITE: BY_THE_SITE} | guests
+
+    def places(self, model: type[Model]) -> dict[int, Any]:
+        """By id, what other entries call each row: its place in the file, or for a ride, its bout's and its number."""
+        if model is Ride and model not in self._places:
+            rides = rows_of(Ride, self.campaign.pk).values_list("pk", "bout", "number")
+            self._places[Ride] = {pk: {"bout": self.places(Bout)[bout], "number": number} for pk, bout, number in rides}
+        if model not in self._places:
+            pks = rows_of(model, self.campaign.pk).values_list("pk", flat=True)
+            self._places[model] = {pk: place for place, pk in enumerate(pks, 1)}
+        return self._places[model]
+
+    def copied(self, row: Model) -> Entry:
+        entry = {}
+        for field in copied_fields(type(row)):
+            value = getattr(row, field.attname)
+            if isinstance(field, ForeignKey) and value is not None:
+                value = self.places(field.related_model)[value]
+            entry[key_of(field.name)] = _plain(value)
+        return entry
 
     def settings(self) -> Entry:
-        campaign = self.campaign
-        return _named(campaign, "name", "joining_open", "sheets_locked", "show_odds", "show_hints") | {
-            "last_rules": campaign.last_rules or None,
-            "created_at": _time(campaign.created_at),
-            "import_settings": ImportSettings.objects.filter(campaign=campaign)
-            .values("take_out_dexterity", "ascending_ac")
-            .first(),
-        }
+        return self.copied(self.campaign) | {"last_rules": self.campaign.last_rules or None}
 
     def sections(self) -> dict[str, Iterator[Entry]]:
+        def plain(model: type[Model]) -> Iterator[Entry]:
+            return map(self.copied, rows_of(model, self.campaign.pk))
+
         return {
-            "guests": self._guests(),
-            "knights": self._knights(),
+            "guests": plain(Guest),
+            "knights": plain(Knight),
             "bouts": self._bouts(),
             "tourneys": self._tourneys(),
             "interventions": self._interventions(),
-            "sheet_changes": self._sheet_changes(),
+            **{contents.section: plain(model) for model, contents in CONTENTS.items() if contents.section},
         }
-
-    def _guests(self) -> Iterator[Entry]:
-        for guest in self.campaign.guests.all():
-            yield _named(guest, "name", "removed") | {"joined_at": _time(guest.joined_at)}
-
-    def _jouster(self, jouster: Jouster) -> Entry:
-        own = _named(jouster, "name", "figures", "arms", "played_by", "temper", "favourite")
-        return own | {"guest": self.guest[jouster.guest_id]}
-
-    def _knights(self) -> Iterator[Entry]:
-        rows = dict(ImportedRow.objects.filter(knight__campaign=self.campaign).values_list("knight", "values"))
-        for knight in self.campaign.knights.order_by("pk"):
-            own = _named(knight, "on_roster", "retired") | {"lender": self.guest[knight.lender_id]}
-            yield self._jouster(knight) | own | {"imported_row": rows.get(knight.pk)}
 
     def _bouts(self) -> Iterator[Entry]:
         orders = self.campaign.interventions.filter(kind=Intervention.Kind.REWIND, tick=F("bout__moved_tick"))
         before_order = dict(orders.values_list("bout", "details"))
-        pks = [pk for pk in self.bout if pk]
+        pks = list(self.places(Bout))
         for start in range(0, len(pks), BOUTS_AT_A_TIME):
             some = pks[start : start + BOUTS_AT_A_TIME]
             riders = _grouped(Rider.objects.filter(bout__in=some), "bout_id")
-            rides = _grouped(Ride.objects.filter(bout__in=some).defer("events", "state_after", "awaited"), "bout_id")
+            rides = _grouped(Ride.objects.filter(bout__in=some), "bout_id")
             remarks = _grouped(Remark.objects.filter(bout__in=some), "bout_id")
             prices = _grouped(Price.objects.filter(bout__in=some), "bout_id")
             for bout in Bout.objects.filter(pk__in=some):
-                statuses = {ride.pk: ride.status for ride in rides[bout.pk]}
-                before = before_order.get(bout.pk)
-                yield {
-                    **_named(bout, "kind", "title", "one_device", "status", "begun", "called_tick", "moved_tick"),
-                    **self._course(rides[bout.pk], statuses, bout.outcome.to_data() if bout.outcome else None),
+                own, before = rides[bout.pk], before_order.get(bout.pk)
+                state = blank_state(*(rider.sheet for rider in riders[bout.pk])).to_data()
+                outcome = bout.outcome.to_data() if bout.outcome else None
+                yield self.copied(bout) | {
+                    **self._course(own, {ride.pk: ride.status for ride in own}, state, outcome),
                     "rules": _rules(bout),
-                    "called_at": _time(bout.called_at),
-                    "over_at": _time(bout.over_at),
-                    "riders": {rider.side: self._rider(rider) for rider in riders[bout.pk]},
-                    "remarks": [_named(remark, "after_ride", "text", "is_heralds") for remark in remarks[bout.pk]],
-                    "prices": {price.side: f"{price.pays:.2f}" for price in prices[bout.pk]},
-                    "before_order": before and self._course(rides[bout.pk], dict(before["rides"]), before["outcome"]),
+                    "riders": {rider.side: self.copied(rider) for rider in riders[bout.pk]},
+                    "remarks": [self.copied(remark) for remark in remarks[bout.pk]],
+                    "prices": {price.side: _plain(price.pays) for price in prices[bout.pk]},
+                    "before_order": before and self._course(own, dict(before["rides"]), state, before["outcome"]),
                 }
 
-    def _rider(self, rider: Rider) -> Entry:
-        own = _named(rider, "alias", "boon", "figures_unaided") | {"knight": self.knight[rider.knight_id]}
-        return self._jouster(rider) | own
-
-    def _course(self, rides: list[Ride], statuses: dict[int, str], outcome: Entry | None) -> Entry:
+    def _course(self, rides: list[Ride], statuses: dict[int, str], state: Entry, outcome: Entry | None) -> Entry:
         """A ride that still waits for a pick is never read, so nothing of it can reach the file."""
-        resolved = [ride for ride in rides if statuses.get(ride.pk) == Ride.Status.RESOLVED]
-        rolling = next((ride for ride in rides if statuses.get(ride.pk) == Ride.Status.ROLLING), None)
-        self.told_at = max([self.told_at, *(ride.told_at for ride in resolved if ride.told_at)])
-        return {
-            "rides": [self._ride(ride) | {"told_at": _time(ride.told_at)} for ride in resolved],
-            "rolling": self._ride(rolling) if rolling else None,
-            "outcome": outcome,
-        }
+        resolved, rolling = [], None
+        for ride in rides:
+            if statuses.get(ride.pk) == Ride.Status.ROLLING:
+                rolling = self._ride(ride, awaited=ride.awaited)
+            elif statuses.get(ride.pk) == Ride.Status.RESOLVED:
+                assert ride.state_after
+                assert ride.told_at
+                changes, state = _changes(state, ride.state_after), ride.state_after
+                resolved.append(self._ride(ride, events=ride.events, changes=changes, told_at=_plain(ride.told_at)))
+                self.told_at = max(self.told_at, ride.told_at)
+        return {"rides": resolved, "rolling": rolling, "outcome": outcome}
 
-    def _ride(self, ride: Ride) -> Entry:
+    def _ride(self, ride: Ride, **more: Any) -> Entry:
         picks = {side: pick | {"by": self.picker.get(pick["by"], BY_A_DM)} for side, pick in ride.picks.items()}
-        return {"picks": picks, "dice": ride.dice}
+        entry = self.copied(ride) | {"picks": picks, "dice": ride.dice, **more}
+        return entry | {"checksum": checksum(entry)}
 
     def _tourneys(self) -> Iterator[Entry]:
-        bets = _grouped(Bet.objects.filter(tournament__campaign=self.campaign), "tournament_id")
-        for tournament in self.campaign.tournaments.order_by("pk"):
-            yield {
-                **_named(tournament, "name", "format", "third_place", "swiss_rounds", "prize", "wounds_carry"),
-                **_named(tournament, "wagers", "play_off"),
+        bets = _grouped(rows_of(Bet, self.campaign.pk), "tournament_id")
+        for tournament in rows_of(Tournament, self.campaign.pk):
+            yield self.copied(tournament) | {
                 "rules": _rules(tournament),
-                "opened_at": _time(tournament.opened_at),
+                "play_off": tournament.play_off,
                 "pairings": [
                     [{"a": a, "b": b, "rematch": rematch} for a, b, rematch in pairings]
                     for pairings in tournament.pairings
                 ],
-                "entrants": [
-                    {"knight": self.knight[each.knight_id], "sheet": each.entered_sheet, "alias": each.alias}
-                    for each in self.entrants[tournament.pk]
-                ],
-                "fixtures": [
-                    _named(each, "a", "b", "walkover_winner", "voided")
-                    | {"match": each.match_key, "bout": self.bout[each.bout_id]}
-                    for each in self.fixtures[tournament.pk]
-                ],
-                "bets": [
-                    _named(bet, "side", "stake")
-                    | {"bout": self.bout[bet.bout_id], "guest": self.guest[bet.guest_id], "pays": f"{bet.pays:.2f}"}
-                    for bet in bets[tournament.pk]
-                ],
+                "entrants": [self.copied(each) for each in self.entrants[tournament.pk]],
+                "fixtures": [self.copied(each) for each in self.fixtures[tournament.pk]],
+                "bets": [self.copied(each) for each in bets[tournament.pk]],
             }
 
     def _interventions(self) -> Iterator[Entry]:
         seeds = {entrant.pk: entrant.seed for own in self.entrants.values() for entrant in own}
-        for each in self.campaign.interventions.all():
+        fixtures = {each.pk: place for own in self.fixtures.values() for place, each in enumerate(own, 1)}
+        for each in rows_of(Intervention, self.campaign.pk):
             details = each.details
             if each.kind == Intervention.Kind.REWIND:
                 details = {
-                    "fixtures": [self.fixture[pk] for pk in details["fixtures"]],
-                    "interventions": [self.intervention[pk] for pk in details["interventions"]],
+                    "fixtures": [fixtures[pk] for pk in details["fixtures"]],
+                    "interventions": [self.places(Intervention)[pk] for pk in details["interventions"]],
                     "play_off": details["play_off"],
                 }
-            yield _named(each, "kind", "text", "tick", "voided") | {
-                "tourney": self.tourney[each.tournament_id],
-                "seed": seeds[each.entrant_id] if each.entrant_id else None,
-                "bout": self.bout[each.bout_id],
-                "made_at": _time(each.made_at),
-                "details": details,
-            }
-
-    def _sheet_changes(self) -> Iterator[Entry]:
-        for change in SheetChange.objects.filter(knight__campaign=self.campaign):
-            yield _named(change, "toll", "before", "after") | {
-                "knight": self.knight[change.knight_id],
-                "tourney": self.tourney[change.tournament_id],
-                "bout": self.bout[change.bout_id],
-            }
+            yield self.copied(each) | {"seed": seeds.get(each.entrant_id), "details": details}

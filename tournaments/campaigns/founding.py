@@ -47,11 +47,6 @@ def remove_dm(campaign_id: int, dm_id: int, by: User) -> User:
         return leaving
 
 
-def delete_campaign(campaign_id: int) -> None:
-    with changing(campaign_id) as turn:
-        turn.campaign.delete()
-
-
 def recheck_access(dm: User) -> None:
     """Close the open streams of any of this DM's sessions that has just ended."""
     for campaign_id in dm.campaigns.values_list("pk", flat=True):

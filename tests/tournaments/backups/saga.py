@@ -1,7 +1,6 @@
 """A campaign with some of everything in it, and the means to restore one and look it over."""
 
 import json
-import re
 from pathlib import Path
 from random import Random
 
@@ -18,8 +17,8 @@ from tournaments.core.chance import chance_from
 SAMPLE = Path(__file__).with_name("version-1.json")
 
 
-def sample():
-    return json.loads(SAMPLE.read_bytes())
+def sample(version=1):
+    return json.loads(SAMPLE.with_name(f"version-{version}.json").read_bytes())
 
 
 def carry_back(dm, page, route, pk):
@@ -136,7 +135,13 @@ def pages(actor, *, as_dm):
     routes += [("knight", knight.pk) for knight in campaign.knights.all() if as_dm or not knight.is_private]
     for bout in campaign.bouts.all():
         routes += [("bout", bout.pk)] + [("bout-aftermath", bout.pk)] * (as_dm and bout.kind == "single")
-    return [re.sub(re.escape(campaign.name), "", words(actor.html(*route))) for route in routes]
+
+    def read(route):
+        # The order of a ride's dice is whatever the database gives.
+        is_json = route[0] == "export"
+        return json.dumps(actor.get(*route).json(), sort_keys=True) if is_json else words(actor.html(*route))
+
+    return [read(route).replace(campaign.name, "") for route in routes]
 
 
 def row_counts():

@@ -29,8 +29,8 @@ def refusal(dm, content):
     return words(response.text)
 
 
-def changed(path, value):
-    backup = sample()
+def changed(path, value, version=1):
+    backup = sample(version)
     *way, last = (int(step) if step.lstrip("-").isdigit() else step for step in path.split("."))
     holder = reduce(getitem, way, backup)
     if value is MISSING:
@@ -113,6 +113,29 @@ def test_damage_is_named_and_changes_nothing(dm, path, value, cause):
     assert "Nothing was changed." in page
 
 
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        ("bouts.0.rides.0.events", MISSING, "bout 1, ride 1: “events” is missing"),
+        ("bouts.0.rides.0.events.0.kind", "sneezed", "ride 1, event 1, kind: it must be one of"),
+        ("bouts.0.rides.0.events.2.die", "20", "event 3, die: it must be a whole number"),
+        ("bouts.0.rides.0.events.2.result", "Z", "ride 1: its picks, dice or events have been changed"),
+        ("bouts.0.rides.0.dice", {"a.strike": 2, "b.strike": 1}, "have been changed"),
+        ("bouts.0.rides.1.changes.b.sheet.hp", 41, "hp must be a whole number from 0 to 40"),
+        ("bouts.0.rides.1.changes.b.falls", "one", "changes, b, falls: it must be a whole number"),
+        ("bouts.0.outcome.winner", "b", "it is not what the rides come to"),
+        (f"{UNDONE}.rolling.awaited.0.side", "c", "die 1, side: it must be one of"),
+        ("import_settings", [{"take_out_dexterity": True, "ascending_ac": True}] * 2, "an entry is there twice"),
+        ("imported_rows", [{"knight": 99, "values": {}}], "imported row 1, knight: there is no knight 99"),
+        ("imported_rows", [{"knight": 1, "values": {"a\0": 1}}], "cannot be stored"),
+        ("imported_rows", [{"knight": 1, "values": [float("nan")]}], "not a number that can be stored"),
+    ],
+    ids=lambda value: ascii(value) if isinstance(value, str) else "",
+)
+def test_damage_to_what_version_2_added_is_named(dm, path, value, cause):
+    assert cause in refusal(dm, changed(path, value, version=2))
+
+
 def test_an_order_whose_taking_back_would_break_the_draw_is_refused(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], more=1)
     first = herald.beats(2, 3)
@@ -151,10 +174,11 @@ def places(value):
             yield from places(value[key])
 
 
-def test_after_any_one_change_a_file_is_refused_or_all_its_pages_work(dm):
+@pytest.mark.parametrize("version", [1, 2])
+def test_after_any_one_change_a_file_is_refused_or_all_its_pages_work(dm, version):
     random, verdicts = Random(6), []
     for _ in range(14):
-        backup = sample()
+        backup = sample(version)
         holder, key = random.choice(list(places(backup)))
         holder[key] = random.choice([None, True, False, 0, 1, 2, -1, 1.5, "", "b", [], [1], {}])
         verdicts.append(upload(dm, backup).status_code)

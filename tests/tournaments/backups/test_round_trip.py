@@ -1,5 +1,4 @@
 import json
-from datetime import timedelta
 from random import Random
 
 import pytest
@@ -9,7 +8,6 @@ from django.utils import timezone
 from rules.draws import Format
 from tests.cast import Actor, dice, new_dm, open_ride
 from tests.tournaments.backups.saga import (
-    SAMPLE,
     come_back,
     herald_of,
     live_a_saga,
@@ -18,16 +16,15 @@ from tests.tournaments.backups.saga import (
     sample,
     upload,
 )
-from tournaments.backups.models import Restoration
+from tournaments.backups.format import VERSION
 from tournaments.bouts.models import Bout, Ride, Rider
-from tournaments.campaigns.models import Campaign
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
 from tournaments.wagers.purses import purses
 
 
 def derived(campaign):
-    """What the file does not hold, and a restore must work out again."""
+    """What came of the rides, which no page shows in full."""
     rides = Ride.objects.filter(bout__campaign=campaign).exclude(status="voided").order_by("bout", "number")
     riders = Rider.objects.filter(bout__campaign=campaign).order_by("bout", "side")
     return (
@@ -56,8 +53,9 @@ def test_a_restored_campaign_reads_the_same_from_the_middle_of_a_tourney(cast):
     assert gold[0] == gold[1] == [("Wilma", 115), ("Anna", 100), ("Bram", 100)]
 
 
-def test_play_goes_on_from_the_version_1_sample(db):
-    dm = restored(new_dm("nimue"), SAMPLE.read_bytes())
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_play_goes_on_from_the_sample_of_every_version(db, version):
+    dm = restored(new_dm("nimue"), sample(version))
     herald, anna, bram = herald_of(dm, "Midsummer Tourney"), come_back(dm, "Anna"), come_back(dm, "Bram")
     assert "Aldric" in dm.reads("chronicle", herald_of(dm, "Spring Cup").pk)
     assert herald_of(dm, "Spring Cup").now.draw.champion == 1
@@ -152,15 +150,6 @@ def test_a_clock_that_ran_ahead_leaves_nothing_untold(db):
     backup = sample()
     backup["bouts"][0]["over_at"] = backup["bouts"][0]["rides"][-1]["told_at"] = "9999-12-31T23:59:59-12:00"
     assert restored(new_dm("nimue"), backup).campaign.bouts.first().over_at <= timezone.now()
-
-
-def test_what_a_crash_left_half_restored_is_cleared_by_a_later_restore(db):
-    for name, hours in (("Abandoned", 25), ("Under way", 1)):
-        started_at = timezone.now() - timedelta(hours=hours)
-        Restoration.objects.create(campaign=Campaign.objects.create(name=name), started_at=started_at)
-    restored(new_dm("nimue"), sample())
-    assert [each.name for each in Campaign.objects.filter(dms=None)] == ["Under way"]
-    assert Restoration.objects.count() == 1
 
 
 def test_only_a_dm_backs_up_or_restores(cast):

@@ -3,7 +3,7 @@
 from django.db import IntegrityError, transaction
 
 from rules.errors import RuleError
-from tournaments.backups.reading.part import Part
+from tournaments.backups.reading.nodes import Node
 from tournaments.backups.reading.tourneys import StoredTourney
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
@@ -14,9 +14,9 @@ from tournaments.tourneys.progress import TourneyState
 
 def check_draw(stored: StoredTourney, person: Person) -> None:
     if misfit := _misfit(stored.tournament):
-        raise stored.part.fault(misfit)
+        raise stored.node.fault(misfit)
     if rewind := stored.tournament.interventions.filter(kind=Intervention.Kind.REWIND).last():
-        _check_taking_back(stored.part, rewind, person)
+        _check_taking_back(stored.node, rewind, person)
 
 
 def _misfit(tournament: Tournament) -> str:
@@ -31,7 +31,7 @@ def _misfit(tournament: Tournament) -> str:
     return ""
 
 
-def _check_taking_back(part: Part, rewind: Intervention, person: Person) -> None:
+def _check_taking_back(node: Node, rewind: Intervention, person: Person) -> None:
     """The DM's last order holds a second version of the draw. Try it, and roll the trial back."""
     bout, tournament = rewind.bout, rewind.tournament
     assert bout
@@ -48,4 +48,4 @@ def _check_taking_back(part: Part, rewind: Intervention, person: Person) -> None
         else:
             misfit = _misfit(tournament)
         transaction.set_rollback(True)
-    part.require(not misfit, f"if the DM's last order were taken back, {misfit}")
+    node.require(not misfit, f"if the DM's last order were taken back, {misfit}")

@@ -1,18 +1,22 @@
-"""A bout's rides. They are ridden again from their picks and dice, so none that the rules forbid can get in."""
+"""A bout's rides. The file says what came of each, and the rules are not asked again: they may have been mended."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import MISSING, dataclass, fields
+from enum import StrEnum
+from types import NoneType
+from typing import Any, get_args, get_origin
 
-from rules.dice import Dice, DiceNeeded
-from rules.errors import RuleError
-from rules.picks import Pick
+from rules.events import KINDS
 from rules.state import ENDED_BY_A_PERSON, BoutState, Outcome, Reason, Side
-from tournaments.backups.format import BY_A_DM
-from tournaments.backups.reading.part import Part
+from tournaments.backups.format import BY_A_DM, checksum
+from tournaments.backups.reading import values
+from tournaments.backups.reading.loader import Loader
+from tournaments.backups.reading.nodes import LARGEST, Node
+from tournaments.backups.reading.version_1 import resolve_again
 from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Guest
+from tournaments.core import limits
 
 
 @dataclass(frozen=True)
@@ -24,66 +28,99 @@ class Ridden:
     outcome: Outcome | None
 
 
-def read_course(part: Part, bout: Bout, state: BoutState, guests: list[Guest]) -> Ridden:
+def read_course(loader: Loader, node: Node, bout: Bout, state: BoutState) -> Ridden:
     rides: list[Ride] = []
-    ride = Ride(bout=bout, number=1, opened_at=bout.called_at)
-    for each in part["rides"].each("ride"):
-        try:
-            state = _ride_again(each, ride, state, guests)
-        except DiceNeeded as needed:
-            raise each.fault(needed) from needed
-        ride.status, ride.told_at = Ride.Status.RESOLVED, each["told_at"].time()
+
+    def next_ride(status: Ride.Status) -> dict[str, Any]:
+        opened_at = rides[-1].told_at if rides else bout.called_at
+        return {"bout": bout, "number": len(rides) + 1, "status": status, "opened_at": opened_at}
+
+    for each in node["rides"].each("ride"):
+        each.require(not state.outcome, "the bout is already over")
+        ride = loader.row(Ride, each, told_at=each["told_at"].time(), **next_ride(Ride.Status.RESOLVED))
+        state = _read_ride(loader, each, ride, state)
+        ride.state_after = state.to_data()
         rides.append(ride)
-        ride = Ride(bout=bout, number=ride.number + 1, opened_at=ride.told_at)
-    outcome, rolling = _read_outcome(part["outcome"], state), part["rolling"]
+    outcome, rolling = _read_outcome(node["outcome"]), node["rolling"]
+    by_a_person = outcome and outcome.reason in ENDED_BY_A_PERSON
+    node["outcome"].require(by_a_person or outcome == state.outcome, "it is not what the rides come to")
     if not rolling.is_null:
         rolling.require(not outcome, "the bout is already over")
-        try:
-            _ride_again(rolling, ride, state, guests)
-        except DiceNeeded as needed:
-            ride.status = Ride.Status.ROLLING
-            ride.awaited = [{"side": die.side, "purpose": die.purpose, "sides": die.sides} for die in needed.dice]
-        rolling.require(ride.awaited, "it has all its dice, and so cannot be waiting for one")
-    return Ridden(rides if outcome else [*rides, ride], state, outcome)
+        rides.append(loader.row(Ride, rolling, **next_ride(Ride.Status.ROLLING)))
+        _read_ride(loader, rolling, rides[-1], state)
+        rolling.require(rides[-1].awaited, "it has all its dice, and so cannot be waiting for one")
+    elif not outcome:
+        rides.append(Ride(**next_ride(Ride.Status.PICKING)))
+    return Ridden(rides, state, outcome)
 
 
-def _ride_again(part: Part, ride: Ride, state: BoutState, guests: list[Guest]) -> BoutState:
-    ruleset, picks = ride.bout.ruleset, {}
+def _read_ride(loader: Loader, node: Node, ride: Ride, state: BoutState) -> BoutState:
+    has_picks = ride.bout.ruleset.has_picks
     for side in Side:
-        entry = part["picks"][side] if ruleset.has_picks or side in part["picks"].mapping() else None
-        if entry:
-            ride.picks[side] = _read_picker(entry, guests)
-        if entry and ruleset.has_picks:
-            picks[side] = entry.check(Pick.from_data, entry.value)
-            ride.picks[side] |= picks[side].to_data()
-    dice = Dice(part["dice"].mapping())
-    try:
-        after, events = ruleset.ride(state, picks, dice)
-    except DiceNeeded:
-        raise
-    except RuleError as error:
-        raise part.fault(error) from error
-    finally:
-        ride.dice = dice.faces
-    ride.events, ride.state_after = [event.to_data() for event in events], after.to_data()
-    return after
+        if has_picks or side in node["picks"].mapping():
+            entry = node["picks"][side]
+            ride.picks[side] = _read_picker(loader, entry) | (values.pick(entry) if has_picks else {})
+    if loader.version == 1:
+        return resolve_again(node, ride, state)
+    ride.dice = _read_as(dict[str, int], node["dice"])
+    if ride.status == Ride.Status.ROLLING:
+        die = {"side": Side | None, "purpose": str, "sides": int}
+        ride.awaited = [{key: _read_as(die[key], each[key]) for key in die} for each in node["awaited"].each("die")]
+    else:
+        ride.events = [_read_event(each) for each in node["events"].each("event")]
+        state = node["changes"].check(BoutState.from_data, _changed(state.to_data(), node["changes"]))
+    node.require(node["checksum"].value == checksum(node.value), "its picks, dice or events have been changed")
+    return state
 
 
-def _read_picker(entry: Part, guests: list[Guest]) -> dict[str, Any]:
+def _read_picker(loader: Loader, entry: Node) -> dict[str, Any]:
     by = entry["by"]
     if isinstance(by.value, str):
         picker = by.choice([BY_THE_SITE, BY_A_DM])
     else:
-        picker = Person(guest_id=by.among(guests, "guest").pk).key
+        picker = Person(guest_id=loader.id_of(Guest, by)).key
     stands_in = "stand_in" in entry.value and entry["stand_in"].flag()
     return {"by": picker, "stand_in": True} if stands_in else {"by": picker}
 
 
-def _read_outcome(part: Part, state: BoutState) -> Outcome | None:
-    outcome = None
-    if not part.is_null:
-        winner = None if part["winner"].is_null else Side(part["winner"].choice(Side))
-        outcome = Outcome(winner, Reason(part["reason"].choice(Reason)))
-    by_a_person = outcome and outcome.reason in ENDED_BY_A_PERSON
-    part.require(by_a_person or outcome == state.outcome, "it is not what the rides come to")
-    return outcome
+def _read_event(node: Node) -> dict[str, Any]:
+    kind = node["kind"].choice(KINDS)
+    given = (each for each in fields(KINDS[kind]) if each.name in node.value or each.default is MISSING)
+    return {"kind": kind} | {each.name: _read_as(each.type, node[each.name]) for each in given}
+
+
+def _changed(state: dict[str, Any], changes: Node) -> dict[str, Any]:
+    state = dict(state)
+    for key, node in changes.present(list(state)).items():
+        if key == "outcome":
+            outcome = _read_outcome(node)
+            state[key] = outcome and outcome.to_data()
+        else:
+            old = state[key]
+            state[key] = _changed(old, node) if isinstance(old, dict) else _read_as(type(old), node)
+    return state
+
+
+def _read_as(hint: Any, node: Node) -> Any:
+    """A value of the type that `hint` names."""
+    if hint is int:
+        return node.number(-LARGEST, LARGEST)
+    if hint is bool:
+        return node.flag()
+    if hint is str:
+        return node.text(limits.LINE_LENGTH, blank=True)
+    if isinstance(hint, type) and issubclass(hint, StrEnum):
+        return node.choice(hint)
+    if NoneType in get_args(hint):
+        return None if node.is_null else _read_as(get_args(hint)[0], node)
+    if get_origin(hint) is dict:
+        node.json()
+        return {key: _read_as(get_args(hint)[1], node[key]) for key in node.mapping()}
+    return node.json()
+
+
+def _read_outcome(node: Node) -> Outcome | None:
+    if node.is_null:
+        return None
+    winner = None if node["winner"].is_null else Side(node["winner"].choice(Side))
+    return Outcome(winner, Reason(node["reason"].choice(Reason)))

@@ -13,7 +13,8 @@ from django.utils.text import Truncator
 from tournaments.core.refusals import Malformed
 
 # Far above any campaign's count, and far enough below the database's largest integer that play can go on.
-LAST_TICK = 10**15
+LARGEST = 10**15
+DEEPEST = 10
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 # PostgreSQL stores no NUL, and half a surrogate pair is not text.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -21,18 +22,18 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 Value = TypeVar("Value")
 
 
-class Part:
-    __slots__ = ("_name", "_parent", "value")
+class Node:
+    __slots__ = ("_name", "parent", "value")
 
-    def __init__(self, value: Any, name: str = "", parent: "Part | None" = None) -> None:
-        self.value, self._name, self._parent = value, name, parent
+    def __init__(self, value: Any, name: str = "", parent: "Node | None" = None) -> None:
+        self.value, self._name, self.parent = value, name, parent
 
     @property
     def _place(self) -> list[str]:
-        return [*self._parent._place, self._name] if self._parent else []
+        return [*self.parent._place, self._name] if self.parent else []
 
     def fault(self, cause: object) -> Malformed:
-        place = f" at {', '.join(self._place)}" if self._parent else ""
+        place = f" at {', '.join(self._place)}" if self.parent else ""
         cause = Truncator(str(cause).rstrip(".")).chars(200)
         return Malformed(f"This backup is damaged{place}: {cause}. Nothing was changed.")
 
@@ -53,23 +54,23 @@ class Part:
             raise self._must_be("a JSON object")
         return self.value
 
-    def __getitem__(self, key: str) -> "Part":
+    def __getitem__(self, key: str) -> "Node":
         if key not in self.mapping():
             raise self.fault(f"“{key}” is missing")
-        return Part(self.value[key], key, self)
+        return Node(self.value[key], key, self)
 
-    def present(self, keys: Sequence[str]) -> dict[str, "Part"]:
+    def present(self, keys: Sequence[str]) -> dict[str, "Node"]:
         """Its values, which may be under any of these keys and no others."""
         for key in self.mapping():
             self.require(key in keys, f"it may hold only {', '.join(keys)}, not {key!r}")
         return {key: self[key] for key in keys if key in self.value}
 
-    def each(self, noun: str, most: int | None = None) -> Iterator["Part"]:
+    def each(self, noun: str, most: int | None = None) -> Iterator["Node"]:
         if not isinstance(self.value, list):
             raise self._must_be("a list")
         if most is not None and len(self.value) > most:
             raise self.fault(f"there are {len(self.value):,}, and this site takes at most {most:,}")
-        return (Part(value, f"{noun} {place}", self._parent) for place, value in enumerate(self.value, 1))
+        return (Node(value, f"{noun} {place}", self.parent) for place, value in enumerate(self.value, 1))
 
     def text(self, longest: int, *, blank: bool = False) -> str:
         if not isinstance(self.value, str):
@@ -84,16 +85,26 @@ class Part:
             raise self._must_be(f"a whole number from {low} to {high}")
         return self.value
 
-    def tick(self) -> int:
-        return self.number(0, LAST_TICK)
-
     def flag(self) -> bool:
         if not isinstance(self.value, bool):
             raise self._must_be("true or false")
         return self.value
 
-    def flags(self, *keys: str) -> dict[str, Any]:
-        return {key: self[key].flag() for key in keys}
+    def json(self, depth: int = DEEPEST) -> Any:
+        """Any value that both databases can store."""
+        self.require(depth, "it is nested too deep")
+        if isinstance(self.value, dict):
+            for key in self.value:
+                Node(key, "a key", self).json()
+                self[key].json(depth - 1)
+        elif isinstance(self.value, list):
+            for each in self.each(self._name):
+                each.json(depth - 1)
+        elif isinstance(self.value, str):
+            self.text(LARGEST, blank=True)
+        elif self.value is not None:
+            self.require(abs(self.value) <= LARGEST, "it is not a number that can be stored")
+        return self.value
 
     def choice(self, choices: Iterable[str]) -> str:
         allowed = list(choices)
@@ -107,9 +118,6 @@ class Part:
             if (when := datetime.fromisoformat(self.value)) >= EARLIEST:
                 return min(when, timezone.now())
         raise self._must_be("a time such as 2025-06-21T19:30:00+00:00")
-
-    def time_or_none(self) -> datetime | None:
-        return None if self.is_null else self.time()
 
     def among(self, rows: Sequence[Value], noun: str) -> Value:
         """The entry that this number names."""
