@@ -11,12 +11,14 @@ import tempfile
 import time
 from contextlib import ExitStack, contextmanager
 from gzip import decompress
+from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
 import psutil
 
 from rules.picks import ALL_PICKS
+from tests.bench import neighbours
 from tests.bench.phones import Phone
 from tests.postgres import Postgres
 from tests.server import ROOT, Server
@@ -30,6 +32,7 @@ TARGETS = {
     "hall_rss_mb": 200,
     "page_p95_ms": 100,
     "growth": 1.2,
+    "neighbour_worst_ms": 150,
     "elimination_128_s": 5,
     "odds_ordinary_ms": 100,
     "odds_worst_ms": 1000,
@@ -42,7 +45,7 @@ def p95(samples):
 
 
 @contextmanager
-def site(scene, size, *, postgres, telling=0.0):
+def site(scene, size, *, postgres, telling=0.0, checkout=ROOT):
     with ExitStack() as stack:
         environment = {
             "DJANGO_SETTINGS_MODULE": "tests.bench.settings",
@@ -52,8 +55,9 @@ def site(scene, size, *, postgres, telling=0.0):
             "WORKERS": "",
         }
         seed = [sys.executable, "-m", "tests.bench.seed", scene, str(size)]
-        way_in = json.loads(subprocess.check_output(seed, env=os.environ | environment, cwd=ROOT))
-        server = stack.enter_context(Server(BENCH_TELLING=str(telling), **environment))
+        way_in = json.loads(subprocess.check_output(seed, env=os.environ | environment, cwd=checkout))
+        serve = (sys.executable, str(checkout / "manage.py"), "serve")
+        server = stack.enter_context(Server(serve, BENCH_TELLING=str(telling), **environment))
         yield server, way_in
         assert "Traceback" not in server.output, server.output
 
@@ -176,7 +180,16 @@ def elimination():
         return {"elimination_128_s": time.perf_counter() - started}
 
 
-def measure(parts, postgres):
+def neighbour(parts, postgres, small, checkout):
+    chosen = [part for part in neighbours.PARTS if "neighbour" in parts or f"neighbour-{part}" in parts]
+    if chosen:
+        sizes = neighbours.SMALL_SIZES if small else neighbours.SIZES
+        scene = ("history", sizes["restore"]) if "restore" in chosen else ("table", 0)
+        with site(*scene, postgres=postgres, checkout=checkout.resolve()) as running:
+            yield from neighbours.measure(*running, chosen, sizes)
+
+
+def measure(parts, postgres, small, checkout):
     if "table" in parts:
         with site("table", 10, postgres=postgres, telling=0.3) as running:
             yield asyncio.run(table(*running))
@@ -187,6 +200,7 @@ def measure(parts, postgres):
         with site("history", 2000, postgres=postgres) as small, site("history", 20_000, postgres=postgres) as large:
             yield asyncio.run(pages(*small))
             yield asyncio.run(growth(small, large))
+    yield from neighbour(parts, postgres, small, checkout)
     if "rules" in parts:
         from tests.bench import odds
 
@@ -195,16 +209,22 @@ def measure(parts, postgres):
 
 
 def main():
-    every_part = ["table", "hall", "history", "rules"]
+    every_part = ["table", "hall", "history", "neighbour", "rules"]
+    neighbour_parts = [f"neighbour-{part}" for part in neighbours.PARTS]
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
     parser.add_argument("--postgres", action="store_true", help="use a throwaway PostgreSQL and two workers")
-    parser.add_argument("--only", action="append", choices=every_part)
+    parser.add_argument("--only", action="append", choices=every_part + neighbour_parts)
+    parser.add_argument("--small", action="store_true", help="shrink the neighbour's parts, to see that they work")
+    parser.add_argument("--checkout", type=Path, default=ROOT, help="run the neighbour's parts on another checkout")
     arguments, figures = parser.parse_args(), {}
-    for found in measure(arguments.only or every_part, arguments.postgres):
+    parts = arguments.only or every_part
+    if arguments.checkout != ROOT and not all(part.startswith("neighbour") for part in parts):
+        parser.error("--checkout is only for the neighbour's parts: add --only neighbour")
+    for found in measure(parts, arguments.postgres, arguments.small, arguments.checkout):
         for name, value in found.items():
             figures[name], target = round(value, 2), TARGETS.get(name)
             verdict = "" if not target else f"{'within' if value <= target else 'MISSES'} {target}"
-            print(f"{name:<20}{value:>8.2f}  {verdict}", flush=True)
+            print(f"{name:<24}{value:>8.2f}  {verdict}", flush=True)
     print(json.dumps(figures))
 
 
