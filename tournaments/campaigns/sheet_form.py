@@ -1,14 +1,18 @@
 """A knight's sheet as a form. It takes the spellings of a stat block, as an imported roster does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import HTML, Div, Fieldset, Layout
 from django import forms
+from django.utils.html import format_html
 
-from rules.sheet import Helm, LanceSkill, Sheet
+from rules.rulesets import RULESETS
+from rules.sheet import SHEET_FIELDS, Sheet
+from rules.sheet_field import SheetField
 from rules.tempers import Temper
 from tournaments.campaigns import spellings
 from tournaments.campaigns.generation import usual_hit_points
@@ -17,8 +21,8 @@ from tournaments.core.fields import NameField
 from tournaments.core.stale_forms import SHOWN, EditForm
 
 USUAL = Sheet(name="")
-HELMS = [(Helm.PROTECTIVE, "Protective"), (Helm.FRAGILE, "Fragile"), (Helm.NONE, "None")]
-SKILLS = [(LanceSkill.NONE, "None"), (LanceSkill.PROFICIENT, "Proficient"), (LanceSkill.SPECIALIZED, "Specialised")]
+# Each of these is typed in another's box, as in 38/46 and 18/76.
+_WRITTEN_WITH_ANOTHER = ("hp", "max_hp", "exceptional")
 TEMPERS = [
     (Temper.SQUIRE, "A squire: picks at random"),
     (Temper.HABIT, "Of habit: has a favourite"),
@@ -56,6 +60,19 @@ def _choice_field(choices: list[Any], usual: StrEnum, **options: Any) -> forms.T
     )
 
 
+def _field_for(figure: SheetField) -> forms.Field:
+    words: dict[str, Any] = {"label": figure.label, "help_text": figure.hint}
+    if figure.is_flag:
+        return forms.BooleanField(required=False, initial=figure.default, **words)
+    if figure.choices:
+        return _choice_field(
+            [(value, word.capitalize()) for value, word in figure.choices.items()], figure.default, **words
+        )
+    digits = bool(figure.limits and figure.limits[0] >= 0)
+    hint = "none" if figure.is_signed and not figure.default else figure.default
+    return SpeltField(partial(spellings.read_field, figure), hint, digits=digits, **words)
+
+
 class SheetForm(EditForm):
     """Once valid, `sheet` holds the knight's sheet. Only a DM's form has `played_by` and `temper`."""
 
@@ -68,32 +85,14 @@ class SheetForm(EditForm):
         PlayedBy.choices, PlayedBy.PLAYER, help_text="Only a player's knight can be claimed, or read by the players."
     )
     temper = _choice_field(TEMPERS, Temper.SQUIRE, help_text="How the site picks for this knight.")
-
-    constitution = SpeltField(
-        spellings.read_constitution, USUAL.constitution, digits=True, help_text="Keeps the wounded conscious."
-    )
-    helm = _choice_field(HELMS, USUAL.helm, help_text="A fragile one stops a single blow.")
-    lance_bonus = SpeltField(spellings.read_magic, "none", label="Magic lance", help_text="Its plus, such as +1.")
-    shield_bonus = SpeltField(spellings.read_magic, "none", label="Magic shield", help_text="Its plus, such as +2.")
-
-    strength = SpeltField(spellings.read_strength, USUAL.strength, help_text="As on a sheet: 16, or 18/76.")
-    dexterity = SpeltField(spellings.read_dexterity, USUAL.dexterity, digits=True, help_text="Keeps you in the saddle.")
-    armor_class = SpeltField(
-        spellings.read_armour_class,
-        USUAL.armor_class,
-        label="Armour class",
-        help_text="With shield and magic, but without Dexterity.",
-    )
-    lance_skill = _choice_field(SKILLS, USUAL.lance_skill, help_text="Only fighters usually specialise.")
-    warrior = forms.BooleanField(
-        required=False,
-        initial=USUAL.warrior,
-        label="A warrior",
-        help_text="A fighter, paladin, ranger, cavalier or barbarian.",
-    )
+    strength = SpeltField(spellings.read_strength, USUAL.strength, help_text=SHEET_FIELDS["strength"].hint)
 
     def __init__(self, data: Mapping[str, Any] | None, knight: Knight | None, as_dm: bool) -> None:
         super().__init__(data, initial=_as_written(knight) if knight else None)
+        for name, figure in SHEET_FIELDS.items():
+            if name not in (*self.fields, *_WRITTEN_WITH_ANOTHER):
+                self.fields[name] = _field_for(figure)
+        self.fields["warrior"].label = "A warrior"
         if not as_dm:
             del self.fields["played_by"], self.fields["temper"]
         self.helper = FormHelper()
@@ -103,17 +102,33 @@ class SheetForm(EditForm):
             *([SHOWN] if knight else []),
             Div("level", "hit_points", css_class="field-grid"),
             *(["played_by", "temper"] if as_dm else []),
-            Fieldset(
-                "For Chainmail Revisited",
-                Div("constitution", "helm", "lance_bonus", "shield_bonus", css_class="field-grid"),
-            ),
-            Fieldset(
-                "For Birthright",
-                Div("strength", "dexterity", "armor_class", "lance_skill", css_class="field-grid"),
-                HTML(ARMOUR_GUIDE),
-                "warrior",
-            ),
+            *self._sections(),
         )
+
+    def _sections(self) -> Iterator[object]:
+        """Each figure under the first ruleset that reads it, and then each house rule in a fold."""
+        sections: dict[str, list[SheetField]] = {}
+        for name, figure in SHEET_FIELDS.items():
+            if name in self.fields and name != "level":
+                readers = (f"For {kind.title}" for kind in RULESETS.values() if name in kind.sheet_fields)
+                sections.setdefault(figure.house_rule or next(readers, "Other figures"), []).append(figure)
+        for title, figures in sections.items():
+            names = [figure.name for figure in figures]
+            boxes = [
+                Div(*(name for name in names if not SHEET_FIELDS[name].is_flag), css_class="field-grid"),
+                *([HTML(ARMOUR_GUIDE)] if "armor_class" in names else []),
+                *(name for name in names if SHEET_FIELDS[name].is_flag),
+            ]
+            if not figures[0].house_rule:
+                yield Fieldset(title, *boxes)
+                continue
+            in_use = any(
+                value not in (None, "", each.default)
+                for each in figures
+                for value in (self[each.name].data, self[each.name].initial)
+            )
+            yield HTML(format_html('<details class="fold" {}><summary>{}</summary>', "open" * in_use, title))
+            yield from (*boxes, HTML("</details>"))
 
     def clean(self) -> None:
         if self.errors:
@@ -147,11 +162,11 @@ class LockedSheetForm(SheetForm):
 
 def _as_written(knight: Knight) -> dict[str, Any]:
     sheet = knight.sheet
-    return sheet.to_data() | {
+    signed = {name: getattr(sheet, name) for name, figure in SHEET_FIELDS.items() if figure.is_signed}
+    return sheet.values() | {
+        **{name: f"{bonus:+}" if bonus else "" for name, bonus in signed.items()},
         "hit_points": spellings.write_hit_points(sheet),
         "strength": spellings.write_strength(sheet),
-        "lance_bonus": f"{sheet.lance_bonus:+}" if sheet.lance_bonus else "",
-        "shield_bonus": f"{sheet.shield_bonus:+}" if sheet.shield_bonus else "",
         "played_by": knight.played_by,
         "temper": knight.temper,
     }

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from rules.sheet import RANGES, Helm, LanceSkill, Sheet
+from rules.sheet_field import SheetField, Spelling
 from tournaments.campaigns.character_classes import CharacterClass, classes_in, without_remarks
 
 Meaning = TypeVar("Meaning")
@@ -88,6 +89,24 @@ def is_blank(text: str) -> bool:
     return _tidy(text).strip("-") in ("", "n/a")
 
 
+def read_field(field: SheetField, text: str) -> Any:
+    """A field that has a box or a cell to itself."""
+    if field.name in _OWN_READERS:
+        return _OWN_READERS[field.name](text)
+    if field.is_flag:
+        return read_yes_or_no(text)
+    if field.choices:
+        meanings = {re.sub(r"[ .-]", "", word.casefold()): value for value, word in field.choices.items()}
+        return _choice(text, meanings, field.label.lower(), " or ".join(field.choices.values()))
+    if field.spelling == Spelling.SCORE:
+        return _score(text, field.name, field.label, "14")[0]
+    if field.spelling == Spelling.MAGIC:
+        return read_magic(text, field.name)
+    if not (match := re.fullmatch(_WHOLE, re.sub(r"^(?:none|no)$", "0", _figures(text).replace("+ ", "+")))):
+        raise _unreadable(text, field.label.lower(), "+1 or -2" if field.is_signed else str(field.default))
+    return _within(int(match[1]), field.name, field.label, text)
+
+
 def read_class(text: str) -> CharacterClass:
     tidy = without_remarks(_tidy(text))
     if re.search(r"\d[.,:-]\d|(?<![\w])-\d|\d{4}", tidy) or re.fullmatch(rf"[\d\W]+{_MONTH}|{_MONTH}[\d\W]+", tidy):
@@ -128,14 +147,6 @@ def read_percentile(text: str) -> int:
             f"Exceptional Strength runs from 18/01 to 18/00, with two digits: “{text}” is not one of those."
         )
     return int(digits) or 100
-
-
-def read_dexterity(text: str) -> int:
-    return _score(text, "dexterity", "Dexterity", "14")[0]
-
-
-def read_constitution(text: str) -> int:
-    return _score(text, "constitution", "Constitution", "14")[0]
 
 
 def read_hit_points(text: str) -> HitPoints:
@@ -189,7 +200,7 @@ def armour_class_figures(text: str) -> list[int]:
     return [first]
 
 
-def read_magic(text: str) -> int:
+def read_magic(text: str, field: str = "lance_bonus") -> int:
     tidy = _tidy(text).replace("+ ", "+")
     # In "lance (+2, flaming)" the brackets hold the figure itself.
     if re.search(r"\d", plain := _figures(tidy)) or not re.search(r"\d", tidy):
@@ -199,7 +210,7 @@ def read_magic(text: str) -> int:
     match = _MAGIC.fullmatch(tidy)
     if not match or _DATE_OR_TIME.fullmatch(tidy):
         raise _unreadable(text, "a magic bonus", "+2, or nothing for ordinary gear")
-    return _within(int(match[1]), "lance_bonus", "A magic bonus", text)
+    return _within(int(match[1]), field, "A magic bonus", text)
 
 
 def read_skill(text: str) -> LanceSkill:
@@ -212,6 +223,18 @@ def read_helm(text: str) -> Helm:
 
 def read_yes_or_no(text: str) -> bool:
     return _choice(text, _YES_OR_NO, "an answer", "yes or no")
+
+
+_OWN_READERS: dict[str, Callable[[str], object]] = {
+    "armor_class": read_armour_class,
+    "helm": read_helm,
+    "lance_skill": read_skill,
+}
+
+
+def write_field(field: SheetField, sheet: Sheet) -> str | int:
+    value: int = getattr(sheet, field.name)
+    return ("yes" if value else "no") if field.is_flag else field.choices.get(value, value)
 
 
 def write_strength(sheet: Sheet) -> str | int:

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 from django.template.loader import render_to_string
 
-from rules.sheet import Sheet
+from rules.sheet import SHEET_FIELDS, Sheet
+from rules.sheet_field import SheetField
 from rules.tempers import Temper
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
-from tournaments.campaigns.sheet_form import HELMS, SKILLS, TEMPERS
-from tournaments.campaigns.spellings import write_strength
+from tournaments.campaigns.sheet_form import TEMPERS
+from tournaments.campaigns.spellings import write_field, write_strength
 from tournaments.chronicle.fame import known_knights
 from tournaments.core.live import Moment, Region
 
@@ -39,16 +40,23 @@ class Portrait(Region):
 
 
 def _figures(sheet: Sheet) -> dict[str, object]:
-    return {
+    leading = {
         "Level": sheet.level,
         "Hit points": f"{sheet.hp}/{sheet.max_hp}",
         "Armour class": sheet.armor_class,
         "Strength": write_strength(sheet),
         "Dexterity": sheet.dexterity,
-        "Constitution": sheet.constitution,
-        "Lance": f"{sheet.lance_bonus:+}" if sheet.lance_bonus else "Plain",
-        "Shield": f"{sheet.shield_bonus:+}" if sheet.shield_bonus else "Plain",
-        "Helm": dict(HELMS)[sheet.helm],
-        "Lance skill": dict(SKILLS)[sheet.lance_skill],
-        "Warrior": "Yes" if sheet.warrior else "No",
     }
+    shown = ("level", "hp", "max_hp", "armor_class", "strength", "exceptional", "dexterity")
+    rest = [
+        each for each in SHEET_FIELDS.values() if not (each.name in shown or each.is_idle(getattr(sheet, each.name)))
+    ]
+    rest.sort(key=lambda field: (field.house_rule, field.is_flag))
+    return leading | {field.short_label or field.label: _in_words(field, sheet) for field in rest}
+
+
+def _in_words(field: SheetField, sheet: Sheet) -> str:
+    value = write_field(field, sheet)
+    if field.is_signed:
+        return f"{value:+}" if value else "Plain"
+    return str(value).capitalize()

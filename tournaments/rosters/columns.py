@@ -5,60 +5,65 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
-from rules.sheet import LanceSkill
+from rules.sheet import SHEET_FIELDS
 from tournaments.campaigns.models import Knight, PlayedBy
-from tournaments.campaigns.spellings import is_blank, write_hit_points, write_strength
+from tournaments.campaigns.spellings import is_blank, write_field, write_hit_points, write_strength
 from tournaments.core.names import tidy_name
 from tournaments.heraldry.arms import Arms
 
+# These may share a cell, or depend on another, so `rows` reads each in a way of its own.
+_IRREGULAR = ("level", "hp", "max_hp", "strength", "exceptional", "armor_class")
+_REGULAR = {field.label: field for field in SHEET_FIELDS.values() if field.name not in _IRREGULAR}
+
 
 class Column(StrEnum):
+    """Those named here are in the preview's order. Any other field of the sheet gets a column after them."""
+
     NAME = "Name"
     CLASS = "Class"
-    WARRIOR = "Warrior"
+    WARRIOR = SHEET_FIELDS["warrior"].label
     LEVEL = "Level"
     HIT_POINTS = "Hit points"
     CURRENT_HP = "Current HP"
     MAX_HP = "Max HP"
     STRENGTH = "Strength"
     EXCEPTIONAL = "Exceptional"
-    DEXTERITY = "Dexterity"
-    CONSTITUTION = "Constitution"
+    DEXTERITY = SHEET_FIELDS["dexterity"].label
+    CONSTITUTION = SHEET_FIELDS["constitution"].label
     ARMOUR_CLASS = "Armour class"
     # An export uses this heading, so that Dexterity is not taken out of it a second time.
     BARE_ARMOUR_CLASS = "AC without Dex"
-    SKILL = "Lance skill"
-    LANCE = "Magic lance"
-    SHIELD = "Magic shield"
-    HELM = "Helm"
+    SKILL = SHEET_FIELDS["lance_skill"].label
+    LANCE = SHEET_FIELDS["lance_bonus"].label
+    SHIELD = SHEET_FIELDS["shield_bonus"].label
+    HELM = SHEET_FIELDS["helm"].label
     ARMS = "Arms"
     PLAYED_BY = "Played by"
     TEMPER = "Temper"
+    # An enum's body is the only place where members can be added. A label named above becomes an alias.
+    vars().update({f"FIELD_{field.name.upper()}": label for label, field in _REGULAR.items()})
 
 
+# The columns that hold one field of the sheet, just as it is described.
+PLAIN = {Column(label): field for label, field in _REGULAR.items()}
+PLAIN[Column.BARE_ARMOUR_CLASS] = SHEET_FIELDS["armor_class"]
 # The fields of a knight that each column shows.
-FIELDS = {
+FIELDS: dict[Column, tuple[str, ...]] = {
+    **{column: (field.name,) for column, field in PLAIN.items()},
     Column.NAME: ("name",),
     Column.CLASS: ("warrior",),
-    Column.WARRIOR: ("warrior",),
     Column.LEVEL: ("level",),
     Column.HIT_POINTS: ("hp", "max_hp"),
     Column.CURRENT_HP: ("hp",),
     Column.MAX_HP: ("max_hp",),
     Column.STRENGTH: ("strength", "exceptional"),
     Column.EXCEPTIONAL: ("exceptional",),
-    Column.DEXTERITY: ("dexterity",),
-    Column.CONSTITUTION: ("constitution",),
     Column.ARMOUR_CLASS: ("armor_class",),
-    Column.BARE_ARMOUR_CLASS: ("armor_class",),
-    Column.SKILL: ("lance_skill",),
-    Column.LANCE: ("lance_bonus",),
-    Column.SHIELD: ("shield_bonus",),
-    Column.HELM: ("helm",),
     Column.ARMS: ("arms",),
     Column.PLAYED_BY: ("played_by",),
     Column.TEMPER: ("temper",),
 }
+# Every export has these, and is known by them.
 # Hit points take two columns, because a spreadsheet would make a date of 9/12.
 EXPORTED = (
     *(Column.NAME, Column.CLASS, Column.LEVEL, Column.CURRENT_HP, Column.MAX_HP),
@@ -68,21 +73,14 @@ EXPORTED = (
 _OTHER_HEADINGS = {
     Column.NAME: "knight, knights, knight name, knight's name, character, character name, PC, NPC, entrant, rider",
     Column.CLASS: "classes, cls, character class, class/level, class/lvl, class and level, level/class, race/class",
-    Column.WARRIOR: "is warrior",
     Column.LEVEL: "levels, lvl, lev, lv, character level",
     Column.HIT_POINTS: "HP, HPs, hits, hit pts, HP cur/max, HP current/max",
     Column.CURRENT_HP: "HP current, cur HP, HP cur, HP now, HP left, current hit points, hit points current",
     Column.MAX_HP: "HP max, maximum HP, full HP, total HP, max hit points, maximum hit points, hit points max",
     Column.STRENGTH: "str",
     Column.EXCEPTIONAL: "exceptional Strength, exceptional Str, exc Str, ex Str, percentile, Str %, Strength %",
-    Column.DEXTERITY: "dex",
-    Column.CONSTITUTION: "con",
     Column.ARMOUR_CLASS: "AC, armor class",
     Column.BARE_ARMOUR_CLASS: "AC no Dex, armour class without Dexterity, armor class without Dexterity",
-    Column.SKILL: "skill, proficiency, lance proficiency, lance prof",
-    Column.LANCE: "lance, lance bonus, lance plus, lance magic",
-    Column.SHIELD: "shield, shield bonus, shield plus, shield magic",
-    Column.HELM: "helmet",
     Column.ARMS: "blazon, coat of arms, heraldry",
 }
 # These give way to a column that has one of the headings above.
@@ -117,7 +115,8 @@ def _by_key(table: Mapping[Column, str]) -> dict[str, Column]:
     return {_key(heading): column for column, headings in table.items() for heading in headings.split(",")}
 
 
-_BY_HEADING = {_key(column): column for column in Column} | _by_key(_OTHER_HEADINGS)
+_DESCRIBED_HEADINGS = {column: field.headings for column, field in PLAIN.items() if field.headings}
+_BY_HEADING = {_key(column): column for column in Column} | _by_key(_OTHER_HEADINGS) | _by_key(_DESCRIBED_HEADINGS)
 _BY_ANY_HEADING = _by_key(_LOOSE_HEADINGS) | _BY_HEADING
 _BY_INITIAL, _BY_INITIAL_OVER_WORDS = _by_key(_INITIALS), _by_key(_INITIALS_OVER_WORDS)
 
@@ -143,26 +142,31 @@ def column_with_initial(heading: str, cells: Iterable[str]) -> Column | None:
     return over_figures if 2 * sum(figures) >= len(figures) else over_words
 
 
+def columns_to_export(knights: Iterable[Knight]) -> list[Column]:
+    """Beside the usual ones, any in which some knight differs from the default."""
+    sheets = [knight.sheet for knight in knights]
+    shown = {name for column in EXPORTED for name in FIELDS[column]}
+    used = [
+        column
+        for column, field in PLAIN.items()
+        if field.name not in shown and any(getattr(sheet, field.name) != field.default for sheet in sheets)
+    ]
+    return [*EXPORTED, *used]
+
+
 def written(knight: Knight) -> dict[Column, str | int]:
     sheet = knight.sheet
     return {
+        **{column: write_field(field, sheet) for column, field in PLAIN.items()},
         Column.NAME: tidy_name(sheet.name),
         Column.CLASS: "warrior" if sheet.warrior else "non-warrior",
-        Column.WARRIOR: "yes" if sheet.warrior else "no",
         Column.LEVEL: sheet.level,
         Column.HIT_POINTS: write_hit_points(sheet),
         Column.CURRENT_HP: sheet.hp,
         Column.MAX_HP: sheet.max_hp,
         Column.STRENGTH: write_strength(sheet),
         Column.EXCEPTIONAL: sheet.exceptional or "none",
-        Column.DEXTERITY: sheet.dexterity,
-        Column.CONSTITUTION: sheet.constitution,
         Column.ARMOUR_CLASS: sheet.armor_class,
-        Column.BARE_ARMOUR_CLASS: sheet.armor_class,
-        Column.SKILL: "specialised" if sheet.lance_skill == LanceSkill.SPECIALIZED else sheet.lance_skill.value,
-        Column.LANCE: sheet.lance_bonus,
-        Column.SHIELD: sheet.shield_bonus,
-        Column.HELM: sheet.helm.value,
         Column.ARMS: Arms.from_code(knight.arms).blazon if knight.arms else "",
         Column.PLAYED_BY: "DM" if knight.played_by == PlayedBy.DM else str(knight.played_by),
         Column.TEMPER: str(knight.temper),

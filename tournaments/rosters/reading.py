@@ -115,7 +115,7 @@ class Entry:
         return {field: self._stored[field] for field in ("hp", "max_hp")}
 
     def _apply(self, changes: dict[str, Any]) -> None:
-        figures = self.knight.figures | {"name": self.knight.name}
+        figures = self.knight.sheet.values()
         for field, value in changes.items():
             if field in figures:
                 figures[field] = value

@@ -1,6 +1,7 @@
 """What one row of a table says, with the doubt or fault at any of its cells. It knows nothing of the roster."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from rules.sheet import LanceSkill
@@ -10,7 +11,7 @@ from tournaments.campaigns.character_classes import CharacterClass
 from tournaments.campaigns.models import PlayedBy
 from tournaments.campaigns.spellings import Unreadable
 from tournaments.heraldry.arms import Arms
-from tournaments.rosters.columns import FIELDS, Column
+from tournaments.rosters.columns import FIELDS, PLAIN, Column
 
 Meaning = TypeVar("Meaning")
 
@@ -25,18 +26,11 @@ def _read_temper(text: str) -> Temper:
 
 
 _PLAIN_COLUMNS: dict[Column, Callable[[str], object]] = {
-    Column.WARRIOR: spellings.read_yes_or_no,
-    Column.DEXTERITY: spellings.read_dexterity,
-    Column.CONSTITUTION: spellings.read_constitution,
-    Column.BARE_ARMOUR_CLASS: spellings.read_armour_class,
-    Column.SKILL: spellings.read_skill,
-    Column.LANCE: spellings.read_magic,
-    Column.SHIELD: spellings.read_magic,
-    Column.HELM: spellings.read_helm,
+    **{column: partial(spellings.read_field, field) for column, field in PLAIN.items()},
     Column.TEMPER: _read_temper,
 }
 # In these columns an empty cell says "none". In any other it says nothing.
-_NONE_WHEN_BLANK = {Column.SKILL: LanceSkill.NONE, Column.LANCE: 0, Column.SHIELD: 0}
+_NONE_WHEN_BLANK = {Column.SKILL: LanceSkill.NONE} | {column: 0 for column, field in PLAIN.items() if field.is_signed}
 
 
 class Row:

@@ -13,7 +13,7 @@ from tournaments.core.refusals import Refused, cleaned
 from tournaments.core.responses import download
 from tournaments.rosters import exporting
 from tournaments.rosters.choices import Choices, counts_upward, remembered
-from tournaments.rosters.columns import EXPORTED, Column
+from tournaments.rosters.columns import Column, columns_to_export
 from tournaments.rosters.forms import ConfirmForm, SourceForm
 from tournaments.rosters.importing import import_roster
 from tournaments.rosters.layout import Table
@@ -66,7 +66,8 @@ def _preview(
 
 @for_dms
 def export(request: HttpRequest, viewer: Viewer, extension: str) -> HttpResponse:
-    return _download(viewer.campaign.knights.on_roster(), EXPORTED, f"{viewer.campaign} knights", extension)
+    knights = list(viewer.campaign.knights.on_roster())
+    return _download(knights, columns_to_export(knights), f"{viewer.campaign} knights", extension)
 
 
 @for_dms

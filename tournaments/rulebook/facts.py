@@ -8,7 +8,8 @@ from typing import Any
 from rules import birthright, chainmail, revisited
 from rules.picks import ALL_PICKS, POSITIONS_ALLOWED, Aim, Position
 from rules.ruleset import Ruleset
-from rules.sheet import RANGES, Helm, LanceSkill, Sheet
+from rules.sheet import RANGES, SHEET_FIELDS, Sheet
+from rules.sheet_field import SheetField
 from rules.state import Side
 from tournaments.bouts.picking import PLAIN_WORDS, postures
 from tournaments.bouts.rules_form import OPTION_WORDS
@@ -16,21 +17,8 @@ from tournaments.rulebook.tables import Cell, Grid, Strip, bands, minus, signed,
 
 D100 = range(1, 101)
 PLAIN_KNIGHT = Sheet("A knight")
-FIGURE_WORDS = {
-    "level": "Level",
-    "max_hp": "Full hit points",
-    "hp": "Hit points now",
-    "constitution": "Constitution",
-    "lance_bonus": "Lance bonus",
-    "shield_bonus": "Shield bonus",
-    "helm": "Helm",
-    "warrior": "Warrior",
-    "strength": "Strength",
-    "exceptional": "Exceptional Strength",
-    "dexterity": "Dexterity",
-    "armor_class": "Armour class",
-    "lance_skill": "Skill with the lance",
-}
+# Where the text of the rules has its own term for a field.
+RULES_TERMS = {"lance_bonus": "Lance bonus", "shield_bonus": "Shield bonus", "lance_skill": "Skill with the lance"}
 RESULT_WORDS = {
     "M": "A miss",
     "G": "A glancing blow",
@@ -52,13 +40,18 @@ def _range(low: int, high: int) -> str:
 
 def _figures(ruleset: Ruleset) -> list[tuple[str, ...]]:
     """Each figure that the ruleset reads, with its values and its default."""
-    known = {name: (_range(*limits), minus(getattr(PLAIN_KNIGHT, name))) for name, limits in RANGES.items()} | {
-        "hp": ("1 to full", "full"),
-        "helm": (", ".join(Helm), PLAIN_KNIGHT.helm.value),
-        "warrior": ("yes, no", "yes" if PLAIN_KNIGHT.warrior else "no"),
-        "lance_skill": (", ".join(LanceSkill), PLAIN_KNIGHT.lance_skill.value),
-    }
-    return [(FIGURE_WORDS[name], *known[name]) for name in ruleset.sheet_fields]
+    read = [SHEET_FIELDS[name] for name in ruleset.sheet_fields]
+    return [(RULES_TERMS.get(field.name, field.label), *_values_and_default(field)) for field in read]
+
+
+def _values_and_default(field: SheetField) -> tuple[str, str]:
+    if field.name == "hp":
+        return "1 to full", "full"
+    if field.limits:
+        return _range(*field.limits), minus(field.default)
+    if field.is_flag:
+        return "yes, no", "yes" if field.default else "no"
+    return ", ".join(field.choices), field.default.value
 
 
 def _options(ruleset: Ruleset) -> dict[str, dict[str, str]]:

@@ -1,9 +1,11 @@
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.sheet import SHEET_FIELDS
 from tournaments.campaigns import spellings
 from tournaments.campaigns.spellings import Unreadable, read_class, read_level
 
@@ -25,7 +27,7 @@ READINGS = {
         **dict.fromkeys(["13 +1", "13+1", "13, +1", "+1 (13)", "13 (mod +1)", "１３"], (13, 0)),
         "18/00 (gauntlets)": (18, 100),
     },
-    spellings.read_dexterity: {"06": 6, "17/00": 17, "8 (−1)": 8, "10 (0)": 10},
+    partial(spellings.read_field, SHEET_FIELDS["dexterity"]): {"06": 6, "17/00": 17, "8 (−1)": 8, "10 (0)": 10},
     spellings.read_hit_points: {
         **dict.fromkeys(["9", "9 (hurt)", "9 hp", "9hp", "9, poisoned", "9 - hurt", "9?", "9 (2d8)"], (9, None)),
         **dict.fromkeys(["38/46", "38 of 46", "38/46 (hurt)", "38 (max 46)", "46 (now 38)", "38 (46)"], (38, 46)),
