@@ -7,7 +7,7 @@ from rules import events as ev
 from rules.dice import Dice, Die
 from rules.picks import Pick
 from rules.ruleset import Ruleset, judged_by_falls
-from rules.sheet import LanceSkill, Sheet
+from rules.sheet import LanceSkill, Sheet, net_edge
 from rules.state import BoutState, Condition, KnightState, Side
 
 SKILL = {LanceSkill.NONE: 0, LanceSkill.PROFICIENT: 1, LanceSkill.SPECIALIZED: 2}
@@ -30,9 +30,9 @@ def initiative(side: Side, own: Sheet, opponent: Sheet, die: int) -> ev.Initiati
     return ev.Initiative(side, die, level, opposing, skill, die + level - opposing + skill)
 
 
-def attack(side: Side, attacker: Sheet, die: int) -> ev.Attack:
+def attack(side: Side, attacker: Sheet, die: int, edge: int = 0) -> ev.Attack:
     skill = SKILL[attacker.lance_skill]
-    return ev.Attack(side, die, attacker.strength, skill, die + skill, die <= attacker.strength)
+    return ev.Attack(side, die, attacker.strength, skill, die + skill + edge, die <= attacker.strength, edge)
 
 
 def unhorses(blow: ev.Attack, answer: ev.Defence) -> bool:
@@ -48,7 +48,7 @@ class Birthright(Ruleset):
     has_picks = False
     sheet_fields = (
         *("level", "max_hp", "hp", "warrior", "strength", "exceptional"),
-        *("dexterity", "armor_class", "lance_skill"),
+        *("dexterity", "armor_class", "lance_skill", "attack_edge", "seat_edge"),
     )
     deciding_dice = ("initiative", "strength", "dexterity")
 
@@ -81,7 +81,8 @@ class Birthright(Ruleset):
     def _attack_unhorses(self, state: BoutState, side: Side, dice: Dice, events: list[ev.Event]) -> bool:
         attacker, defender = state[side].sheet, state[side.other].sheet
         strength, dexterity = dice.roll_together(Die(side, "strength", 20), Die(side.other, "dexterity", 20))
-        blow, answer = attack(side, attacker, strength), self.defence(side.other, defender, attacker, dexterity)
+        blow = attack(side, attacker, strength, net_edge(attacker, defender))
+        answer = self.defence(side.other, defender, attacker, dexterity)
         events += [blow, answer]
         if unhorses(blow, answer):
             events.append(ev.Unhorsed(side.other))

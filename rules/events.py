@@ -37,6 +37,11 @@ class Picked(Event, kind="picked"):
     position: int
 
 
+def edge_on(edge: int, face: int) -> int:
+    """What a net edge adds to a strike. On a natural 20 one below 0 counts as 0, so that every bout can end."""
+    return max(edge, 0) if face == 20 else edge
+
+
 @dataclass(frozen=True)
 class Strike(Event, kind="strike"):
     """A blow under Chainmail Revisited. `needs` is the least total for each result; `result` is M for a miss."""
@@ -51,6 +56,12 @@ class Strike(Event, kind="strike"):
     total: int
     needs: dict[str, int]
     result: str
+    # The net edge, whether or not it counted for this die.
+    edge: int = 0
+
+    def total_on(self, face: int) -> int:
+        """What the total would be, had the die shown this face."""
+        return self.base + self.lance - self.shield + edge_on(self.edge, face) + face
 
 
 @dataclass(frozen=True)
@@ -81,6 +92,7 @@ class Attack(Event, kind="attack"):
     skill: int
     score: int
     succeeded: bool
+    edge: int = 0
 
 
 @dataclass(frozen=True)

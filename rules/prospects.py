@@ -43,7 +43,7 @@ def prospects(ruleset: Ruleset, attacker: Sheet, defender: Sheet) -> dict[Aim, d
 def blows(ruleset: Ruleset, attacker: Sheet, defender: Sheet) -> dict[tuple[Aim, Position], Counter[Blow]]:
     """For each aim against each position, how many of the equally likely rolls give each kind of blow."""
     if isinstance(ruleset, Revisited):
-        return _rolled_blows(attacker, defender)
+        return _rolled_blows(ruleset.with_abilities(attacker), ruleset.with_abilities(defender))
     if isinstance(ruleset, Chainmail):
         return {
             (aim, against): Counter([Blow("U" in letters, "H" in letters, "B" in letters)])

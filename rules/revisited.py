@@ -9,7 +9,7 @@ from rules import events as ev
 from rules.dice import Dice
 from rules.picks import Aim, Pick, Position
 from rules.ruleset import Ruleset, judged_by_falls
-from rules.sheet import Helm, Sheet
+from rules.sheet import Helm, Sheet, net_edge
 from rules.state import BoutState, Condition, KnightState, Side
 
 # fmt: off
@@ -34,6 +34,7 @@ LEAST_TOTALS = {
 }
 # fmt: on
 STARRED_CELL = (Aim.HELM, Position.STEADY_SEAT)
+LARGEST_MODIFIER = 4
 INJURED_ON = 10
 STRUCK_HELM_INJURY_BONUS = 20
 # The highest total of each band, and the percentage of full hit points that it costs. Higher totals kill.
@@ -44,11 +45,18 @@ SURVIVAL_CHANCES = {score: 25 + 5 * score for score in range(1, 14)} | {14: 92, 
 def strike(side: Side, attacker: Sheet, defender: Sheet, aim: Aim, against: Position, die: int) -> ev.Strike:
     base = BASE_NUMBERS[aim][against - 1]
     shield = defender.shield_bonus if aim != Aim.HELM or against == Position.SHIELD_HIGH else 0
-    total = base + attacker.lance_bonus - shield + die
     column = bisect_left(LEVEL_COLUMNS, attacker.level - defender.level)
     needs = {result: totals[column] for result, totals in LEAST_TOTALS.items()}
+    edge = net_edge(attacker, defender)
+    total = base + attacker.lance_bonus - shield + ev.edge_on(edge, die) + die
     result = next((result for result, least in needs.items() if total >= least), "M")
-    return ev.Strike(side, aim.value, against.value, base, attacker.lance_bonus, shield, die, total, needs, result)
+    return ev.Strike(
+        side, aim.value, against.value, base, attacker.lance_bonus, shield, die, total, needs, result, edge
+    )
+
+
+def ability_modifier(score: int) -> int:
+    return max(-LARGEST_MODIFIER, min((score - 10) // 2, LARGEST_MODIFIER))
 
 
 def lance_can_break(attacker: Sheet, defender: Sheet) -> bool:
@@ -72,13 +80,28 @@ class Revisited(Ruleset):
     key = "revisited"
     title = "Chainmail Revisited"
     credit = "Jon Pickens, The Dragon 17 (1978)"
-    sheet_fields = ("level", "max_hp", "hp", "constitution", "lance_bonus", "shield_bonus", "helm")
+    sheet_fields = (
+        "level",
+        "max_hp",
+        "hp",
+        "constitution",
+        "lance_bonus",
+        "shield_bonus",
+        "helm",
+        "attack_edge",
+        "seat_edge",
+    )
     deciding_dice = ("strike",)
 
     falls_to_lose: int = field(default=1, metadata={"range": (1, 9)})
     deadly: bool = True
     max_lance_damage: int = field(default=8, metadata={"range": (1, 99)})
     forced_seat: bool = False
+    abilities_count: bool = False
+
+    @property
+    def fields_read(self) -> tuple[str, ...]:
+        return self.sheet_fields + ("strength", "dexterity") * self.abilities_count
 
     @property
     def can_kill(self) -> bool:
@@ -87,12 +110,22 @@ class Revisited(Ruleset):
     def bloodless(self) -> Self:
         return replace(self, deadly=False)
 
+    def with_abilities(self, sheet: Sheet) -> Sheet:
+        """The sheet as a blow reads it: where abilities count, they are in its edges, which may then pass 5."""
+        if not self.abilities_count:
+            return sheet
+        return replace(
+            sheet,
+            attack_edge=sheet.attack_edge + ability_modifier(sheet.strength),
+            seat_edge=sheet.seat_edge + ability_modifier(sheet.dexterity),
+        )
+
     def _resolve(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice, events: list[ev.Event]) -> BoutState:
         faces = dice.roll_for_both("strike", 20)
         knights = {side: state[side].remounted() for side in Side}
         for side in Side:
             # Both blows land at the same moment, so each reads the sheets from before the ride.
-            attacker, defender = state[side].sheet, state[side.other].sheet
+            attacker, defender = (self.with_abilities(state[each].sheet) for each in (side, side.other))
             blow = strike(side, attacker, defender, picks[side].aim, picks[side.other].position, faces[side])
             events.append(blow)
             knights[side] = _after_dealing(knights[side], blow, lance_can_break(attacker, defender), events)

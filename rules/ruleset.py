@@ -46,6 +46,11 @@ class Ruleset(ABC):
         return dict(vars(self))
 
     @property
+    def fields_read(self) -> tuple[str, ...]:
+        """`sheet_fields`, and any that an option brings in."""
+        return self.sheet_fields
+
+    @property
     def can_kill(self) -> bool:
         return False
 

@@ -84,6 +84,28 @@ class Sheet:
             words={"specialized": "specialised"},
         ),
     ] = LanceSkill.NONE
+    attack_edge: Annotated[
+        int,
+        SheetField(
+            "Attack edge",
+            (-5, 5),
+            Spelling.BONUS,
+            hint="Added to each blow: a feat, or a blessing.",
+            boon=True,
+            house_rule="Edges, a house rule",
+        ),
+    ] = 0
+    seat_edge: Annotated[
+        int,
+        SheetField(
+            "Seat edge",
+            (-5, 5),
+            Spelling.BONUS,
+            hint="Taken from the foe's blows: a fine horse.",
+            boon=True,
+            house_rule="Edges, a house rule",
+        ),
+    ] = 0
 
     @classmethod
     def from_data(cls, data: object) -> Self:
@@ -121,3 +143,7 @@ SHEET_FIELDS: dict[str, SheetField] = {
     if key != "name"
 }
 RANGES = {key: figure.limits for key, figure in SHEET_FIELDS.items() if figure.limits}
+
+
+def net_edge(attacker: Sheet, defender: Sheet) -> int:
+    return attacker.attack_edge - defender.seat_edge

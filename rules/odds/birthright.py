@@ -13,7 +13,7 @@ from rules.birthright import Birthright, attack, initiative, unhorses
 from rules.dice import Dice
 from rules.events import DamageRoll
 from rules.odds.forecast import Array, Forecast, Risk, chance
-from rules.sheet import Sheet
+from rules.sheet import Sheet, net_edge
 from rules.state import BoutState, Side
 
 D10, D20 = range(1, 11), range(1, 21)
@@ -52,7 +52,7 @@ def _throws(modified_checks: bool, a: Sheet, b: Sheet) -> tuple[float, ...]:
 
 
 def _unhorsing(ruleset: Birthright, attacker: Sheet, defender: Sheet) -> float:
-    attacks = [attack(Side.A, attacker, die) for die in D20]
+    attacks = [attack(Side.A, attacker, die, net_edge(attacker, defender)) for die in D20]
     defences = [ruleset.defence(Side.B, defender, attacker, die) for die in D20]
     return sum(unhorses(*pair) for pair in product(attacks, defences)) / len(D20) ** 2
 

@@ -11,7 +11,7 @@ from rules.odds.simplex import best_mixes
 from rules.picks import ALL_PICKS, FORCED_PICKS, Aim, Pick, Position
 from rules.prospects import blows
 from rules.revisited import Revisited
-from rules.sheet import Sheet
+from rules.sheet import Sheet, net_edge
 
 # A knight comes out of a ride in one of 8 ways: unhorsed or not, helm struck or not, own lance broken or not.
 FATES = 8
@@ -84,14 +84,15 @@ def _games(fates: Array, worth: Array) -> Array:
 
 def _blows(attacker: Sheet, defender: Sheet, own: tuple[Pick, ...], theirs: tuple[Pick, ...]) -> Array:
     """[own pick, their pick, unhorses x strikes the helm, breaks the lance]"""
-    table = _blow_table(attacker.level - defender.level, attacker.lance_bonus, defender.shield_bonus)
+    levels_up = attacker.level - defender.level
+    table = _blow_table(levels_up, attacker.lance_bonus, defender.shield_bonus, net_edge(attacker, defender))
     aims = list(Aim)
     return table[np.ix_([aims.index(pick.aim) for pick in own], [pick.position - 1 for pick in theirs])]
 
 
 @lru_cache(maxsize=512)
-def _blow_table(levels_up: int, lance_bonus: int, shield_bonus: int) -> Array:
-    attacker = Sheet("", level=max(levels_up, 0), lance_bonus=lance_bonus)
+def _blow_table(levels_up: int, lance_bonus: int, shield_bonus: int, edge: int) -> Array:
+    attacker = Sheet("", level=max(levels_up, 0), lance_bonus=lance_bonus, attack_edge=edge)
     defender = Sheet("", level=max(-levels_up, 0), shield_bonus=shield_bonus)
     table = np.zeros((len(Aim) * len(Position), 4, 2))
     for cell, ways in zip(table, blows(Revisited(), attacker, defender).values(), strict=True):

@@ -16,6 +16,10 @@ from rules.sheet import Helm, Sheet
 HELM_BLOWS = {False: {0.02: 1.0, 0.3: 0.5, 1.0: 0.2}, True: {0.02: 1.0, 0.4: 1.0, 1.5: 1.0, 5.0: 0.5}}
 # The share of blows to the helm that also unhorse.
 UNHORSING = 0.1
+# Up to this chance that a fall is shared, a run of shared falls is too rare to need curves of its own.
+FEW_TIES = 0.35
+# The runs of shared falls that get a curve double in length, this many times. Hardly anybody outlasts 128 falls.
+DOUBLINGS = 8
 MOST_RUNGS = 12
 FINE_ENOUGH = 3e-4
 
@@ -23,12 +27,13 @@ FINE_ENOUGH = 3e-4
 class Ladder:
     """`rungs` is in order of usefulness, from the present hit points on. `errors[n]` is what n + 1 rungs leave out.
 
-    `caution` keeps a blend from leaning hard on differences too small to trust.
+    `caution` keeps a blend from leaning hard on differences too small to trust. `ties` is the rough chance that a
+    fall is shared, after which the knights ride on.
     """
 
-    def __init__(self, ruleset: Revisited, sheet: Sheet, helm: Helm, caution: float) -> None:
+    def __init__(self, ruleset: Revisited, sheet: Sheet, helm: Helm, caution: float, ties: float) -> None:
         self._caution = caution
-        losses = _losses(ruleset, sheet, helm)
+        losses = _losses(ruleset, sheet, helm, ties)
         # Rows are hit points less 1, and the present total is the origin, so that every blend adds up to 1.
         survival = losses.cumsum(axis=1).T / len(losses) ** 0.5
         self._curves = survival - survival[-1]
@@ -56,7 +61,7 @@ class Ladder:
         return blends
 
 
-def _losses(ruleset: Revisited, sheet: Sheet, helm: Helm) -> Array:
+def _losses(ruleset: Revisited, sheet: Sheet, helm: Helm, ties: float) -> Array:
     """[guess, hit points lost]: the chance of that loss, and of being conscious after it."""
 
     def wound(unhorsed: bool, helm_struck: bool) -> Array:
@@ -83,6 +88,11 @@ def _losses(ruleset: Revisited, sheet: Sheet, helm: Helm) -> Array:
         for _ in range(ruleset.falls_to_lose):
             losses.append(heed * loss)
             loss = _then(loss, step)
+        for doubling in range(DOUBLINGS if ties > FEW_TIES else 0):
+            if (chance := ties ** (2**doubling)) < FINE_ENOUGH:
+                break
+            losses.append(heed * chance * loss)
+            loss, step = _then(loss, step), _then(step, step)
     return np.array(losses)
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from functools import lru_cache
 from math import prod
+from statistics import fmean
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from rules.odds.forecast import Forecast, Risk, as_mix, chance
 from rules.odds.ladder import MOST_RUNGS
 from rules.odds.rider import Kit, Rider, ladders_by_helm, rungs_by_kit
 from rules.odds.table import Figure, RunawayError, Scores, Table
-from rules.revisited import LEVEL_COLUMNS, SURVIVAL_CHANCES, Revisited
-from rules.sheet import Sheet
+from rules.picks import Aim, Position
+from rules.revisited import LEVEL_COLUMNS, SURVIVAL_CHANCES, Revisited, strike
+from rules.sheet import Sheet, net_edge
 from rules.state import BoutState, Side
 
 # The size of the largest table, which bounds the time that any match-up can take.
@@ -27,7 +29,8 @@ def forecast(ruleset: Revisited, state: BoutState) -> Forecast:
     a, b = state.a, state.b
     # A tie at or past the last fall is one fall from the end, however long it has lasted.
     last = ruleset.falls_to_lose - 1
-    sheets = _essentials(a.sheet, b.sheet), _essentials(b.sheet, a.sheet)
+    sheet_a, sheet_b = ruleset.with_abilities(a.sheet), ruleset.with_abilities(b.sheet)
+    sheets = _essentials(sheet_a, sheet_b), _essentials(sheet_b, sheet_a)
     return _forecast(ruleset, *sheets, min(a.falls, last), min(b.falls, last), a.forced_seat, b.forced_seat)
 
 
@@ -44,6 +47,7 @@ def _essentials(sheet: Sheet, opponent: Sheet) -> Sheet:
         lance_bonus=sheet.lance_bonus,
         shield_bonus=sheet.shield_bonus,
         helm=sheet.helm,
+        attack_edge=net_edge(sheet, opponent),
     )
 
 
@@ -79,10 +83,20 @@ def _table(ruleset: Revisited, a: Sheet, b: Sheet) -> Table:
             caution *= 10
 
 
+def _ties(a: Sheet, b: Sheet) -> float:
+    """Roughly the chance that a ride with a fall has two, from a middling guess and a good one."""
+    cells = [(Aim.CHIEF_PALE, Position.STEADY_SEAT), (Aim.FESS_PALE, Position.STEADY_SEAT)]
+    by_a, by_b = (
+        fmean("U" in strike(Side.A, own, foe, *cell, die).result for cell in cells for die in range(1, 21))
+        for own, foe in ((a, b), (b, a))
+    )
+    return by_a * by_b / (by_a + by_b - by_a * by_b) if by_a else 0
+
+
 def _riders(ruleset: Revisited, a: Sheet, b: Sheet, caution: float) -> list[Rider]:
     """Both knights, with as many rungs as the largest table has room for."""
     pairs = {Side.A: (a, b), Side.B: (b, a)}
-    ladders = {side: ladders_by_helm(ruleset, own, caution) for side, (own, _) in pairs.items()}
+    ladders = {side: ladders_by_helm(ruleset, own, caution, _ties(a, b)) for side, (own, _) in pairs.items()}
     most = dict.fromkeys(Side, 2 * MOST_RUNGS)
 
     def loss(side: Side) -> float:

@@ -68,7 +68,7 @@ def _extreme() -> Iterator[MatchUp]:
     for forced, helm, lance, hp in product((False, True), (Helm.FRAGILE, Helm.NONE), (-5, 4), (90, 999)):
         knight = Sheet("", 1, hp, hp, constitution=18, lance_bonus=lance, shield_bonus=5, helm=helm)
         yield Revisited(falls_to_lose=9, forced_seat=forced), knight, replace(knight, level=5)
-    yield from (_gruelling(seed) for seed in range(12))
+    yield from (make(seed) for make in (_gruelling, _sharp) for seed in range(12))
 
 
 def _gruelling(seed: int) -> MatchUp:
@@ -94,11 +94,24 @@ def _gruelling(seed: int) -> MatchUp:
     return Revisited(falls, True, damage, forced_seat=random.random() < 0.85), knight(), knight()
 
 
+def _sharp(seed: int) -> MatchUp:
+    """Edges so keen that most falls are shared, and the bout goes on until wounds decide it."""
+    random = Random(seed)
+
+    def knight() -> Sheet:
+        hp, edges = random.randint(8, 130), {"attack_edge": random.randint(3, 5), "seat_edge": random.randint(-5, -1)}
+        sheet = Sheet("", 1, hp, random.choice([hp, random.randint(1, hp)]), random.choice([18, 15, 10]), **edges)
+        return replace(sheet, lance_bonus=random.randint(0, 4), strength=18, helm=random.choice(list(Helm)))
+
+    return Revisited(random.choice([1, 1, 3]), abilities_count=True), knight(), knight()
+
+
 def errors() -> dict[str, float]:
     """The largest difference in any chance, or any risk, from a solution with far more rungs and tighter limits."""
     ordinary = [match_up for match_up in _ordinary() if isinstance(match_up[0], Revisited)]
     found = {}
-    for name, match_ups in {"ordinary": ordinary, "gruelling": [_gruelling(seed) for seed in range(24)]}.items():
+    gruelling, sharp = ([make(seed) for seed in range(24)] for make in (_gruelling, _sharp))
+    for name, match_ups in {"ordinary": ordinary, "gruelling": gruelling, "sharp": sharp}.items():
         stated = _figures(match_ups)
         with (
             patch.multiple(revisited, MOST_STATES=200_000, MOST_RUNGS=20, CAUTION=1e-6),

@@ -166,6 +166,19 @@ def test_birthright_risks_agree_with_bouts_ridden():
     assert {side: risk.injury for side, risk in risks(ruleset, start).items()} == pytest.approx(hurt, abs=0.025)
 
 
+def test_birthright_odds_with_edges_agree_with_bouts_ridden():
+    ruleset, random = Birthright(falls_to_lose=1), Random(2)
+    plain = replace(PLAIN, strength=18, dexterity=19, armor_class=0)
+    start, wins = ruleset.start(replace(plain, attack_edge=5, seat_edge=2), replace(plain, attack_edge=-3)), 0
+    for _ in range(2000):
+        state = start
+        while not state.outcome:
+            state, _ = ruleset.ride(state, {}, Dice({}, lambda die: random.randint(1, die.sides)))
+        wins += state.outcome.winner == Side.A
+    assert odds(ruleset, start)[Side.A] == pytest.approx(wins / 2000, abs=0.025)
+    assert wins / 2000 > 0.6
+
+
 def test_chainmail_in_real_rides():
     """Wherever a challenger can get to, no pick gains on the stated odds, and best play runs the stated risk."""
     ruleset = Chainmail()

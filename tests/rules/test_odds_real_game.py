@@ -27,8 +27,9 @@ def knight(level=1, hp=6, **fields):
     return Sheet("Knight", **{"level": level, "max_hp": hp, "hp": hp, "constitution": 18} | fields)
 
 
-def rolls(attacker, defender):
+def rolls(ruleset, attacker, defender):
     """Every aim, position and die, with the number of its result."""
+    attacker, defender = map(ruleset.with_abilities, (attacker, defender))
     for aim, against, die in product(Aim, Position, range(1, 21)):
         result = strike(Side.A, attacker, defender, aim, against, die).result
         yield RESULTS.index((result, (aim, against) == STARRED_CELL)), aim, against, die
@@ -55,10 +56,11 @@ class Career:
     def __init__(self, ruleset, sheet, opponent):
         lances = {sheet.lance_bonus, 0}
         dealt = {
-            lance: {r: roll for r, *roll in rolls(replace(sheet, lance_bonus=lance), opponent)} for lance in lances
+            lance: {r: roll for r, *roll in rolls(ruleset, replace(sheet, lance_bonus=lance), opponent)}
+            for lance in lances
         }
         foes = [replace(opponent, lance_bonus=lance) for lance in {opponent.lance_bonus, 0}]
-        taken = {r: (foe, *roll) for foe in foes for r, *roll in rolls(foe, sheet)}
+        taken = {r: (foe, *roll) for foe in foes for r, *roll in rolls(ruleset, foe, sheet)}
         self.states, chances = [KnightState(sheet)], Counter()
         numbers = {self.states[0]: 0}
         for number, rider in enumerate(self.states):
@@ -82,13 +84,13 @@ class Career:
         self.numbers = numbers
         self.moves = np.zeros((len(RESULTS), len(RESULTS), len(numbers), len(numbers)))
         self.moves[tuple(zip(*chances, strict=True))] = list(chances.values())
-        self.blows = {lance: self._blows(replace(sheet, lance_bonus=lance), opponent) for lance in lances}
+        self.blows = {lance: self._blows(ruleset, replace(sheet, lance_bonus=lance), opponent) for lance in lances}
 
     @staticmethod
-    def _blows(attacker, defender):
+    def _blows(ruleset, attacker, defender):
         """[own pick, their pick, result]"""
         cells = {cell: np.zeros(len(RESULTS)) for cell in product(Aim, Position)}
-        for result, aim, against, _ in rolls(attacker, defender):
+        for result, aim, against, _ in rolls(ruleset, attacker, defender):
             cells[aim, against][result] += 1 / 20
         return np.array([[cells[own.aim, theirs.position] for theirs in ALL_PICKS] for own in ALL_PICKS])
 
@@ -168,6 +170,21 @@ MATCH_UPS = {
         Revisited(falls_to_lose=3, deadly=False, max_lance_damage=1, forced_seat=True),
         knight(5, 3, helm=Helm.FRAGILE, constitution=14),
         knight(1, 2, shield_bonus=2),
+    ),
+    "edges against magic": (
+        Revisited(),
+        knight(3, 4, attack_edge=3, seat_edge=-1),
+        knight(3, 4, lance_bonus=1, shield_bonus=2, seat_edge=1, attack_edge=-4),
+    ),
+    "only a natural 20 unhorses": (
+        Revisited(abilities_count=True),
+        knight(1, 2, strength=3, dexterity=18, attack_edge=-5, seat_edge=5),
+        knight(5, 2, strength=6, dexterity=20, attack_edge=-4, seat_edge=5),
+    ),
+    "both fall in nearly every ride": (
+        Revisited(abilities_count=True),
+        knight(1, 3, strength=18, dexterity=3, attack_edge=5, seat_edge=-5),
+        knight(1, 5, strength=18, dexterity=8, attack_edge=2, seat_edge=-3),
     ),
     "one who cannot unhorse": (
         Revisited(falls_to_lose=2),

@@ -17,7 +17,7 @@ from tests.rules.strategies import sheets
 PLAIN = Sheet("Aldric")
 
 
-@pytest.mark.parametrize("ruleset", [Revisited(), Chainmail()], ids=lambda ruleset: ruleset.key)
+@pytest.mark.parametrize("ruleset", [Revisited(), Revisited(abilities_count=True), Chainmail()], ids=repr)
 @settings(derandomize=True, deadline=None, max_examples=6, database=None)
 @given(attacker=sheets(), defender=sheets())
 def test_prospects_are_what_rides_do(ruleset, attacker, defender):

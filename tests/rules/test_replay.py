@@ -8,7 +8,8 @@ import pytest
 from rules.errors import RuleError
 from rules.record import replay
 
-CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/replay.jsonl").read_text().splitlines()]
+FILES = [Path(__file__).parent / "cases" / name for name in ("replay.jsonl", "edges.jsonl")]
+CASES = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 KNIGHTS = {"a": {"name": "Aldric"}, "b": {"name": "Brenna"}}
 STEADY = {"aim": "CP", "position": 4}
 
