@@ -22,6 +22,7 @@ OPTION_WORDS = {
     "deadly": ("Deadly", "About one fall in 1,000 kills, and one in five with a struck helm."),
     "max_lance_damage": ("Lance damage to a bare head", "8 suits a d8 lance."),
     "forced_seat": ("The forced seat", "After a broken lance or a struck helm, the next ride is in Steady Seat."),
+    "abilities_count": ("Strength and Dexterity count", "Strength adds to your blow, Dexterity takes from the foe's."),
     "modified_checks": ("Armour and might change the check", "The other reading of the rule. Good armour helps less."),
 }
 

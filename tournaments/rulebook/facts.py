@@ -95,7 +95,9 @@ def _revisited() -> dict[str, Any]:
     *wounds, (fatal_from, _, killed) = bands(D100, loss)
     injuries = [(span(low, high), share) for low, high, share in wounds]
     survival = bands(_scores("constitution"), lambda score: f"{revisited.survival_chance(score)}%")
+    modifiers = bands(_scores("strength"), lambda score: signed(revisited.ability_modifier(score)))
     return {
+        "modifiers": Strip("Modifier, by score", [(span(low, high), each) for low, high, each in modifiers]),
         "base_numbers": Grid.of("Base numbers: your aim against their position", base),
         "starred": revisited.STARRED_CELL,
         "results": list(revisited.LEAST_TOTALS),

@@ -77,6 +77,13 @@ def test_the_tables_of_chainmail_revisited(read, route):
     assert strip(page, "Survival").endswith(" 13:90% 14:92% 15:94% 16:96% 17:98% 18–25:100%")
 
 
+def test_the_rules_that_read_edges_explain_them(read):
+    assert [key for key in RULESETS if read("ruleset", key).find(id="edges")] == ["revisited", "birthright"]
+    assert strip(read("ruleset", "revisited"), "Modifier") == (
+        "1–3:−4 4–5:−3 6–7:−2 8–9:−1 10–11:0 12–13:+1 14–15:+2 16–17:+3 18–25:+4"
+    )
+
+
 @both_pages
 def test_the_tables_of_birthright(read, route):
     page = read(route, "birthright")

@@ -33,7 +33,7 @@ def test_the_example_prints_what_the_page_shows(tmp_path, command, block):
 
 
 def test_a_knights_fields_are_the_sheets():
-    rows, defaults = {row[0]: row[1:] for row in table_under("A knight")}, Sheet("Isolde").to_data()
+    rows, defaults = {row[0]: row[1:] for row in table_under("A knight")}, Sheet("Isolde").values()
     assert list(rows) == list(defaults)
     for name in rows.keys() - {"name", "hp"}:
         assert json.loads(rows[name][1]) == defaults[name]
