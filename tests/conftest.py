@@ -1,17 +1,40 @@
 import os
 import shutil
 from datetime import UTC, datetime
+from functools import wraps
 
 import pytest
 import time_machine
 from django.db import connection
 
 from jousting_site.settings import TELLING
+from rules import odds
+from rules.draws import swiss
 from tests.cast import Cast
 from tests.jobs import SimulatedWorker
 from tests.server import Server, url_of
+from tournaments.campaigns.changes import holds_lock
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def nothing_is_solved_under_the_lock():
+    """Fails any test in which the odds, or a Swiss pairing, are worked out while a campaign is locked."""
+
+    def guarded(function):
+        @wraps(function)
+        def guard(*args, **kwargs):
+            if holds_lock.get():
+                pytest.fail(f"{function.__name__} ran under the lock: see tournaments/campaigns/solving.py.")
+            return function(*args, **kwargs)
+
+        return guard
+
+    with pytest.MonkeyPatch.context() as patch:
+        for module, name in ((odds, "equilibrium"), (odds, "odds"), (odds, "risks"), (swiss, "_cheapest_matching")):
+            patch.setattr(module, name, guarded(getattr(module, name)))
+        yield
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.campaigns import founding, guests, knights
 from tournaments.campaigns.models import PlayedBy, User, fingerprint
 from tournaments.core.chance import chance, chance_from
-from tournaments.tourneys import drafting, running
+from tournaments.tourneys import drafting, riding_out, running
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
 
@@ -88,11 +88,11 @@ def history(night, bouts):
     """Past tourneys of 64 until there are so many bouts, and then a double elimination of 64 that is well under way."""
     field = night.knights(64, False)
     past = night.tourney(field, "single", Revisited(deadly=False))
-    running.ride_until_a_player(past, tickets(past)[0])
+    riding_out.ride_until_a_player(past, tickets(past)[0])
     _repeat(past, times=bouts // 63)
     tonight = night.tourney(field, "double", Revisited(deadly=False))
     for _ in range(4):
-        running.call(tonight, tickets(tonight), ride_out=True)
+        riding_out.ride_matches(tonight, tickets(tonight))
     running.call(tonight, tickets(tonight)[:4])
     for _ in range(20):
         night.single_bout(watchers=0)

@@ -8,7 +8,7 @@ from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
 from tournaments.bouts import sight
 from tournaments.bouts.course import Course
-from tournaments.core.solver import solve
+from tournaments.campaigns.solving import solved
 
 
 def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
@@ -29,4 +29,4 @@ def chance_that_nobody_wins(wins: Iterable[float]) -> float:
 
 @lru_cache(maxsize=1024)
 def _odds(ruleset: Ruleset, state: BoutState) -> dict[Side, float]:
-    return solve(win_chances, ruleset, state)
+    return solved(win_chances, ruleset, state)

@@ -12,7 +12,8 @@ from rules.dice import Dice, DiceNeeded, Die
 from rules.picks import Pick
 from rules.state import BoutState, Condition, Outcome, Side
 from tournaments.bouts.models import Bout, Ride, Rider, TableDice
-from tournaments.bouts.site_picks import site_pick
+from tournaments.bouts.site_picks import site_picks
+from tournaments.bouts.waiting import Wait, waited_for
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import Turn
 from tournaments.campaigns.models import Knight
@@ -51,8 +52,9 @@ class Course:
         now = timezone.now()
         return max(now, self.last.told_at) if self.last and self.last.told_at else now
 
-    def is_in(self, side: Side) -> bool:
-        return self.bout.sides[side].is_site or bool(self.open and side in self.open.picks)
+    @property
+    def waits(self) -> dict[Side, Wait]:
+        return waited_for(self.bout.ruleset, self.open, self.bout.sides.values())
 
     def open_next_ride(self) -> None:
         self.open = Ride(bout=self.bout, number=self.rides_done + 1, opened_at=self.quiet_at)
@@ -119,7 +121,7 @@ def advance(turn: Turn, course: Course, *, site_rolls: bool = False) -> None:
     """Save the open ride, and resolve it, with its scene, if all that it needs is in."""
     ride = course.open
     assert ride
-    if not all(map(course.is_in, Side)):
+    if ride.status == Ride.Status.PICKING and course.waits:
         ride.save(update_fields=["picks"])
         guests = (course.bout.sides[side].guest_id for side in ride.picks)
         turn.topics |= {topics.picks(ride.bout_id), *(topics.picks_of(ride.bout_id, guest) for guest in guests)}
@@ -129,24 +131,33 @@ def advance(turn: Turn, course: Course, *, site_rolls: bool = False) -> None:
     _move_on(turn, course)
 
 
-def ride_on(turn: Turn, course: Course, *, to_a_fall: bool, shown: bool) -> None:
-    """The site rides for both knights, to the next fall or to the end. At most the last ride gets a scene."""
+def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
+    """The site rides for both knights, to the next fall or to the end. Nothing is saved, and no lock may be held."""
     rides = []
     while True:
         assert course.open
         rides.append(course.open)
-        for side in Side:
-            if not course.is_in(side):
-                course.open.picks[side] = stand_in(course.bout.sides[side], BY_THE_SITE)
+        if course.open.status == Ride.Status.PICKING:
+            course.open.picks |= {side: stand_in(wait.rider, BY_THE_SITE) for side, wait in course.waits.items()}
         _resolve(course, site_rolls=True, shown=False)
         state = course.state
         if state.outcome or (to_a_fall and (state.a.unhorsed or state.b.unhorsed)):
-            break
+            return rides
         course.open_next_ride()
+
+
+def store_rides(turn: Turn, course: Course, rides: list[Ride], *, shown: bool) -> None:
+    """Save what `play_on` rode from this course's open ride. At most the last ride gets a scene."""
+    assert course.open
+    now = course.quiet_at
+    for ride in rides:
+        ride.bout, ride.opened_at, ride.told_at = course.bout, now, now
     if shown:
-        rides[-1].told_at = course.quiet_at + settings.TELLING
+        rides[-1].told_at = now + settings.TELLING
+    rides[0].pk, rides[0].opened_at = course.open.pk, course.open.opened_at
     rides[0].save()
     Ride.objects.bulk_create(rides[1:])
+    course.last, course.open = rides[-1], None
     _move_on(turn, course)
 
 
@@ -158,7 +169,7 @@ def stand_in(rider: Rider, by: str) -> dict[str, Any]:
 def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
     ride, bout, state = course.open, course.bout, course.state
     assert ride
-    picks = {side: _pick(course, ride, side) for side in Side} if bout.ruleset.has_picks else {}
+    picks = _picks(course, ride) if bout.ruleset.has_picks else {}
 
     def roll(die: Die) -> int | None:
         return None if not site_rolls and is_the_tables(bout, die) else chance().randint(1, die.sides)
@@ -176,11 +187,13 @@ def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
     course.last, course.open = ride, None
 
 
-def _pick(course: Course, ride: Ride, side: Side) -> Pick:
-    entry, rider = ride.picks.setdefault(side, {"by": BY_THE_SITE}), course.bout.sides[side]
-    if "aim" not in entry:
-        entry |= site_pick(course.bout.ruleset, course.state, rider).to_data()
-    return Pick.from_data(entry)
+def _picks(course: Course, ride: Ride) -> dict[Side, Pick]:
+    """Both picks, once the site has made those that are left to it."""
+    entries = {side: ride.picks.setdefault(side, {"by": BY_THE_SITE}) for side in Side}
+    unpicked = [course.bout.sides[side] for side in Side if "aim" not in entries[side]]
+    for side, pick in site_picks(course.bout.ruleset, course.state, unpicked).items():
+        entries[side] |= pick.to_data()
+    return {side: Pick.from_data(entry) for side, entry in entries.items()}
 
 
 def is_the_tables(bout: Bout, die: Die) -> bool:

@@ -15,7 +15,7 @@ from tournaments.bouts.models import YARD, Bout, Ride, Rider
 from tournaments.bouts.needs import need_of
 from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.bouts.rules_form import describe
-from tournaments.bouts.site_picks import foresee
+from tournaments.bouts.site_picks import solve_ahead
 from tournaments.bouts.table_dice import throw_of
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns import topics
@@ -83,7 +83,7 @@ class Chances(BoutRegion):
         if not telling.open_ride:
             return ""
         for rider in bout.sides.values():
-            foresee(bout.ruleset, telling.course.state, rider)
+            solve_ahead(bout.ruleset, telling.course.state, rider)
         if not (self.for_dm or bout.campaign.show_odds):
             return ""
         odds = chances(telling.course, for_dm=self.for_dm)
@@ -128,11 +128,11 @@ class RiderControls(Region):
             return render_to_string("bouts/dice.html", context | self._dice(telling, ride, mine)).strip()
         if not mine:
             return ""
-        side = next((side for side in mine if side not in ride.picks), mine[0])
+        side = next((side for side in mine if side in telling.waits), mine[0])
         context |= {"side": side, "own": telling.riders[side], "foe": telling.riders[side.other]}
         context["names_own"] = self.person.is_dm or len(mine) == 2
         if not bout.ruleset.has_picks:
-            return render_to_string("bouts/charge.html", context | {"called": side in ride.picks})
+            return render_to_string("bouts/charge.html", context | {"called": side not in telling.waits})
         if len(mine) == 2:
             # A DM who plays both knights has nobody to pass the device back to.
             shared = bout.one_device or not all(rider.is_private for rider in bout.sides.values())

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 
 from rules.errors import whole_number
 from rules.picks import Pick
 from rules.state import Outcome, Reason, Side
-from tournaments.bouts.course import BY_THE_SITE, Course, advance, finish, ride_on, stand_in
+from tournaments.bouts.course import BY_THE_SITE, Course, advance, finish, play_on, stand_in, store_rides
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.table_dice import throw_of
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.solving import solves_first
 from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 
 MOVED_ON = "That ride is over or was undone, so nothing was changed. The page shows where the bout stands."
@@ -24,17 +26,19 @@ def is_expected_to_ride(person: Person, bout: Bout, rider: Rider) -> bool:
     return person.is_dm if bout.one_device or not rider.guest_id else person.plays(rider)
 
 
+def _course_at(campaign_id: int, ride_id: int) -> tuple[Course, Ride]:
+    course = Course.of(get_or_not_found(Bout.objects, campaign=campaign_id, rides=ride_id))
+    if course.bout.status == Bout.Status.INVITED:
+        raise Refused("The challenge has not been accepted yet.")
+    if course.bout.status != Bout.Status.RIDING or not course.open or course.open.pk != ride_id:
+        raise Refused(MOVED_ON)
+    return course, course.open
+
+
 @contextmanager
-def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Iterator[tuple[Turn, Course, Ride]]:
+def _answering(campaign_id: int, ride_id: int) -> Iterator[tuple[Turn, Course, Ride]]:
     with changing(campaign_id) as turn:
-        course = Course.of(get_or_not_found(Bout.objects, campaign=campaign_id, rides=ride_id))
-        if course.bout.status == Bout.Status.INVITED:
-            raise Refused("The challenge has not been accepted yet.")
-        if course.last and course.last.pk == ride_id:
-            raise Refused(if_ridden)
-        if course.bout.status != Bout.Status.RIDING or not course.open or course.open.pk != ride_id:
-            raise Refused(MOVED_ON)
-        yield turn, course, course.open
+        yield turn, *_course_at(campaign_id, ride_id)
 
 
 def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:
@@ -48,6 +52,7 @@ def _check_picking(ride: Ride) -> None:
         raise Refused("Both picks are in and locked. The ride is waiting for dice.")
 
 
+@solves_first
 def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pick | None) -> None:
     """Enter a pick, or with no picks in the rules, call the charge. Whoever entered a pick may replace it."""
     with _answering(campaign_id, ride_id) as (turn, course, ride):
@@ -68,23 +73,36 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
         advance(turn, course)
 
 
+@solves_first
 def have_the_site_pick(campaign_id: int, ride_id: int, side: Side | None) -> None:
     """For one side, or for whichever have not picked. With no picks in the rules, this calls the charge."""
     with _answering(campaign_id, ride_id) as (turn, course, ride):
         _check_picking(ride)
         if side and side in ride.picks:
             raise Refused(f"A pick is already in for {course.bout.sides[side]}, and it stands.")
-        for absent in [side] if side else Side:
-            if not course.is_in(absent):
-                ride.picks[absent] = stand_in(course.bout.sides[absent], BY_THE_SITE)
+        for absent, wait in course.waits.items():
+            if side in (None, absent):
+                ride.picks[absent] = stand_in(wait.rider, BY_THE_SITE)
         advance(turn, course)
 
 
 def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
-    with _answering(campaign_id, ride_id) as (turn, course, _):
+    """The rides are played with no lock held, and played afresh if anyone answered the first of them meanwhile."""
+    while True:
+        course, ride = _course_at(campaign_id, ride_id)
         if course.bout.ruleset.has_picks and any(rider.guest_id for rider in course.bout.sides.values()):
             raise Refused("A player rides in this bout, so the site picks for one ride at a time.")
-        ride_on(turn, course, to_a_fall=to_a_fall, shown=True)
+        began_from = _answers_to(course, ride)
+        rides = play_on(course, to_a_fall=to_a_fall)
+        with _answering(campaign_id, ride_id) as (turn, course, ride):
+            if _answers_to(course, ride) == began_from:
+                store_rides(turn, course, rides, shown=True)
+                return
+
+
+def _answers_to(course: Course, ride: Ride) -> object:
+    """What has been entered for a ride, and who holds the seats."""
+    return deepcopy(ride.picks), dict(ride.dice), [rider.guest_id for rider in course.bout.sides.values()]
 
 
 def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: int, was: int | None = None) -> None:

@@ -1,29 +1,36 @@
 """How the site picks. It is given the state before the ride and nothing else, so it cannot see the other pick."""
 
-from rules.picks import Pick
+from functools import lru_cache
+
+from rules.picks import ALL_PICKS, Pick
 from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
-from rules.tempers import Temper, choose_pick, mix
+from rules.tempers import Temper, mix
 from tournaments.bouts.models import Rider
+from tournaments.campaigns.solving import solved
 from tournaments.core.chance import chance
-from tournaments.core.solver import solve
-
-FORESIGHTS_KEPT = 500
-_foreseen: dict[tuple[Ruleset, BoutState, Side], dict[Pick, float]] = {}
 
 
-def foresee(ruleset: Ruleset, state: BoutState, rider: Rider) -> None:
+def solve_ahead(ruleset: Ruleset, state: BoutState, rider: Rider) -> None:
     """Solve a champion's next ride while the player is still choosing, so that the reveal need not wait for it."""
-    key = (ruleset, state, Side(rider.side))
-    if ruleset.has_picks and rider.is_site and rider.temper == Temper.CHAMPION and key not in _foreseen:
-        if len(_foreseen) >= FORESIGHTS_KEPT:
-            _foreseen.clear()
-        _foreseen[key] = solve(mix, *key, Temper.CHAMPION, rider.habit)
+    if ruleset.has_picks and rider.is_site:
+        _mix_of(ruleset, state, rider)
 
 
-def site_pick(ruleset: Ruleset, state: BoutState, rider: Rider) -> Pick:
+def site_picks(ruleset: Ruleset, state: BoutState, riders: list[Rider]) -> dict[Side, Pick]:
+    # Every mix is solved before any pick is drawn, since solving may start the action again.
+    mixes = {Side(rider.side): _mix_of(ruleset, state, rider) for rider in riders}
+    return {side: chance().choices(list(each), list(each.values()))[0] for side, each in mixes.items()}
+
+
+def _mix_of(ruleset: Ruleset, state: BoutState, rider: Rider) -> dict[Pick, float]:
     # An absent player's knight gets the site's best play.
-    temper, side = Temper(rider.temper) if rider.is_private else Temper.CHAMPION, Side(rider.side)
-    if temper == Temper.CHAMPION and (best := _foreseen.get((ruleset, state, side))):
-        return chance().choices(list(best), list(best.values()))[0]
-    return choose_pick(ruleset, state, side, temper, rider.habit, chance())
+    if rider.temper == Temper.CHAMPION or not rider.is_private:
+        return _best_mix(ruleset, state, Side(rider.side))
+    return mix(ruleset, state, Side(rider.side), Temper(rider.temper), rider.habit)
+
+
+@lru_cache(maxsize=512)
+def _best_mix(ruleset: Ruleset, state: BoutState, side: Side) -> dict[Pick, float]:
+    any_habit = ALL_PICKS[0]
+    return solved(mix, ruleset, state, side, Temper.CHAMPION, any_habit)

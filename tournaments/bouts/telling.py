@@ -15,10 +15,13 @@ from tournaments.bouts.herald import Line
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.needs import need_of
 from tournaments.bouts.voices import Voiced
+from tournaments.bouts.waiting import Wait, Wanted
 from tournaments.core.live import Moment
 
 # A private sheet's hit points are shown only as the first of these shares that they reach.
 HEALTH = ((100, "Unhurt"), (75, "Grazed"), (40, "Hurt"), (1, "Badly hurt"), (0, "Spent"))
+
+STATUS_WORDS = {Wanted.PICK: "Choosing", Wanted.CHARGE: "Waiting", Wanted.DICE: "Rolling"}
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,10 @@ class Telling:
         return verdict(self.bout.outcome, self.riders) if self.bout.outcome else {}
 
     @property
+    def waits(self) -> dict[Side, Wait]:
+        return self.course.waits if self.open_ride else {}
+
+    @property
     def awaited(self) -> list[Die]:
         return [Die(**data) for data in self.open_ride.awaited] if self.open_ride else []
 
@@ -147,9 +154,7 @@ class Telling:
     def _status(self, side: Side) -> str:
         if not self.open_ride:
             return ""
-        if self.open_ride.status == Ride.Status.ROLLING:
-            return "Rolling" if any(die.side in (side, None) for die in self.awaited) else "Ready"
-        return "Ready" if self.course.is_in(side) else "Choosing" if self.bout.ruleset.has_picks else "Waiting"
+        return STATUS_WORDS[self.waits[side].wanted] if side in self.waits else "Ready"
 
     def _figures(self, side: Side, state_before: BoutState) -> list[Figure]:
         before, after = state_before[side], self.course.state[side]

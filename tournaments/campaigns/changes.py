@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -11,6 +12,8 @@ from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.topics import EVERYTHING
 from tournaments.core.live import Change, Topic, changed
 from tournaments.core.refusals import Refused
+
+holds_lock = ContextVar("holds_lock", default=False)
 
 
 @dataclass
@@ -32,7 +35,11 @@ def locked(campaign_id: int, ticks: int = 0) -> Iterator[None]:
         # The update is the lock, on SQLite and PostgreSQL alike.
         if not Campaign.objects.filter(pk=campaign_id).update(tick=F("tick") + ticks):
             raise Refused("This campaign has been deleted.")
-        yield
+        token = holds_lock.set(True)
+        try:
+            yield
+        finally:
+            holds_lock.reset(token)
 
 
 @contextmanager

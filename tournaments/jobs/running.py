@@ -9,6 +9,7 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from tournaments.campaigns.solving import solves_first
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import KINDS, JobKind
 from tournaments.jobs.models import Job
@@ -47,7 +48,7 @@ def renew(jobs: Collection[Job]) -> None:
 def run(job: Job) -> None:
     """Run a job that has been taken. A refusal means that there is nothing left for it to do."""
     try:
-        KINDS[job.kind].handler(job)
+        solves_first(KINDS[job.kind].handler)(job)
     except Refused as refusal:
         logger.info("The job %s was refused: %s", job, refusal)
     except Exception:

@@ -1,4 +1,4 @@
-"""The DM's live panels: a tourney's console, and the marshal's tools on a bout's page."""
+"""The DM's live panels: a tourney's console, and their controls on a bout's page."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,11 +10,12 @@ from rules.draws import Match
 from tournaments.bouts.course import Course, riding_knights
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.regions import BoutRegion
+from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
-from tournaments.tourneys import bout_orders, putting_back, running
+from tournaments.tourneys import bout_orders, putting_back, riding_out, running
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.models import Entrant, Intervention
-from tournaments.tourneys.progress import TourneyState, seeds_of, still_to_ride
+from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of, still_to_ride
 from tournaments.tourneys.regions import TourneyRegion
 
 RECENT_BOUTS = 4
@@ -48,24 +49,19 @@ class Console(TourneyRegion):
         ready = tourney.callable_now(busy)
         to_ride = tourney.entrants.keys() if draw.needs_pairing else still_to_ride(draw) - tourney.riding_seeds
         told = [each for key, each in tourney.meetings.items() if each.bout_id and key not in tourney.riding]
-        sites_next = running.the_sites_next(tourney, busy)
+        sites_next = riding_out.the_sites_next(tourney)
         context = {
             "tournament": tournament,
             "bracket": bracket,
             "ready": [listed(match) for match in ready],
             "others": [listed(match) for match in tourney.free_to_ride(busy) if match not in ready],
             "slain": _slain(tourney),
+            "progress": riding_out.progress_of(tourney),
             "held_up": bool(tourney.uncalled),
             "sites_next": sites_next and running.ticket(sites_next[0]),
             "riding": _riding(tourney, bracket),
             "recent": [
-                listed(draw.matches[each.match_key])
-                | {"bout_id": each.bout_id, "winner": bracket.knights.get(each.result.winner or 0)}
-                | {
-                    "slain": [
-                        bracket.knights[seed] for seed in (each.a, each.b) if tourney.states[seed].slain_in == each
-                    ]
-                }
+                listed(draw.matches[each.match_key]) | _ending(tourney, bracket, each)
                 for each in sorted(told, key=lambda each: (each.over_at, each.pk), reverse=True)[:RECENT_BOUTS]
             ],
             "down": [state for seed, state in tourney.states.items() if seed in to_ride and state.is_down],
@@ -88,6 +84,11 @@ class Field(TourneyRegion):
         return render_to_string("tourneys/console.html#field", {"tournament": tourney.tournament, "field": list(field)})
 
 
+def _ending(tourney: TourneyState, bracket: Bracket, meeting: Meeting) -> dict[str, Any]:
+    slain = [bracket.knights[seed] for seed in (meeting.a, meeting.b) if tourney.states[seed].slain_in == meeting]
+    return {"bout_id": meeting.bout_id, "winner": bracket.knights.get(meeting.result.winner or 0), "slain": slain}
+
+
 def _slain(tourney: TourneyState) -> list[tuple[Entrant, str]]:
     """Each dead knight with the round that killed them, the latest first."""
     deaths = [(state.entrant, state.slain_in) for state in tourney.states.values() if state.slain_in]
@@ -100,10 +101,11 @@ def _riding(tourney: TourneyState, bracket: Bracket) -> list[dict[str, Any]]:
     open_rides = Ride.objects.filter(bout__in=bout_ids, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
     # A ride that opens in the future is behind a scene that is still playing.
     rides = {ride.bout_id: ride for ride in open_rides if tourney.moment.is_past(ride.opened_at)}
-    waited_for: dict[int, list[Rider]] = {}
+    riders: dict[int, list[Rider]] = {}
     for rider in Rider.objects.filter(bout__in=rides).select_related("guest"):
-        if _is_waited_for(rider, rides[rider.bout_id]):
-            waited_for.setdefault(rider.bout_id, []).append(rider)
+        riders.setdefault(rider.bout_id, []).append(rider)
+    ruleset = tourney.tournament.ruleset
+    waits = {bout_id: list(waited_for(ruleset, ride, riders[bout_id]).values()) for bout_id, ride in rides.items()}
     return [
         {
             "bout_id": meeting.bout_id,
@@ -111,16 +113,10 @@ def _riding(tourney: TourneyState, bracket: Bracket) -> list[dict[str, Any]]:
             "a": bracket.knights[meeting.a],
             "b": bracket.knights[meeting.b],
             "ride": rides.get(meeting.bout_id or 0),
-            "waited_for": waited_for.get(meeting.bout_id or 0, []),
+            "waits": waits.get(meeting.bout_id or 0, []),
         }
         for key, meeting in tourney.riding.items()
     ]
-
-
-def _is_waited_for(rider: Rider, ride: Ride) -> bool:
-    if ride.status == Ride.Status.ROLLING:
-        return any(Die(**die).side in (rider.side, None) for die in ride.awaited)
-    return not rider.is_site and rider.side not in ride.picks
 
 
 def _take_back(tourney: TourneyState) -> Intervention | None:
@@ -155,7 +151,7 @@ class DmControls(BoutRegion):
             "ride": ride,
             "riders": riders,
             "tournament_id": next((entrant.tournament_id for entrant in entrants), None),
-            "absent": [rider for side, rider in bout.sides.items() if picking and not course.is_in(side)],
+            "absent": [wait.rider for wait in telling.waits.values() if picking],
             "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
             "dice": _dice(course, telling.riders),
             "take_back": bout_orders.can_take_back(bout),

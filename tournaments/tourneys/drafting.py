@@ -13,6 +13,7 @@ from tournaments.bouts.calling import remember_rules
 from tournaments.campaigns.changes import Turn, changing
 from tournaments.campaigns.knights import enrol, strangers
 from tournaments.campaigns.models import Knight
+from tournaments.campaigns.solving import solves_first
 from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.live import revision
@@ -115,6 +116,7 @@ def draft_revision(tourney: TourneyState) -> str:
     return revision(f"{tourney.tournament.format} {tourney.tournament.ruleset} {field}")
 
 
+@solves_first
 def open_tourney(tournament: Tournament, seen_revision: str) -> None:
     with changing_tourney(tournament, draft=True) as (_, tourney):
         if seen_revision != draft_revision(tourney):

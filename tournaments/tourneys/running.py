@@ -2,12 +2,13 @@
 
 from rules.draws import Match, Status, pair_swiss_round
 from rules.sheet import RANGES
-from rules.state import Outcome
+from rules.state import Outcome, Side
 from tournaments.bouts.calling import under
-from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, ride_on, rider_for, riding_knights
+from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, rider_for, riding_knights
 from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn
+from tournaments.campaigns.solving import solved, solves_first
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders
 from tournaments.tourneys.changes import STALE, changing_tourney, log
@@ -28,57 +29,25 @@ def matches_named(tourney: TourneyState, tickets: list[str]) -> list[Match]:
     return [uncalled[each] for each in dict.fromkeys(tickets)]
 
 
-def call(tournament: Tournament, tickets: list[str], *, ride_out: bool = False) -> list[Bout]:
-    """Open these bouts. With `ride_out`, the site rides them to their ends at once, and nobody is shown."""
+def call(tournament: Tournament, tickets: list[str]) -> list[Bout]:
     with changing_tourney(tournament) as (turn, tourney):
         matches = matches_named(tourney, tickets)
-        _check_fit_to_ride(tourney, matches)
-        if ride_out and not all(map(tourney.is_the_sites, matches)):
-            raise Refused("Only a bout between two of the site's knights can be ridden with one tap.")
-        return _call(turn, tourney, matches, ride_out=ride_out)
+        check_fit_to_ride(tourney, matches)
+        check_room(turn.campaign.pk, Bout.Kind.TOURNEY, len(matches))
+        return [open_match(turn, tourney, match).bout for match in matches]
 
 
 def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome: Outcome, why: str) -> None:
     """Give a match its result without calling it: nobody is summoned, and a boon keeps for the next bout."""
     with changing_tourney(tournament) as (turn, tourney):
         [match] = matches_named(tourney, [named])
-        _check_fit_to_ride(tourney, [match])
-        _fix_walkovers(tourney, tourney.draw.sources(match.key))
-        course = _open(turn, tourney, match, with_boons=False)
+        check_fit_to_ride(tourney, [match])
+        course = open_match(turn, tourney, match, with_boons=False)
         order = bout_orders.Order(turn.campaign.pk, course.bout.pk, person, turn.tick)
         bout_orders.give_result(turn, course, order, outcome, why)
 
 
-def ride_until_a_player(tournament: Tournament, first_ticket: str) -> None:
-    """Ride the site's bouts round by round, and stop at a round that needs a person.
-
-    Each round is a transaction of its own, so that a large field never holds up a pick for long.
-    """
-    with changing_tourney(tournament) as (_, tourney):
-        if first_ticket not in map(ticket, the_sites_next(tourney, riding_knights(tournament.campaign_id))):
-            raise Refused(STALE)
-    while True:
-        with changing_tourney(tournament) as (turn, tourney):
-            if tourney.draw.needs_pairing and all(each.knight.is_site for each in tourney.entrants.values()):
-                announce_pairings(tourney)
-            elif matches := the_sites_next(tourney, riding_knights(tournament.campaign_id)):
-                _call(turn, tourney, matches, ride_out=True)
-            else:
-                return
-
-
-def the_sites_next(tourney: TourneyState, busy_knights: set[int]) -> list[Match]:
-    """The site's own bouts in the earliest round that is not finished."""
-    if not tourney.draw.ready:
-        return []
-    first = tourney.draw.ready[0]
-    return [
-        match
-        for match in tourney.callable_now(busy_knights)
-        if (match.stage, match.round) == (first.stage, first.round) and tourney.is_the_sites(match)
-    ]
-
-
+@solves_first
 def pair_round(tournament: Tournament, number: int, person: Person) -> None:
     with changing_tourney(tournament) as (turn, tourney):
         if not tourney.draw.needs_pairing or number != len(tourney.tournament.pairings) + 1:
@@ -88,8 +57,8 @@ def pair_round(tournament: Tournament, number: int, person: Person) -> None:
 
 
 def announce_pairings(tourney: TourneyState) -> None:
+    pairings = solved(pair_swiss_round, tourney.draw, tourney.withdrawn)
     _fix_walkovers(tourney, set(tourney.draw.matches))
-    pairings = pair_swiss_round(tourney.draw, tourney.withdrawn)
     tourney.tournament.pairings.append([[pairing.a, pairing.b, pairing.rematch] for pairing in pairings])
     tourney.tournament.save(update_fields=["pairings"])
 
@@ -104,7 +73,7 @@ def order_play_off(tournament: Tournament, person: Person) -> None:
         log(turn, tournament, person, Intervention.Kind.NOTE, "The DM orders a play-off for first place.")
 
 
-def _check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
+def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
     busy = riding_knights(tourney.tournament.campaign_id)
     for seed in (seed for match in matches for seed in seeds_of(match)):
         entrant = tourney.entrants[seed]
@@ -116,25 +85,24 @@ def _check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
         busy.add(entrant.knight_id)
 
 
-def _call(turn: Turn, tourney: TourneyState, matches: list[Match], *, ride_out: bool) -> list[Bout]:
-    if not ride_out:
-        check_room(turn.campaign.pk, Bout.Kind.TOURNEY, len(matches))
+def open_match(turn: Turn, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
     if tourney.withdrawn:
-        _fix_walkovers(tourney, {key for match in matches for key in tourney.draw.sources(match.key)})
-    courses = [_open(turn, tourney, match) for match in matches]
-    if ride_out:
-        for course in courses:
-            ride_on(turn, course, to_a_fall=False, shown=False)
-    return [course.bout for course in courses]
-
-
-def _open(turn: Turn, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
-    tournament, (a, b) = tourney.tournament, seeds_of(match)
-    bout = under(tournament.ruleset, tournament.table_dice)
-    bout.kind, bout.title = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}"
-    course = open_bout(turn, bout, *(_rider(tourney.states[seed], with_boon=with_boons) for seed in (a, b)))
-    tournament.fixtures.create(match_key=match.key, a=a, b=b, bout=bout)
+        _fix_walkovers(tourney, tourney.draw.sources(match.key))
+    bout, (a, b) = bout_for(tourney, match, with_boons=with_boons), seeds_of(match)
+    course = open_bout(turn, bout, *bout.sides.values())
+    tourney.tournament.fixtures.create(match_key=match.key, a=a, b=b, bout=bout)
     return course
+
+
+def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Bout:
+    """The match's bout and its riders as they would ride in now. Nothing is saved."""
+    tournament = tourney.tournament
+    bout = under(tournament.ruleset, tournament.table_dice)
+    bout.kind, bout.title, bout.sides = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}", {}
+    for side, seed in zip(Side, seeds_of(match), strict=True):
+        rider = bout.sides[side] = _rider(tourney.states[seed], with_boon=with_boons)
+        rider.bout, rider.side = bout, side
+    return bout
 
 
 def _rider(state: EntrantState, *, with_boon: bool) -> Rider:
@@ -157,4 +125,6 @@ def _fix_walkovers(tourney: TourneyState, keys: set[str]) -> None:
     for key, match in tourney.draw.matches.items():
         if key in keys and match.status == Status.WALKOVER and key not in tourney.meetings:
             a, b = seeds_of(match)
-            tourney.tournament.fixtures.create(match_key=key, a=a, b=b, walkover_winner=match.winner)
+            # Two matches that are called together can rest on one walkover.
+            walkover = {"a": a, "b": b, "walkover_winner": match.winner}
+            tourney.tournament.fixtures.get_or_create(match_key=key, voided=False, defaults=walkover)

@@ -11,6 +11,7 @@ from tournaments.bouts.models import Bout
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Guest
+from tournaments.campaigns.solving import solves_first
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.models import Tournament
@@ -42,6 +43,7 @@ def _fair_price(odds: dict[Side, float], side: Side) -> Decimal:
     return min(max(pays, SHORTEST), LONGEST)
 
 
+@solves_first
 def place_bet(guest: Guest, bout_id: int, side: Side, stake: int, pays: Decimal, bets_seen: int) -> None:
     """The punter names the price and how many bets they had, so neither a new price nor a double tap can catch them."""
     with changing(guest.campaign_id) as turn:

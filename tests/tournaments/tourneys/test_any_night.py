@@ -13,7 +13,7 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
 from tournaments.core.chance import chance_from
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import bout_orders, entrant_orders, reinstating, running
+from tournaments.tourneys import bout_orders, entrant_orders, reinstating, riding_out, running
 from tournaments.tourneys.bout_orders import NeedsConfirming, Order
 
 DM = Person()
@@ -85,7 +85,7 @@ def play_on(herald, random):
             riding.ride_ahead(bout.campaign_id, ride, to_a_fall=False)
     elif matches := now.callable_now(set()):
         tickets = [running.ticket(match) for match in matches[: random.randint(1, len(matches))]]
-        running.call(tournament, tickets, ride_out=random.random() < 0.6)
+        (riding_out.ride_matches if random.random() < 0.6 else running.call)(tournament, tickets)
     else:
         running.pair_round(tournament, len(tournament.pairings) + 1, DM)
 

@@ -12,7 +12,7 @@ from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_und
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done, download_json
-from tournaments.tourneys import entrant_orders, reinstating, running
+from tournaments.tourneys import entrant_orders, reinstating, riding_out, running
 from tournaments.tourneys.changes import state_of
 from tournaments.tourneys.export import export
 from tournaments.tourneys.forms import BoonForm, MendForm, ResultForm, TendForm, WithdrawForm
@@ -31,7 +31,10 @@ def call(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRespon
         return done(
             request, reverse("declare-match", args=[viewer.campaign.pk, tournament.pk], query={"ticket": tickets[0]})
         )
-    bouts = running.call(tournament, tickets, ride_out=then == "ride")
+    if then == "ride":
+        riding_out.ride_matches(tournament, tickets)
+        return done(request)
+    bouts = running.call(tournament, tickets)
     return done(request, bouts[0].get_absolute_url() if then == "watch" else None)
 
 
@@ -63,7 +66,9 @@ def declare_match(request: HttpRequest, viewer: Viewer, tournament_id: int) -> H
 @for_dms
 @require_POST
 def ride_on(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    running.ride_until_a_player(tournament_of(viewer, tournament_id), request.POST.get("ticket", ""))
+    """It answers once they are ridden. With `background`, it answers at once, and the console shows the progress."""
+    tournament, ticket = tournament_of(viewer, tournament_id), request.POST.get("ticket", "")
+    riding_out.ride_until_a_player(tournament, ticket, wait="background" not in request.POST)
     return done(request)
 
 

@@ -14,7 +14,7 @@ from rules.errors import RuleError
 from rules.rulesets import DEFAULT_RULESET, RULESETS
 from tournaments.campaigns.models import Campaign
 from tournaments.core.chance import chance_from
-from tournaments.tourneys import drafting, running
+from tournaments.tourneys import drafting, riding_out, running
 from tournaments.tourneys.export import export
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -41,7 +41,7 @@ class Command(BaseCommand):
             drafting.draft(tournament, [], drafting.Fill(knights), drafting.Seeding.RANDOM, apart=False)
             drafting.open_tourney(tournament, drafting.draft_revision(TourneyState.of(tournament)))
             tournament.refresh_from_db()
-            running.ride_until_a_player(tournament, running.ticket(TourneyState.of(tournament).uncalled[0]))
+            riding_out.ride_until_a_player(tournament, running.ticket(TourneyState.of(tournament).uncalled[0]))
             tournament.refresh_from_db()
             self.stdout.write(json.dumps(export(TourneyState.of(tournament), for_dm=True)))
 

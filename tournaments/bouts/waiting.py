@@ -1,0 +1,40 @@
+"""Who a ride is waiting for, for what, and since when. Nothing else works that out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from rules.dice import Die
+from rules.ruleset import Ruleset
+from rules.state import Side
+from tournaments.bouts.models import Ride, Rider
+
+
+class Wanted(StrEnum):
+    PICK = "pick"
+    # Under rules with no picks, a rider only calls the charge.
+    CHARGE = "charge"
+    DICE = "dice"
+
+
+@dataclass(frozen=True)
+class Wait:
+    rider: Rider
+    wanted: Wanted
+    # When the ride opened. While the ride before it is being told, this lies ahead, and the wait must not be shown.
+    since: datetime
+
+
+def waited_for(ruleset: Ruleset, ride: Ride | None, riders: Iterable[Rider]) -> dict[Side, Wait]:
+    """Empty if the ride is not open, or if the site plays both knights and so only the DM's tap is wanted."""
+    if not ride or not ride.is_open:
+        return {}
+    if ride.status == Ride.Status.ROLLING:
+        # A die that belongs to neither knight can be entered by both.
+        sides = {Die(**die).side for die in ride.awaited}
+        wanted, owing = Wanted.DICE, [rider for rider in riders if sides & {rider.side, None}]
+    else:
+        wanted = Wanted.PICK if ruleset.has_picks else Wanted.CHARGE
+        owing = [rider for rider in riders if not rider.is_site and rider.side not in ride.picks]
+    return {Side(rider.side): Wait(rider, wanted, ride.opened_at) for rider in owing}

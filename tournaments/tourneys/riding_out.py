@@ -1,0 +1,132 @@
+"""Riding the site's own bouts to their ends, unwatched. Each is played with no lock held, and then stored."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.draws import Match, Status
+from rules.state import BoutState
+from tournaments.bouts.course import Course, play_on, riding_knights, store_rides
+from tournaments.bouts.models import Ride
+from tournaments.campaigns.changes import Turn
+from tournaments.core.refusals import Refused
+from tournaments.jobs.kinds import completing, job_kind
+from tournaments.jobs.models import Job
+from tournaments.jobs.running import run_to_the_end
+from tournaments.tourneys import running
+from tournaments.tourneys.changes import STALE, changing_tourney
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import TourneyState
+
+# A step of the job stops at either, so that storing it holds the lock only briefly.
+BOUTS_A_STEP, RIDES_A_STEP = 6, 150
+
+
+class Played(NamedTuple):
+    """A bout that has been ridden in memory. It counts only if its match still begins from the same state."""
+
+    ticket: str
+    opening_state: BoutState
+    rides: list[Ride]
+
+
+class Progress(NamedTuple):
+    round_title: str
+    decided: int
+    bouts: int
+
+
+def ride_matches(tournament: Tournament, tickets: list[str]) -> None:
+    """Ride all of these bouts, or none."""
+    tourney = _read(tournament.pk)
+    played = [_play(tourney, match) for match in _checked(tourney, tickets)]
+    with changing_tourney(tournament) as (turn, tourney):
+        if _store(turn, tourney, _checked(tourney, tickets), played) < len(played):
+            raise Refused(STALE)
+
+
+def ride_until_a_player(tournament: Tournament, first_ticket: str, *, wait: bool = True) -> None:
+    """Start the job that rides the site's bouts round by round, and stops at a round that needs a person."""
+    with changing_tourney(tournament) as (_, tourney):
+        if first_ticket not in map(running.ticket, the_sites_next(tourney)):
+            raise Refused(STALE)
+        ride_out.schedule(tournament.campaign_id, tournament.pk)
+    if wait and not run_to_the_end(ride_out, tournament.campaign_id, tournament.pk):
+        raise Refused("The site met a fault while riding its bouts. Those ridden so far stand, and it will try again.")
+
+
+@job_kind("ride-out")
+def ride_out(job: Job) -> None:
+    """One step: a few bouts, or the pairing of a Swiss round in which no person rides."""
+    tourney = _read(int(job.key))
+    played = list(_play_a_step(tourney))
+    with completing(job), changing_tourney(tourney.tournament) as (turn, tourney):
+        if tourney.draw.needs_pairing and all(each.knight.is_site for each in tourney.entrants.values()):
+            running.announce_pairings(tourney)
+        elif matches := the_sites_next(tourney):
+            _store(turn, tourney, matches, played)
+        else:
+            return
+        ride_out.schedule(job.campaign_id, job.key)
+
+
+def progress_of(tourney: TourneyState) -> Progress | None:
+    """How far the job has come through the present round. None unless it is running."""
+    bouts = [match for match in tourney.draw.matches.values() if match.number]
+    if not bouts or not ride_out.pending(tourney.tournament.campaign_id, tourney.tournament.pk).exists():
+        return None
+    present = next(iter(tourney.draw.ready), bouts[-1])
+    statuses = [match.status for match in bouts if (match.stage, match.round) == (present.stage, present.round)]
+    return Progress(present.title, sum(each not in (Status.READY, Status.WAITING) for each in statuses), len(statuses))
+
+
+def the_sites_next(tourney: TourneyState) -> list[Match]:
+    """The site's own bouts in the earliest round that is not finished."""
+    if not tourney.draw.ready:
+        return []
+    first = tourney.draw.ready[0]
+    return [
+        match
+        for match in tourney.callable_now(riding_knights(tourney.tournament.campaign_id))
+        if (match.stage, match.round) == (first.stage, first.round) and tourney.is_the_sites(match)
+    ]
+
+
+def _read(tournament_id: int) -> TourneyState:
+    tournament = Tournament.objects.filter(pk=tournament_id).first()
+    if not tournament:
+        raise Refused("This tourney has been deleted.")
+    return TourneyState.of(tournament)
+
+
+def _checked(tourney: TourneyState, tickets: list[str]) -> list[Match]:
+    matches = running.matches_named(tourney, tickets)
+    running.check_fit_to_ride(tourney, matches)
+    if not all(map(tourney.is_the_sites, matches)):
+        raise Refused("Only a bout between two of the site's knights can be ridden with one tap.")
+    return matches
+
+
+def _play_a_step(tourney: TourneyState) -> Iterator[Played]:
+    rides = 0
+    for match in the_sites_next(tourney)[:BOUTS_A_STEP]:
+        yield (played := _play(tourney, match))
+        rides += len(played.rides)
+        if rides >= RIDES_A_STEP:
+            return
+
+
+def _play(tourney: TourneyState, match: Match) -> Played:
+    course = Course(running.bout_for(tourney, match), None, None)
+    course.open_next_ride()
+    return Played(running.ticket(match), course.state, play_on(course, to_a_fall=False))
+
+
+def _store(turn: Turn, tourney: TourneyState, matches: list[Match], played: list[Played]) -> int:
+    """Store those that are among these matches and still begin as they did. Returns how many."""
+    by_ticket, stored = {running.ticket(match): match for match in matches}, 0
+    for each in played:
+        match = by_ticket.get(each.ticket)
+        if match and running.bout_for(tourney, match).opening_state == each.opening_state:
+            store_rides(turn, running.open_match(turn, tourney, match), each.rides, shown=False)
+            stored += 1
+    return stored
