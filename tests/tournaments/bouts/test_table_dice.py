@@ -45,7 +45,7 @@ def test_the_dm_can_want_every_die_and_enter_any(cast, rolling):
     bout, ride = rolling("all")
     for name, face in (("a.strike", 20), ("b.strike", 1), ("b.injury_chance", "01"), ("b.injury", "00")):
         cast.dm.tap("enter-die", ride, die=name, face=face)
-    assert "Brenna is slain" in cast.dm.reads("bout", bout.pk)
+    assert "Brenna died." in cast.dm.reads("bout", bout.pk)
 
 
 def test_the_dm_corrects_a_mistyped_die_and_the_other_dice_stand(cast, rolling):
@@ -59,7 +59,7 @@ def test_the_dm_corrects_a_mistyped_die_and_the_other_dice_stand(cast, rolling):
     assert bout.rides.get(status="resolved").dice == {"a.strike": 20, "b.strike": 3, "b.injury_chance": 80}
     log = cast.watcher.reads("bout", bout.pk)
     assert "The DM corrected a d20 from 2 to 20." in log
-    assert "Aldric unhorses Brenna" in log
+    assert "Aldric won the bout." in log
 
 
 def test_birthright_asks_for_initiative_then_the_checks(cast):
