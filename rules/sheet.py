@@ -143,6 +143,9 @@ SHEET_FIELDS: dict[str, SheetField] = {
     if key != "name"
 }
 RANGES = {key: figure.limits for key, figure in SHEET_FIELDS.items() if figure.limits}
+BOON_FIELDS = tuple(key for key, figure in SHEET_FIELDS.items() if figure.boon)
+# The most that a boon adds to a field, or takes from it.
+LARGEST_BOON = 40
 
 
 def net_edge(attacker: Sheet, defender: Sheet) -> int:

@@ -44,6 +44,10 @@ class SheetField:
     default: Any = None
 
     @property
+    def brief(self) -> str:
+        return self.short_label or self.label
+
+    @property
     def is_flag(self) -> bool:
         return isinstance(self.default, bool)
 

@@ -52,7 +52,7 @@ def _figures(sheet: Sheet) -> dict[str, object]:
         each for each in SHEET_FIELDS.values() if not (each.name in shown or each.is_idle(getattr(sheet, each.name)))
     ]
     rest.sort(key=lambda field: (field.house_rule, field.is_flag))
-    return leading | {field.short_label or field.label: _in_words(field, sheet) for field in rest}
+    return leading | {field.brief: _in_words(field, sheet) for field in rest}
 
 
 def _in_words(field: SheetField, sheet: Sheet) -> str:

@@ -36,7 +36,7 @@ def _rested(sheet: Sheet) -> Sheet:
 
 def _typical_of_level(sheet: Sheet, field: list[Sheet]) -> Sheet:
     peers = sorted((peer for peer in field if peer.level == sheet.level), key=lambda peer: peer.max_hp)
-    return replace(_rested(peers[len(peers) // 2]), lance_bonus=0, shield_bonus=0)
+    return replace(_rested(peers[len(peers) // 2]), lance_bonus=0, shield_bonus=0, attack_edge=0, seat_edge=0)
 
 
 @lru_cache(maxsize=16)

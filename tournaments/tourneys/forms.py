@@ -7,7 +7,8 @@ from django.http import QueryDict
 
 from rules.draws import Format
 from rules.draws.plan import MOST_SWISS_ROUNDS
-from rules.sheet import RANGES, Helm
+from rules.sheet import BOON_FIELDS, LARGEST_BOON, RANGES, SHEET_FIELDS
+from rules.sheet_field import SheetField
 from rules.state import Outcome, Reason, Side
 from tournaments.bouts.forms import DieForm, KnightField, LevelField
 from tournaments.bouts.rules_form import RulesForm
@@ -20,16 +21,6 @@ from tournaments.tourneys.drafting import Fill, Seeding
 from tournaments.tourneys.models import FORMATS, Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState
 from tournaments.tourneys.slain import slain_knights
-
-BOON_FIELDS = {
-    "level": "Level",
-    "lance_bonus": "Lance",
-    "shield_bonus": "Shield",
-    "constitution": "Constitution",
-    "strength": "Strength",
-    "dexterity": "Dexterity",
-    "armor_class": "Armour class",
-}
 
 
 class TermsForm(RulesForm):
@@ -146,15 +137,18 @@ class MaskForm(EditForm):
             self["alias"].initial = suggested
 
 
+def _number_field(field: SheetField) -> forms.IntegerField:
+    low, high = RANGES[field.name]
+    return forms.IntegerField(label=field.brief, min_value=low, max_value=high)
+
+
 class MendForm(EditForm):
     hp = forms.IntegerField(label="Hit points", min_value=0)
-    lance_bonus = forms.IntegerField(
-        label="Lance", min_value=RANGES["lance_bonus"][0], max_value=RANGES["lance_bonus"][1]
+    lance_bonus = _number_field(SHEET_FIELDS["lance_bonus"])
+    shield_bonus = _number_field(SHEET_FIELDS["shield_bonus"])
+    helm = forms.ChoiceField(
+        choices=[(helm.value, word.capitalize()) for helm, word in SHEET_FIELDS["helm"].choices.items()]
     )
-    shield_bonus = forms.IntegerField(
-        label="Shield", min_value=RANGES["shield_bonus"][0], max_value=RANGES["shield_bonus"][1]
-    )
-    helm = forms.ChoiceField(choices=[(helm.value, helm.value.capitalize()) for helm in Helm])
 
     def __init__(self, data: Any, state: EntrantState) -> None:
         super().__init__(data, initial=state.sheet.to_data())
@@ -178,9 +172,11 @@ class BoonForm(EditForm):
     def __init__(self, data: Any, tournament: Tournament, waiting: Intervention | None) -> None:
         stored = waiting.as_boon.to_data() | waiting.as_boon.changes if waiting else {}
         super().__init__(data, prefix="boon", initial=stored)
-        self.figures = [name for name in BOON_FIELDS if name in tournament.ruleset.sheet_fields]
+        self.figures = [name for name in BOON_FIELDS if name in tournament.ruleset.fields_read]
         for name in self.figures:
-            self.fields[name] = forms.IntegerField(label=BOON_FIELDS[name], min_value=-40, max_value=40, required=False)
+            self.fields[name] = forms.IntegerField(
+                label=SHEET_FIELDS[name].brief, min_value=-LARGEST_BOON, max_value=LARGEST_BOON, required=False
+            )
             self.fields[name].widget.attrs["placeholder"] = "±0"
 
     @property

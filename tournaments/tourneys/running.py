@@ -1,7 +1,6 @@
 """The console's actions that move a tourney on: calling bouts, pairing rounds and ordering a play-off."""
 
 from rules.draws import Match, Status, pair_swiss_round
-from rules.sheet import RANGES
 from rules.state import Outcome, Side
 from tournaments.bouts.calling import under
 from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, rider_for, riding_knights
@@ -111,13 +110,8 @@ def _rider(state: EntrantState, *, with_boon: bool) -> Rider:
     if state.boon and with_boon:
         boon = state.boon.as_boon
         rider.boon, rider.figures_unaided = boon.label, rider.figures if boon.secret else None
-        aided = {name: _within(RANGES[name], rider.figures[name] + change) for name, change in boon.changes.items()}
-        rider.figures = rider.figures | aided
+        rider.sheet = state.sheet.adjusted(boon.changes)
     return rider
-
-
-def _within(limits: tuple[int, int], value: int) -> int:
-    return min(max(value, limits[0]), limits[1])
 
 
 def _fix_walkovers(tourney: TourneyState, keys: set[str]) -> None:

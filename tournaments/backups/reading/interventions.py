@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rules.sheet import BOON_FIELDS, LARGEST_BOON
 from tournaments.backups.reading import values
 from tournaments.backups.reading.bouts import StoredBout
 from tournaments.backups.reading.loader import Loader
@@ -15,8 +16,6 @@ Kind = Intervention.Kind
 ABOUT_AN_ENTRANT = (Kind.MEND, Kind.BOON, Kind.WITHDRAW, Kind.REINSTATE)
 VOIDED_BY_A_REWIND = (Kind.MEND, Kind.WITHDRAW)
 MENDED = ("hp", "lance_bonus", "shield_bonus", "helm")
-AIDED = ("level", "lance_bonus", "shield_bonus", "constitution", "strength", "dexterity", "armor_class")
-LARGEST_BOON = 40
 
 
 def store_interventions(
@@ -53,7 +52,7 @@ def _read_details(node: Node, intervention: Intervention) -> dict[str, Any]:
     if intervention.kind == Kind.MEND and intervention.entrant:
         return values.changed_figures(node, MENDED, intervention.entrant.sheet.to_data())
     if intervention.kind == Kind.BOON:
-        changes = node["changes"].present(AIDED)
+        changes = node["changes"].present(BOON_FIELDS)
         return {
             "label": node["label"].text(limits.NAME_LENGTH),
             "changes": {name: each.number(-LARGEST_BOON, LARGEST_BOON) for name, each in changes.items()},
