@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from rules.revisited import Revisited
+from rules.ruleset import Ruleset
 from rules.rulesets import RULESETS
 from tests.cast import new_dm
 from tests.tournaments.backups.saga import live_a_saga, pages, restored, sample
@@ -25,9 +26,14 @@ class Mended(Revisited):
 def test_neither_a_restore_nor_a_page_resolves_an_old_ride_again(cast, monkeypatch):
     live_a_saga(cast)
     backup = cast.dm.get("backup").content
-    for key, ruleset in RULESETS.items():
-        monkeypatch.setattr(ruleset, "revision", 2)
-        monkeypatch.setattr(ruleset, "ride", lambda *_, key=key: pytest.fail(f"{key} was asked to resolve a ride"))
+    ride = Ruleset.ride
+
+    def only_while_rolling(*arguments):
+        ride(*arguments)
+        pytest.fail("A ride that had all its dice was resolved again.")
+
+    monkeypatch.setattr(Ruleset, "revision", 2)
+    monkeypatch.setattr(Ruleset, "ride", only_while_rolling)
     dm = restored(new_dm("nimue"), backup)
     assert derived(dm.campaign) == derived(cast.campaign)
     assert dm.get("backup").content == backup
