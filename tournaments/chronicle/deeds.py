@@ -20,7 +20,7 @@ NAMING_BOTH = (Reason.DEATH, Reason.FALLS, Reason.UNCONSCIOUS, Reason.YIELD, Rea
 
 
 @dataclass(frozen=True)
-class Blow:
+class FineBlow:
     merit: int
     text: str
 
@@ -74,7 +74,7 @@ class Deed:
         return bool(self.bout.winner) and self.bout.reason not in ENDED_BY_A_PERSON
 
     @property
-    def blow(self) -> Blow | None:
+    def blow(self) -> FineBlow | None:
         """The unhorsing that won the bout, judged only by what the whole table saw."""
         if not self.last_ride or not self.was_ridden_out:
             return None
@@ -96,7 +96,7 @@ class Deed:
         where = f" with a blow to the {Aim(aim).label}" if aim else ""
         when = f"on the {_ordinal(self.last_ride.number)} {self.bout.ruleset.ride_word}"
         how = f": {', '.join(words for _, words in flourishes)}" if flourishes else ""
-        return Blow(merit, f"{self.riders[winner].name} fells {self.riders[winner.other].name}{where} {when}{how}.")
+        return FineBlow(merit, f"{self.riders[winner].name} fells {self.riders[winner.other].name}{where} {when}{how}.")
 
 
 def _ordinal(number: int) -> str:

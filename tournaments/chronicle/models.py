@@ -27,7 +27,7 @@ class SheetChange(models.Model):
     bout = models.ForeignKey(Bout, models.CASCADE, null=True, related_name="sheet_changes")
     # The toll as it stood then, which shows whether a result has changed since.
     toll = models.JSONField()
-    # Only the figures that were changed. They are worked out again when an earlier change is undone: see history.py.
+    # Only the figures that were changed. Undoing an earlier change works them out again: see toll_arithmetic.py.
     before = models.JSONField()
     after = models.JSONField()
 

@@ -22,7 +22,7 @@ UPSET_LEVELS = 2
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedKnight:
     seed: int
     knight: Seen
     # None where the sheet is closed to the viewer, or the rules take no account of it.
@@ -49,12 +49,12 @@ class Chronicle:
         return f"{contest} of {len(self.knights)} knights, who ride under {rules}{peril}."
 
     @cached_property
-    def field(self) -> dict[int, Entry]:
+    def field(self) -> dict[int, ListedKnight]:
         counts = "level" in self.tournament.ruleset.sheet_fields
         entries = {}
         for seed, entrant in self.tourney.entrants.items():
             is_open = self.for_dm or not (entrant.alias or entrant.knight.is_private)
-            entries[seed] = Entry(seed, self.knights[seed], entrant.sheet.level if counts and is_open else None)
+            entries[seed] = ListedKnight(seed, self.knights[seed], entrant.sheet.level if counts and is_open else None)
         return entries
 
     @cached_property

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.pages import page
-from tournaments.chronicle import carrying
+from tournaments.chronicle import sheet_changes
 from tournaments.chronicle.tolls import casualties_of_bout
 from tournaments.chronicle.views import opened_tournament
 from tournaments.core.live import Moment
@@ -38,7 +38,7 @@ def of_bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
         "bout": bout,
         "is_over": Moment().is_past(bout.over_at),
         "tolls": [(each.seen, each.toll) for each in casualties],
-        "reckoning": carrying.Reckoning(bout, casualties),
+        "ledger": sheet_changes.SheetLedger(bout, casualties),
         "carry_url": request.path,
     }
     return page(request, viewer, "chronicle/aftermath.html", context)
@@ -49,8 +49,8 @@ def _tap(request: HttpRequest, cause: Tournament | Bout) -> bool:
     seen = request.POST.get("revision", "")
     try:
         if "undo" not in request.POST:
-            carrying.carry_back(cause, seen)
-        elif left_alone := carrying.undo(cause, seen):
+            sheet_changes.carry_back(cause, seen)
+        elif left_alone := sheet_changes.undo(cause, seen):
             messages.warning(request, " ".join(["Undone.", *left_alone]))
             return False
     except Refused as refusal:

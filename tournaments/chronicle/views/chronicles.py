@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.pages import page
 from tournaments.chronicle import sharing
-from tournaments.chronicle.carrying import Reckoning
 from tournaments.chronicle.markdown import as_markdown
 from tournaments.chronicle.models import SharedLink
+from tournaments.chronicle.sheet_changes import SheetLedger
 from tournaments.chronicle.story import Chronicle
 from tournaments.chronicle.views import opened_tournament
 from tournaments.core.addresses import site_address
@@ -34,7 +34,7 @@ def chronicle(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpR
     if viewer.is_dm:
         link = SharedLink.objects.filter(tournament=tournament).first()
         context |= {
-            "reckoning": Reckoning(tournament, story.casualties),
+            "ledger": SheetLedger(tournament, story.casualties),
             "carry_url": reverse("carry-back", args=where),
             "shared_url": site_address(request) + link.get_absolute_url() if link else "",
         }

@@ -9,8 +9,8 @@ from typing import Any
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Knight
-from tournaments.chronicle.history import FIGURES, Revised, Step, revise
 from tournaments.chronicle.models import SheetChange
+from tournaments.chronicle.toll_arithmetic import FIGURES, Revised, Step, revise
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_bout, casualties_of_tourney
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused, get_or_not_found
@@ -21,7 +21,7 @@ STALE = "The results or the sheets have changed since that was shown, so nothing
 
 
 @dataclass(frozen=True)
-class Account:
+class LedgerLine:
     """One knight's sheet, with what it owes and what has been taken from it. Either may be missing."""
 
     knight: Knight
@@ -91,62 +91,62 @@ def _moves(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     return [f"{FIGURES[name]} {written(name, before[name])} to {written(name, after[name])}" for name in changed]
 
 
-class Reckoning:
-    """Every account of one tourney or single bout. Strangers have no place on the roster, and so none here."""
+class SheetLedger:
+    """Every line of one tourney or single bout. Strangers have no place on the roster, and so none here."""
 
     def __init__(self, cause: Tournament | Bout, casualties: list[Casualty]) -> None:
         self.passes_over_strangers = not all(each.knight.on_roster for each in casualties)
         carried = {change.knight_id: change for change in cause.sheet_changes.select_related("knight")}
         since = SheetChange.objects.filter(knight__in=list(carried))
 
-        def account(knight: Knight, casualty: Casualty | None) -> Account:
+        def line(knight: Knight, casualty: Casualty | None) -> LedgerLine:
             change = carried.pop(knight.pk, None)
             later = [each for each in since if each.knight_id == knight.pk and each.pk > change.pk] if change else []
-            return Account(knight, casualty, change, later)
+            return LedgerLine(knight, casualty, change, later)
 
-        self.accounts = [account(each.knight, each) for each in casualties if each.knight.on_roster]
-        self.accounts += [account(change.knight, None) for change in list(carried.values())]
-        self.due = [account for account in self.accounts if account.is_due]
-        self.carried = [account for account in self.accounts if account.carried]
+        self.lines = [line(each.knight, each) for each in casualties if each.knight.on_roster]
+        self.lines += [line(change.knight, None) for change in list(carried.values())]
+        self.due = [line for line in self.lines if line.is_due]
+        self.carried = [line for line in self.lines if line.carried]
 
     @property
     def revision(self) -> str:
         """Names what the DM is looking at, so that a tap never makes a change that they were not shown."""
         shown = [
             (each.knight.pk, each.casualty and str(each.casualty.toll), each.is_due, bool(each.carried))
-            for each in self.accounts
+            for each in self.lines
         ]
-        return revision(repr([shown, [(each.moves, each.undo_moves) for each in self.accounts]]))
+        return revision(repr([shown, [(each.moves, each.undo_moves) for each in self.lines]]))
 
 
 def carry_back(cause: Tournament | Bout, seen_revision: str) -> None:
     """Where a result has changed since an earlier tap, the sheet moves by the difference between the tolls."""
-    with _reckoned(cause) as reckoning:
-        if not reckoning.due:
+    with _changing_sheets(cause) as ledger:
+        if not ledger.due:
             raise Refused("There is nothing more to carry back to the sheets.")
-        if reckoning.revision != seen_revision:
+        if ledger.revision != seen_revision:
             raise Refused(STALE)
-        for account in reckoning.due:
-            _write(cause, account, account.applied)
+        for line in ledger.due:
+            _write(cause, line, line.applied)
 
 
 def undo(cause: Tournament | Bout, seen_revision: str) -> list[str]:
     """Returns a sentence for each sheet whose gear had been replaced since, and so was left alone."""
-    with _reckoned(cause) as reckoning:
-        if not reckoning.carried:
+    with _changing_sheets(cause) as ledger:
+        if not ledger.carried:
             raise Refused("Nothing has been carried back, so there is nothing to undo.")
-        if reckoning.revision != seen_revision:
+        if ledger.revision != seen_revision:
             raise Refused(STALE)
         left_alone = []
-        for account in reckoning.carried:
-            if kept := " and ".join(FIGURES[name] for name in account.undone.kept):
-                left_alone.append(f"{account.knight.name} keeps the {kept} set since.")
-            _write(cause, account, account.undone)
+        for line in ledger.carried:
+            if kept := " and ".join(FIGURES[name] for name in line.undone.kept):
+                left_alone.append(f"{line.knight.name} keeps the {kept} set since.")
+            _write(cause, line, line.undone)
         return left_alone
 
 
 @contextmanager
-def _reckoned(cause: Tournament | Bout) -> Iterator[Reckoning]:
+def _changing_sheets(cause: Tournament | Bout) -> Iterator[SheetLedger]:
     with changing(cause.campaign_id) as turn:
         if isinstance(cause, Bout):
             casualties = casualties_of_bout(get_or_not_found(turn.campaign.bouts, pk=cause.pk))
@@ -154,18 +154,18 @@ def _reckoned(cause: Tournament | Bout) -> Iterator[Reckoning]:
             casualties = casualties_of_tourney(
                 TourneyState.of(get_or_not_found(turn.campaign.tournaments, pk=cause.pk))
             )
-        yield Reckoning(cause, casualties)
+        yield SheetLedger(cause, casualties)
 
 
-def _write(cause: Tournament | Bout, account: Account, revised: Revised) -> None:
-    for change, step in zip(account.later, revised.later, strict=True):
+def _write(cause: Tournament | Bout, line: LedgerLine, revised: Revised) -> None:
+    for change, step in zip(line.later, revised.later, strict=True):
         if step != _step(change):
             change.before, change.after = step.before, step.after
             change.save(update_fields=["before", "after"])
     # A sheet's changes are in the order of their ids, so one that moves to the end is made anew.
-    if account.carried and (revised.is_moved or not revised.step.toll):
-        account.carried.delete()
+    if line.carried and (revised.is_moved or not revised.step.toll):
+        line.carried.delete()
     if revised.step.toll:
-        cause.sheet_changes.update_or_create(knight=account.knight, defaults=asdict(revised.step))
-    account.knight.figures = revised.figures
-    account.knight.save(update_fields=["figures"])
+        cause.sheet_changes.update_or_create(knight=line.knight, defaults=asdict(revised.step))
+    line.knight.figures = revised.figures
+    line.knight.save(update_fields=["figures"])
