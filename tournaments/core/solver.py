@@ -112,6 +112,7 @@ def _serve(pipe: Connection) -> None:
     answering = threading.Lock()
 
     def answer(number: int, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        reply: tuple[int, Any, Exception | None]
         try:
             reply = (number, function(*arguments), None)
         except Exception as error:

@@ -33,7 +33,7 @@ class Entry:
         self.row, self.before = row, before
         self.doubts, self.faults = dict(row.doubts), dict(row.faults)
         name = row.name or "(no name)"
-        self.knight = copy(before) if before else Knight(sheet=Sheet(name), played_by=choices.played_by)
+        self.knight = copy(before) if before else Knight.with_sheet(Sheet(name), played_by=choices.played_by)
         self._stored = values_of(self.knight)
         self.values = dict(row.values)
         self.bare_armour_class: int | None = None
