@@ -26,19 +26,21 @@ def is_expected_to_ride(person: Person, bout: Bout, rider: Rider) -> bool:
     return person.is_dm if bout.one_device or not rider.guest_id else person.plays(rider)
 
 
-def _course_at(campaign_id: int, ride_id: int) -> tuple[Course, Ride]:
+def _course_at(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> tuple[Course, Ride]:
     course = Course.of(get_or_not_found(Bout.objects, campaign=campaign_id, rides=ride_id))
     if course.bout.status == Bout.Status.INVITED:
         raise Refused("The challenge has not been accepted yet.")
+    if course.last and course.last.pk == ride_id:
+        raise Refused(if_ridden)
     if course.bout.status != Bout.Status.RIDING or not course.open or course.open.pk != ride_id:
         raise Refused(MOVED_ON)
     return course, course.open
 
 
 @contextmanager
-def _answering(campaign_id: int, ride_id: int) -> Iterator[tuple[Turn, Course, Ride]]:
+def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Iterator[tuple[Turn, Course, Ride]]:
     with changing(campaign_id) as turn:
-        yield turn, *_course_at(campaign_id, ride_id)
+        yield turn, *_course_at(campaign_id, ride_id, if_ridden)
 
 
 def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:

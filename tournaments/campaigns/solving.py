@@ -8,7 +8,8 @@ from typing import Any, ParamSpec, TypeVar
 from tournaments.campaigns.changes import holds_lock
 from tournaments.core.solver import solve
 
-Answer, Arguments = TypeVar("Answer"), ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+Arguments = ParamSpec("Arguments")
 
 # Each question that the present action has asked, with its answer. Not all questions can be hashed.
 _answers: ContextVar[list[tuple[tuple[Any, ...], Any]] | None] = ContextVar("answers", default=None)

@@ -53,7 +53,7 @@ class BeforeOrder(Details):
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"outcome": data["outcome"] and Outcome.from_data(data["outcome"])})
+        return super().from_data(data | {"outcome": data["outcome"] and Outcome.from_data(data["outcome"])})
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self) | {"outcome": self.outcome and self.outcome.to_data()}
