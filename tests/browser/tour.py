@@ -89,6 +89,7 @@ def _tourneys(cast):
     yield "table-bracket", None, table
     yield "console", dm, dm.url("console", herald.pk)
     yield "entrant", dm, dm.url("entrant", herald.pk, herald.entrant(1).pk)
+    yield "declare-match", dm, f"{dm.url('declare-match', herald.pk)}?ticket={herald.ticket(1, 16)}"
     yield "bracket", anna, anna.url("tourney", herald.pk)
     bout = herald.call(1, 16)
     cast.watcher.tap("place-bet", bout.pk, side="a", stake=25, pays="2.00", bets_seen=0)

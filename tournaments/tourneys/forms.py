@@ -196,7 +196,7 @@ class BoonForm(EditForm):
 
 
 class WithdrawForm(forms.Form):
-    reason = LineField(label="Disqualify, for this reason", required=False, help_text="Everyone reads this in the log.")
+    reason = LineField(label="The reason", required=False, help_text="Everyone reads this in the log.")
     # Sent by the button that disqualifies. Without it, a blank reason makes a plain withdrawal.
     disqualify = forms.BooleanField(required=False)
 
