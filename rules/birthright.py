@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from rules import events as ev
 from rules.dice import Dice, Die
@@ -9,6 +10,9 @@ from rules.picks import Pick
 from rules.ruleset import Ruleset, judged_by_falls
 from rules.sheet import LanceSkill, Sheet, net_edge
 from rules.state import BoutState, Condition, KnightState, Side
+
+if TYPE_CHECKING:
+    from rules.odds.forecast import Forecast
 
 SKILL = {LanceSkill.NONE: 0, LanceSkill.PROFICIENT: 1, LanceSkill.SPECIALIZED: 2}
 # The highest Strength of each band, and its might.
@@ -44,6 +48,7 @@ class Birthright(Ruleset):
     key = "birthright"
     title = "Birthright"
     credit = "Sepsis, a fan rule for AD&D 2e"
+    in_short = "No picks: initiative and ability checks."
     ride_word = "pass"
     has_picks = False
     sheet_fields = (
@@ -53,7 +58,18 @@ class Birthright(Ruleset):
     deciding_dice = ("initiative", "strength", "dexterity")
 
     falls_to_lose: int = field(default=3, metadata={"range": (1, 9)})
-    modified_checks: bool = False
+    modified_checks: bool = field(
+        default=False,
+        metadata={
+            "label": "Armour and might change the check",
+            "help": "The other reading of the rule. Good armour helps less.",
+        },
+    )
+
+    def forecast(self, state: BoutState) -> "Forecast":
+        from rules.odds.birthright import forecast
+
+        return forecast(self, state)
 
     def defence(self, side: Side, defender: Sheet, attacker: Sheet, die: int) -> ev.Defence:
         armor, skill = max(defender.armor_class, 0), SKILL[defender.lance_skill]

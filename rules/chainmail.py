@@ -1,14 +1,20 @@
 """Chainmail: hidden picks and no dice, three rides for points."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from rules import events as ev
 from rules.dice import Dice
-from rules.picks import Aim, Pick
+from rules.picks import Aim, Pick, Position
+from rules.prospects import Blow, Blows
 from rules.ruleset import Ruleset
-from rules.sheet import Helm
+from rules.sheet import Helm, Sheet
 from rules.state import BoutState, KnightState, Outcome, Reason, Side
+
+if TYPE_CHECKING:
+    from rules.odds.forecast import Forecast
 
 # fmt: off
 CELLS = {
@@ -34,7 +40,25 @@ class Chainmail(Ruleset):
     key = "chainmail"
     title = "Chainmail"
     credit = "Gary Gygax and Jeff Perren (1971)"
+    in_short = "Secret picks and no dice. Three rides for points."
     counts_points = True
+    # Play, the odds and the wording all read these here, so any of them can become an option.
+    rides_in_a_joust = RIDES_IN_A_JOUST
+    jousts_before_the_lot = JOUSTS_BEFORE_THE_LOT
+    attacker_points = ATTACKER_POINTS
+    defender_points = DEFENDER_POINTS
+
+    def forecast(self, state: BoutState) -> "Forecast":
+        from rules.odds.chainmail import forecast
+
+        return forecast(self, state)
+
+    def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
+        return {
+            (aim, against): Counter([Blow("U" in letters, "H" in letters, "B" in letters)])
+            for aim, row in CELLS.items()
+            for against, letters in zip(Position, row, strict=True)
+        }
 
     def _resolve(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice, events: list[ev.Event]) -> BoutState:
         # A level joust keeps its points on show until the next ride opens a new one.
@@ -48,9 +72,10 @@ class Chainmail(Ruleset):
             events.append(ev.CellRead(side, aim.value, against.value, letters))
             for letter in letters:
                 _apply(letter, side, knights, events)
+                self._score(letter, side, knights, events)
         a, b = knights[Side.A], knights[Side.B]
         rides = state.joust_rides + 1
-        if rides < RIDES_IN_A_JOUST and not (a.unhorsed or b.unhorsed):
+        if rides < self.rides_in_a_joust and not (a.unhorsed or b.unhorsed):
             a, b = (replace(knight, forced_seat=knight.lance_broken or knight.helm_struck) for knight in (a, b))
             return BoutState(a, b, None, state.joust, rides)
         if a.points != b.points:
@@ -58,12 +83,18 @@ class Chainmail(Ruleset):
                 a, b, Outcome(Side.A if a.points > b.points else Side.B, Reason.POINTS), state.joust, rides
             )
         events.append(ev.JoustLevel(state.joust, a.points))
-        if state.joust < JOUSTS_BEFORE_THE_LOT:
+        if state.joust < self.jousts_before_the_lot:
             return BoutState(a, b, None, state.joust + 1, 0)
         lot = dice.roll(None, "lot", 2)
         winner = Side.A if lot == 1 else Side.B
         events.append(ev.LotCast(winner, lot))
         return BoutState(a, b, Outcome(winner, Reason.LOT), state.joust, rides)
+
+    def _score(self, letter: str, side: Side, knights: dict[Side, KnightState], events: list[ev.Event]) -> None:
+        for scorer, table in ((side, self.attacker_points), (side.other, self.defender_points)):
+            if change := table.get(letter):
+                knights[scorer] = replace(knights[scorer], points=knights[scorer].points + change)
+                events.append(ev.Scored(scorer, letter, change, knights[scorer].points))
 
 
 def _apply(letter: str, side: Side, knights: dict[Side, KnightState], events: list[ev.Event]) -> None:
@@ -84,7 +115,3 @@ def _apply(letter: str, side: Side, knights: dict[Side, KnightState], events: li
             knights[defender] = knights[defender].thrown()
         case "I":
             events.append(ev.Injured(defender))
-    for scorer, table in ((side, ATTACKER_POINTS), (defender, DEFENDER_POINTS)):
-        if change := table.get(letter):
-            knights[scorer] = replace(knights[scorer], points=knights[scorer].points + change)
-            events.append(ev.Scored(scorer, letter, change, knights[scorer].points))

@@ -1,4 +1,4 @@
-"""What happened in a ride, as data. Sentences and scenes are made from these, outside the rulesets.
+"""What happened in a ride, as data. Sentences and scenes are made from these.
 
 Events are stored, so a kind or a field may be added but never renamed.
 """

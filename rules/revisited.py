@@ -1,16 +1,22 @@
 """Chainmail Revisited: hidden picks and a d20, in which levels and magic count."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from itertools import product
+from typing import TYPE_CHECKING, Self
 
 from rules import events as ev
 from rules.dice import Dice
 from rules.picks import Aim, Pick, Position
+from rules.prospects import D20, Blow, Blows
 from rules.ruleset import Ruleset, judged_by_falls
 from rules.sheet import Helm, Sheet, net_edge
 from rules.state import BoutState, Condition, KnightState, Side
+
+if TYPE_CHECKING:
+    from rules.odds.forecast import Forecast
 
 # fmt: off
 BASE_NUMBERS = {
@@ -80,6 +86,7 @@ class Revisited(Ruleset):
     key = "revisited"
     title = "Chainmail Revisited"
     credit = "Jon Pickens, The Dragon 17 (1978)"
+    in_short = "Secret picks and a d20. Levels and magic count."
     sheet_fields = (
         "level",
         "max_hp",
@@ -94,10 +101,26 @@ class Revisited(Ruleset):
     deciding_dice = ("strike",)
 
     falls_to_lose: int = field(default=1, metadata={"range": (1, 9)})
-    deadly: bool = True
-    max_lance_damage: int = field(default=8, metadata={"range": (1, 99)})
-    forced_seat: bool = False
-    abilities_count: bool = False
+    deadly: bool = field(
+        default=True, metadata={"help": "About one fall in 1,000 kills, and one in five with a struck helm."}
+    )
+    max_lance_damage: int = field(
+        default=8, metadata={"range": (1, 99), "label": "Lance damage to a bare head", "help": "8 suits a d8 lance."}
+    )
+    forced_seat: bool = field(
+        default=False,
+        metadata={
+            "label": "The forced seat",
+            "help": "After a broken lance or a struck helm, the next ride is in Steady Seat.",
+        },
+    )
+    abilities_count: bool = field(
+        default=False,
+        metadata={
+            "label": "Strength and Dexterity count",
+            "help": "Strength adds to your blow, Dexterity takes from the foe's.",
+        },
+    )
 
     @property
     def fields_read(self) -> tuple[str, ...]:
@@ -119,6 +142,28 @@ class Revisited(Ruleset):
             attack_edge=sheet.attack_edge + ability_modifier(sheet.strength),
             seat_edge=sheet.seat_edge + ability_modifier(sheet.dexterity),
         )
+
+    def forecast(self, state: BoutState) -> "Forecast":
+        from rules.odds.revisited import forecast
+
+        return forecast(self, state)
+
+    def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
+        attacker, defender = self.with_abilities(attacker), self.with_abilities(defender)
+        breakable = lance_can_break(attacker, defender)
+        # Cells that add the same to the die roll alike, which spares most of the 960 strikes.
+        alike: dict[tuple[int, bool], Counter[Blow]] = {}
+        table = {}
+        for cell in product(Aim, Position):
+            starred = cell == STARRED_CELL
+            kind = (strike(Side.A, attacker, defender, *cell, 0).total, starred)
+            if kind not in alike:
+                results = (strike(Side.A, attacker, defender, *cell, die).result for die in D20)
+                alike[kind] = Counter(
+                    Blow("U" in result, starred and result != "M", breakable and "B" in result) for result in results
+                )
+            table[cell] = alike[kind]
+        return table
 
     def _resolve(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice, events: list[ev.Event]) -> BoutState:
         faces = dice.roll_for_both("strike", 20)

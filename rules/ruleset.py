@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from rules.dice import Dice
 from rules.errors import RuleError, json_object, true_or_false, whole_number
@@ -12,14 +12,19 @@ from rules.picks import ALL_PICKS, FORCED_PICKS, Pick
 from rules.sheet import Sheet
 from rules.state import BoutState, Condition, KnightState, Outcome, Reason, Side
 
+if TYPE_CHECKING:
+    from rules.odds.forecast import Forecast
+    from rules.prospects import Blows
+
 
 @dataclass(frozen=True)
 class Ruleset(ABC):
-    """A subclass's dataclass fields are its options. A number's limits are its field's `range` metadata."""
+    """A subclass's dataclass fields are its options. Metadata gives a `label`, `help` and a number's `range`."""
 
     key: ClassVar[str]
     title: ClassVar[str]
     credit: ClassVar[str]
+    in_short: ClassVar[str] = ""
     # Raised by a mend that makes the same picks and dice come out differently. See docs/backups.md.
     revision: ClassVar[int] = 1
     ride_word: ClassVar[str] = "ride"
@@ -78,6 +83,14 @@ class Ruleset(ABC):
                 picks[side].check(forced_seat=state[side].forced_seat)
                 events.append(Picked(side, picks[side].aim.value, picks[side].position.value))
         return self._resolve(state, picks, dice, events), events
+
+    def forecast(self, state: BoutState) -> "Forecast":
+        """The odds of an unfinished bout. It imports its solver when called, so that the rules load without numpy."""
+        raise NotImplementedError(f"{self.title} has no odds")
+
+    def blows(self, attacker: Sheet, defender: Sheet) -> "Blows":
+        """For each aim against each position, how many of the equally likely rolls give each kind of blow."""
+        return {}
 
     @abstractmethod
     def _resolve(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice, events: list[Event]) -> BoutState:

@@ -6,7 +6,7 @@ from itertools import product
 import highspy
 import numpy as np
 
-from rules.chainmail import ATTACKER_POINTS, CELLS, DEFENDER_POINTS, JOUSTS_BEFORE_THE_LOT, RIDES_IN_A_JOUST, Chainmail
+from rules.chainmail import CELLS, Chainmail
 from rules.odds.forecast import Array, Forecast, Risk, as_mix, chance
 from rules.picks import ALL_PICKS, FORCED_PICKS
 from rules.state import BoutState, Side
@@ -18,13 +18,13 @@ Joust = tuple[Array, Array, Array]
 
 def forecast(ruleset: Chainmail, state: BoutState) -> Forecast:
     lead = state.a.points - state.b.points if state.joust_rides else 0
-    return _forecast(state.joust, state.joust_rides, lead, state.a.forced_seat, state.b.forced_seat)
+    return _forecast(ruleset, state.joust, state.joust_rides, lead, state.a.forced_seat, state.b.forced_seat)
 
 
 @cache
-def _forecast(joust: int, rides: int, lead: int, forced_a: bool, forced_b: bool) -> Forecast:
-    endings, mix_a, mix_b = _joust(rides, lead, forced_a, forced_b)
-    later = _forecast(joust + 1, 0, 0, False, False).risks if joust < JOUSTS_BEFORE_THE_LOT else None
+def _forecast(ruleset: Chainmail, joust: int, rides: int, lead: int, forced_a: bool, forced_b: bool) -> Forecast:
+    endings, mix_a, mix_b = _joust(ruleset, rides, lead, forced_a, forced_b)
+    later = _forecast(ruleset, joust + 1, 0, 0, False, False).risks if joust < ruleset.jousts_before_the_lot else None
     sides = {Side.A: (A_WINS, A_INJURED, LEVEL_A_UNHURT), Side.B: (B_WINS, B_INJURED, LEVEL_B_UNHURT)}
     return Forecast(
         # A new joust, like the lot, favours neither knight.
@@ -41,21 +41,21 @@ def _forecast(joust: int, rides: int, lead: int, forced_a: bool, forced_b: bool)
 
 
 @cache
-def _joust(rides: int, lead: int, forced_a: bool, forced_b: bool) -> Joust:
+def _joust(ruleset: Chainmail, rides: int, lead: int, forced_a: bool, forced_b: bool) -> Joust:
     """The chance of each ending under best play, and both mixes for the next ride. `lead` is a's points less b's."""
     picks_a, picks_b = (FORCED_PICKS if forced else ALL_PICKS for forced in (forced_a, forced_b))
     cells = [(CELLS[a.aim][b.position - 1], CELLS[b.aim][a.position - 1]) for a, b in product(picks_a, picks_b)]
-    sequels = {letters: _sequel(rides + 1, lead, *letters) for letters in set(cells)}
+    sequels = {letters: _sequel(ruleset, rides + 1, lead, *letters) for letters in set(cells)}
     endings = np.array([sequels[letters] for letters in cells]).reshape(len(picks_a), len(picks_b), -1)
     margins = endings[..., A_WINS] - endings[..., B_WINS]
     mix_a, mix_b = _best_mix(margins), _best_mix(-margins.T)
     return np.einsum("a,b,abe->e", mix_a, mix_b, endings), mix_a, mix_b
 
 
-def _sequel(rides: int, lead: int, by_a: str, by_b: str) -> Array:
-    lead += _gain(by_a) - _gain(by_b)
-    if rides < RIDES_IN_A_JOUST and "U" not in by_a + by_b:
-        return _joust(rides, lead, "B" in by_a or "H" in by_b, "B" in by_b or "H" in by_a)[0]
+def _sequel(ruleset: Chainmail, rides: int, lead: int, by_a: str, by_b: str) -> Array:
+    lead += _gain(ruleset, by_a) - _gain(ruleset, by_b)
+    if rides < ruleset.rides_in_a_joust and "U" not in by_a + by_b:
+        return _joust(ruleset, rides, lead, "B" in by_a or "H" in by_b, "B" in by_b or "H" in by_a)[0]
     endings = np.zeros(len(ENDINGS))
     endings[[A_WINS, B_WINS, LEVEL]] = lead > 0, lead < 0, lead == 0
     endings[[A_INJURED, B_INJURED]] = "I" in by_b, "I" in by_a
@@ -63,8 +63,8 @@ def _sequel(rides: int, lead: int, by_a: str, by_b: str) -> Array:
     return endings
 
 
-def _gain(letters: str) -> int:
-    return sum(ATTACKER_POINTS.get(letter, 0) - DEFENDER_POINTS.get(letter, 0) for letter in letters)
+def _gain(ruleset: Chainmail, letters: str) -> int:
+    return sum(ruleset.attacker_points.get(letter, 0) - ruleset.defender_points.get(letter, 0) for letter in letters)
 
 
 def _best_mix(margins: Array) -> Array:

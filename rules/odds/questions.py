@@ -3,20 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from rules.birthright import Birthright
-from rules.chainmail import Chainmail
-from rules.odds import birthright, chainmail, revisited
 from rules.odds.forecast import Forecast, Risk
 from rules.picks import Pick
-from rules.revisited import Revisited
 from rules.ruleset import Ruleset
+from rules.rulesets import RULESETS
 from rules.state import BoutState, Side
 
-SOLVERS: dict[str, Callable[[Any, BoutState], Forecast]] = {
-    Revisited.key: revisited.forecast,
-    Birthright.key: birthright.forecast,
-    Chainmail.key: chainmail.forecast,
-}
+# For those who import it. The questions ask the ruleset itself.
+SOLVERS: dict[str, Callable[[Any, BoutState], Forecast]] = {key: kind.forecast for key, kind in RULESETS.items()}
 
 
 def odds(ruleset: Ruleset, state: BoutState) -> dict[Side, float]:
@@ -39,4 +33,4 @@ def _forecast(ruleset: Ruleset, state: BoutState) -> Forecast:
         return Forecast(
             {side: float(side == state.outcome.winner) for side in Side}, dict.fromkeys(Side, Risk(0.0, 0.0))
         )
-    return SOLVERS[ruleset.key](ruleset, state)
+    return ruleset.forecast(state)

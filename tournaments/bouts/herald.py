@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from rules import events as ev
 from rules.picks import Aim, Position
 from rules.state import Outcome, Reason, Side
+from rules.wording.generic import Wording
 from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Ride
 from tournaments.bouts.sight import Seen
-from tournaments.bouts.sums import sum_of
 
 # {knight} is the one whom the event concerns. No line may need a pronoun.
 SAYINGS = {
@@ -48,7 +49,6 @@ SAYINGS = {
     "knocked_out": ("{knight} lies senseless.", "{knight} is knocked out cold.", "{knight} is carried off, senseless."),
     "killed": ("{knight} is dead.", "{knight} will never rise again.", "{knight} is slain in the lists."),
 }
-SCORED_FOR = {"B": "a broken lance", "H": "a struck helm", "U": "an unhorsing", "I": "an injury"}
 WON_BY = {
     Reason.DEATH: "{winner} wins, and {loser} is slain.",
     Reason.FALLS: "{winner} unhorses {loser}, and wins.",
@@ -81,29 +81,26 @@ def verdict(outcome: Outcome, riders: Mapping[Side, Seen]) -> str:
     return WON_BY[outcome.reason].format(winner=riders[outcome.winner].name, loser=riders[outcome.winner.other].name)
 
 
-def tell(ride: Ride, riders: Mapping[Side, Seen], *, sums: bool) -> list[Line]:
+def tell(ride: Ride, riders: Mapping[Side, Seen], wording: Wording[Any]) -> list[Line]:
     # The wording turns on what was picked and rolled, so a ride is told the same way wherever it is copied.
     turn = ride.number + sum(ride.dice.values()) + sum(pick.get("position", 0) for pick in ride.picks.values())
-    return [_line(event, ride, riders, sums, turn + index) for index, event in enumerate(ride.happenings)]
+    return [_line(event, ride, riders, wording, turn + index) for index, event in enumerate(ride.happenings)]
 
 
-def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], sums: bool, turn: int) -> Line:
+def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wording[Any], turn: int) -> Line:
     if isinstance(event, ev.JoustLevel):
         return Line("deed", f"Joust {event.joust} ends level, at {event.points} points each.", event)
-    side: Side = vars(event)["side"]
+    if not (side := vars(event).get("side")):
+        return Line("sum", wording.sum_of(event), event)
     knight = riders[side]
-    if rolled := sum_of(event, in_full=sums):
-        return Line("sum", rolled, event, knight.name)
     match event:
         case ev.Picked():
             text = f"{knight.name} aims at {Aim(event.aim).label}, and takes {Position(event.position).label}"
             return Line("pick", f"{text}{stand_in(ride, side)}.", event)
-        case ev.Scored():
-            text = f"{event.change:+} for {SCORED_FOR[event.letter]}, making {event.points}"
-            return Line("sum", text, event, knight.name)
         case ev.LotCast():
             return Line("deed", f"The heralds cast a lot (d2 {event.die}), and it falls to {knight.name}.", event)
-    sayings = SAYINGS[_saying(event, sums)]
+    if not (sayings := SAYINGS.get(_saying(event, wording.sums))):
+        return Line("sum", wording.sum_of(event), event, knight.name)
     text = sayings[turn % len(sayings)].format(knight=knight.name, other=riders[side.other].name)
     if isinstance(event, ev.Wounded) and knight.open_sheet:
         text = f"{text[:-1]}: {event.damage} hit point{'s' * (event.damage != 1)} lost, {event.hp} left."

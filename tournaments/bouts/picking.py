@@ -12,12 +12,11 @@ from rules.prospects import prospects
 from rules.ruleset import Ruleset
 from rules.sheet import Helm, Sheet
 from rules.state import Side
+from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import sight
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
 
-# As the attacker sees the opponent.
-PLAIN_WORDS = dict(zip(Aim, ("helm", "top left", "top", "top right", "left", "centre", "right", "base"), strict=True))
 BOUTS_STUDIED = 30
 # A seat is open to an aim that unhorses at least this often.
 OPEN_FROM = 0.5

@@ -8,15 +8,15 @@ from django.template.loader import render_to_string
 
 from rules.picks import Pick
 from rules.state import Side
+from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import picking, sight
 from tournaments.bouts.chances import chance_that_nobody_wins, chances
 from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import YARD, Bout, Ride, Rider
-from tournaments.bouts.needs import need_of
 from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.bouts.rules_form import describe
 from tournaments.bouts.site_picks import solve_ahead
-from tournaments.bouts.table_dice import throw_of
+from tournaments.bouts.table_dice import need_of, throw_of
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person, Viewer
@@ -148,7 +148,7 @@ class RiderControls(Region):
                 "die": die,
                 "face": face,
                 "knight": die.side and telling.riders[die.side],
-                "need": need_of(bout, telling.course.state, ride, die, for_dm=for_dm),
+                "need": need_of(telling.course, die, for_dm=for_dm),
             }
             for die, face in throw.current.items()
             if die.side in sides
@@ -164,7 +164,7 @@ class RiderControls(Region):
         entry = ride.picks.get(side)
         again = Pick.from_data(last.picks[side]) if last else None
         return {
-            "targets": picking.PLAIN_WORDS.items(),
+            "targets": PLAIN_WORDS.items(),
             "bareheaded": picking.is_seen_bareheaded(telling.course, side.other),
             "postures": picking.postures(type(ruleset)),
             "forced_seat": state[side].forced_seat,

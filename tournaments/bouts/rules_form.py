@@ -4,6 +4,7 @@ from dataclasses import Field, fields
 from typing import Any
 
 from django import forms
+from django.forms.utils import pretty_name
 from django.utils.text import capfirst
 
 from rules.ruleset import Ruleset
@@ -12,29 +13,20 @@ from tournaments.bouts.models import TableDice
 from tournaments.bouts.terms import terms_of
 from tournaments.campaigns.models import Campaign
 
-IN_SHORT = {
-    "revisited": "Secret picks and a d20. Levels and magic count.",
-    "birthright": "No picks: initiative and ability checks.",
-    "chainmail": "Secret picks and no dice. Three rides for points.",
-}
-OPTION_WORDS = {
-    "falls_to_lose": ("Falls to lose", ""),
-    "deadly": ("Deadly", "About one fall in 1,000 kills, and one in five with a struck helm."),
-    "max_lance_damage": ("Lance damage to a bare head", "8 suits a d8 lance."),
-    "forced_seat": ("The forced seat", "After a broken lance or a struck helm, the next ride is in Steady Seat."),
-    "abilities_count": ("Strength and Dexterity count", "Strength adds to your blow, Dexterity takes from the foe's."),
-    "modified_checks": ("Armour and might change the check", "The other reading of the rule. Good armour helps less."),
-}
+
+def label_of(option: Field[Any]) -> str:
+    return str(option.metadata.get("label", pretty_name(option.name)))
 
 
 def describe(ruleset: Ruleset, table_dice: str) -> str:
     """The terms after the ruleset's title, and then each house rule that they leave unsaid."""
-    usual = type(ruleset)().options
-    house_rules = [
-        OPTION_WORDS[name][0].lower() + ("" if value is True else f" {value}")
-        for name, value in ruleset.options.items()
-        if value != usual[name] and name not in ("falls_to_lose", "deadly")
-    ]
+    house_rules = []
+    for option in fields(ruleset):
+        label, value = label_of(option), ruleset.options[option.name]
+        if value != option.default and option.name not in ("falls_to_lose", "deadly"):
+            setting = "" if value is True else " off" if value is False else f" {value}"
+            # "Strength and Dexterity" keeps its capitals.
+            house_rules.append((label.lower() if label[1:].islower() else label) + setting)
     terms = f"{capfirst(', '.join(terms_of(ruleset, table_dice)[1:]))}."
     return f"{terms} House rules: {'; '.join(house_rules)}." if house_rules else terms
 
@@ -42,7 +34,7 @@ def describe(ruleset: Ruleset, table_dice: str) -> str:
 class RulesForm(forms.Form):
     """It starts on the rules that the campaign last used. Once valid, `rules` holds the choice."""
 
-    ruleset = forms.ChoiceField(choices=[(key, kind.title) for key, kind in RULESETS.items()])
+    ruleset = forms.ChoiceField(choices=lambda: [(key, kind.title) for key, kind in RULESETS.items()])
     table_dice = forms.ChoiceField(label="Dice", choices=TableDice, required=False)
 
     def __init__(self, data: Any, campaign: Campaign, remembered: dict[str, Any] | None = None, **more: Any) -> None:
@@ -82,7 +74,7 @@ class RulesForm(forms.Form):
         return {
             "key": kind.key,
             "title": kind.title,
-            "in_short": IN_SHORT[kind.key],
+            "in_short": kind.in_short,
             "deadly": deadly,
             "options": list(options.values()),
             # A house rule that is in force is never folded away.
@@ -97,7 +89,7 @@ class RulesForm(forms.Form):
 
 
 def _field_for(option: Field[Any]) -> forms.Field:
-    label, help_text = OPTION_WORDS[option.name]
+    label, help_text = label_of(option), option.metadata.get("help", "")
     if "range" not in option.metadata:
         return forms.BooleanField(label=label, help_text=help_text, required=False)
     low, high = option.metadata["range"]

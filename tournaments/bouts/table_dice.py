@@ -1,11 +1,14 @@
-"""The real dice of a ride that is being rolled: which are asked for together, and which can still be changed."""
+"""The real dice of a ride that is being rolled: which are asked for together, what each needs, which can be changed."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 
 from rules.dice import Dice, DiceNeeded, Die
 from rules.picks import Pick
+from rules.rulesets import wording_of
 from rules.state import Side
+from rules.wording.generic import Need
+from tournaments.bouts import sight
 from tournaments.bouts.course import Course, is_the_tables
 from tournaments.bouts.models import Ride
 
@@ -40,3 +43,12 @@ def throw_of(course: Course) -> Throw:
         {die: dice.rolled.get(die) for die in asked if is_the_tables(bout, die)},
         {die: face for die, face in dice.rolled.items() if die not in asked and is_the_tables(bout, die)},
     )
+
+
+def need_of(course: Course, die: Die, *, for_dm: bool) -> Need | None:
+    """The need of a die that the table is about to roll. None where sums are withheld, or no face is better."""
+    bout, ride = course.bout, course.open
+    if not ride or not sight.shows_sums(bout, for_dm=for_dm):
+        return None
+    picks = {side: Pick.from_data(ride.picks[side]) for side in Side if bout.ruleset.has_picks}
+    return wording_of(bout.ruleset).need(die, course.state, picks)

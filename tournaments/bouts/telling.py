@@ -6,14 +6,16 @@ from typing import Any, Self
 
 from rules import events as ev
 from rules.dice import Die
+from rules.rulesets import wording_of
 from rules.sheet import Helm
 from rules.state import BoutState, Condition, KnightState, Side
+from rules.wording.generic import Wording
 from tournaments.bouts import herald, sight
 from tournaments.bouts.beats import Beats, verdict
 from tournaments.bouts.course import Course
 from tournaments.bouts.herald import Line
 from tournaments.bouts.models import Bout, Ride, Rider
-from tournaments.bouts.needs import need_of
+from tournaments.bouts.table_dice import need_of
 from tournaments.bouts.voices import Voiced
 from tournaments.bouts.waiting import Wait, Wanted
 from tournaments.core.live import Moment
@@ -39,7 +41,11 @@ class Tale:
 
     ride: Ride | None
     riders: dict[Side, sight.Seen]
-    sums: bool
+    wording: Wording[Any]
+
+    @property
+    def sums(self) -> bool:
+        return self.wording.sums
 
     @cached_property
     def key(self) -> str:
@@ -52,11 +58,11 @@ class Tale:
 
     @cached_property
     def beats(self) -> Beats | None:
-        return Beats(self.ride, self.riders, sums=self.sums) if self.ride else None
+        return Beats(self.ride, self.riders, self.wording) if self.ride else None
 
     @cached_property
     def lines(self) -> list[Line]:
-        return herald.tell(self.ride, self.riders, sums=self.sums) if self.ride else []
+        return herald.tell(self.ride, self.riders, self.wording) if self.ride else []
 
 
 class Telling:
@@ -78,7 +84,8 @@ class Telling:
         return self.ride is not None and not self.moment.is_past(self.ride.told_at)
 
     def tale(self, ride: Ride | None) -> Tale:
-        return Tale(ride, self.riders, sight.shows_sums(self.bout, for_dm=self.for_dm))
+        sums = sight.shows_sums(self.bout, for_dm=self.for_dm)
+        return Tale(ride, self.riders, wording_of(self.bout.ruleset, sums=sums))
 
     @cached_property
     def on_stage(self) -> Tale:
@@ -103,7 +110,8 @@ class Telling:
 
     @property
     def awaited(self) -> list[Die]:
-        return [Die(**data) for data in self.open_ride.awaited] if self.open_ride else []
+        stored = self.open_ride.awaited if self.open_ride else []
+        return [Die(die["side"] and Side(die["side"]), die["purpose"], die["sides"]) for die in stored]
 
     @property
     def rolling(self) -> list[dict[str, Any]]:
@@ -112,10 +120,9 @@ class Telling:
             {
                 "die": die,
                 "knight": self.riders[die.side] if die.side else None,
-                "need": need_of(self.bout, self.course.state, ride, die, for_dm=self.for_dm),
+                "need": need_of(self.course, die, for_dm=self.for_dm),
             }
             for die in self.awaited
-            if (ride := self.open_ride)
         ]
 
     @property

@@ -1,6 +1,7 @@
 """A bout's terms in a few words: the rules, what wins, whether a knight can die, and who rolls."""
 
 from rules.ruleset import Ruleset
+from rules.rulesets import wording_of
 from tournaments.bouts.models import TableDice
 
 WHO_ROLLS = {
@@ -11,7 +12,6 @@ WHO_ROLLS = {
 
 
 def terms_of(ruleset: Ruleset, table_dice: str) -> list[str]:
-    falls = ruleset.options.get("falls_to_lose")
-    wins = "most points wins" if not falls else "one fall decides" if falls == 1 else f"{falls} falls decide"
+    wins = wording_of(ruleset).what_wins
     peril = "a knight can die" if ruleset.can_kill else "nobody can die"
     return [ruleset.title, wins, peril, WHO_ROLLS[TableDice(table_dice)] if ruleset.deciding_dice else "no dice"]

@@ -80,7 +80,7 @@ def stream(request: HttpRequest, viewer: Viewer, regions: Sequence[Region] = ())
 def page(
     request: HttpRequest,
     viewer: Viewer,
-    template: str,
+    template: str | list[str],
     context: dict[str, Any] | None = None,
     regions: Sequence[Region] = (),
 ) -> HttpResponse:
@@ -103,7 +103,7 @@ def page(
     return response
 
 
-def public_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+def public_page(request: HttpRequest, template: str | list[str], context: dict[str, Any]) -> HttpResponse:
     """Render a page that anyone may read. A member keeps the menu and the calls of the campaign that they came from."""
     last = request.COOKIES.get(LAST_CAMPAIGN_COOKIE, "")
     viewer = viewer_of(request, int(last)) if re.fullmatch("[0-9]{1,18}", last) else None

@@ -8,11 +8,13 @@ from typing import Any
 from rules import birthright, chainmail, revisited
 from rules.picks import ALL_PICKS, POSITIONS_ALLOWED, Aim, Position
 from rules.ruleset import Ruleset
+from rules.rulesets import wording_of
 from rules.sheet import RANGES, SHEET_FIELDS, Sheet
 from rules.sheet_field import SheetField
 from rules.state import Side
-from tournaments.bouts.picking import PLAIN_WORDS, postures
-from tournaments.bouts.rules_form import OPTION_WORDS
+from rules.wording.generic import PLAIN_WORDS
+from tournaments.bouts.picking import postures
+from tournaments.bouts.rules_form import label_of
 from tournaments.rulebook.tables import Cell, Grid, Strip, bands, minus, signed, span
 
 D100 = range(1, 101)
@@ -30,8 +32,13 @@ RESULT_WORDS = {
 
 
 def facts_of(ruleset: Ruleset) -> dict[str, Any]:
-    facts = {"ruleset": ruleset, "figures": _figures(ruleset), "options": _options(ruleset)}
-    return facts | (_picks(ruleset) if ruleset.has_picks else {}) | _OWN_FACTS[ruleset.key]()
+    facts = {
+        "ruleset": ruleset,
+        "figures": _figures(ruleset),
+        "options": _options(ruleset),
+        "what_wins": wording_of(ruleset).what_wins,
+    }
+    return facts | (_picks(ruleset) if ruleset.has_picks else {}) | _OWN_FACTS.get(ruleset.key, dict)()
 
 
 def _range(low: int, high: int) -> str:
@@ -59,7 +66,7 @@ def _options(ruleset: Ruleset) -> dict[str, dict[str, str]]:
     for option in fields(ruleset):
         limits, default = option.metadata.get("range"), option.default
         setting = f"{_range(*limits)}; normally {default}" if limits else f"normally {'on' if default else 'off'}"
-        found[option.name] = {"label": OPTION_WORDS[option.name][0], "setting": setting}
+        found[option.name] = {"label": label_of(option), "help": option.metadata.get("help", ""), "setting": setting}
     return found
 
 
@@ -159,6 +166,7 @@ def _scores(figure: str) -> range:
     return range(low, high + 1)
 
 
+# For the rulesets whose pages are written out. Any other gets the generic pages.
 _OWN_FACTS: dict[str, Callable[[], dict[str, Any]]] = {
     revisited.Revisited.key: _revisited,
     birthright.Birthright.key: _birthright,

@@ -3,6 +3,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.rulesets import wording_of
 from rules.state import Side
 from tests.rules.strategies import rulesets, sheets
 from tests.rules.test_properties import ride_at_random
@@ -20,16 +21,16 @@ def test_every_event_gets_a_line_in_order_with_no_pronoun_and_withheld_sums_stay
     record, played = ride_at_random(ruleset, a, b, seed)
     for number, (data, (_, events)) in enumerate(zip(record["rides"][-5:], played[-5:], strict=True), start=1):
         ride = Ride(number=number, picks=data["picks"], dice=data["dice"], events=[each.to_data() for each in events])
-        lines = herald.tell(ride, RIDERS, sums=True)
+        lines = herald.tell(ride, RIDERS, wording_of(ruleset, sums=True))
         assert [line.event for line in lines] == events
-        assert lines == herald.tell(ride, RIDERS, sums=True)
+        assert lines == herald.tell(ride, RIDERS, wording_of(ruleset, sums=True))
         assert not re.search(r"\b(he|she|him|his|her|sir|dame)\b", " ".join(line.text for line in lines), re.I)
-        withheld = " ".join(line.text for line in herald.tell(ride, RIDERS, sums=False))
+        withheld = " ".join(line.text for line in herald.tell(ride, RIDERS, wording_of(ruleset, sums=False)))
         assert not re.search(r"worth \d|for levels|Strength \d|Dexterity \d|scores|conscious|magic|enchanted", withheld)
         assert all(re.search(rf"d\d+ {face}\b", withheld) for face in data["dice"].values())
         ride.after = played[-5:][number - 1][0]
         for sums in (True, False):
-            beats = Beats(ride, RIDERS, sums=sums)
+            beats = Beats(ride, RIDERS, wording_of(ruleset, sums=sums))
             said = [
                 words for each in (*(blow.sentence for blow in beats.blows), *beats.toll) for words in each.values()
             ]

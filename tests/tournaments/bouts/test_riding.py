@@ -2,9 +2,9 @@ import pytest
 
 from rules.chainmail import CELLS
 from rules.record import replay
+from rules.wording.chainmail import CELL_WORDS
 from tests.cast import LOSING, SAFE, STEADY, WINNING, dice, open_ride
 from tournaments.bouts.models import Bout
-from tournaments.bouts.sums import CELL_WORDS
 from tournaments.core import limits
 
 

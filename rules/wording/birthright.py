@@ -1,0 +1,103 @@
+"""Birthright in words: the initiative, and then each contest of attack against defence."""
+
+from collections.abc import Mapping, Sequence
+
+from rules import events as ev
+from rules.birthright import LANCE_SNAPS_ON, Birthright, initiative
+from rules.dice import Die
+from rules.picks import Pick
+from rules.prospects import D20
+from rules.state import BoutState, Side
+from rules.wording.generic import FELL, Account, Bar, Need, Wording, find, with_modifiers
+
+
+class BirthrightWording(Wording[Birthright]):
+    def need(self, die: Die, state: BoutState, picks: Mapping[Side, Pick]) -> Need | None:
+        assert die.side
+        own, foe = state[die.side].sheet, state[die.side.other].sheet
+        match die.purpose:
+            case "initiative":
+                return Need(f"Adds {initiative(die.side, own, foe, 0).total:+}, and the higher total strikes first")
+            case "strength":
+                return _attack_need(own.strength)
+            case "dexterity":
+                highest = sum(self.ruleset.defence(die.side, own, foe, face).succeeded for face in D20)
+                return Need(f"{highest} or under to hold on, and then the higher score", _passing(highest))
+            case "lance_snap":
+                faces = tuple("fail" if face <= LANCE_SNAPS_ON else "pass" for face in range(1, die.sides + 1))
+                return Need(f"Over {LANCE_SNAPS_ON} to keep the lance whole", faces)
+        return None
+
+    def account(self, side: Side, events: Sequence[ev.Event], after: BoutState) -> Account:
+        own, foes = find(ev.Initiative, side, events), find(ev.Initiative, side.other, events)
+        assert own
+        assert foes
+        sentence, contest = "{Knight} lost the initiative, and fell before striking a blow.", []
+        if (attack := find(ev.Attack, side, events)) and (defence := find(ev.Defence, side.other, events)):
+            sentence = self._contested(attack, defence, unhorses=ev.Unhorsed(side.other) in events)
+            contest = [self._bar("Attack", attack), self._bar("Defence", defence)]
+        return Account(
+            sentence,
+            own.die,
+            _attack_need(after[side].sheet.strength) if self.sums else None,
+            match="initiative" + f" {own.total - own.die:+}" * self.sums,
+            initiative="a tie" if own.total == foes.total else "goes last" if own.total < foes.total else "goes first",
+            strikes_back=own.total < foes.total,
+            contest=contest,
+        )
+
+    def _contested(self, attack: ev.Attack, defence: ev.Defence, *, unhorses: bool) -> str:
+        if not attack.succeeded:
+            needed = f"needed {attack.strength} or under, but " * self.sums
+            return f"{{Knight}} {needed}rolled {attack.die}. A miss."
+        if not self.sums:
+            ending = FELL if unhorses else "No fall."
+            return f"{{Knight}} hit with {attack.die}, and {{foe}} rolled {defence.die}. {ending}"
+        if not defence.succeeded:
+            return f"{{Knight}} hit, and {{foe}} rolled {defence.die}, too high to hold on, and fell!"
+        if unhorses:
+            tie = ", as a tie goes to the lance" * (attack.score == defence.score)
+            return f"{{Knight}} hit, and won the contest {attack.score} to {defence.score}{tie}. {FELL}"
+        return f"{{Knight}} hit, but {{foe}} held on with the higher score, {defence.score} to {attack.score}."
+
+    def _bar(self, label: str, check: ev.Attack | ev.Defence) -> Bar:
+        if not self.sums:
+            return Bar(label, check.die)
+        if check.succeeded:
+            return Bar(label, check.die, check.score, f"scores {check.score}")
+        return Bar(label, check.die, note="too high")
+
+    def sum_of(self, event: ev.Event) -> str:
+        match event:
+            case ev.Initiative():
+                die, ahead = f"Initiative: d10 {event.die}", event.level - event.opposing_level
+                terms = with_modifiers(die, levels_ahead=ahead, skill=event.skill)
+                return f"{terms}, making {event.total}. The higher strikes first." if self.sums else die
+            case ev.Attack():
+                check = _check(event, f"Strength {event.strength}", skill=event.skill, edge=event.edge)
+                return f"Attack: d20 {event.die}" + check * self.sums
+            case ev.Defence():
+                checked = f" (counts as {event.checked})" if event.checked != event.die else ""
+                changes = {"armour_class": -event.armor_class, "might": event.might - event.attacker_might}
+                check = _check(event, f"Dexterity {event.dexterity}", **changes, skill=event.skill)
+                return f"Defence: d20 {event.die}" + (checked + check) * self.sums
+            case ev.DamageRoll():
+                less = f" - {event.die - event.damage} = {event.damage}" if event.damage != event.die else ""
+                return f"{event.cause.capitalize()} damage: d{event.sides} {event.die}{less}"
+            case ev.LanceSnapRoll():
+                return f"Lance: d10 {event.die}; {event.snaps_on} or less snaps"
+        return super().sum_of(event)
+
+
+def _attack_need(strength: int) -> Need:
+    return Need(f"Strength {strength} or under, and then the higher score", _passing(strength))
+
+
+def _passing(highest: int) -> tuple[str, ...]:
+    return tuple("pass" if face <= highest else "fail" for face in D20)
+
+
+def _check(check: ev.Attack | ev.Defence, ability: str, **modifiers: int) -> str:
+    if not check.succeeded:
+        return f" is over {ability}, and fails."
+    return f" is within {ability}. {with_modifiers('The die', **modifiers)} scores {check.score}."

@@ -1,0 +1,91 @@
+"""Chainmail Revisited in words, which part the guess from the luck."""
+
+from collections.abc import Mapping, Sequence
+
+from rules import events as ev
+from rules.dice import Die
+from rules.picks import Pick
+from rules.prospects import D20
+from rules.revisited import BASE_NUMBERS, INJURED_ON, STARRED_CELL, Revisited, strike, survival_chance
+from rules.state import BoutState, Side
+from rules.wording.generic import FELL, Account, Need, Wording, aim_against, find, with_modifiers
+
+# Best first, as a strike's `needs` lists them.
+BLOWS = {"UB": "unhorse", "B": "break", "G": "glance"}
+# The least base number of each kind of guess, short of the best against that seat.
+GUESSES = ((9, "A fine guess"), (4, "A fair guess"), (0, "A poor guess"))
+# The most that a knight can need and still call it "only".
+EASY_NEED = 10
+
+
+class RevisitedWording(Wording[Revisited]):
+    def need(self, die: Die, state: BoutState, picks: Mapping[Side, Pick]) -> Need | None:
+        match die:
+            case Die(Side() as side, "strike"):
+                own, foe = (self.ruleset.with_abilities(state[each].sheet) for each in (side, side.other))
+                return _strike_need(strike(side, own, foe, picks[side].aim, picks[side.other].position, 1))
+            case Die(purpose="injury_chance"):
+                return Need(f"Over {INJURED_ON} to land unhurt")
+            case Die(purpose="injury"):
+                return Need("The lower, the lighter the wound")
+            case Die(Side() as side, "constitution"):
+                return Need(f"{survival_chance(state[side].sheet.constitution)} or under to stay conscious")
+        return None
+
+    def account(self, side: Side, events: Sequence[ev.Event], after: BoutState) -> Account:
+        blow = find(ev.Strike, side, events)
+        assert blow
+        at_the_helm = (blow.aim, blow.against) == STARRED_CELL
+        best = max(row[blow.against - 1] for row in BASE_NUMBERS.values())
+        guess = next(words for least, words in GUESSES if blow.base >= least)
+        guess = "A perfect guess" if blow.base == best else "A long shot" if at_the_helm else guess
+        fell_short = {"M": "A miss.", "G": "It glanced off.", "B": "A hard blow, but no fall."}.get(blow.result)
+        if at_the_helm and blow.result in ("G", "B"):
+            fell_short = "It hit the helm."
+        luck = _luck(blow) if self.sums else f"and {{knight}} rolled {blow.die}"
+        return Account(f"{guess}, {luck}. {fell_short or FELL}", blow.die, _strike_need(blow) if self.sums else None)
+
+    def sum_of(self, event: ev.Event) -> str:
+        match event:
+            case ev.Strike() if not self.sums:
+                return f"{aim_against(event.aim, event.against)}: d20 {event.die}"
+            case ev.Strike():
+                worth, needs = f"{aim_against(event.aim, event.against)} is worth {event.base}", event.needs
+                edge = ev.edge_on(event.edge, event.die)
+                terms = with_modifiers(worth, magic_lance=event.lance, magic_shield=-event.shield, edge=edge)
+                takes = f"{needs['G']} to glance, {needs['B']} to break a lance and {needs['UB']} to unhorse"
+                return f"{terms}. The d20 {event.die} makes it {event.total}. At these levels it takes {takes}."
+            case ev.InjuryChance():
+                return f"The fall: d100 {event.die}; {event.injured_on} or less injures"
+            case ev.InjuryRoll():
+                helm = f", struck helm +{event.bonus} = {event.die + event.bonus}" if event.bonus else ""
+                cost = "the worst on the table" if event.share is None else f"{event.share}% of full hit points"
+                return f"Injury: d100 {event.die}{helm}; {cost}"
+            case ev.ConstitutionRoll():
+                return f"Constitution: d100 {event.die}" + f"; {event.chance} or less stays conscious" * self.sums
+        return super().sum_of(event)
+
+
+def _least_to_unhorse(blow: ev.Strike) -> int | None:
+    return next((face for face in D20 if blow.total_on(face) >= blow.needs["UB"]), None)
+
+
+def _strike_need(blow: ev.Strike) -> Need:
+    totals, least = map(blow.total_on, D20), _least_to_unhorse(blow)
+    faces = tuple(next((kind for key, kind in BLOWS.items() if total >= blow.needs[key]), "miss") for total in totals)
+    if not least:
+        return Need("No roll can unhorse", faces)
+    return Need(f"Needs {least} to unhorse" if least > 1 else "Any roll unhorses", faces)
+
+
+def _luck(blow: ev.Strike) -> str:
+    least = _least_to_unhorse(blow)
+    if not least:
+        return f"and no roll could unhorse: {{knight}} rolled {blow.die}"
+    if least == 1:
+        return f"and any roll would do: {{knight}} rolled {blow.die}"
+    easy = least <= EASY_NEED
+    turn = "and" if easy == ("U" in blow.result) else "but"
+    # Levels and magic can outweigh the guess, and then the need does not follow from it.
+    link = "so" if easy == (blow.base >= GUESSES[0][0]) else "and with levels and gear"
+    return f"{link} {{knight}} needed {'only ' * easy}{least}, {turn} rolled {blow.die}"
