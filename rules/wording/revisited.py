@@ -85,7 +85,7 @@ def _luck(blow: ev.Strike) -> str:
     if least == 1:
         return f"and any roll would do: {{knight}} rolled {blow.die}"
     easy = least <= EASY_NEED
-    turn = "and" if easy == ("U" in blow.result) else "but"
+    turn = "but" if easy and "U" not in blow.result else "and"
     # Levels and magic can outweigh the guess, and then the need does not follow from it.
     link = "so" if easy == (blow.base >= GUESSES[0][0]) else "and with levels and gear"
     return f"{link} {{knight}} needed {'only ' * easy}{least}, {turn} rolled {blow.die}"
