@@ -86,6 +86,7 @@ def _luck(blow: ev.Strike) -> str:
         return f"and any roll would do: {{knight}} rolled {blow.die}"
     easy = least <= EASY_NEED
     turn = "but" if easy and "U" not in blow.result else "and"
-    # Levels and magic can outweigh the guess, and then the need does not follow from it.
-    link = "so" if easy == (blow.base >= GUESSES[0][0]) else "and with levels and gear"
+    # Levels, magic and edges can outweigh the guess, and then the need does not follow from it.
+    cause = "and with edges and gear" if blow.edge else "and with levels and gear"
+    link = "so" if easy == (blow.base >= GUESSES[0][0]) else cause
     return f"{link} {{knight}} needed {'only ' * easy}{least}, {turn} rolled {blow.die}"

@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from rules.record import replay
-from tests.cast import new_dm
+from tests.cast import dice, new_dm, open_ride
 from tests.forms import OpenForm
 from tests.tournaments.backups.saga import restored
 from tournaments.rosters.importing import import_roster
@@ -64,9 +64,29 @@ def test_edges_and_abilities_decide_a_ride_and_its_record_and_backup_agree(cast)
     bout = cast.bout(revisited_abilities_count=True)
     cast.ride(bout, 8, 1, 99)
     assert bout.outcome.winner == "a"
+    page = cast.anna.reads("bout", bout.pk)
+    assert "is worth 4, +6 for edge. The d20 8 makes it 18." in page
+    assert "with edges and gear you needed only 8" in page
     assert replay(cast.dm.get("record", bout.pk).json()).state.outcome == bout.outcome
     [copy] = restored(new_dm("nimue"), cast.dm.get("backup").content).campaign.bouts.all()
     assert (copy.ruleset, copy.rides.get().events) == (bout.ruleset, bout.rides.get().events)
+
+
+def test_the_need_before_a_roll_counts_the_edge_except_against_a_natural_20(cast):
+    edit(cast, cast.aldric, attack_edge="-5", dexterity="14")
+    edit(cast, cast.brenna, seat_edge="+5")
+    bout = cast.bout(table_dice="deciding", revisited_abilities_count=True)
+    cast.ride(bout)
+    assert "Needs 20 to unhorse" in cast.anna.reads("bout", bout.pk)
+    assert "Needs 16 to unhorse" in cast.bram.reads("bout", bout.pk)
+
+
+def test_birthrights_sums_show_the_edge(cast):
+    edit(cast, cast.aldric, attack_edge="+3")
+    bout = cast.bout(ruleset="birthright")
+    with dice(10, 1, 5, 9, 1, 1, 1, 1, 1):
+        cast.dm.tap("site-picks", open_ride(bout).pk)
+    assert "+3 for edge scores 8" in cast.anna.reads("bout", bout.pk)
 
 
 def test_a_secret_boon_lends_an_edge_within_its_limits_and_is_backed_up(cast):
