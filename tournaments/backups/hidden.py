@@ -18,7 +18,7 @@ from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import job_kind
 from tournaments.jobs.models import Job
 
-ROWS_AT_A_TIME = 200
+ROWS_AT_A_TIME = 100
 
 
 def hide(campaign: Campaign, *, for_at_most: timedelta) -> None:

@@ -13,7 +13,7 @@ from tournaments.backups.reading.bouts import store_bouts
 from tournaments.backups.reading.draws import check_draw
 from tournaments.backups.reading.interventions import store_interventions
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.nodes import Node
+from tournaments.backups.reading.nodes import Node, parse
 from tournaments.backups.reading.roster import read_campaign, store_roster
 from tournaments.backups.reading.tourneys import store_tourneys
 from tournaments.campaigns.access import Person
@@ -45,8 +45,7 @@ def restore(dm: User, content: bytes) -> Campaign:
 
 def _opened(content: bytes) -> Node:
     try:
-        # Without a call into Python, the parser would hold up every other thread until it was done.
-        document = json.loads(content, object_hook=lambda parsed: parsed)
+        document = parse(content)
     except json.JSONDecodeError as error:
         if not error.doc.lstrip().startswith("{"):
             raise _refusal("That file is not a campaign's backup: it is not JSON.") from error

@@ -1,4 +1,4 @@
-"""The bouts, stored a hundred at a time."""
+"""The bouts, stored a few at a time."""
 
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,7 +15,7 @@ from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.core import limits
 from tournaments.wagers.models import Price
 
-BOUTS_AT_A_TIME = 100
+BOUTS_AT_A_TIME = 50
 # Reopening a bout asks for no room, so a true campaign can be somewhat over the limit.
 MOST_OPEN_BOUTS = 2 * limits.OPEN_BOUTS_PER_CAMPAIGN
 

@@ -14,7 +14,7 @@ from tournaments.backups.format import key_of
 from tournaments.backups.reading.nodes import LARGEST, Node
 from tournaments.bouts.models import Bout, Ride
 
-ROWS_AT_A_TIME = 150
+ROWS_AT_A_TIME = 100
 
 Row = TypeVar("Row", bound=models.Model)
 

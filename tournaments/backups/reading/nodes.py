@@ -1,5 +1,6 @@
 """One value of a backup, which knows where it stands in the file and so can say what is wrong with it."""
 
+import json
 import re
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,11 +23,28 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 Value = TypeVar("Value")
 
 
+def parse(content: bytes) -> Any:
+    """A file's JSON, with each bout packed into bytes again until a Node is made of it.
+
+    Held as objects, 2,000 bouts make the garbage collector stop every thread for 80 ms at a time.
+    """
+
+    def pack(parsed: dict[str, Any]) -> dict[str, Any] | bytes:
+        return (
+            json.dumps(parsed, default=json.loads).encode()
+            if "riders" in parsed and "called_tick" in parsed
+            else parsed
+        )
+
+    return json.loads(content, object_hook=pack)
+
+
 class Node:
     __slots__ = ("_name", "parent", "value")
 
     def __init__(self, value: Any, name: str = "", parent: "Node | None" = None) -> None:
-        self.value, self._name, self.parent = value, name, parent
+        self.value = json.loads(value) if isinstance(value, bytes) else value
+        self._name, self.parent = name, parent
 
     @property
     def _place(self) -> list[str]:
@@ -94,16 +112,12 @@ class Node:
         """Any value that both databases can store."""
         self.require(depth, "it is nested too deep")
         if isinstance(self.value, dict):
-            for key in self.value:
-                Node(key, "a key", self).json()
-                self[key].json(depth - 1)
-        elif isinstance(self.value, list):
-            for each in self.each(self._name):
-                each.json(depth - 1)
-        elif isinstance(self.value, str):
-            self.text(LARGEST, blank=True)
-        elif self.value is not None:
-            self.require(abs(self.value) <= LARGEST, "it is not a number that can be stored")
+            return {Node(key, "a key", self).json(): self[key].json(depth - 1) for key in self.value}
+        if isinstance(self.value, list):
+            return [each.json(depth - 1) for each in self.each(self._name)]
+        if isinstance(self.value, str):
+            return self.text(LARGEST, blank=True)
+        self.require(self.is_null or abs(self.value) <= LARGEST, "it is not a number that can be stored")
         return self.value
 
     def choice(self, choices: Iterable[str]) -> str:

@@ -114,8 +114,8 @@ def _read_as(hint: Any, node: Node) -> Any:
     if NoneType in get_args(hint):
         return None if node.is_null else _read_as(get_args(hint)[0], node)
     if get_origin(hint) is dict:
-        node.json()
-        return {key: _read_as(get_args(hint)[1], node[key]) for key in node.mapping()}
+        node.mapping()
+        return {key: _read_as(get_args(hint)[1], node[key]) for key in node.json()}
     return node.json()
 
 
