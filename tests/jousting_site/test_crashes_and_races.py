@@ -6,8 +6,7 @@ from random import Random
 import httpx
 
 from rules.dice import Dice
-from rules.picks import POSITIONS_ALLOWED, Pick
-from rules.state import Side
+from rules.picks import POSITIONS_ALLOWED
 from tests.cast import open_ride
 from tests.wire import Device
 from tournaments.bouts.models import Bout, Ride
@@ -23,7 +22,7 @@ def riding_bout(cast):
 
 def picks_in(ride):
     ride.refresh_from_db()
-    return {side: {"aim": pick["aim"], "position": pick["position"]} for side, pick in ride.picks.items()}
+    return {side: pick.to_data() for side, pick in ride.picked.items()}
 
 
 def check_every_bout_is_whole():
@@ -36,7 +35,7 @@ def check_every_bout_is_whole():
             assert (waiting.status, waiting.dice, waiting.events) == (Ride.Status.PICKING, {}, [])
             assert len(waiting.picks) < 2
         for ride in rides:
-            picks = {side: Pick.from_data(ride.picks[side]) for side in Side}
+            picks = ride.picked
             state, events = bout.ruleset.ride(state, picks, Dice(ride.dice))
             assert (ride.status, ride.after, ride.happenings) == (Ride.Status.RESOLVED, state, list(events))
         assert bout.outcome == state.outcome

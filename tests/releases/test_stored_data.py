@@ -97,6 +97,7 @@ def test_the_waiting_pick_and_the_half_rolled_dice_resolve_and_the_bet_pays(requ
 
 def test_the_bout_in_the_yard_goes_on(people):
     bout = people["dm"].campaign.bouts.get(kind="practice", status="riding")
+    assert bout.get_absolute_url() in people["Wilma"].get("yard").text
     people["Wilma"].pick(bout, "a", SAFE)
     assert bout.rides.filter(status="resolved").count() == 1
 

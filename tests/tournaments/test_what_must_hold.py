@@ -77,7 +77,7 @@ def test_3_a_pick_answers_one_ride(cast):
     cast.anna.pick(bout, "a", WINNING)
     cast.anna.pick(bout, "a", SAFE)
     cast.bram.pick(bout, "b", SAFE)
-    assert bout.rides.get(number=1).picks["a"]["aim"] == "SC"
+    assert bout.rides.get(number=1).picked["a"].aim == "SC"
     assert "That ride is over" in cast.bram.refused("pick", first.pk, side="b", **SAFE)
     second = open_ride(bout)
     bout.refresh_from_db()

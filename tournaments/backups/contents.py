@@ -55,7 +55,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Bout: Contents(
         "campaign",
         copied="kind title one_device status begun called_tick moved_tick called_at over_at",
-        optional="rules_revision",
+        optional="is_in_the_yard rules_revision",
         by_hand=f"{RULES} winner reason",
         left_out="called_by",
     ),

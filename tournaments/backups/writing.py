@@ -12,8 +12,8 @@ from django.db.models import F, ForeignKey, Model
 from tournaments.backups.contents import CONTENTS, copied_fields, rows_of
 from tournaments.backups.format import BY_A_DM, FORMAT, VERSION, blank_state, checksum, key_of, to_json
 from tournaments.backups.snapshot import snapshot
-from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Bout, Remark, Ride, Rider, UnderRules
+from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core.refusals import get_or_not_found
@@ -150,7 +150,7 @@ class _Writer:
         return {"rides": resolved, "rolling": rolling, "outcome": outcome}
 
     def _ride(self, ride: Ride, **more: Any) -> Entry:
-        picks = {side: pick | {"by": self.picker.get(pick["by"], BY_A_DM)} for side, pick in ride.picks.items()}
+        picks = {side: each.to_data() | {"by": self.picker.get(each.by, BY_A_DM)} for side, each in ride.picks.items()}
         entry = self.copied(ride) | {"picks": picks, "dice": ride.dice, **more}
         return entry | {"checksum": checksum(entry)}
 

@@ -7,7 +7,7 @@ from rules.ruleset import Ruleset
 from rules.state import Side
 from tournaments.bouts.calling import rested, under
 from tournaments.bouts.course import check_room, open_bout
-from tournaments.bouts.models import YARD, Bout, Remark, Ride
+from tournaments.bouts.models import Bout, Remark, Ride
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Knight
@@ -69,7 +69,7 @@ def end_challenges(knight: Knight, **signal: object) -> None:
 
 
 def _unfinished(campaign_id: int) -> QuerySet[Bout]:
-    return Bout.objects.filter(campaign=campaign_id, kind=Bout.Kind.PRACTICE, over_at=None).exclude(title=YARD)
+    return Bout.objects.filter(campaign=campaign_id, kind=Bout.Kind.PRACTICE, is_in_the_yard=False, over_at=None)
 
 
 def _end(bout: Bout, cause: str) -> None:

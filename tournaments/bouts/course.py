@@ -1,8 +1,7 @@
 """How a bout runs its course: opening, resolving rides and finishing. Callers hold the campaign's lock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -12,6 +11,7 @@ from rules.dice import Dice, DiceNeeded, Die
 from rules.picks import Pick
 from rules.state import BoutState, Condition, Outcome, Side
 from tournaments.bouts.models import Bout, Ride, Rider, TableDice
+from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.site_picks import site_picks
 from tournaments.bouts.waiting import Wait, waited_for
 from tournaments.campaigns import topics
@@ -20,8 +20,6 @@ from tournaments.campaigns.models import Knight
 from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.refusals import Refused
-
-BY_THE_SITE = "site"
 
 
 @dataclass
@@ -161,9 +159,9 @@ def store_rides(turn: Turn, course: Course, rides: list[Ride], *, shown: bool) -
     _move_on(turn, course)
 
 
-def stand_in(rider: Rider, by: str) -> dict[str, Any]:
+def stand_in(rider: Rider, by: str) -> PickEntry:
     """The mark of a pick that `by` makes for a rider. For an absent player, the log says so."""
-    return {"by": by, "stand_in": True} if rider.guest_id and not rider.bout.one_device else {"by": by}
+    return PickEntry(by, stand_in=bool(rider.guest_id) and not rider.bout.one_device)
 
 
 def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
@@ -189,11 +187,10 @@ def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
 
 def _picks(course: Course, ride: Ride) -> dict[Side, Pick]:
     """Both picks, once the site has made those that are left to it."""
-    entries = {side: ride.picks.setdefault(side, {"by": BY_THE_SITE}) for side in Side}
-    unpicked = [course.bout.sides[side] for side in Side if "aim" not in entries[side]]
+    unpicked = [course.bout.sides[side] for side in Side if side not in ride.picked]
     for side, pick in site_picks(course.bout.ruleset, course.state, unpicked).items():
-        entries[side] |= pick.to_data()
-    return {side: Pick.from_data(entry) for side, entry in entries.items()}
+        ride.picks[side] = replace(ride.picks.get(side, PickEntry(BY_THE_SITE)), pick=pick)
+    return ride.picked
 
 
 def is_the_tables(bout: Bout, die: Die) -> bool:

@@ -8,8 +8,8 @@ from rules import events as ev
 from rules.picks import Aim, Position
 from rules.state import Outcome, Reason, Side
 from rules.wording.generic import Wording
-from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Ride
+from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.bouts.sight import Seen
 
 # {knight} is the one whom the event concerns. No line may need a pronoun.
@@ -83,7 +83,7 @@ def verdict(outcome: Outcome, riders: Mapping[Side, Seen]) -> str:
 
 def tell(ride: Ride, riders: Mapping[Side, Seen], wording: Wording[Any]) -> list[Line]:
     # The wording turns on what was picked and rolled, so a ride is told the same way wherever it is copied.
-    turn = ride.number + sum(ride.dice.values()) + sum(pick.get("position", 0) for pick in ride.picks.values())
+    turn = ride.number + sum(ride.dice.values()) + sum(pick.position for pick in ride.picked.values())
     return [_line(event, ride, riders, wording, turn + index) for index, event in enumerate(ride.happenings)]
 
 
@@ -121,6 +121,6 @@ def _saying(event: ev.Event, sums: bool) -> str:
 def stand_in(ride: Ride, side: Side) -> str:
     """Says so where someone else picked for an absent player."""
     entry = ride.picks[side]
-    if not entry.get("stand_in"):
+    if not entry.stand_in:
         return ""
-    return " (picked by the site)" if entry["by"] == BY_THE_SITE else " (picked by the DM)"
+    return " (picked by the site)" if entry.by == BY_THE_SITE else " (picked by the DM)"

@@ -6,15 +6,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from rules.events import Event
+from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.rulesets import ruleset_for
 from rules.state import BoutState, Outcome, Reason, Side
+from tournaments.bouts.pick_entries import PickEntriesField, PickEntry
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Campaign, Jouster, Knight, User
 from tournaments.core import limits
 from tournaments.core.live import Topic
-
-YARD = "The practice yard"
 
 
 class TableDice(models.TextChoices):
@@ -63,6 +63,8 @@ class Bout(UnderRules):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="bouts")
     kind = models.CharField(max_length=10, choices=Kind)
+    # Practice is either in the yard or a friendly challenge.
+    is_in_the_yard = models.BooleanField(default=False)
     title = models.CharField(max_length=120)
     # The ruleset's revision when the bout was called.
     rules_revision = models.PositiveSmallIntegerField(default=1)
@@ -97,10 +99,6 @@ class Bout(UnderRules):
     @cached_property
     def sides(self) -> dict[Side, "Rider"]:
         return {Side(rider.side): rider for rider in self.riders.all()}
-
-    @property
-    def is_in_the_yard(self) -> bool:
-        return self.kind == self.Kind.PRACTICE and self.title == YARD
 
     @property
     def void_notice(self) -> str:
@@ -158,8 +156,7 @@ class Ride(models.Model):
     bout = models.ForeignKey(Bout, models.CASCADE, related_name="rides")
     number = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status, default=Status.PICKING)
-    # By side: `by`, who entered it; `aim` and `position`; and `stand_in`, when it was made for an absent player.
-    picks = models.JSONField(default=dict)
+    picks: dict[Side, PickEntry] = PickEntriesField(default=dict)  # type: ignore[assignment]
     dice = models.JSONField(default=dict)
     # While rolling, the real dice that the table is asked for.
     awaited = models.JSONField(default=list)
@@ -182,6 +179,11 @@ class Ride(models.Model):
     @property
     def is_open(self) -> bool:
         return self.status in (self.Status.PICKING, self.Status.ROLLING)
+
+    @property
+    def picked(self) -> dict[Side, Pick]:
+        """The picks alone, as the rules take them."""
+        return {side: entry.pick for side, entry in self.picks.items() if entry.pick}
 
     @cached_property
     def happenings(self) -> list[Event]:

@@ -88,8 +88,9 @@ def past_picks(foe: Rider) -> dict[str, Any]:
         same = same.filter(name=foe.name, guest=foe.guest_id)
     sides = dict(same.order_by("-bout").values_list("bout", "side")[:BOUTS_STUDIED])
     rides = Ride.objects.filter(bout__in=sides, status=Ride.Status.RESOLVED, told_at__lte=timezone.now())
-    picks = [pick for bout, both in rides.values_list("bout", "picks") if "aim" in (pick := both.get(sides[bout], {}))]
-    aims, positions = Counter(pick["aim"] for pick in picks), Counter(pick["position"] for pick in picks)
+    entries = (both.get(Side(sides[bout])) for bout, both in rides.values_list("bout", "picks"))
+    picks = [entry.pick for entry in entries if entry and entry.pick]
+    aims, positions = Counter(pick.aim for pick in picks), Counter(pick.position for pick in picks)
     return {
         "rides": len(picks),
         "aims": [(aim, aims[aim], _heat(aims[aim], aims)) for aim in Aim],

@@ -6,13 +6,12 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from rules.picks import Pick
 from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import picking, sight
 from tournaments.bouts.chances import chance_that_nobody_wins, chances
-from tournaments.bouts.course import BY_THE_SITE
-from tournaments.bouts.models import YARD, Bout, Ride, Rider
+from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.bouts.rules_form import describe
 from tournaments.bouts.site_picks import solve_ahead
@@ -162,7 +161,7 @@ class RiderControls(Region):
     def _choices(self, telling: Telling, ride: Ride, side: Side) -> dict[str, Any]:
         ruleset, state, last = telling.bout.ruleset, telling.course.state, telling.ride
         entry = ride.picks.get(side)
-        again = Pick.from_data(last.picks[side]) if last else None
+        again = last.picked[side] if last else None
         return {
             "targets": PLAIN_WORDS.items(),
             "bareheaded": picking.is_seen_bareheaded(telling.course, side.other),
@@ -170,9 +169,9 @@ class RiderControls(Region):
             "forced_seat": state[side].forced_seat,
             "forced_by": "A struck helm" if state[side].helm_struck else "A broken lance",
             "again": again if again in ruleset.legal_picks(state, side) else None,
-            "committed": Pick.from_data(entry) if entry and entry["by"] == self.person.key else None,
+            "committed": entry.pick if entry and entry.by == self.person.key else None,
             "picked_by": entry
-            and ("the site" if entry["by"] == BY_THE_SITE else "the DM" if self.person.guest_id else "someone else"),
+            and ("the site" if entry.by == BY_THE_SITE else "the DM" if self.person.guest_id else "someone else"),
         }
 
 
@@ -209,7 +208,7 @@ class Summons(Region):
         calls: list[dict[str, Any]] = []
         unridden = None
         # Nobody waits for a rider who has wandered out of the yard.
-        for bout in bouts.exclude(kind=Bout.Kind.PRACTICE, title=YARD):
+        for bout in bouts.exclude(is_in_the_yard=True):
             side = Side.A if bout.sides[Side.A].guest_id == self.guest_id else Side.B
             is_challenger = bout.kind == Bout.Kind.PRACTICE and side == Side.A
             if is_challenger:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
+from dataclasses import replace
 
 from rules.errors import whole_number
 from rules.picks import Pick
 from rules.state import Outcome, Reason, Side
-from tournaments.bouts.course import BY_THE_SITE, Course, advance, finish, play_on, stand_in, store_rides
+from tournaments.bouts.course import Course, advance, finish, play_on, stand_in, store_rides
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
+from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.table_dice import throw_of
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
@@ -63,14 +64,14 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
         _check_picking(ride)
         if rider.is_site:
             raise Refused(f"The site plays {rider}.")
-        entry = {"by": person.key} if is_expected_to_ride(person, bout, rider) else stand_in(rider, person.key)
+        entry = PickEntry(person.key) if is_expected_to_ride(person, bout, rider) else stand_in(rider, person.key)
         if bout.ruleset.has_picks:
             if not pick:
                 raise Refused("Choose an aim and a position.")
             pick.check(forced_seat=course.state[side].forced_seat)
-            if ride.picks.get(side, entry)["by"] != person.key:
+            if ride.picks.get(side, entry).by != person.key:
                 raise Refused(f"Someone else has already picked for {rider}, and that pick stands.")
-            entry |= pick.to_data()
+            entry = replace(entry, pick=pick)
         ride.picks[side] = entry
         advance(turn, course)
 
@@ -104,7 +105,7 @@ def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
 
 def _answers_to(course: Course, ride: Ride) -> object:
     """What has been entered for a ride, and who holds the seats."""
-    return deepcopy(ride.picks), dict(ride.dice), [rider.guest_id for rider in course.bout.sides.values()]
+    return dict(ride.picks), dict(ride.dice), [rider.guest_id for rider in course.bout.sides.values()]
 
 
 def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: int, was: int | None = None) -> None:

@@ -86,5 +86,5 @@ def record_of(bout: Bout, *, for_dm: bool) -> dict[str, Any] | None:
 def _recorded(bout: Bout, ride: Ride) -> dict[str, Any]:
     if not bout.ruleset.has_picks:
         return {"dice": ride.dice}
-    picks = {side: {key: ride.picks[side][key] for key in ("aim", "position")} for side in Side}
+    picks = {side: ride.picked[side].to_data() for side in Side}
     return {"picks": picks, "dice": ride.dice}

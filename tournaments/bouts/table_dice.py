@@ -4,9 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from rules.dice import Dice, DiceNeeded, Die
-from rules.picks import Pick
 from rules.rulesets import wording_of
-from rules.state import Side
 from rules.wording.generic import Need
 from tournaments.bouts import sight
 from tournaments.bouts.course import Course, is_the_tables
@@ -34,10 +32,9 @@ def throw_of(course: Course) -> Throw:
     bout, ride = course.bout, course.open
     if not ride or ride.status != Ride.Status.ROLLING:
         return Throw({}, {})
-    picks = {side: Pick.from_data(ride.picks[side]) for side in Side if bout.ruleset.has_picks}
     dice = _RecordingDice(ride.dice)
     with suppress(DiceNeeded):
-        bout.ruleset.ride(course.state, picks, dice)
+        bout.ruleset.ride(course.state, ride.picked, dice)
     asked = sorted(dice.last_asked, key=lambda die: die.name)
     return Throw(
         {die: dice.rolled.get(die) for die in asked if is_the_tables(bout, die)},
@@ -50,5 +47,4 @@ def need_of(course: Course, die: Die, *, for_dm: bool) -> Need | None:
     bout, ride = course.bout, course.open
     if not ride or not sight.shows_sums(bout, for_dm=for_dm):
         return None
-    picks = {side: Pick.from_data(ride.picks[side]) for side in Side if bout.ruleset.has_picks}
-    return wording_of(bout.ruleset).need(die, course.state, picks)
+    return wording_of(bout.ruleset).need(die, course.state, ride.picked)

@@ -11,7 +11,7 @@ from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts.calling import rested, under
 from tournaments.bouts.course import check_room, open_bout
-from tournaments.bouts.models import YARD, Bout, Rider
+from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Turn, changing
@@ -28,7 +28,7 @@ YARD_BOUTS_KEPT = 30
 
 def yard_bouts(campaign_id: int, person: Person) -> QuerySet[Bout]:
     """Newest first. A bout with no guest and no DM on record, such as a restored one, is any DM's."""
-    bouts = Bout.objects.filter(campaign=campaign_id, kind=Bout.Kind.PRACTICE, title=YARD).order_by("-pk")
+    bouts = Bout.objects.filter(campaign=campaign_id, is_in_the_yard=True).order_by("-pk")
     bouts = bouts.filter(riders__side=Side.A, riders__guest=person.guest_id)
     return bouts.filter(Q(called_by=person.dm_id) | Q(called_by=None))
 
@@ -42,7 +42,8 @@ def enter_the_yard(campaign_id: int, person: Person, ruleset: Ruleset, temper: T
         foe = _yard_knight(turn, YARD_FOES[temper], rider.sheet.level)
         foe.temper = temper
         bout = under(ruleset.bloodless())
-        bout.kind, bout.title, bout.called_by_id = Bout.Kind.PRACTICE, YARD, person.dm_id
+        bout.kind, bout.is_in_the_yard = Bout.Kind.PRACTICE, True
+        bout.title, bout.called_by_id = "The practice yard", person.dm_id
         earlier = yard_bouts(campaign_id, person)
         unfinished = earlier.filter(over_at=None)
         for waiting in unfinished.filter(begun=False):

@@ -8,8 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from rules.dice import Dice, DiceNeeded, Die
-from rules.picks import Pick
-from rules.state import Outcome, Side
+from rules.state import Outcome
 from tournaments.bouts.course import Course, advance, check_free, discard_open_ride, finish, resume
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.riding import read_face, remark
@@ -134,10 +133,9 @@ def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
     if not ride or not bout.table_dice or bout.rules_revision != bout.ruleset.revision:
         return None, {}
     before = bout.rides.filter(status=Ride.Status.RESOLVED, number=ride.number - 1).first()
-    picks = {side: Pick.from_data(ride.picks[side]) for side in Side if bout.ruleset.has_picks}
     dice = Dice(ride.dice)
     with suppress(DiceNeeded):
-        bout.ruleset.ride(before.after if before else bout.opening_state, picks, dice)
+        bout.ruleset.ride(before.after if before else bout.opening_state, ride.picked, dice)
     return ride, dice.rolled
 
 

@@ -1,12 +1,12 @@
 """Carries a secret pick across an order that rebuilds the ride which it was made for."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rules.errors import RuleError
-from rules.picks import Pick
 from rules.state import Side
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Ride
+from tournaments.bouts.pick_entries import PickEntry
 from tournaments.bouts.riding import remark
 from tournaments.campaigns.access import Person
 
@@ -14,14 +14,14 @@ from tournaments.campaigns.access import Person
 class WaitingPick(NamedTuple):
     ride_number: int
     side: Side
-    entry: dict[str, Any]
+    entry: PickEntry
 
 
 def waiting_picks(course: Course) -> list[WaitingPick]:
     ride = course.open
     if not ride or ride.status != Ride.Status.PICKING:
         return []
-    return [WaitingPick(ride.number, Side(side), entry) for side, entry in ride.picks.items()]
+    return [WaitingPick(ride.number, side, entry) for side, entry in ride.picks.items()]
 
 
 def keep_picks(course: Course, waiting: list[WaitingPick], person: Person) -> None:
@@ -41,8 +41,8 @@ def keep_picks(course: Course, waiting: list[WaitingPick], person: Person) -> No
 
 def _is_legal(course: Course, pick: WaitingPick) -> bool:
     try:
-        if "aim" in pick.entry:
-            Pick.from_data(pick.entry).check(forced_seat=course.state[pick.side].forced_seat)
+        if pick.entry.pick:
+            pick.entry.pick.check(forced_seat=course.state[pick.side].forced_seat)
     except RuleError:
         return False
     return True

@@ -21,10 +21,10 @@ def test_a_sentence_parts_the_guess_from_the_luck_for_each_reader(cast):
     bout = cast.bout()
     cast.ride(bout, 3, 17, 50, a=CENTRE, b=TOP)
     assert "A perfect guess, so you needed only 9, but rolled 3. It glanced off." in told(cast.anna, bout)
-    assert "A fair guess, so your foe needed 14, but rolled 17. You fell!" in told(cast.anna, bout)
+    assert "A fair guess, so your foe needed 14, and rolled 17. You fell!" in told(cast.anna, bout)
     assert "Your foe won the bout." in told(cast.anna, bout)
-    assert "so you needed 14, but rolled 17. Your foe fell!" in told(cast.bram, bout)
-    assert "so Brenna needed 14, but rolled 17. Aldric fell! Brenna won the bout." in told(cast.watcher, bout)
+    assert "so you needed 14, and rolled 17. Your foe fell!" in told(cast.bram, bout)
+    assert "so Brenna needed 14, and rolled 17. Aldric fell! Brenna won the bout." in told(cast.watcher, bout)
     assert "you" not in told(cast.dm, bout).lower()
 
 

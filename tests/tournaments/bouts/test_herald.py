@@ -10,6 +10,7 @@ from tests.rules.test_properties import ride_at_random
 from tournaments.bouts import herald
 from tournaments.bouts.beats import Beats
 from tournaments.bouts.models import Ride
+from tournaments.bouts.pick_entries import PickEntry
 from tournaments.bouts.sight import Seen
 
 RIDERS = {Side.A: Seen("{Aldric}", "or"), Side.B: Seen("Brenna", "gules")}
@@ -20,7 +21,8 @@ RIDERS = {Side.A: Seen("{Aldric}", "or"), Side.B: Seen("Brenna", "gules")}
 def test_every_event_gets_a_line_in_order_with_no_pronoun_and_withheld_sums_stay_withheld(ruleset, a, b, seed):
     record, played = ride_at_random(ruleset, a, b, seed)
     for number, (data, (_, events)) in enumerate(zip(record["rides"][-5:], played[-5:], strict=True), start=1):
-        ride = Ride(number=number, picks=data["picks"], dice=data["dice"], events=[each.to_data() for each in events])
+        picks = {side: PickEntry.from_data({"by": "dm", **pick}) for side, pick in data["picks"].items()}
+        ride = Ride(number=number, picks=picks, dice=data["dice"], events=[each.to_data() for each in events])
         lines = herald.tell(ride, RIDERS, wording_of(ruleset, sums=True))
         assert [line.event for line in lines] == events
         assert lines == herald.tell(ride, RIDERS, wording_of(ruleset, sums=True))

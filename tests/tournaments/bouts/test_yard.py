@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from tests.cast import SAFE, new_dm, open_ride, words
+from tests.tournaments.backups.saga import restored
 from tournaments.bouts.models import Bout
 from tournaments.core import limits
 
@@ -71,3 +74,17 @@ def test_the_yards_foes_can_be_studied_from_bout_to_bout(cast):
         actor.submit("yard", ruleset="chainmail", temper="habit")
         actor.pick(Bout.objects.last(), "a", SAFE)
     assert cast.bram.get("study", Bout.objects.last().pk, side="a").context["past"]["rides"] == 2
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_a_backup_tells_the_yard_from_a_challenge(cast, is_older):
+    enter(cast.anna)
+    cast.anna.submit("challenge", opponent=cast.brenna.pk, ruleset="chainmail")
+    backup = cast.dm.get("backup").json()
+    for bout in backup["bouts"]:
+        if is_older:
+            del bout["is_in_the_yard"]
+        else:
+            bout["title"] = "Retitled"
+    copy = restored(new_dm("nimue"), json.dumps(backup).encode()).campaign
+    assert [bout.is_in_the_yard for bout in copy.bouts.all()] == [True, False]

@@ -166,7 +166,7 @@ def test_two_corrected_dice_both_count_and_a_later_pick_stands(cast, corrected):
     assert "a d20 from 1 to 3 and a d20 from 2 to 4" in cast.bram.reads("bout", bout.pk)
     with dice():
         cast.bram.pick(bout, "b", STEADY)
-    assert open_ride(bout).picks["a"]["position"] == SHIELD_HIGH["position"]
+    assert open_ride(bout).picked["a"].position == SHIELD_HIGH["position"]
 
 
 def test_the_owner_of_a_pick_that_a_correction_unmakes_is_told(cast, corrected):

@@ -69,6 +69,10 @@ def store_bouts(loader: Loader, listed: Node) -> dict[int, StoredBout]:
 
 def _read(loader: Loader, node: Node) -> _Rows:
     bout = loader.row(Bout, node, **values.rules(node["rules"]))
+    if "is_in_the_yard" not in node.value:
+        # An older file tells a bout in the yard by its title.
+        bout.is_in_the_yard = (bout.kind, bout.title) == (Bout.Kind.PRACTICE, "The practice yard")
+    node.require(bout.kind == Bout.Kind.PRACTICE or not bout.is_in_the_yard, "only practice can be in the yard")
     a, b = (_read_rider(loader, node["riders"][side], bout, side) for side in Side)
     node.require(not a.knight_id or a.knight_id != b.knight_id, "a knight cannot ride on both sides")
     opening = blank_state(a.sheet, b.sheet)

@@ -6,14 +6,14 @@ from types import NoneType
 from typing import Any, get_args, get_origin
 
 from rules.events import KINDS
+from rules.picks import Pick
 from rules.state import ENDED_BY_A_PERSON, BoutState, Outcome, Reason, Side
 from tournaments.backups.format import BY_A_DM, checksum
-from tournaments.backups.reading import values
 from tournaments.backups.reading.loader import Loader
 from tournaments.backups.reading.nodes import LARGEST, Node
 from tournaments.backups.reading.version_1 import resolve_again
-from tournaments.bouts.course import BY_THE_SITE
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Guest
 from tournaments.core import limits
@@ -59,7 +59,7 @@ def _read_ride(loader: Loader, node: Node, ride: Ride, state: BoutState) -> Bout
     for side in Side:
         if has_picks or side in node["picks"].mapping():
             entry = node["picks"][side]
-            ride.picks[side] = _read_picker(loader, entry) | (values.pick(entry) if has_picks else {})
+            ride.picks[side] = _read_entry(loader, entry, has_picks=has_picks)
     if loader.version == 1:
         return resolve_again(node, ride, state)
     ride.dice = _read_as(dict[str, int], node["dice"])
@@ -73,14 +73,14 @@ def _read_ride(loader: Loader, node: Node, ride: Ride, state: BoutState) -> Bout
     return state
 
 
-def _read_picker(loader: Loader, entry: Node) -> dict[str, Any]:
+def _read_entry(loader: Loader, entry: Node, *, has_picks: bool) -> PickEntry:
     by = entry["by"]
     if isinstance(by.value, str):
         picker = by.choice([BY_THE_SITE, BY_A_DM])
     else:
         picker = Person(guest_id=loader.id_of(Guest, by)).key
     stands_in = "stand_in" in entry.value and entry["stand_in"].flag()
-    return {"by": picker, "stand_in": True} if stands_in else {"by": picker}
+    return PickEntry(picker, entry.check(Pick.from_data, entry.value) if has_picks else None, stands_in)
 
 
 def _read_event(node: Node) -> dict[str, Any]:

@@ -2,9 +2,8 @@
 
 from rules.dice import Dice, DiceNeeded
 from rules.errors import RuleError
-from rules.picks import Pick
 from rules.ruleset import Ruleset
-from rules.state import BoutState, Side
+from rules.state import BoutState
 from tournaments.backups.reading.nodes import Node
 from tournaments.bouts.models import Ride
 
@@ -12,9 +11,8 @@ from tournaments.bouts.models import Ride
 def resolve_again(node: Node, ride: Ride, state: BoutState) -> BoutState:
     """Fill in the ride's dice, and then its events, or the dice that it waits for."""
     ruleset, dice = _first_revision(ride.bout.ruleset), Dice(node["dice"].mapping())
-    picks = {side: Pick.from_data(ride.picks[side]) for side in Side if ruleset.has_picks}
     try:
-        state, events = ruleset.ride(state, picks, dice)
+        state, events = ruleset.ride(state, ride.picked, dice)
         ride.events = [event.to_data() for event in events]
     except DiceNeeded as needed:
         if ride.status == Ride.Status.RESOLVED:

@@ -1,0 +1,52 @@
+"""What has been entered for each side of a ride. It is JSON in the database, and typed everywhere else."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from django.db import models
+
+from rules.picks import Pick
+from rules.state import Side
+
+BY_THE_SITE = "site"
+
+
+@dataclass(frozen=True)
+class PickEntry:
+    # A person's key, or BY_THE_SITE.
+    by: str
+    # None where the rules have no picks, and until the site makes one that is left to it.
+    pick: Pick | None = None
+    # It was made for an absent player.
+    stand_in: bool = False
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(data["by"], Pick.from_data(data) if "aim" in data else None, data.get("stand_in", False))
+
+    def to_data(self) -> dict[str, Any]:
+        return (
+            {"by": self.by} | ({"stand_in": True} if self.stand_in else {}) | (self.pick.to_data() if self.pick else {})
+        )
+
+
+class PickEntriesField(models.JSONField):  # type: ignore[type-arg]
+    def from_db_value(self, *stored: Any) -> Any:
+        return self.to_python(super().from_db_value(*stored))
+
+    def to_python(self, value: Any) -> Any:
+        return value and {
+            Side(side): entry if isinstance(entry, PickEntry) else PickEntry.from_data(entry)
+            for side, entry in value.items()
+        }
+
+    def get_prep_value(self, value: Any) -> Any:
+        return {side: entry.to_data() for side, entry in value.items()}
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        return self.get_prep_value(self.value_from_object(obj))
+
+    def deconstruct(self) -> Any:
+        """Migrations see the plain JSON that is stored."""
+        name, _, args, kwargs = super().deconstruct()
+        return name, "django.db.models.JSONField", args, kwargs
