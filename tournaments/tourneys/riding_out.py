@@ -7,7 +7,7 @@ from rules.draws import Match, Status
 from rules.state import BoutState
 from tournaments.bouts.course import Course, play_on, riding_knights, store_rides
 from tournaments.bouts.models import Ride
-from tournaments.campaigns.changes import Turn
+from tournaments.campaigns.changes import Turn, changing
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
@@ -59,7 +59,10 @@ def ride_out(job: Job) -> None:
     """One step: a few bouts, or the pairing of a Swiss round in which no person rides."""
     tourney = _read(int(job.key))
     played = list(_play_a_step(tourney))
-    with completing(job), changing_tourney(tourney.tournament) as (turn, tourney):
+    with completing(job), changing(job.campaign_id) as turn:
+        # Deriving a large draw is most of the time under the lock, so it is repeated only after another action.
+        if turn.tick != tourney.tournament.campaign.tick + 1:
+            tourney = _read(int(job.key))
         if tourney.draw.needs_pairing and all(each.knight.is_site for each in tourney.entrants.values()):
             running.announce_pairings(tourney)
         elif matches := the_sites_next(tourney):
@@ -92,7 +95,7 @@ def the_sites_next(tourney: TourneyState) -> list[Match]:
 
 
 def _read(tournament_id: int) -> TourneyState:
-    tournament = Tournament.objects.filter(pk=tournament_id).first()
+    tournament = Tournament.objects.filter(pk=tournament_id).select_related("campaign").first()
     if not tournament:
         raise Refused("This tourney has been deleted.")
     return TourneyState.of(tournament)
