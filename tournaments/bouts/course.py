@@ -19,6 +19,7 @@ from tournaments.campaigns.changes import Turn
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
 from tournaments.core.chance import chance
+from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
 
 
@@ -66,6 +67,13 @@ def rider_for(knight: Knight) -> Rider:
 def riding_knights(campaign_id: int, apart_from: Bout | None = None) -> set[int]:
     """The knights who are in a bout. Practice does not count."""
     return set(_riding(campaign_id, apart_from).values_list("knight", flat=True))
+
+
+def riding_knights_at(campaign_id: int, moment: Moment) -> set[int]:
+    """For a live region, which is rendered again when a bout's last scene ends and frees its knights."""
+    bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(moment.now).exclude(kind=Bout.Kind.PRACTICE)
+    riders = Rider.objects.filter(bout__in=bouts.order_by()).values_list("knight", "bout__over_at")
+    return {knight for knight, over_at in riders if not moment.is_past(over_at)}
 
 
 def _riding(campaign_id: int, apart_from: Bout | None = None) -> QuerySet[Rider]:

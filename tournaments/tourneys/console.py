@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 
 from rules.dice import Die
 from rules.draws import Match
-from tournaments.bouts.course import Course, riding_knights
+from tournaments.bouts.course import Course, riding_knights_at
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.waiting import waited_for
@@ -32,7 +32,7 @@ class Console(TourneyRegion):
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
         tournament, draw = tourney.tournament, tourney.draw
-        bracket, busy = Bracket(tourney, for_dm=True), riding_knights(tournament.campaign_id)
+        bracket, busy = Bracket(tourney, for_dm=True), riding_knights_at(tournament.campaign_id, moment)
         badly_hurt = set(filter(tourney.is_badly_hurt, tourney.entrants))
 
         def listed(match: Match) -> dict[str, Any]:
