@@ -1,0 +1,101 @@
+"""The open pages of a game night, kept as the hub keeps them, and the forms on them."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from difflib import unified_diff
+
+from bs4 import BeautifulSoup
+from django.test import TestCase
+from django.utils import timezone
+
+from tournaments.core.live import Moment, changed
+
+
+@dataclass
+class Shown:
+    html: str | None
+    next_change: datetime | None
+
+
+class Room:
+    """Renders every region after every act, and fails if one has changed that the hub would have left asleep."""
+
+    def __init__(self):
+        self.pages, self.shown = {}, {}
+
+    def look_at(self, pages):
+        """Have these pages open, and no others. Each is an actor and a URL."""
+        self.pages = {page: self.pages.get(page) or _regions_of(*page) for page in pages}
+        regions, readings = dict.fromkeys(region for regions in self.pages.values() for region in regions), {}
+        self.shown = {region: self.shown.get(region) or _render(region, readings) for region in regions}
+
+    def check(self, name, act):
+        """Returns whether the act changed the campaign."""
+        changes = []
+
+        def hear(change, **signal):
+            changes.append(change)
+
+        changed.connect(hear)
+        with TestCase.captureOnCommitCallbacks(execute=True):
+            act()
+        changed.disconnect(hear)
+        readings = {}
+        for region, before in self.shown.items():
+            after = _render(region, readings)
+            is_due = before.next_change and before.next_change <= timezone.now()
+            if is_due or any(change.touches(frozenset(region.watches)) for change in changes):
+                self.shown[region] = after
+            else:
+                assert after.html == before.html, (
+                    f"{name} changed {region}, and sent {changes}:\n{_diff(before, after)}"
+                )
+        self.pages = {
+            page: regions
+            for page, regions in self.pages.items()
+            if None not in (self.shown[each].html for each in regions)
+        }
+        return bool(changes)
+
+    def controls(self):
+        """Each actor's live buttons and forms."""
+        for (actor, _), regions in self.pages.items():
+            for html in (self.shown[region].html for region in regions):
+                if html and "hx-post" in html:
+                    yield from ((actor, each) for each in BeautifulSoup(html, "html.parser").select("[hx-post]"))
+
+
+def _regions_of(actor, url):
+    return getattr(actor.client.get(f"{url}?live"), "regions", ())
+
+
+def _render(region, readings):
+    moment = Moment(readings)
+    return Shown(region.render_if_current(moment), moment.next_change)
+
+
+def _diff(before, after):
+    return "\n".join(unified_diff(str(before.html).splitlines(), str(after.html).splitlines(), n=1, lineterm=""))
+
+
+def filled_in(control, random):
+    """What a browser would send for a button or a form, with any choices made at random."""
+    form = control if control.name == "form" else control.find_parent("form")
+    sent = {}
+    for field in form.select("input[name]:not([disabled]), select[name]") if form else ():
+        name, kind = field["name"], field.get("type")
+        if kind == "radio":
+            sent[name] = [random.choice(form.select(f"[name='{name}']:not([disabled])"))["value"]]
+        elif field.name == "select":
+            sent[name] = [random.choice(field.select("option"))["value"]]
+        elif kind != "checkbox" or field.has_attr("checked"):
+            is_typed = kind != "hidden" and (field.has_attr("required") or field.has_attr("inputmode"))
+            sent.setdefault(name, []).append(random.randint(2, 4) if is_typed else field.get("value", ""))
+    submits = control.select("button[type=submit]")
+    button = random.choice(submits) if submits else control
+    if button.has_attr("name"):
+        sent[button["name"]] = button.get("value", "")
+    for element in reversed([control, *control.parents]):
+        sent |= json.loads(element.get("hx-vals:inherited", "{}"))
+    return sent | json.loads(control.get("hx-vals", "{}"))

@@ -1,0 +1,162 @@
+"""After any action, every live region whose HTML changed was woken.
+
+A seeded player taps whatever the open pages offer, so a new live button or region is tried with no change here.
+A new live page goes in `Night.pages`, and an action that is reached only from a page of its own in `Night.forms`.
+"""
+
+from collections import Counter
+from datetime import timedelta
+from functools import partial
+from random import Random
+
+import pytest
+from bs4 import BeautifulSoup
+from django.urls import resolve, reverse
+from django.utils import timezone
+
+from tests.cast import LOSING, WINNING, Actor
+from tests.room import Room, filled_in
+from tournaments.bouts.models import Bout, Ride
+from tournaments.campaigns import topics
+from tournaments.campaigns.models import Claim
+from tournaments.core.chance import chance_from
+from tournaments.core.live import Region
+from tournaments.jobs.running import due_jobs
+from tournaments.wagers.regions import Purses
+
+STEPS = 96
+SCENE = timedelta(seconds=8)
+# Every other step is one of these, so that bouts get ridden.
+PLAY = ("pick", "enter-die", "place-bet", "call", "answer-challenge")
+
+
+class Night:
+    """It begins with a knight wounded, one tourney's first bout called, another in draft, and someone knocking."""
+
+    def __init__(self, cast, clock, random):
+        self.cast, self.campaign, self.random = cast, cast.campaign, random
+        self.room, self.tried, self.acted = Room(), Counter(), set()
+        self.knocker, self.screen = Actor(), Actor()
+        self.grudge = cast.bout()
+        cast.ride(self.grudge, 20, 1, 5, 10, 1)
+        clock.shift(SCENE)
+        terms = {"format": "round-robin", "ruleset": "revisited", "table_dice": "deciding", "wagers": True}
+        self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, **terms)
+        self.herald.call(1, 2)
+        self.draft = cast.draft(more=4, name="Winter Tourney", format="swiss")
+        self.knocker.submit(reverse("this-is-me", args=[self.campaign.join_key, cast.join("Kit").guest.pk]))
+
+    def pages(self):
+        dm, anna, bram, watcher = self.cast.dm, self.cast.anna, self.cast.bram, self.cast.watcher
+        self.campaign.refresh_from_db()
+        yield self.screen, reverse("table", args=[self.campaign.table_key])
+        if Claim.objects.exists():
+            yield self.knocker, self.campaign.door_path
+        for actor in (dm, anna):
+            yield from ((actor, actor.url(*page)) for page in [["hall"], ["roster"], ["knight", self.cast.aldric.pk]])
+        yield anna, anna.url("tourney", self.herald.pk)
+        for pk in sorted({self.herald.pk, self.campaign.tournaments.latest("pk").pk}):
+            yield dm, dm.url("console", pk)
+        bouts = self.campaign.bouts.order_by("over_at", "-pk")
+        unfinished = bouts.filter(over_at=None)
+        for bout in dict.fromkeys(
+            [unfinished.filter(kind=Bout.Kind.TOURNEY).first(), bouts.latest("moved_tick", "pk")]
+        ):
+            if bout:
+                yield from ((actor, bout.get_absolute_url()) for actor in (dm, anna, bram, watcher))
+
+    def forms(self):
+        """An actor, a URL, and what they type there. For None, they fill in the page's own form at random."""
+        cast, dm, pk, random = self.cast, self.cast.dm, self.herald.pk, self.random
+        knight, name = random.choice([cast.aldric, cast.brenna]).pk, f"Name {2 * self.tried.total():.0f}"
+        entrant, bout = self.herald.entrant(random.randint(1, 4)).pk, self.campaign.bouts.latest("moved_tick", "pk").pk
+        rules = {"ruleset": random.choice(["chainmail", "revisited"])}
+        knocked_for = self.campaign.guests.filter(removed=False).exclude(name__in=["Anna", "Bram", "Wilma"]).last()
+        yield Actor(), self.campaign.door_path, {"name": name}
+        if knocked_for:
+            yield self.knocker, reverse("this-is-me", args=[self.campaign.join_key, knocked_for.pk]), {}
+            yield self.knocker, reverse("withdraw-claim", args=[self.campaign.join_key]), {}
+            yield dm, dm.url("rename-guest", knocked_for.pk), {"name": name}
+            yield dm, dm.url("remove-guest", knocked_for.pk), {}
+        yield dm, dm.url("settings"), {"name": name, "joining_open": True, "show_odds": random.random() < 0.7}
+        yield dm, dm.url("change-join-code"), {}
+        yield (
+            dm,
+            dm.url("new-knight"),
+            {"name": name, "level": 5, "hit_points": 9, "played_by": "player", "temper": "squire"},
+        )
+        yield dm, dm.url("edit-sheet", knight), None
+        yield dm, dm.url("edit-arms", knight), {"field": random.choice(["azure", "gules", "vert"])}
+        yield dm, dm.url("move-seat", knight), {"guest": random.choice([cast.anna, cast.watcher]).guest.pk}
+        yield dm, dm.url("quick-joust"), {"a": knight, "foe": name, "level": 5, **rules}
+        for actor in (cast.anna, cast.bram, cast.watcher):
+            seated = self.campaign.knights.exclude(guest=None)
+            if own := seated.filter(guest=actor.guest).first():
+                yield actor, dm.url("yard"), {"own": own.pk, "temper": random.choice(["squire", "habit"]), **rules}
+                for foe in seated.exclude(guest=actor.guest):
+                    yield actor, dm.url("challenge"), {"own": own.pk, "opponent": foe.pk, **rules}
+        yield dm, dm.url("new-tourney"), {"name": name, "format": "single", "seeding": "hand", "more": 2, **rules}
+        yield dm, dm.url("declare", bout), None
+        yield dm, dm.url("mask", self.draft.pk, self.draft.tournament.entrants.last().pk), {"alias": name}
+        yield dm, dm.url("tend", pk, entrant, "withdraw"), {"reason": name}
+        yield dm, dm.url("bout-aftermath", self.grudge.pk), None
+
+    def send(self, actor, url, data):
+        if data is None:
+            form = BeautifulSoup(actor.get(url).text, "html.parser").select_one("main form[method=post]")
+            data = filled_in(form, self.random) if form else {}
+        answer = actor.client.post(url, data)
+        if answer.context and "fallout" in answer.context:
+            actor.client.post(url, data | {"fallout": answer.context["fallout"].revision})
+
+    def step(self, *, plays):
+        """Do one of the things that have been tried least."""
+        self.room.look_at(self.pages())
+        taps = [(actor, each["hx-post"], filled_in(each, self.random)) for actor, each in self.room.controls()]
+        offers = [(resolve(offer[1]).url_name, offer) for offer in [*taps, *self.forms()]]
+        self.random.shuffle(offers)
+        route, offer = min(offers, key=lambda each: ((each[0] in PLAY) != plays, self.tried[each[0]]))
+        if has_acted := self.room.check(route, partial(self.send, *offer)):
+            self.acted.add(route)
+        # What was refused is soon tried again.
+        self.tried[route] += 1 if has_acted else 0.5
+
+
+def kinds_of_region(kind=Region):
+    for each in kind.__subclasses__():
+        if "slot" in vars(each) and each.__module__.startswith("tournaments."):
+            yield each
+        yield from kinds_of_region(each)
+
+
+@pytest.mark.parametrize("seed", [0])
+def test_whatever_an_action_changes_is_woken(cast, clock, worker, seed):
+    random = Random(seed)
+    with chance_from(random):
+        night = Night(cast, clock, random)
+        night.room.look_at(night.pages())
+        assert set(map(type, night.room.shown)) == set(kinds_of_region()), "Open its page in Night.pages."
+        for step in range(STEPS):
+            night.step(plays=step % 2 == 0)
+            if Ride.objects.filter(told_at__gt=timezone.now()).exists() and random.random() < 0.7:
+                night.room.check("Waiting", lambda: worker.wait(SCENE))
+            elif due_jobs(timezone.now()).exists():
+                night.room.check("A job", worker.step)
+    assert len(night.acted) > 30, f"The site refused these: {set(night.tried) - night.acted}"
+
+
+def test_the_console_offers_a_match_when_the_scene_of_its_knights_other_bout_ends(cast, clock):
+    herald, room = cast.tourney([cast.aldric, cast.brenna]), Room()
+    cast.ride(cast.bout(ruleset="chainmail"), a=WINNING, b=LOSING)
+    room.look_at([(cast.dm, cast.dm.url("console", herald.pk))])
+    room.check("Waiting", lambda: clock.shift(SCENE))
+    assert cast.dm.url("call", herald.pk) in [control["hx-post"] for _, control in room.controls()]
+
+
+def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):
+    monkeypatch.setattr(Purses, "watches", tuple(set(Purses.watches) - {topics.BETS}))
+    herald, room = cast.tourney([cast.aldric, cast.brenna], wagers=True), Room()
+    bout = herald.call(1, 2)
+    room.look_at([(cast.anna, cast.anna.url("tourney", herald.pk))])
+    with pytest.raises(AssertionError, match="A bet changed Purses"):
+        room.check("A bet", lambda: cast.watcher.tap("place-bet", bout.pk, side="a", stake=5, pays="2.00", bets_seen=0))
