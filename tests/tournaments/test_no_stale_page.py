@@ -27,7 +27,7 @@ from tournaments.wagers.regions import Purses
 STEPS = 96
 SCENE = timedelta(seconds=8)
 # Every other step is one of these, so that bouts get ridden.
-PLAY = ("pick", "enter-die", "place-bet", "call", "answer-challenge")
+PLAY = ("pick", "enter-die", "place-bet", "set-price", "call", "answer-challenge")
 
 
 class Night:
@@ -43,7 +43,7 @@ class Night:
         terms = {"format": "round-robin", "ruleset": "revisited", "table_dice": "deciding", "wagers": True}
         self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, **terms)
         self.herald.call(1, 2)
-        self.draft = cast.draft(more=4, name="Winter Tourney", format="swiss")
+        cast.draft(more=4, name="Winter Tourney", format="swiss")
         self.knocker.submit(reverse("this-is-me", args=[self.campaign.join_key, cast.join("Kit").guest.pk]))
 
     def pages(self):
@@ -97,7 +97,8 @@ class Night:
                     yield actor, dm.url("challenge"), {"own": own.pk, "opponent": foe.pk, **rules}
         yield dm, dm.url("new-tourney"), {"name": name, "format": "single", "seeding": "hand", "more": 2, **rules}
         yield dm, dm.url("declare", bout), None
-        yield dm, dm.url("mask", self.draft.pk, self.draft.tournament.entrants.last().pk), {"alias": name}
+        for draft in self.campaign.tournaments.filter(opened_at=None):
+            yield dm, dm.url("mask", draft.pk, draft.entrants.last().pk), {"alias": name}
         yield dm, dm.url("tend", pk, entrant, "withdraw"), {"reason": name}
         yield dm, dm.url("bout-aftermath", self.grudge.pk), None
 
