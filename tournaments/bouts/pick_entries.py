@@ -30,7 +30,7 @@ class PickEntry:
         )
 
 
-class PickEntriesField(models.JSONField):  # type: ignore[type-arg]
+class PickEntriesField(models.JSONField):
     def from_db_value(self, *stored: Any) -> Any:
         return self.to_python(super().from_db_value(*stored))
 
