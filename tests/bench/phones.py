@@ -13,7 +13,7 @@ class Phone:
     def __init__(self, port, cookie=""):
         self.port, self._line, self._stream = port, None, None
         self._headers = f"Host: 127.0.0.1\r\nCookie: csrftoken={TOKEN}; {cookie}\r\nAccept-Encoding: gzip\r\n"
-        self._news = asyncio.Condition()
+        self._news, self._rides = asyncio.Condition(), set()
         self.pick_url, self.rides_seen, self.seen_at, self.over = None, 0, {}, False
 
     async def request(self, path, **form):
@@ -44,8 +44,9 @@ class Phone:
         while line := await reader.readline():
             if line.startswith(b'data: {"slot": "tilt"'):
                 self.over = b"verdict" in line
-                if ride := re.search(rb'ride-title\\">Ride (\d+)', line):
-                    self.rides_seen = int(ride[1])
+                if ride := re.search(rb'data-ride=\\"(\d+)', line):
+                    self._rides.add(ride[1])
+                    self.rides_seen = len(self._rides)
                     self.seen_at.setdefault(self.rides_seen, time.perf_counter())
             elif line.startswith(b'data: {"slot": "reins"'):
                 offered = b"Your turn" in line and RIDE_TO_PICK.search(line)
