@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from tournaments.bouts.models import Bout, Ride
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Campaign
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.models import Intervention
@@ -42,10 +42,10 @@ class ClockStepMiddleware(MiddlewareMixin):
 
 def correct_future_times(campaign_ids: Iterable[int]) -> None:
     for campaign_id in _ahead_of_the_clock(campaign_ids):
-        with changing(campaign_id) as turn:
+        with changing(campaign_id) as action:
             # Another request may have mended it meanwhile, and a new scene may have begun since.
             if _ahead_of_the_clock([campaign_id]):
-                _pull_back(turn)
+                _pull_back(action)
 
 
 def _ahead_of_the_clock(campaign_ids: Iterable[int]) -> set[int]:
@@ -70,9 +70,9 @@ def _is_ahead(bout: Bout) -> bool:
     return bout.called_at > now + LEEWAY or (bout.over_at or now) > quiet_at + LEEWAY
 
 
-def _pull_back(turn: Turn) -> None:
+def _pull_back(action: Action) -> None:
     """Only times that pace the play are moved. Dates that people read are kept, since the clock may be wrong now."""
-    campaign, now = turn.campaign, timezone.now()
+    campaign, now = action.campaign, timezone.now()
     rides = Ride.objects.filter(bout__campaign=campaign)
     rides.filter(told_at__gt=now).update(told_at=now)
     rides.filter(opened_at__gt=now).update(opened_at=now)

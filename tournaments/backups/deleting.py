@@ -56,15 +56,15 @@ def lost_with_tourney(tournament: Tournament) -> list[Loss]:
 
 
 def delete_campaign(campaign_id: int) -> None:
-    with changing(campaign_id) as turn:
-        hidden.hide(turn.campaign, for_at_most=LEFT_TO_THE_WORKER_AFTER)
+    with changing(campaign_id) as action:
+        hidden.hide(action.campaign, for_at_most=LEFT_TO_THE_WORKER_AFTER)
     hidden.clear(campaign_id)
 
 
 def delete_tourney(tournament: Tournament) -> None:
     """Its bouts are the bulk of it. They move to a hidden campaign, which is then cleared in short steps."""
-    with changing(tournament.campaign_id) as turn:
-        tournament = get_or_not_found(turn.campaign.tournaments, pk=tournament.pk)
+    with changing(tournament.campaign_id) as action:
+        tournament = get_or_not_found(action.campaign.tournaments, pk=tournament.pk)
         knights = list(tournament.entrants.values_list("knight", flat=True))
         remains = Campaign.objects.create(name="Being deleted", join_code=unused_join_code())
         hidden.hide(remains, for_at_most=LEFT_TO_THE_WORKER_AFTER)

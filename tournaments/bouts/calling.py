@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.ruleset import Ruleset
 from tournaments.bouts.course import check_free, check_room, open_bout, rider_for
 from tournaments.bouts.models import Bout, Rider
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.knights import enrol
 from tournaments.campaigns.models import Knight
 
@@ -14,25 +14,25 @@ def under(ruleset: Ruleset, table_dice: str = "") -> Bout:
     return Bout(ruleset_key=ruleset.key, options=ruleset.options, table_dice=table_dice)
 
 
-def remember_rules(turn: Turn, ruleset: Ruleset, table_dice: str) -> None:
-    turn.campaign.last_rules = {"ruleset": ruleset.key, "options": ruleset.options, "table_dice": table_dice}
-    turn.campaign.save(update_fields=["last_rules"])
+def remember_rules(action: Action, ruleset: Ruleset, table_dice: str) -> None:
+    action.campaign.last_rules = {"ruleset": ruleset.key, "options": ruleset.options, "table_dice": table_dice}
+    action.campaign.save(update_fields=["last_rules"])
 
 
 def call_single(campaign_id: int, bout: Bout, a: Knight, b: Knight) -> Bout:
     """`b` may be a stranger who is not stored yet."""
-    with changing(campaign_id) as turn:
+    with changing(campaign_id) as action:
         for knight in (a, b):
             if knight.pk:
                 knight.refresh_from_db()
             else:
-                enrol(turn.campaign, [knight])
+                enrol(action.campaign, [knight])
         riders = [rider_for(a), rider_for(b)]
         check_room(campaign_id, Bout.Kind.SINGLE)
         check_free(campaign_id, riders)
         bout.kind, bout.title = Bout.Kind.SINGLE, "A joust"
-        remember_rules(turn, bout.ruleset, bout.table_dice)
-        return open_bout(turn, bout, *riders).bout
+        remember_rules(action, bout.ruleset, bout.table_dice)
+        return open_bout(action, bout, *riders).bout
 
 
 def rested(knight: Knight) -> Rider:

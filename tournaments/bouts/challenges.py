@@ -17,12 +17,12 @@ from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 
 def challenge(person: Person, ruleset: Ruleset, challenger: Knight, opponent: Knight) -> Bout:
     """Two knights have one friendly bout at a time. The same challenge made again is the first one."""
-    with changing(challenger.campaign_id) as turn:
+    with changing(challenger.campaign_id) as action:
         challenger.refresh_from_db()
         opponent.refresh_from_db()
         if not person.plays(challenger) or not opponent.guest_id:
             raise Refused("One of those seats has just been freed.")
-        bout, unfinished = under(ruleset.bloodless()), _unfinished(turn.campaign.pk)
+        bout, unfinished = under(ruleset.bloodless()), _unfinished(action.campaign.pk)
         if earlier := unfinished.filter(riders__knight=challenger).filter(riders__knight=opponent).first():
             if earlier.sides[Side.A].knight_id == challenger.pk and earlier.ruleset == bout.ruleset:
                 return earlier
@@ -30,19 +30,19 @@ def challenge(person: Person, ruleset: Ruleset, challenger: Knight, opponent: Kn
                 f"{challenger.name} and {opponent.name} already have a challenge open. Settle that one first.",
                 link=("Go to it", earlier.get_absolute_url()),
             )
-        check_room(turn.campaign.pk, Bout.Kind.PRACTICE)
+        check_room(action.campaign.pk, Bout.Kind.PRACTICE)
         most = limits.OPEN_PRACTICE_PER_GUEST
         if unfinished.filter(riders__side=Side.A, riders__guest=person.guest_id).count() >= most:
             raise Refused(f"You have {most} practice bouts open. Finish or call off one first.")
         bout.kind, bout.title = Bout.Kind.PRACTICE, "Practice"
         bout.status = Bout.Status.RIDING if person.plays(opponent) else Bout.Status.INVITED
-        return open_bout(turn, bout, rested(challenger), rested(opponent)).bout
+        return open_bout(action, bout, rested(challenger), rested(opponent)).bout
 
 
 def answer_challenge(campaign_id: int, bout_id: int, person: Person, *, accept: bool) -> None:
     """The challenged rider accepts or declines. The challenger or the DM may call it off."""
-    with changing(campaign_id) as turn:
-        bout = get_or_not_found(turn.campaign.bouts, pk=bout_id, kind=Bout.Kind.PRACTICE)
+    with changing(campaign_id) as action:
+        bout = get_or_not_found(action.campaign.bouts, pk=bout_id, kind=Bout.Kind.PRACTICE)
         challenger, challenged = bout.sides[Side.A], bout.sides[Side.B]
         if not person.plays(challenged) and (accept or not (person.is_dm or person.plays(challenger))):
             raise NotFound
@@ -58,7 +58,7 @@ def answer_challenge(campaign_id: int, bout_id: int, person: Person, *, accept: 
             _end(bout, f"{challenged.name} declined the challenge.")
         else:
             _end(bout, f"{'The DM' if person.is_dm else challenger.name} called the challenge off.")
-        turn.topics |= bout.topics
+        action.topics |= bout.topics
 
 
 def end_challenges(knight: Knight, **signal: object) -> None:

@@ -15,7 +15,7 @@ from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.site_picks import site_picks
 from tournaments.bouts.waiting import Wait, waited_for
 from tournaments.campaigns import topics
-from tournaments.campaigns.changes import Turn
+from tournaments.campaigns.changes import Action
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
 from tournaments.core.chance import chance
@@ -102,16 +102,16 @@ def check_room(campaign_id: int, kind: str, more: int = 1) -> None:
         raise Refused(f"A campaign can have at most {limits.OPEN_BOUTS_PER_CAMPAIGN} unfinished {kind} bouts.")
 
 
-def open_bout(turn: Turn, bout: Bout, a: Rider, b: Rider) -> Course:
+def open_bout(action: Action, bout: Bout, a: Rider, b: Rider) -> Course:
     bout.ruleset.start(a.sheet, b.sheet)
     bout.rules_revision = bout.ruleset.revision
-    bout.campaign, bout.called_tick, bout.moved_tick = turn.campaign, turn.tick, turn.tick
+    bout.campaign, bout.called_tick, bout.moved_tick = action.campaign, action.tick, action.tick
     bout.save()
     bout.sides = {Side.A: a, Side.B: b}
     for side, rider in bout.sides.items():
         rider.bout, rider.side = bout, side
     Rider.objects.bulk_create([a, b])
-    turn.topics |= bout.topics
+    action.topics |= bout.topics
     course = Course(bout, None, None)
     resume(course)
     return course
@@ -123,18 +123,18 @@ def resume(course: Course) -> None:
     course.open.save()
 
 
-def advance(turn: Turn, course: Course, *, site_rolls: bool = False) -> None:
+def advance(action: Action, course: Course, *, site_rolls: bool = False) -> None:
     """Save the open ride, and resolve it, with its scene, if all that it needs is in."""
     ride = course.open
     assert ride
     if ride.status == Ride.Status.PICKING and course.waits:
         ride.save(update_fields=["picks"])
         guests = (course.bout.sides[side].guest_id for side in ride.picks)
-        turn.topics |= {topics.picks(ride.bout_id), *(topics.picks_of(ride.bout_id, guest) for guest in guests)}
+        action.topics |= {topics.picks(ride.bout_id), *(topics.picks_of(ride.bout_id, guest) for guest in guests)}
         return
     _resolve(course, site_rolls=site_rolls, shown=True)
     ride.save()
-    _move_on(turn, course)
+    _move_on(action, course)
 
 
 def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
@@ -152,7 +152,7 @@ def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
         course.open_next_ride()
 
 
-def store_rides(turn: Turn, course: Course, rides: list[Ride], *, shown: bool) -> None:
+def store_rides(action: Action, course: Course, rides: list[Ride], *, shown: bool) -> None:
     """Save what `play_on` rode from this course's open ride. At most the last ride gets a scene."""
     assert course.open
     now = course.quiet_at
@@ -164,7 +164,7 @@ def store_rides(turn: Turn, course: Course, rides: list[Ride], *, shown: bool) -
     rides[0].save()
     Ride.objects.bulk_create(rides[1:])
     course.last, course.open = rides[-1], None
-    _move_on(turn, course)
+    _move_on(action, course)
 
 
 def stand_in(rider: Rider, by: str) -> PickEntry:
@@ -208,24 +208,24 @@ def is_the_tables(bout: Bout, die: Die) -> bool:
     return bout.table_dice == TableDice.ALL or (bout.table_dice == TableDice.DECIDING and deciding)
 
 
-def _move_on(turn: Turn, course: Course) -> None:
-    course.bout.begun, course.bout.moved_tick = True, turn.tick
-    turn.topics.add(topics.bout(course.bout.pk))
+def _move_on(action: Action, course: Course) -> None:
+    course.bout.begun, course.bout.moved_tick = True, action.tick
+    action.topics.add(topics.bout(course.bout.pk))
     if outcome := course.state.outcome:
-        finish(turn, course, outcome)
+        finish(action, course, outcome)
         return
     course.bout.save(update_fields=["begun", "moved_tick"])
     if not course.open:
         resume(course)
 
 
-def finish(turn: Turn, course: Course, outcome: Outcome) -> None:
+def finish(action: Action, course: Course, outcome: Outcome) -> None:
     bout = course.bout
     discard_open_ride(course)
     bout.status, bout.winner, bout.reason = Bout.Status.FINISHED, outcome.winner or "", outcome.reason
-    bout.over_at, bout.moved_tick = course.quiet_at, turn.tick
+    bout.over_at, bout.moved_tick = course.quiet_at, action.tick
     bout.save()
-    turn.topics |= bout.topics
+    action.topics |= bout.topics
     for side, rider in bout.sides.items():
         before, after = rider.sheet, course.state[side]
         rider.hp_after, rider.died = after.sheet.hp, after.condition == Condition.DEAD

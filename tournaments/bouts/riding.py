@@ -12,7 +12,7 @@ from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.table_dice import throw_of
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.solving import solves_first
 from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 
@@ -39,9 +39,9 @@ def _course_at(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> tup
 
 
 @contextmanager
-def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Iterator[tuple[Turn, Course, Ride]]:
-    with changing(campaign_id) as turn:
-        yield turn, *_course_at(campaign_id, ride_id, if_ridden)
+def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Iterator[tuple[Action, Course, Ride]]:
+    with changing(campaign_id) as action:
+        yield action, *_course_at(campaign_id, ride_id, if_ridden)
 
 
 def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:
@@ -58,7 +58,7 @@ def _check_picking(ride: Ride) -> None:
 @solves_first
 def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pick | None) -> None:
     """Enter a pick, or with no picks in the rules, call the charge. Whoever entered a pick may replace it."""
-    with _answering(campaign_id, ride_id) as (turn, course, ride):
+    with _answering(campaign_id, ride_id) as (action, course, ride):
         bout, rider = course.bout, course.bout.sides[side]
         _check_may_ride(person, bout, side)
         _check_picking(ride)
@@ -73,20 +73,20 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
                 raise Refused(f"Someone else has already picked for {rider}, and that pick stands.")
             entry = replace(entry, pick=pick)
         ride.picks[side] = entry
-        advance(turn, course)
+        advance(action, course)
 
 
 @solves_first
 def have_the_site_pick(campaign_id: int, ride_id: int, side: Side | None) -> None:
     """For one side, or for whichever have not picked. With no picks in the rules, this calls the charge."""
-    with _answering(campaign_id, ride_id) as (turn, course, ride):
+    with _answering(campaign_id, ride_id) as (action, course, ride):
         _check_picking(ride)
         if side and side in ride.picks:
             raise Refused(f"A pick is already in for {course.bout.sides[side]}, and it stands.")
         for absent, wait in course.waits.items():
             if side in (None, absent):
                 ride.picks[absent] = stand_in(wait.rider, BY_THE_SITE)
-        advance(turn, course)
+        advance(action, course)
 
 
 def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
@@ -97,9 +97,9 @@ def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
             raise Refused("A player rides in this bout, so the site picks for one ride at a time.")
         began_from = _answers_to(course, ride)
         rides = play_on(course, to_a_fall=to_a_fall)
-        with _answering(campaign_id, ride_id) as (turn, course, ride):
+        with _answering(campaign_id, ride_id) as (action, course, ride):
             if _answers_to(course, ride) == began_from:
-                store_rides(turn, course, rides, shown=True)
+                store_rides(action, course, rides, shown=True)
                 return
 
 
@@ -110,7 +110,7 @@ def _answers_to(course: Course, ride: Ride) -> object:
 
 def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: int, was: int | None = None) -> None:
     """`was` is the face that the person saw entered and means to change. They can until its pair is in."""
-    with _answering(campaign_id, ride_id, if_ridden=TOO_LATE) as (turn, course, ride):
+    with _answering(campaign_id, ride_id, if_ridden=TOO_LATE) as (action, course, ride):
         current = throw_of(course).current
         die = next((die for die in current if die.name == name), None)
         _check_may_ride(person, course.bout, die.side if die else None)
@@ -124,7 +124,7 @@ def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: i
         if entered not in (None, was):
             raise Refused(f"That die is already in, as {entered}. If that is wrong, tap the right number again.")
         ride.dice[name] = face
-        advance(turn, course)
+        advance(action, course)
 
 
 def read_face(face: int, sides: int) -> int:
@@ -133,23 +133,23 @@ def read_face(face: int, sides: int) -> int:
 
 
 def have_the_site_roll(campaign_id: int, ride_id: int) -> None:
-    with _answering(campaign_id, ride_id) as (turn, course, ride):
+    with _answering(campaign_id, ride_id) as (action, course, ride):
         if ride.status != Ride.Status.ROLLING:
             raise Refused("No dice are wanted until both picks are in.")
-        advance(turn, course, site_rolls=True)
+        advance(action, course, site_rolls=True)
 
 
 def yield_bout(campaign_id: int, ride_id: int, side: Side, person: Person) -> None:
-    with _answering(campaign_id, ride_id) as (turn, course, _):
+    with _answering(campaign_id, ride_id) as (action, course, _):
         _check_may_ride(person, course.bout, side)
-        finish(turn, course, Outcome(side.other, Reason.YIELD))
+        finish(action, course, Outcome(side.other, Reason.YIELD))
 
 
 def proclaim(campaign_id: int, bout_id: int, person: Person, text: str) -> None:
-    with changing(campaign_id) as turn:
-        course = Course.of(get_or_not_found(turn.campaign.bouts, pk=bout_id))
+    with changing(campaign_id) as action:
+        course = Course.of(get_or_not_found(action.campaign.bouts, pk=bout_id))
         remark(course, person, text, is_heralds=True)
-        turn.topics |= course.bout.topics
+        action.topics |= course.bout.topics
 
 
 def remark(course: Course, person: Person, text: str, *, is_heralds: bool = False) -> None:

@@ -14,7 +14,7 @@ from tournaments.bouts.course import check_room, open_bout
 from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.generation import generate_sheet
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.core import limits
@@ -35,11 +35,11 @@ def yard_bouts(campaign_id: int, person: Person) -> QuerySet[Bout]:
 
 def enter_the_yard(campaign_id: int, person: Person, ruleset: Ruleset, temper: Temper, knight: Knight | None) -> Bout:
     """A bout against the site, at the rider's own level. Someone with no knight borrows one."""
-    with changing(campaign_id) as turn:
-        rider = rested(knight) if knight else _yard_knight(turn, "A Borrowed Lance", level=5)
+    with changing(campaign_id) as action:
+        rider = rested(knight) if knight else _yard_knight(action, "A Borrowed Lance", level=5)
         rider.guest_id = person.guest_id
         rider.played_by = PlayedBy.DM if knight and knight.is_private else PlayedBy.PLAYER
-        foe = _yard_knight(turn, YARD_FOES[temper], rider.sheet.level)
+        foe = _yard_knight(action, YARD_FOES[temper], rider.sheet.level)
         foe.temper = temper
         bout = under(ruleset.bloodless())
         bout.kind, bout.is_in_the_yard = Bout.Kind.PRACTICE, True
@@ -52,28 +52,28 @@ def enter_the_yard(campaign_id: int, person: Person, ruleset: Ruleset, temper: T
         if unfinished.count() >= (most := limits.OPEN_PRACTICE_PER_GUEST):
             raise Refused(f"You have {most} unfinished bouts in the yard. Finish or abandon one first.")
         check_room(campaign_id, Bout.Kind.PRACTICE)
-        _delete(turn, earlier.exclude(over_at=None)[YARD_BOUTS_KEPT:])
-        return open_bout(turn, bout, rider, foe).bout
+        _delete(action, earlier.exclude(over_at=None)[YARD_BOUTS_KEPT:])
+        return open_bout(action, bout, rider, foe).bout
 
 
 def abandon(campaign_id: int, person: Person, bout_id: int) -> None:
-    with changing(campaign_id) as turn:
-        _delete(turn, yard_bouts(campaign_id, person).filter(pk=bout_id, over_at=None))
+    with changing(campaign_id) as action:
+        _delete(action, yard_bouts(campaign_id, person).filter(pk=bout_id, over_at=None))
 
 
 def _line_up(bout: Bout, rider: Rider, foe: Rider) -> tuple[object, ...]:
     return bout.ruleset, rider.knight_id, rider.sheet, foe.name
 
 
-def _delete(turn: Turn, bouts: QuerySet[Bout]) -> None:
+def _delete(action: Action, bouts: QuerySet[Bout]) -> None:
     ids = list(bouts.values_list("pk", flat=True))
-    turn.topics |= {topics.bout(pk) for pk in ids}
+    action.topics |= {topics.bout(pk) for pk in ids}
     Bout.objects.filter(pk__in=ids).delete()
 
 
-def _yard_knight(turn: Turn, name: str, level: int) -> Rider:
+def _yard_knight(action: Action, name: str, level: int) -> Rider:
     # The same arms and habit every time in one campaign, or there would be nothing to study.
-    random = Random(f"{turn.campaign.created_at}{name}")
+    random = Random(f"{action.campaign.created_at}{name}")
     arms, habit = roll_arms(random), random.choice(ALL_PICKS)
     sheet = replace(generate_sheet(name, level, random), lance_bonus=0, shield_bonus=0)
     return Rider.with_sheet(sheet, arms=arms.code, favourite=habit.to_data(), played_by=PlayedBy.SITE)

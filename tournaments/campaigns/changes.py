@@ -17,8 +17,8 @@ holds_lock = ContextVar("holds_lock", default=False)
 
 
 @dataclass
-class Turn:
-    """An action's hold on its campaign. Naming `topics` spares the live regions that watch other things."""
+class Action:
+    """One change to a locked campaign. Naming `topics` spares the live regions that watch other things."""
 
     campaign: Campaign
     topics: set[Topic] = field(default_factory=set)
@@ -43,11 +43,11 @@ def locked(campaign_id: int, ticks: int = 0) -> Iterator[None]:
 
 
 @contextmanager
-def changing(campaign_id: int) -> Iterator[Turn]:
+def changing(campaign_id: int) -> Iterator[Action]:
     """One action, with the campaign's row locked. Whatever the action decides on must be read inside it."""
     with locked(campaign_id, ticks=1):
-        turn = Turn(Campaign.objects.get(pk=campaign_id))
-        yield turn
+        action = Action(Campaign.objects.get(pk=campaign_id))
+        yield action
         # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.
-        topics = () if EVERYTHING in turn.topics or len(turn.topics) > 100 else tuple(turn.topics)
-        transaction.on_commit(lambda: changed.send(Campaign, change=Change(campaign_id, turn.tick, topics)))
+        topics = () if EVERYTHING in action.topics or len(action.topics) > 100 else tuple(action.topics)
+        transaction.on_commit(lambda: changed.send(Campaign, change=Change(campaign_id, action.tick, topics)))

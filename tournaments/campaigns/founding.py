@@ -23,8 +23,8 @@ def found_campaign(dm: User, name: str) -> Campaign:
 
 
 def change_settings(campaign_id: int, by: User, *, name: str, **settings: Any) -> None:
-    with changing(campaign_id) as turn:
-        if name_key(name) != name_key(turn.campaign.name) and is_taken(name, campaign_names(by)):
+    with changing(campaign_id) as action:
+        if name_key(name) != name_key(action.campaign.name) and is_taken(name, campaign_names(by)):
             raise Refused(f"You already have a campaign called {name}.")
         Campaign.objects.filter(pk=campaign_id).update(name=name, **settings)
 
@@ -35,20 +35,20 @@ def campaign_names(dm: User) -> list[str]:
 
 def remove_dm(campaign_id: int, dm_id: int, by: User) -> User:
     """Remove a co-DM, or leave. Their open invitations go too, or they could come back by one."""
-    with changing(campaign_id) as turn:
-        dms = turn.campaign.dms
+    with changing(campaign_id) as action:
+        dms = action.campaign.dms
         # Asked again under the lock, for two DMs who remove each other at once.
         get_or_not_found(dms, pk=by.pk)
         leaving = get_or_not_found(dms, pk=dm_id)
         if dms.count() == 1:
             raise Refused("You are this campaign's only DM. Invite another before you leave, or delete the campaign.")
         dms.remove(leaving)
-        turn.campaign.invites.filter(invited_by=leaving).delete()
+        action.campaign.invites.filter(invited_by=leaving).delete()
         return leaving
 
 
 def recheck_access(dm: User) -> None:
     """Close the open streams of any of this DM's sessions that has just ended."""
     for campaign_id in dm.campaigns.values_list("pk", flat=True):
-        with changing(campaign_id) as turn:
-            turn.topics.add(topics.ACCESS)
+        with changing(campaign_id) as action:
+            action.topics.add(topics.ACCESS)

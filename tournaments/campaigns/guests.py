@@ -13,8 +13,8 @@ from tournaments.core.refusals import Refused, get_or_not_found
 
 
 def join(campaign_id: int, name: str, credential: str) -> Guest:
-    with changing(campaign_id) as turn:
-        campaign = turn.campaign
+    with changing(campaign_id) as action:
+        campaign = action.campaign
         if already := seated_guests(credential).filter(campaign=campaign).first():
             return already
         if not campaign.joining_open:
@@ -26,14 +26,14 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
             )
         if len(names) >= limits.GUESTS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
-        turn.topics.add(topics.GUESTS)
+        action.topics.add(topics.GUESTS)
         return campaign.guests.create(name=name, credential=credential)
 
 
 def rename_guest(campaign_id: int, guest_id: int, name: str) -> None:
-    with changing(campaign_id) as turn:
-        guest = get_or_not_found(turn.campaign.guests, pk=guest_id, removed=False)
-        if name_key(name) != name_key(guest.name) and is_taken(name, _guests_names(turn.campaign)):
+    with changing(campaign_id) as action:
+        guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False)
+        if name_key(name) != name_key(guest.name) and is_taken(name, _guests_names(action.campaign)):
             raise Refused(f"There is already a guest called {name}.")
         guest.name = name
         guest.save(update_fields=["name"])
@@ -44,40 +44,40 @@ def _guests_names(campaign: Campaign) -> list[str]:
 
 
 def claim_to_be(campaign_id: int, guest_id: int, credential: str) -> None:
-    with changing(campaign_id) as turn:
-        guest = get_or_not_found(turn.campaign.guests, pk=guest_id, removed=False)
+    with changing(campaign_id) as action:
+        guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False)
         claims = Claim.objects.filter(guest__campaign=campaign_id)
         claims.filter(credential=credential).delete()
         if claims.count() >= limits.CLAIMS_PER_CAMPAIGN:
             raise Refused("Too many people are waiting for the DM. Ask the DM to answer them first.")
         guest.claims.create(credential=credential)
-        turn.topics.add(topics.ACCESS)
+        action.topics.add(topics.ACCESS)
 
 
 def withdraw_claim(campaign_id: int, credential: str) -> None:
-    with changing(campaign_id) as turn:
+    with changing(campaign_id) as action:
         Claim.objects.filter(guest__campaign=campaign_id, credential=credential).delete()
-        turn.topics.add(topics.ACCESS)
+        action.topics.add(topics.ACCESS)
 
 
 def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:
     """Approving moves the guest to the new device, which signs the old one out."""
-    with changing(campaign_id) as turn:
+    with changing(campaign_id) as action:
         claim = Claim.objects.filter(pk=claim_id, guest__campaign=campaign_id).first()
         if not claim:
             raise Refused("That request has already been answered, or was cancelled.")
         if approve:
-            turn.campaign.guests.filter(credential=claim.credential).update(credential="")
-            turn.campaign.guests.filter(pk=claim.guest_id).update(
+            action.campaign.guests.filter(credential=claim.credential).update(credential="")
+            action.campaign.guests.filter(pk=claim.guest_id).update(
                 credential=claim.credential, admitted_at=timezone.now()
             )
         claim.delete()
 
 
 def remove_guest(campaign_id: int, guest_id: int) -> None:
-    with changing(campaign_id) as turn:
-        guest = get_or_not_found(turn.campaign.guests, pk=guest_id)
-        turn.campaign.knights.filter(lender=guest).update(lender=None)
+    with changing(campaign_id) as action:
+        guest = get_or_not_found(action.campaign.guests, pk=guest_id)
+        action.campaign.knights.filter(lender=guest).update(lender=None)
         for knight in guest.knights.all():
             seat(knight, knight.lender)
         guest.claims.all().delete()
@@ -87,8 +87,8 @@ def remove_guest(campaign_id: int, guest_id: int) -> None:
 
 def change_join_code(campaign_id: int) -> None:
     """The QR code and the table screen's link are replaced with it. Those who have joined stay."""
-    with changing(campaign_id) as turn:
-        campaign = turn.campaign
+    with changing(campaign_id) as action:
+        campaign = action.campaign
         campaign.join_code, campaign.join_key, campaign.table_key = unused_join_code(), new_key(), new_key()
         campaign.save()
 

@@ -55,43 +55,43 @@ def strangers(campaign: Campaign, levels: list[int]) -> list[Knight]:
 
 def add_sample_field(campaign_id: int) -> None:
     """Four knights for players to claim, and four that the site plays."""
-    with changing(campaign_id) as turn:
-        knights = strangers(turn.campaign, [5, 5, 6, 6, 3, 4, 7, 9])
+    with changing(campaign_id) as action:
+        knights = strangers(action.campaign, [5, 5, 6, 6, 3, 4, 7, 9])
         for knight in knights:
             knight.on_roster = True
         for knight in knights[:4]:
             knight.played_by = PlayedBy.PLAYER
-        enrol(turn.campaign, knights)
+        enrol(action.campaign, knights)
 
 
 def add_knight(campaign_id: int, knight: Knight) -> Knight:
-    with changing(campaign_id) as turn:
-        _check_name_is_free(turn.campaign, knight, as_dm=knight.guest is None)
+    with changing(campaign_id) as action:
+        _check_name_is_free(action.campaign, knight, as_dm=knight.guest is None)
         if knight.guest:
             _check_room_for_a_seat(knight.guest)
-        return enrol(turn.campaign, [knight])[0]
+        return enrol(action.campaign, [knight])[0]
 
 
 def edit_sheet(
     knight: Knight, sheet: Sheet, played_by: str | None = None, temper: Temper | None = None, *, as_dm: bool
 ) -> None:
-    with changing(knight.campaign_id) as turn:
+    with changing(knight.campaign_id) as action:
         knight.refresh_from_db()
         old_key, old_player = name_key(knight.name), knight.played_by
         knight.sheet, knight.played_by, knight.temper = sheet, played_by or knight.played_by, temper or knight.temper
         if name_key(knight.name) != old_key:
-            _check_name_is_free(turn.campaign, knight, as_dm=as_dm)
+            _check_name_is_free(action.campaign, knight, as_dm=as_dm)
         elif knight.played_by != old_player and not knight.is_private:
-            _check_name_is_free(turn.campaign, knight, as_dm=False)
+            _check_name_is_free(action.campaign, knight, as_dm=False)
         knight.save()
         if knight.played_by != old_player:
             seat(knight, None)
 
 
 def change_arms(knight: Knight, arms: Arms) -> None:
-    with changing(knight.campaign_id) as turn:
+    with changing(knight.campaign_id) as action:
         # Only players' knights are asked about, so that a refusal cannot betray the arms of one who rides masked.
-        if turn.campaign.knights.on_roster().filter(arms=arms.code, played_by=PlayedBy.PLAYER).exclude(pk=knight.pk):
+        if action.campaign.knights.on_roster().filter(arms=arms.code, played_by=PlayedBy.PLAYER).exclude(pk=knight.pk):
             raise Refused("Another knight already bears these arms.")
         knight.refresh_from_db()
         knight.arms = arms.code
@@ -100,8 +100,8 @@ def change_arms(knight: Knight, arms: Arms) -> None:
 
 
 def claim_knight(guest: Guest, knight_id: int) -> None:
-    with changing(guest.campaign_id) as turn:
-        knight = get_or_not_found(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
+    with changing(guest.campaign_id) as action:
+        knight = get_or_not_found(action.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
         if knight.guest_id == guest.pk:
             return
         if knight.guest_id:
@@ -112,8 +112,8 @@ def claim_knight(guest: Guest, knight_id: int) -> None:
 
 def give_up_knight(guest: Guest, knight_id: int) -> None:
     """Free the guest's seat, or hand a borrowed one back."""
-    with changing(guest.campaign_id) as turn:
-        knight = get_or_not_found(turn.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
+    with changing(guest.campaign_id) as action:
+        knight = get_or_not_found(action.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
         if knight.guest_id != guest.pk:
             raise Refused(f"You do not play {knight.name}.")
         seat(knight, knight.lender)
@@ -121,11 +121,11 @@ def give_up_knight(guest: Guest, knight_id: int) -> None:
 
 def move_seat(campaign_id: int, knight_id: int, guest_id: int | None) -> None:
     """Free the seat, or give it to a guest. A seat that somebody holds is lent, until it is moved back to them."""
-    with changing(campaign_id) as turn:
-        knight = get_or_not_found(turn.campaign.knights, pk=knight_id)
+    with changing(campaign_id) as action:
+        knight = get_or_not_found(action.campaign.knights, pk=knight_id)
         if knight.is_private:
             raise Refused(f"{knight.name} is not a player's knight. Change who plays them on their sheet first.")
-        guest = get_or_not_found(turn.campaign.guests, pk=guest_id, removed=False) if guest_id else None
+        guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False) if guest_id else None
         if guest != knight.guest:
             owner = knight.lender or knight.guest
             seat(knight, guest, lender=owner if guest and guest != owner else None)
@@ -139,9 +139,9 @@ def seat(knight: Knight, guest: Guest | None, lender: Guest | None = None) -> No
 
 def put_on_roster(campaign_id: int, knight_id: int) -> None:
     """Keep a generated foe, or bring a knight out of retirement."""
-    with changing(campaign_id) as turn:
-        knight = get_or_not_found(turn.campaign.knights, pk=knight_id)
-        _check_name_is_free(turn.campaign, knight, as_dm=True)
+    with changing(campaign_id) as action:
+        knight = get_or_not_found(action.campaign.knights, pk=knight_id)
+        _check_name_is_free(action.campaign, knight, as_dm=True)
         knight.on_roster, knight.retired = True, False
         knight.save()
 

@@ -27,8 +27,8 @@ def check_free_to_go(knight: Knight) -> None:
 
 def remove(campaign_id: int, knight_id: int, *, retire: bool) -> None:
     """`retire` is what the DM was told would happen. A knight with a history is retired, and any other deleted."""
-    with changing(campaign_id) as turn:
-        knight = get_or_not_found(turn.campaign.knights, pk=knight_id)
+    with changing(campaign_id) as action:
+        knight = get_or_not_found(action.campaign.knights, pk=knight_id)
         check_free_to_go(knight)
         if retire != has_history(knight):
             raise Refused(f"{knight.name}'s history has changed since you were asked, so nothing was changed.")

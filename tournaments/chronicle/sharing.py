@@ -8,8 +8,8 @@ from tournaments.tourneys.models import Tournament
 
 def share(tournament: Tournament) -> None:
     """A second tap keeps the link that may already have been sent."""
-    with changing(tournament.campaign_id) as turn:
-        SharedLink.objects.get_or_create(tournament=get_or_not_found(turn.campaign.tournaments, pk=tournament.pk))
+    with changing(tournament.campaign_id) as action:
+        SharedLink.objects.get_or_create(tournament=get_or_not_found(action.campaign.tournaments, pk=tournament.pk))
 
 
 def revoke(tournament: Tournament) -> None:

@@ -147,12 +147,12 @@ def undo(cause: Tournament | Bout, seen_revision: str) -> list[str]:
 
 @contextmanager
 def _changing_sheets(cause: Tournament | Bout) -> Iterator[SheetLedger]:
-    with changing(cause.campaign_id) as turn:
+    with changing(cause.campaign_id) as action:
         if isinstance(cause, Bout):
-            casualties = casualties_of_bout(get_or_not_found(turn.campaign.bouts, pk=cause.pk))
+            casualties = casualties_of_bout(get_or_not_found(action.campaign.bouts, pk=cause.pk))
         else:
             casualties = casualties_of_tourney(
-                TourneyState.of(get_or_not_found(turn.campaign.tournaments, pk=cause.pk))
+                TourneyState.of(get_or_not_found(action.campaign.tournaments, pk=cause.pk))
             )
         yield SheetLedger(cause, casualties)
 

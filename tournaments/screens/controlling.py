@@ -11,17 +11,17 @@ from tournaments.screens.models import TableReplay
 
 
 def start_replay(campaign_id: int, bout_id: int) -> None:
-    with changing(campaign_id) as turn:
-        bout = get_or_not_found(turn.campaign.bouts.told(timezone.now()), pk=bout_id)
+    with changing(campaign_id) as action:
+        bout = get_or_not_found(action.campaign.bouts.told(timezone.now()), pk=bout_id)
         if not bout.rides.filter(status=Ride.Status.RESOLVED).exists():
             raise Refused("Nobody rode in that bout, so there is nothing to replay.")
         TableReplay.objects.update_or_create(
-            campaign=turn.campaign, defaults={"bout": bout, "started_at": timezone.now()}
+            campaign=action.campaign, defaults={"bout": bout, "started_at": timezone.now()}
         )
-        turn.topics.add(topics.TABLE)
+        action.topics.add(topics.TABLE)
 
 
 def show_address(campaign_id: int, address: str) -> None:
-    with changing(campaign_id) as turn:
+    with changing(campaign_id) as action:
         addresses.choose_address(address)
-        turn.topics.add(topics.TABLE)
+        action.topics.add(topics.TABLE)

@@ -14,7 +14,7 @@ from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.riding import read_face, remark
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys import putting_back
 from tournaments.tourneys.changes import log
@@ -53,52 +53,52 @@ class NeedsConfirming(Refused):
 
 def undo_ride(order: Order) -> None:
     """The ride that is being rolled, or else the last one, is ridden again with new picks and new dice."""
-    with _ordered(order) as (turn, course):
+    with _ordered(order) as (action, course):
         rolling = course.open if course.open and course.open.status == Ride.Status.ROLLING else None
         ride = rolling or course.last
         if not ride:
             raise Refused("There is no ride to undo.")
-        _rewind(turn, course, order, f"The DM undid {course.bout.ruleset.ride_word} {ride.number}.")
-        _ride_again_from(turn, course, ride.number)
+        _rewind(action, course, order, f"The DM undid {course.bout.ruleset.ride_word} {ride.number}.")
+        _ride_again_from(action, course, ride.number)
 
 
 def reopen(order: Order) -> None:
     """A bout that a person ended goes on from where it stood. One that was ridden to its end starts again."""
-    with _ordered(order) as (turn, course):
+    with _ordered(order) as (action, course):
         if course.bout.status != Bout.Status.FINISHED:
             raise Refused("That bout is still open.")
         afresh = course.state.outcome is not None
-        _rewind(turn, course, order, f"The DM reopened the bout{', to be ridden afresh' * afresh}.")
-        _ride_again_from(turn, course, 1 if afresh else course.rides_done + 1)
+        _rewind(action, course, order, f"The DM reopened the bout{', to be ridden afresh' * afresh}.")
+        _ride_again_from(action, course, 1 if afresh else course.rides_done + 1)
 
 
-def resume_forfeited(turn: Turn, bout: Bout, person: Person) -> None:
+def resume_forfeited(action: Action, bout: Bout, person: Person) -> None:
     """Reopen a bout for a knight who is being reinstated. The caller has found that nothing else rests on it."""
     course = Course.of(bout)
     tournament = Tournament.objects.get(fixtures__bout=bout)
-    _log_order(turn, course, person, "The DM reopened the bout.", tournament, Consequences())
-    _ride_again_from(turn, course, course.rides_done + 1)
+    _log_order(action, course, person, "The DM reopened the bout.", tournament, Consequences())
+    _ride_again_from(action, course, course.rides_done + 1)
 
 
 def declare(order: Order, outcome: Outcome, why: str = "") -> None:
     """The new result replaces any old one whole. The rides, and their wounds, stand."""
-    with _ordered(order) as (turn, course):
-        give_result(turn, course, order, outcome, why)
+    with _ordered(order) as (action, course):
+        give_result(action, course, order, outcome, why)
 
 
-def give_result(turn: Turn, course: Course, order: Order, outcome: Outcome, why: str) -> None:
+def give_result(action: Action, course: Course, order: Order, outcome: Outcome, why: str) -> None:
     bout = course.bout
     if outcome == bout.outcome:
         raise Refused("That is the result already, so nothing was changed.")
     changes = not bout.outcome or bout.outcome.winner != outcome.winner
     text = f"{CHANGED if bout.outcome else DECLARED}{f': {why}' if why else '.'}"
-    _rewind(turn, course, order, text, result_changes=changes, rides_again=False)
-    finish(turn, course, outcome)
+    _rewind(action, course, order, text, result_changes=changes, rides_again=False)
+    finish(action, course, outcome)
 
 
 def correct_dice(order: Order, typed: dict[str, int]) -> None:
     """The ride is resolved again from the top, with the same picks and its other dice. `typed` goes by die's name."""
-    with _ordered(order) as (turn, course):
+    with _ordered(order) as (action, course):
         ride, dice = correctable_dice(course)
         if not ride or not typed.keys() <= {die.name for die in dice}:
             raise Refused("That die was not rolled in the latest ride.")
@@ -109,20 +109,20 @@ def correct_dice(order: Order, typed: dict[str, int]) -> None:
         if not changes:
             raise Refused("No die was changed. Type the right number over the wrong one.")
         picks, waiting = dict(ride.picks), waiting_picks(course)
-        _rewind(turn, course, order, f"The DM corrected {' and '.join(changes)}.")
-        course = _ride_again_from(turn, course, ride.number)
+        _rewind(action, course, order, f"The DM corrected {' and '.join(changes)}.")
+        course = _ride_again_from(action, course, ride.number)
         assert course.open
         course.open.picks, course.open.dice = picks, faces
-        advance(turn, course)
+        advance(action, course)
         keep_picks(course, waiting, order.person)
 
 
 def put_back(order: Order) -> None:
     """A tourney's bout in which nobody has ridden goes back among those that wait to be called."""
-    with _ordered(order) as (turn, course):
+    with _ordered(order) as (action, course):
         if not putting_back.can_put_back(course):
             raise Refused("Only a tourney's bout in which nobody has ridden can be put back.")
-        putting_back.put_back(turn, course, order.person, "The DM put back {bout}, to be called later.")
+        putting_back.put_back(action, course, order.person, "The DM put back {bout}, to be called later.")
 
 
 def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
@@ -140,29 +140,29 @@ def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
 
 
 @contextmanager
-def _ordered(order: Order) -> Iterator[tuple[Turn, Course]]:
-    with changing(order.campaign_id) as turn:
-        bout = get_or_not_found(turn.campaign.bouts, pk=order.bout_id)
+def _ordered(order: Order) -> Iterator[tuple[Action, Course]]:
+    with changing(order.campaign_id) as action:
+        bout = get_or_not_found(action.campaign.bouts, pk=order.bout_id)
         if bout.moved_tick != order.moved_tick or bout.status not in (Bout.Status.RIDING, Bout.Status.FINISHED):
             raise Refused(STALE)
-        yield turn, Course.of(bout)
+        yield action, Course.of(bout)
         # Other bouts may have been voided or restored.
-        turn.topics.add(topics.EVERYTHING)
+        action.topics.add(topics.EVERYTHING)
 
 
 def _rewind(
-    turn: Turn, course: Course, order: Order, text: str, *, result_changes: bool = True, rides_again: bool = True
+    action: Action, course: Course, order: Order, text: str, *, result_changes: bool = True, rides_again: bool = True
 ) -> None:
     """Carry on only if the DM has seen just what rests on the bout."""
     consequences = consequences_of(course.bout, result_changes=result_changes, rides_again=rides_again)
     if consequences.revision != order.consequences_seen:
         raise NeedsConfirming(consequences) if consequences.revision else Refused(STALE)
     tournament = consequences.tourney.tournament if consequences.tourney else None
-    _log_order(turn, course, order.person, text, tournament, consequences)
+    _log_order(action, course, order.person, text, tournament, consequences)
 
 
 def _log_order(
-    turn: Turn, course: Course, person: Person, text: str, tournament: Tournament | None, consequences: Consequences
+    action: Action, course: Course, person: Person, text: str, tournament: Tournament | None, consequences: Consequences
 ) -> None:
     """Void what rests on the bout, and log all that it would take to put things back."""
     bout = course.bout
@@ -174,7 +174,7 @@ def _log_order(
         interventions=[intervention.pk for intervention in consequences.interventions],
         play_off=tournament.play_off if tournament else [],
     )
-    log(turn, tournament, person, Intervention.Kind.REWIND, text, before, bout=bout)
+    log(action, tournament, person, Intervention.Kind.REWIND, text, before, bout=bout)
     remark(course, person, text)
     later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
     _mark(before, voided=True)
@@ -187,22 +187,22 @@ def _mark(before: BeforeOrder, *, voided: bool) -> None:
     Intervention.objects.filter(pk__in=before.interventions).update(voided=voided)
 
 
-def _ride_again_from(turn: Turn, course: Course, number: int) -> Course:
+def _ride_again_from(action: Action, course: Course, number: int) -> Course:
     bout = course.bout
     discard_open_ride(course)
     bout.rides.filter(number__gte=number).update(status=Ride.Status.VOIDED)
     bout.remarks.filter(after_ride__gte=number).update(after_ride=number - 1)
-    _set_riding(turn, bout)
+    _set_riding(action, bout)
     course = Course.of(bout)
     resume(course)
     return course
 
 
-def _set_riding(turn: Turn, bout: Bout) -> None:
+def _set_riding(action: Action, bout: Bout) -> None:
     if bout.kind != Bout.Kind.PRACTICE:
         check_free(bout.campaign_id, list(bout.sides.values()), apart_from=bout)
     bout.status, bout.winner, bout.reason, bout.over_at = Bout.Status.RIDING, "", "", None
-    bout.moved_tick = turn.tick
+    bout.moved_tick = action.tick
     bout.save()
     bout.riders.update(hp_after=None, died=False, lance_lost=False, helm_lost=False)
 
@@ -224,14 +224,14 @@ def can_take_back(bout: Bout) -> Intervention | None:
 
 
 def take_back(order: Order) -> None:
-    with _ordered(order) as (turn, course):
+    with _ordered(order) as (action, course):
         bout = course.bout
         rewind = can_take_back(bout)
         if not rewind:
             raise Refused("Play has moved on, so that can no longer be taken back.")
         if rewind.tick == bout.called_tick:
             # The result was declared from the console, so the bout had never been called.
-            putting_back.put_back(turn, course, order.person, f"{TOOK_BACK}back the declared result of {{bout}}.")
+            putting_back.put_back(action, course, order.person, f"{TOOK_BACK}back the declared result of {{bout}}.")
             return
         before, waiting = rewind.before, waiting_picks(course)
         discard_open_ride(course)
@@ -240,9 +240,9 @@ def take_back(order: Order) -> None:
             bout.rides.filter(pk=ride_id).update(status=status)
         course = Course.of(bout)
         if before.outcome:
-            finish(turn, course, before.outcome)
+            finish(action, course, before.outcome)
         else:
-            _set_riding(turn, bout)
+            _set_riding(action, bout)
         later = Bout.objects.filter(fixture__in=before.fixtures)
         later.filter(reason="").update(status=Bout.Status.RIDING, over_at=None)
         later.exclude(reason="").update(status=Bout.Status.FINISHED)
@@ -250,7 +250,7 @@ def take_back(order: Order) -> None:
         Tournament.objects.filter(interventions=rewind).update(play_off=before.play_off)
         text = f"{TOOK_BACK}back {name_of(rewind)}."
         remark(course, order.person, text)
-        log(turn, rewind.tournament, order.person, Intervention.Kind.NOTE, text, bout=bout)
+        log(action, rewind.tournament, order.person, Intervention.Kind.NOTE, text, bout=bout)
         keep_picks(course, waiting, order.person)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 from tournaments.tourneys.details import Details
 from tournaments.tourneys.models import Intervention, Tournament
@@ -16,22 +16,22 @@ STALE = "The tourney has moved on since that was shown, so nothing was changed. 
 
 
 @contextmanager
-def changing_tourney(tournament: Tournament, *, draft: bool | None = False) -> Iterator[tuple[Turn, TourneyState]]:
+def changing_tourney(tournament: Tournament, *, draft: bool | None = False) -> Iterator[tuple[Action, TourneyState]]:
     """Lock the campaign, and read the tourney afresh. It must be a draft, or open, unless `draft` is None."""
-    with changing(tournament.campaign_id) as turn:
-        fresh = get_or_not_found(turn.campaign.tournaments, pk=tournament.pk)
+    with changing(tournament.campaign_id) as action:
+        fresh = get_or_not_found(action.campaign.tournaments, pk=tournament.pk)
         if draft is not None and draft != (fresh.opened_at is None):
             raise Refused("The tourney is already open." if draft else "The tourney is not open yet.")
-        yield turn, TourneyState.of(fresh)
+        yield action, TourneyState.of(fresh)
 
 
 @contextmanager
-def changing_entrant(tournament: Tournament, entrant_id: int) -> Iterator[tuple[Turn, TourneyState, EntrantState]]:
+def changing_entrant(tournament: Tournament, entrant_id: int) -> Iterator[tuple[Action, TourneyState, EntrantState]]:
     """As `changing_tourney`, for an action on one entrant."""
-    with changing_tourney(tournament) as (turn, tourney):
-        yield turn, tourney, state_of(tourney, entrant_id)
+    with changing_tourney(tournament) as (action, tourney):
+        yield action, tourney, state_of(tourney, entrant_id)
         # A change to an entrant can show anywhere.
-        turn.topics.add(topics.EVERYTHING)
+        action.topics.add(topics.EVERYTHING)
 
 
 def state_of(tourney: TourneyState, entrant_id: int) -> EntrantState:
@@ -42,7 +42,7 @@ def state_of(tourney: TourneyState, entrant_id: int) -> EntrantState:
 
 
 def log(
-    turn: Turn,
+    action: Action,
     tournament: Tournament | None,
     person: Person,
     kind: str,
@@ -51,6 +51,6 @@ def log(
     **more: Any,
 ) -> Intervention:
     more["details"] = details.to_data() if details else {}
-    return turn.campaign.interventions.create(
-        tournament=tournament, kind=kind, text=text, author_id=person.dm_id, tick=turn.tick, **more
+    return action.campaign.interventions.create(
+        tournament=tournament, kind=kind, text=text, author_id=person.dm_id, tick=action.tick, **more
     )

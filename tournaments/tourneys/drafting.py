@@ -10,7 +10,7 @@ from django.utils import timezone
 from rules.draws import Format, check_field, default_swiss_rounds, keep_apart
 from rules.draws.plan import FIELDS
 from tournaments.bouts.calling import remember_rules
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.knights import enrol, strangers
 from tournaments.campaigns.models import Knight
 from tournaments.campaigns.solving import solves_first
@@ -41,13 +41,13 @@ class Fill:
 
 
 def draft(tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Seeding, *, apart: bool) -> Tournament:
-    with changing(tournament.campaign_id) as turn:
-        if turn.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
+    with changing(tournament.campaign_id) as action:
+        if action.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.TOURNEYS_PER_CAMPAIGN:,} tourneys.")
         check_field(Format(tournament.format), len(knights) + fill.count, tournament.swiss_rounds)
         tournament.save()
-        remember_rules(turn, tournament.ruleset, tournament.table_dice)
-        field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(turn, fill)]]
+        remember_rules(action, tournament.ruleset, tournament.table_dice)
+        field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(action, fill)]]
         Entrant.objects.bulk_create(_numbered(_seeded(tournament, field, seeding, apart=apart)))
         return tournament
 
@@ -60,7 +60,7 @@ def amend(tournament: Tournament, **terms: Any) -> None:
 
 def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str = "") -> None:
     """Add to the foot of a draft, or of a Swiss tourney that still has a round to pair."""
-    with changing_tourney(tournament, draft=None) as (turn, tourney):
+    with changing_tourney(tournament, draft=None) as (action, tourney):
         tournament, size = tourney.tournament, len(tourney.entrants)
         if tournament.opened_at and not tourney.has_rounds_to_pair:
             raise Refused("Only a Swiss tourney with rounds still to pair takes late entrants.")
@@ -68,7 +68,7 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
         if again := next((knight for knight in knights if knight.pk in entered), None):
             raise Refused(f"{again.name} has already entered.")
         check_field(Format(tournament.format), size + len(knights) + fill.count)
-        for seed, knight in enumerate([*knights, *_generated(turn, fill)], start=size + 1):
+        for seed, knight in enumerate([*knights, *_generated(action, fill)], start=size + 1):
             sheet = knight.sheet.to_data() if tournament.opened_at else None
             entrant = tournament.entrants.create(knight=knight, seed=seed, entered_sheet=sheet, alias=alias)
             check_names(entrant, tourney.entrants.values())
@@ -140,9 +140,9 @@ def forget_strangers(knight_ids: Iterable[int]) -> None:
     Knight.objects.filter(pk__in=knight_ids, on_roster=False, riders=None, entries=None).delete()
 
 
-def _generated(turn: Turn, fill: Fill) -> list[Knight]:
+def _generated(action: Action, fill: Fill) -> list[Knight]:
     levels = [chance().randint(fill.lowest, fill.highest) for _ in range(fill.count)]
-    return enrol(turn.campaign, strangers(turn.campaign, levels))
+    return enrol(action.campaign, strangers(action.campaign, levels))
 
 
 def _seeded(tournament: Tournament, field: list[Entrant], seeding: Seeding, *, apart: bool) -> list[Entrant]:

@@ -29,7 +29,7 @@ def mend(
     may_revive: bool = True,
 ) -> None:
     """Set hit points and gear between bouts; with no changes given, heal in full. Hit points revive the dead."""
-    with changing_entrant(tournament, entrant_id) as (turn, tourney, state):
+    with changing_entrant(tournament, entrant_id) as (action, tourney, state):
         entrant, sheet = state.entrant, state.sheet
         if entrant.seed in tourney.riding_seeds:
             link = link_to_bout_of(tournament.campaign_id, entrant.knight_id)
@@ -43,17 +43,17 @@ def mend(
             raise Refused(f"That would change nothing for {entrant.name}.")
         deed = "revived" if state.dead else "healed" if changes.get("hp", 0) > sheet.hp else "hurt"
         deeds = [deed] * ("hp" in changes) + ["re-equipped"] * bool(changes.keys() - {"hp"})
-        log(turn, tournament, person, Kind.MEND, f"is {' and '.join(deeds)}.", Mending(changes), entrant=entrant)
+        log(action, tournament, person, Kind.MEND, f"is {' and '.join(deeds)}.", Mending(changes), entrant=entrant)
 
 
 def give_boon(
     tournament: Tournament, entrant_id: int, person: Person, label: str, changes: dict[str, int], *, secret: bool
 ) -> None:
     """For the next bout that is called for them. It replaces any that is waiting."""
-    with changing_entrant(tournament, entrant_id) as (turn, _, state):
+    with changing_entrant(tournament, entrant_id) as (action, _, state):
         _drop_boon(state)
         boon = Boon(label, changes, secret)
-        log(turn, tournament, person, Kind.BOON, f"will ride with: {label}.", boon, entrant=state.entrant)
+        log(action, tournament, person, Kind.BOON, f"will ride with: {label}.", boon, entrant=state.entrant)
 
 
 def take_boon(tournament: Tournament, entrant_id: int, boon_id: int | None = None) -> None:
@@ -92,11 +92,11 @@ def secret_boons(entrant: Entrant) -> QuerySet[Rider]:
 
 
 def unmask(tournament: Tournament, entrant_id: int, person: Person) -> None:
-    with changing_entrant(tournament, entrant_id) as (turn, _, state):
+    with changing_entrant(tournament, entrant_id) as (action, _, state):
         entrant = state.entrant
         if not entrant.alias:
             raise Refused(f"{entrant.name} wears no mask.")
-        log(turn, tournament, person, Kind.NOTE, f"is unmasked, having ridden as {entrant.alias}!", entrant=entrant)
+        log(action, tournament, person, Kind.NOTE, f"is unmasked, having ridden as {entrant.alias}!", entrant=entrant)
         riders_of(entrant).update(alias="")
         entrant.alias = ""
         entrant.save()
@@ -104,7 +104,7 @@ def unmask(tournament: Tournament, entrant_id: int, person: Person) -> None:
 
 def withdraw(tournament: Tournament, entrant_id: int, person: Person, disqualified_for: str = "") -> None:
     """One withdrawal covers all their later bouts, and forfeits the one that they are riding."""
-    with changing_entrant(tournament, entrant_id) as (turn, tourney, state):
+    with changing_entrant(tournament, entrant_id) as (action, tourney, state):
         entrant = state.entrant
         if state.disqualified or (state.is_out and not disqualified_for):
             raise Refused(f"{entrant.name} is already out.")
@@ -113,14 +113,14 @@ def withdraw(tournament: Tournament, entrant_id: int, person: Person, disqualifi
                 course = Course.of(Bout.objects.get(fixture=meeting.pk))
                 stepped_in = f"disqualified a rider: {disqualified_for}" if disqualified_for else "withdrew a rider."
                 remark(course, person, f"The DM {stepped_in}")
-                finish(turn, course, Outcome(Side.B if entrant.seed == meeting.a else Side.A, Reason.FORFEIT))
+                finish(action, course, Outcome(Side.B if entrant.seed == meeting.a else Side.A, Reason.FORFEIT))
         text = DISQUALIFIED + disqualified_for if disqualified_for else "withdraws."
-        log(turn, tournament, person, Kind.WITHDRAW, text, entrant=entrant)
+        log(action, tournament, person, Kind.WITHDRAW, text, entrant=entrant)
 
 
 def proclaim(tournament: Tournament, person: Person, text: str) -> None:
-    with changing_tourney(tournament) as (turn, _):
-        log(turn, tournament, person, Kind.HERALD, text)
+    with changing_tourney(tournament) as (action, _):
+        log(action, tournament, person, Kind.HERALD, text)
 
 
 def riders_of(entrant: Entrant) -> QuerySet[Rider]:

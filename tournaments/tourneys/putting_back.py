@@ -8,7 +8,7 @@ from rules.draws import Stage
 from tournaments.bouts.course import Course, discard_open_ride
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.changes import Turn
+from tournaments.campaigns.changes import Action
 from tournaments.tourneys.changes import log
 from tournaments.tourneys.models import Fixture, Intervention
 from tournaments.tourneys.progress import Meeting, TourneyState
@@ -19,7 +19,7 @@ def can_put_back(course: Course) -> bool:
     return unridden and course.bout.kind == Bout.Kind.TOURNEY
 
 
-def put_back(turn: Turn, course: Course, person: Person, text: str) -> None:
+def put_back(action: Action, course: Course, person: Person, text: str) -> None:
     """Its bets are returned and its boons wait again, as for any voided bout. `{bout}` in `text` names the bout."""
     bout = course.bout
     tourney = TourneyState.of(bout.fixture.tournament)
@@ -27,10 +27,10 @@ def put_back(turn: Turn, course: Course, person: Person, text: str) -> None:
     walkovers = [] if match.stage == Stage.PLAY_OFF else _walkovers_fixed_for(tourney, match.key)
     Fixture.objects.filter(pk__in=[bout.fixture.pk, *(each.pk for each in walkovers)]).update(voided=True)
     discard_open_ride(course)
-    bout.status, bout.over_at, bout.moved_tick = Bout.Status.VOIDED, timezone.now(), turn.tick
+    bout.status, bout.over_at, bout.moved_tick = Bout.Status.VOIDED, timezone.now(), action.tick
     bout.save()
     named = f"bout {match.number} ({match.title})"
-    log(turn, tourney.tournament, person, Intervention.Kind.NOTE, text.format(bout=named))
+    log(action, tourney.tournament, person, Intervention.Kind.NOTE, text.format(bout=named))
 
 
 def _walkovers_fixed_for(tourney: TourneyState, key: str) -> list[Meeting]:

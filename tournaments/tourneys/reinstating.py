@@ -45,17 +45,17 @@ class Reinstatement:
 
 
 def reinstate(tournament: Tournament, entrant_id: int, person: Person, seen_revision: str = "") -> None:
-    with changing_entrant(tournament, entrant_id) as (turn, tourney, state):
+    with changing_entrant(tournament, entrant_id) as (action, tourney, state):
         if not state.withdrawal:
             raise Refused(f"{state.entrant.name} has not withdrawn.")
         effect = Reinstatement.of(tourney, state)
         if seen_revision != effect.revision and (seen_revision or effect.voids_play_off):
             raise Refused(STALE, link=("See what it would do now", state.entrant.get_absolute_url()))
         if effect.forfeited and effect.resumes:
-            resume_forfeited(turn, effect.forfeited, person)
+            resume_forfeited(action, effect.forfeited, person)
         if effect.voids_play_off:
             _void_play_off(tourney)
-        log(turn, tournament, person, Intervention.Kind.REINSTATE, _words(effect, state), entrant=state.entrant)
+        log(action, tournament, person, Intervention.Kind.REINSTATE, _words(effect, state), entrant=state.entrant)
 
 
 def _words(effect: Reinstatement, state: EntrantState) -> str:

@@ -7,7 +7,7 @@ from rules.draws import Match, Status
 from rules.state import BoutState
 from tournaments.bouts.course import Course, play_on, riding_knights, store_rides
 from tournaments.bouts.models import Ride
-from tournaments.campaigns.changes import Turn, changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
@@ -39,8 +39,8 @@ def ride_matches(tournament: Tournament, tickets: list[str]) -> None:
     """Ride all of these bouts, or none."""
     tourney = _read(tournament.pk)
     played = [_play(tourney, match) for match in _checked(tourney, tickets)]
-    with changing_tourney(tournament) as (turn, tourney):
-        if _store(turn, tourney, _checked(tourney, tickets), played) < len(played):
+    with changing_tourney(tournament) as (action, tourney):
+        if _store(action, tourney, _checked(tourney, tickets), played) < len(played):
             raise Refused(STALE)
 
 
@@ -59,14 +59,14 @@ def ride_out(job: Job) -> None:
     """One step: a few bouts, or the pairing of a Swiss round in which no person rides."""
     tourney = _read(int(job.key))
     played = list(_play_a_step(tourney))
-    with completing(job), changing(job.campaign_id) as turn:
+    with completing(job), changing(job.campaign_id) as action:
         # Deriving a large draw is most of the time under the lock, so it is repeated only after another action.
-        if turn.tick != tourney.tournament.campaign.tick + 1:
+        if action.tick != tourney.tournament.campaign.tick + 1:
             tourney = _read(int(job.key))
         if tourney.draw.needs_pairing and all(each.knight.is_site for each in tourney.entrants.values()):
             running.announce_pairings(tourney)
         elif matches := the_sites_next(tourney):
-            _store(turn, tourney, matches, played)
+            _store(action, tourney, matches, played)
         else:
             return
         ride_out.schedule(job.campaign_id, job.key)
@@ -124,12 +124,12 @@ def _play(tourney: TourneyState, match: Match) -> Played:
     return Played(running.ticket(match), course.state, play_on(course, to_a_fall=False))
 
 
-def _store(turn: Turn, tourney: TourneyState, matches: list[Match], played: list[Played]) -> int:
+def _store(action: Action, tourney: TourneyState, matches: list[Match], played: list[Played]) -> int:
     """Store those that are among these matches and still begin as they did. Returns how many."""
     by_ticket, stored = {running.ticket(match): match for match in matches}, 0
     for each in played:
         match = by_ticket.get(each.ticket)
         if match and running.bout_for(tourney, match).opening_state == each.opening_state:
-            store_rides(turn, running.open_match(turn, tourney, match), each.rides, shown=False)
+            store_rides(action, running.open_match(action, tourney, match), each.rides, shown=False)
             stored += 1
     return stored

@@ -6,7 +6,7 @@ from tournaments.bouts.calling import under
 from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, rider_for, riding_knights
 from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
-from tournaments.campaigns.changes import Turn
+from tournaments.campaigns.changes import Action
 from tournaments.campaigns.solving import solved, solves_first
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders
@@ -29,30 +29,30 @@ def matches_named(tourney: TourneyState, tickets: list[str]) -> list[Match]:
 
 
 def call(tournament: Tournament, tickets: list[str]) -> list[Bout]:
-    with changing_tourney(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (action, tourney):
         matches = matches_named(tourney, tickets)
         check_fit_to_ride(tourney, matches)
-        check_room(turn.campaign.pk, Bout.Kind.TOURNEY, len(matches))
-        return [open_match(turn, tourney, match).bout for match in matches]
+        check_room(action.campaign.pk, Bout.Kind.TOURNEY, len(matches))
+        return [open_match(action, tourney, match).bout for match in matches]
 
 
 def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome: Outcome, why: str) -> None:
     """Give a match its result without calling it: nobody is summoned, and a boon keeps for the next bout."""
-    with changing_tourney(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (action, tourney):
         [match] = matches_named(tourney, [named])
         check_fit_to_ride(tourney, [match])
-        course = open_match(turn, tourney, match, with_boons=False)
-        order = bout_orders.Order(turn.campaign.pk, course.bout.pk, person, turn.tick)
-        bout_orders.give_result(turn, course, order, outcome, why)
+        course = open_match(action, tourney, match, with_boons=False)
+        order = bout_orders.Order(action.campaign.pk, course.bout.pk, person, action.tick)
+        bout_orders.give_result(action, course, order, outcome, why)
 
 
 @solves_first
 def pair_round(tournament: Tournament, number: int, person: Person) -> None:
-    with changing_tourney(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (action, tourney):
         if not tourney.draw.needs_pairing or number != len(tourney.tournament.pairings) + 1:
             raise Refused(STALE)
         announce_pairings(tourney)
-        log(turn, tournament, person, Intervention.Kind.NOTE, f"Round {number} is paired.")
+        log(action, tournament, person, Intervention.Kind.NOTE, f"Round {number} is paired.")
 
 
 def announce_pairings(tourney: TourneyState) -> None:
@@ -63,13 +63,13 @@ def announce_pairings(tourney: TourneyState) -> None:
 
 
 def order_play_off(tournament: Tournament, person: Person) -> None:
-    with changing_tourney(tournament) as (turn, tourney):
+    with changing_tourney(tournament) as (action, tourney):
         if not tourney.draw.play_off_offer:
             raise Refused(STALE)
         _fix_walkovers(tourney, set(tourney.draw.matches))
         tourney.tournament.play_off = list(tourney.draw.play_off_offer)
         tourney.tournament.save(update_fields=["play_off"])
-        log(turn, tournament, person, Intervention.Kind.NOTE, "The DM orders a play-off for first place.")
+        log(action, tournament, person, Intervention.Kind.NOTE, "The DM orders a play-off for first place.")
 
 
 def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
@@ -84,11 +84,11 @@ def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
         busy.add(entrant.knight_id)
 
 
-def open_match(turn: Turn, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
+def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
     if tourney.withdrawn:
         _fix_walkovers(tourney, tourney.draw.sources(match.key))
     bout, (a, b) = bout_for(tourney, match, with_boons=with_boons), seeds_of(match)
-    course = open_bout(turn, bout, *bout.sides.values())
+    course = open_bout(action, bout, *bout.sides.values())
     tourney.tournament.fixtures.create(match_key=match.key, a=a, b=b, bout=bout)
     return course
 
