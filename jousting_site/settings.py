@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "tournaments.rosters",
     "tournaments.bouts",
     "tournaments.tourneys",
+    "tournaments.stands",
     "tournaments.wagers",
     "tournaments.chronicle",
     "tournaments.rulebook",

@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("tournaments.rosters.urls")),
     path("", include("tournaments.bouts.urls")),
     path("", include("tournaments.tourneys.urls")),
+    path("", include("tournaments.stands.urls")),
     path("", include("tournaments.wagers.urls")),
     path("", include("tournaments.chronicle.urls")),
     path("", include("tournaments.rulebook.urls")),

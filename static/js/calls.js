@@ -61,7 +61,7 @@ function followCalls() {
   const followed = JSON.parse(sessionStorage.followed ?? "[]");
   const isHere = (call) => call.pathname === location.pathname;
   const isRiding = "realBout" in body.dataset && (calls.some(isHere) || document.querySelector("#reins > *"));
-  const mustWait = isBeingRead() || isRiding || hasTyped;
+  const mustWait = isBeingRead() || isRiding || hasTyped || document.querySelector("dialog[open] [data-stay]");
   const isSkipped = (call) => isHere(call) || (call.dataset.go === "unless-busy" && document.querySelector("[data-stage]"));
   const fresh = calls.filter((call) => !followed.includes(call.pathname) && !isSkipped(call));
   const heeded = calls.filter((call) => !(mustWait && fresh.includes(call))).map((call) => call.pathname);
@@ -96,5 +96,6 @@ function react() {
 addEventListener("DOMContentLoaded", () => {
   whenPageChanges(react);
   new MutationObserver(react).observe(body, { attributeFilter: ["class"] });
+  document.addEventListener("close", followCalls, { capture: true });
   tray.addEventListener("click", () => setTimeout(showCalls));
 });

@@ -27,7 +27,7 @@ RULES = {
         hall stream roster new-knight knight fame yard bout replay record
         tourney export chronicle chronicle-markdown
     """,
-    GUESTS: "claim-knight give-up-knight challenge place-bet",
+    GUESTS: "claim-knight give-up-knight challenge place-bet call-ride scheme",
     (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
     (DM,): """
@@ -35,14 +35,14 @@ RULES = {
         rename-guest remove-dm cancel-invite choose-address
         sample-field move-seat keep-knight remove-knight roster-import roster-confirm roster-export roster-template
         new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
-        undo-ride reopen declare correct-die take-back put-back declare-match set-price
+        undo-ride reopen declare correct-die take-back answer-scheme put-back declare-match set-price
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
 }
 ALLOWED = {name: set(people) for people, names in RULES.items() for name in names.split()}
 SENT = {"side": "a", "die": "a.strike", "face": 3, "moved": 0, "seed": 1, "text": "Oyez", "seeding": "hand", **STEADY}
-SENT |= {"stake": 1, "pays": "2.00", "bets_seen": 0}
+SENT |= {"stake": 1, "pays": "2.00", "bets_seen": 0, "call": "a"}
 
 
 def routes(patterns=None, parameters=()):
@@ -63,7 +63,8 @@ def arguments(cast):
     """For a route, the arguments that name real things of the cast's campaign."""
     finished = cast.bout(ruleset="chainmail")
     cast.ride(finished, a=WINNING, b=LOSING)
-    herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="all", wagers=True)
+    herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="all", wagers=True, stands=True)
+    cast.watcher.tap("scheme", herald.pk, seed=1, kind="own", words="I hide his lance")
     cast.ride(rolling := herald.call(1, 2))
     cast.anna.submit("challenge", opponent=cast.brenna.pk, ruleset="chainmail")
     Actor().submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.watcher.guest.pk]))
@@ -74,6 +75,7 @@ def arguments(cast):
         **{"campaign_id": cast.campaign.pk, "knight_id": cast.aldric.pk, "guest_id": cast.bram.guest.pk},
         **{"bout_id": finished.pk, "ride_id": open_ride(rolling).pk, "claim_id": cast.watcher.guest.claims.get().pk},
         **{"tournament_id": herald.pk, "entrant_id": herald.entrant(1).pk, "number": 1, "deed": "heal"},
+        "scheme_id": herald.tournament.schemes.get().pk,
         **{"extension": "csv", "code": "azure", "key": herald.now.tournament.shared_link.key},
     }
     special = {

@@ -13,6 +13,7 @@ from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.chronicle.models import SheetChange
 from tournaments.rosters.models import ImportedRow, ImportSettings
+from tournaments.stands.models import Call, Scheme
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.wagers.models import Bet, Price
 
@@ -62,6 +63,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Rider: Contents(
         "bout__campaign",
         copied=f"{JOUSTER} knight alias boon figures_unaided",
+        optional="open_boon",
         by_hand="bout side hp_after died lance_lost helm_lost",
         checks=JOUSTER_CHECKS | {"figures_unaided": values.figures},
         order="bout_id side",
@@ -69,6 +71,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Ride: Contents(
         "bout__campaign", by_hand="bout number status picks dice awaited events state_after opened_at told_at"
     ),
+    Call: Contents("ride__bout__campaign", copied="guest choice", by_hand="ride"),
     Remark: Contents(
         "bout__campaign", copied="after_ride text is_heralds", by_hand="bout", left_out="author", order="bout_id pk"
     ),
@@ -76,6 +79,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Tournament: Contents(
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
+        optional="stands",
         by_hand=f"{RULES} pairings play_off",
         checks={"swiss_rounds": values.swiss_rounds},
     ),
@@ -101,6 +105,9 @@ CONTENTS: dict[type[Model], Contents] = {
     ),
     Intervention: Contents(
         "campaign", copied="tournament bout kind text tick made_at voided", by_hand="entrant details", left_out="author"
+    ),
+    Scheme: Contents(
+        "tournament__campaign", section="schemes", copied="tournament guest entrant round kind words answer"
     ),
     SheetChange: Contents(
         "knight__campaign",

@@ -17,6 +17,7 @@ from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core.refusals import get_or_not_found
+from tournaments.stands.models import Call
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.wagers.models import Bet, Price
 
@@ -74,6 +75,7 @@ class _Writer:
         self._places: dict[type[Model], dict[int, Any]] = {}
         self.entrants = _grouped(rows_of(Entrant, campaign.pk), "tournament_id")
         self.fixtures = _grouped(rows_of(Fixture, campaign.pk), "tournament_id")
+        self.calls = _grouped(rows_of(Call, campaign.pk), "ride_id")
         guests = {Person(guest_id=pk).key: place for pk, place in self.places(Guest).items()}
         self.picker = {BY_THE_SITE: BY_THE_SITE} | guests
 
@@ -152,6 +154,8 @@ class _Writer:
     def _ride(self, ride: Ride, **more: Any) -> Entry:
         picks = {side: each.to_data() | {"by": self.picker.get(each.by, BY_A_DM)} for side, each in ride.picks.items()}
         entry = self.copied(ride) | {"picks": picks, "dice": ride.dice, **more}
+        if calls := self.calls.get(ride.pk):
+            entry["calls"] = [self.copied(call) for call in calls]
         return entry | {"checksum": checksum(entry)}
 
     def _tourneys(self) -> Iterator[Entry]:

@@ -210,7 +210,7 @@ def is_the_tables(bout: Bout, die: Die) -> bool:
 
 def _move_on(action: Action, course: Course) -> None:
     course.bout.begun, course.bout.moved_tick = True, action.tick
-    action.topics.add(topics.bout(course.bout.pk))
+    action.topics |= {topics.bout(course.bout.pk), topics.RIDES}
     if outcome := course.state.outcome:
         finish(action, course, outcome)
         return

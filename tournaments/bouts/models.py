@@ -132,6 +132,8 @@ class Rider(Jouster):
     boon = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     # The figures without the boon, kept for as long as the boon is secret.
     figures_unaided = models.JSONField(null=True)
+    # What they were known to ride with, if `boon` was given in secret.
+    open_boon = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     # How the bout left them; set when it ends.
     hp_after = models.PositiveSmallIntegerField(null=True)
     died = models.BooleanField(default=False)

@@ -21,7 +21,7 @@ class Seen:
     true_name: str = ""
     open_sheet: bool = False
     boon: str = ""
-    boon_is_secret: bool = False
+    secret_boon: str = ""
 
 
 def seen_as(name: str, arms: str, alias: str, knight_id: int | None, *, for_dm: bool, **more: Any) -> Seen:
@@ -37,8 +37,8 @@ def see(rider: Rider, *, for_dm: bool) -> Seen:
         for_dm=for_dm,
         # The yard's knights belong to nobody, so they have no secrets.
         open_sheet=for_dm or not (rider.alias or (rider.is_private and rider.knight_id)),
-        boon=rider.boon if for_dm or not secret else "",
-        boon_is_secret=for_dm and secret,
+        boon=", ".join(filter(None, (rider.open_boon, "" if secret else rider.boon))),
+        secret_boon=rider.boon if for_dm and secret else "",
     )
 
 

@@ -12,6 +12,10 @@ GUESTS = Topic("guests")
 KNIGHTS = Topic("knights")
 # A bout has begun or ended, and so tourneys, wounds and purses may have moved.
 RESULTS = Topic("results")
+# A ride has been ridden in any bout, and so calls on it may have paid.
+RIDES = Topic("rides")
+# A scheme has been sent or answered.
+SCHEMES = Topic("schemes")
 # Stakes and prices.
 BETS = Topic("bets")
 # What the DM has put on the table screen.
@@ -36,3 +40,8 @@ def picks_of(bout_id: int, guest_id: int | None) -> Topic:
 def calls_to(guest_id: int) -> Topic:
     """A guest's bout or challenge has begun or ended."""
     return Topic(f"calls:{guest_id}")
+
+
+def stands_of(guest_id: int) -> Topic:
+    """A guest's own calls on rides, and their schemes."""
+    return Topic(f"stands:{guest_id}")

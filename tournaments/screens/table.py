@@ -19,6 +19,7 @@ from tournaments.screens.board.tourney import tourney_pages
 from tournaments.screens.board.turning import Foot, turned
 from tournaments.screens.hall import arrivals
 from tournaments.screens.models import TableReplay
+from tournaments.stands.crowd import crowd_at
 from tournaments.tourneys.bracket import Bracket
 from tournaments.tourneys.models import Fixture, Intervention
 from tournaments.tourneys.progress import TourneyState
@@ -52,6 +53,20 @@ class Stage(Region):
         pages = lobby_pages(Foot().body, campaign, for_phones(self.address), arrivals(campaign))
         context |= {"title": campaign.name} | turned(pages, Foot(), moment)
         return render_to_string("screens/table_board.html", context)
+
+
+@dataclass(frozen=True)
+class Crowd(Region):
+    """How the stands called the ride on stage. Apart from the stage, so that a call does not send the scene again."""
+
+    slot = "crowd"
+    campaign_id: int
+
+    def render(self, moment: Moment) -> str:
+        campaign = Campaign.objects.get(pk=self.campaign_id)
+        bout_id = None if _replayed(campaign, moment) else featured_bout(campaign, moment)
+        crowd = crowd_at(bout_id, moment) if bout_id else None
+        return render_to_string("stands/crowd.html", crowd) if crowd else ""
 
 
 @dataclass(frozen=True)

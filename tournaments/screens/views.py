@@ -16,7 +16,8 @@ from tournaments.core.responses import done
 from tournaments.screens.address import address_choice
 from tournaments.screens.controlling import start_replay
 from tournaments.screens.hall import Company, Lists
-from tournaments.screens.table import Sideshow, Stage
+from tournaments.screens.table import Crowd, Sideshow, Stage
+from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys.console import Console, DmControls, Field
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
@@ -50,7 +51,10 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
         regions.append(RiderControls(bout.pk, person) if rides else NoRiderControls(bout.pk, viewer.guest.pk))
     tournament = Tournament.objects.filter(fixtures__bout=bout).first() if bout.kind == Bout.Kind.TOURNEY else None
     if tournament and tournament.wagers:
-        regions.append(Book(bout.pk, person))
+        regions.append(Book(bout.pk, person, calls_pay=tournament.stands))
+    if tournament and tournament.stands and viewer.guest:
+        regions += [] if rides else [Calls(tournament.pk, bout.pk, viewer.guest.pk)]
+        regions.append(Schemes(tournament.pk, viewer.guest.pk))
     return page(request, viewer, "screens/bout.html", {"bout": bout, "tournament": tournament, "rides": rides}, regions)
 
 
@@ -65,6 +69,8 @@ def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     regions: list[Region] = [DrawSoFar(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
     if viewer.guest:
         regions.append(Outlook(tournament.pk, viewer.guest.pk))
+    if viewer.guest and tournament.stands:
+        regions.append(Schemes(tournament.pk, viewer.guest.pk))
     return page(request, viewer, "tourneys/tourney.html", {"tournament": tournament}, regions)
 
 
@@ -81,7 +87,7 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
 
 def table(request: HttpRequest, key: str) -> HttpResponse:
     campaign = get_object_or_404(Campaign, table_key=key)
-    regions = [Stage(key, site_address(request)), Sideshow(campaign.pk)]
+    regions = [Stage(key, site_address(request)), Crowd(campaign.pk), Sideshow(campaign.pk)]
     return page(request, Viewer(campaign), "screens/table.html", regions=regions)
 
 

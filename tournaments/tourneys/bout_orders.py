@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from django.db.models import Q
+from django.dispatch import Signal
 from django.utils import timezone
 
 from rules.dice import Dice, DiceNeeded, Die
@@ -22,6 +23,9 @@ from tournaments.tourneys.consequences import Consequences, consequences_of
 from tournaments.tourneys.details import BeforeOrder
 from tournaments.tourneys.kept_picks import keep_picks, waiting_picks
 from tournaments.tourneys.models import CHANGED, DECLARED, TOOK_BACK, Fixture, Intervention, Tournament
+
+# Sent under the lock, with the `undone` ride and the one in which it is ridden `again`.
+ride_replaced = Signal()
 
 STALE = "The bout has moved on since that was shown, so nothing was changed. Look again."
 # How each order's line in the log begins, and how it begins when the order is named as a thing.
@@ -189,12 +193,15 @@ def _mark(before: BeforeOrder, *, voided: bool) -> None:
 
 def _ride_again_from(action: Action, course: Course, number: int) -> Course:
     bout = course.bout
+    undone = bout.rides.filter(number=number).exclude(status=Ride.Status.VOIDED).first()
     discard_open_ride(course)
     bout.rides.filter(number__gte=number).update(status=Ride.Status.VOIDED)
     bout.remarks.filter(after_ride__gte=number).update(after_ride=number - 1)
     _set_riding(action, bout)
     course = Course.of(bout)
     resume(course)
+    if undone:
+        ride_replaced.send(Ride, undone=undone, again=course.open)
     return course
 
 

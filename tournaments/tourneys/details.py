@@ -37,6 +37,11 @@ class Boon(Details):
     # What is added to each figure of the sheet.
     changes: dict[str, int]
     secret: bool
+    # It adds to whatever else is waiting. Of those that are not extra, a knight has only the latest.
+    extra: bool = False
+
+    def to_data(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "extra" or value}
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from tournaments.bouts.course import Course, finish, link_to_bout_of
 from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.riding import remark
 from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Action
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, Mending
 from tournaments.tourneys.models import DISQUALIFIED, Entrant, Intervention, Tournament
-from tournaments.tourneys.progress import EntrantState
 
 Kind = Intervention.Kind
 
@@ -51,24 +51,28 @@ def give_boon(
 ) -> None:
     """For the next bout that is called for them. It replaces any that is waiting."""
     with changing_entrant(tournament, entrant_id) as (action, _, state):
-        _drop_boon(state)
-        boon = Boon(label, changes, secret)
-        log(action, tournament, person, Kind.BOON, f"will ride with: {label}.", boon, entrant=state.entrant)
+        _drop_boon(state.boon)
+        log_boon(action, state.entrant, person, Boon(label, changes, secret))
+
+
+def log_boon(action: Action, entrant: Entrant, person: Person, boon: Boon) -> None:
+    log(action, entrant.tournament, person, Kind.BOON, f"will ride with: {boon.label}.", boon, entrant=entrant)
 
 
 def take_boon(tournament: Tournament, entrant_id: int, boon_id: int | None = None) -> None:
     with changing_entrant(tournament, entrant_id) as (_, _tourney, state):
-        if not state.boon:
-            raise Refused(f"No boon is waiting for {state.entrant.name}.")
-        if boon_id not in (None, state.boon.pk):
+        named = next((each for each in state.boons if boon_id in (None, each.pk)), None)
+        if not named and state.boon:
             raise Refused(f"“{state.boon.as_boon.label}” has replaced that boon, so nothing was taken away.")
-        _drop_boon(state)
+        if not named:
+            raise Refused(f"No {'such ' * bool(state.boons)}boon is waiting for {state.entrant.name}.")
+        _drop_boon(named)
 
 
-def _drop_boon(state: EntrantState) -> None:
-    if state.boon:
-        state.boon.voided = True
-        state.boon.save()
+def _drop_boon(boon: Intervention | None) -> None:
+    if boon:
+        boon.voided = True
+        boon.save()
 
 
 def reveal_boons(tournament: Tournament, entrant_id: int, bout_id: int | None = None) -> None:
@@ -80,8 +84,8 @@ def reveal_boons(tournament: Tournament, entrant_id: int, bout_id: int | None = 
         if bout_id is not None and not revealed:
             raise Refused(f"There is no such secret left to reveal about {state.entrant.name}.")
         riders_of(state.entrant).filter(bout__in=revealed).update(figures_unaided=None)
-        for used_in, given in state.boons_used.items():
-            if used_in in revealed:
+        for used_in in revealed:
+            for given in state.boons_used.get(used_in, ()):
                 given.details = replace(given.as_boon, secret=False).to_data()
                 given.save()
 

@@ -41,6 +41,9 @@ class TermsForm(RulesForm):
         label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
     )
     wagers = forms.BooleanField(label="Wagers", required=False, help_text="Everyone gets a purse of play gold.")
+    stands = forms.BooleanField(
+        label="The stands", required=False, help_text="Whoever is not riding calls each ride, and can scheme."
+    )
 
     def unused_fields(self) -> list[str]:
         return super().unused_fields() + ["swiss_rounds"] * (self["format"].data != Format.SWISS)
@@ -48,7 +51,8 @@ class TermsForm(RulesForm):
     @property
     def terms(self) -> dict[str, Any]:
         data = self.cleaned_data
-        return {name: data[name] for name in ("name", "format", "prize", "wounds_carry", "wagers", "table_dice")} | {
+        as_given = ("name", "format", "prize", "wounds_carry", "wagers", "stands", "table_dice")
+        return {name: data[name] for name in as_given} | {
             "third_place": data["third_place"] and data["format"] == Format.SINGLE,
             "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
             "ruleset_key": self.rules.key,

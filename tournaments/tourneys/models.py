@@ -35,6 +35,7 @@ class Tournament(UnderRules):
     prize = models.CharField(max_length=limits.LINE_LENGTH, blank=True)
     wounds_carry = models.BooleanField(default=False)
     wagers = models.BooleanField(default=False)
+    stands = models.BooleanField(default=False)
     # The Swiss rounds that have been announced, each a list of [a, b, rematch] by seed.
     pairings = models.JSONField(default=list)
     # The seeds that the DM ordered into a play-off.
@@ -54,6 +55,10 @@ class Tournament(UnderRules):
     @property
     def console_url(self) -> str:
         return reverse("console", args=[self.campaign_id, self.pk])
+
+    @property
+    def has_purses(self) -> bool:
+        return self.wagers or self.stands
 
     def plan(self, size: int) -> Plan:
         pairings = tuple(tuple(Pairing(*pairing) for pairing in announced) for announced in self.pairings)

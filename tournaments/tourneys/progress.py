@@ -56,8 +56,9 @@ class EntrantState:
     withdrawal: Intervention | None = None
     # Given since their last bout was called, and so for the next one.
     boon: Intervention | None = None
+    extra_boons: list[Intervention] = field(default_factory=list)
     # The boons that they have carried into bouts, by the bout's id.
-    boons_used: dict[int, Intervention] = field(default_factory=dict)
+    boons_used: dict[int, list[Intervention]] = field(default_factory=dict)
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -87,9 +88,12 @@ class EntrantState:
         """At 0 hit points, and so unable to start a bout until healed."""
         return not self.is_out and self.sheet.hp == 0
 
-    def use_boon(self, bout_id: int) -> None:
-        if self.boon:
-            self.boons_used[bout_id], self.boon = self.boon, None
+    @property
+    def boons(self) -> list[Intervention]:
+        return [each for each in (self.boon, *self.extra_boons) if each]
+
+    def use_boons(self, bout_id: int) -> None:
+        self.boons_used[bout_id], self.boon, self.extra_boons = self.boons, None, []
 
     def die(self, meeting: Meeting, aftermath: Aftermath) -> None:
         self.slain_in, self.changes["hp"] = meeting, aftermath.hp
@@ -108,6 +112,8 @@ class EntrantState:
                 self.changes |= intervention.as_mending.values
                 if intervention.as_mending.values.get("hp"):
                     self.slain_in = None
+            case Intervention.Kind.BOON if intervention.as_boon.extra:
+                self.extra_boons.append(intervention)
             case Intervention.Kind.BOON:
                 self.boon = intervention
             case Intervention.Kind.WITHDRAW:
@@ -176,7 +182,7 @@ class TourneyState:
             for seed, side in ((meeting.a, Side.A), (meeting.b, Side.B)):
                 state, bout_id, called = states[seed], meeting.bout_id or 0, meeting.called_tick
                 if (bout_id, side) in self.aided:
-                    history.append((called, partial(state.use_boon, bout_id)))
+                    history.append((called, partial(state.use_boons, bout_id)))
                 if meeting.match_key not in self.riding and (after := self.aftermaths.get((bout_id, side))):
                     history.append((called, partial(state.suffer, after, wounds_carry=self.tournament.wounds_carry)))
                     if after.died:

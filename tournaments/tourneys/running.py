@@ -1,6 +1,11 @@
 """The console's actions that move a tourney on: calling bouts, pairing rounds and ordering a play-off."""
 
+from collections import Counter
+
+from django.utils.text import Truncator
+
 from rules.draws import Match, Status, pair_swiss_round
+from rules.sheet import Sheet
 from rules.state import Outcome, Side
 from tournaments.bouts.calling import under
 from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, rider_for, riding_knights
@@ -8,9 +13,11 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.campaigns.solving import solved, solves_first
+from tournaments.core import limits
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders
 from tournaments.tourneys.changes import STALE, changing_tourney, log
+from tournaments.tourneys.details import Boon
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState, seeds_of
 
@@ -107,11 +114,24 @@ def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) ->
 def _rider(state: EntrantState, *, with_boon: bool) -> Rider:
     rider = rider_for(state.entrant.knight)
     rider.sheet, rider.alias = state.sheet, state.entrant.alias
-    if state.boon and with_boon:
-        boon = state.boon.as_boon
-        rider.boon, rider.figures_unaided = boon.label, rider.figures if boon.secret else None
-        rider.sheet = state.sheet.adjusted(boon.changes)
+    boons = [each.as_boon for each in state.boons] if with_boon else []
+    known, secret = ([boon for boon in boons if boon.secret == is_secret] for is_secret in (False, True))
+    rider.sheet, rider.boon = _aided(state.sheet, known), _labels(known)
+    if secret:
+        rider.figures_unaided, rider.open_boon = rider.figures, rider.boon
+        rider.sheet, rider.boon = _aided(state.sheet, boons), _labels(secret)
     return rider
+
+
+def _aided(sheet: Sheet, boons: list[Boon]) -> Sheet:
+    changes = Counter[str]()
+    for boon in boons:
+        changes.update(boon.changes)
+    return sheet.adjusted(changes)
+
+
+def _labels(boons: list[Boon]) -> str:
+    return Truncator(", ".join(dict.fromkeys(boon.label for boon in boons))).chars(limits.NAME_LENGTH)
 
 
 def _fix_walkovers(tourney: TourneyState, keys: set[str]) -> None:

@@ -21,6 +21,7 @@ EVENS = Decimal("2.00")
 SHORTEST, LONGEST = Decimal("1.01"), Decimal("100.00")
 # The most that one bet takes. A run of long prices would otherwise outgrow the database's integers.
 LARGEST_STAKE = 1_000_000
+ONE_TAP_STAKES = (10, 25)
 
 
 def wagered_tournament(bout: Bout) -> Tournament | None:

@@ -1,4 +1,4 @@
-"""Purses, derived from bets and told results."""
+"""Purses, derived from bets, calls and told results."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
+from tournaments.stands.judging import earnings
 from tournaments.tourneys.models import Tournament
 from tournaments.wagers.models import Bet
 
@@ -32,7 +33,7 @@ class Purse:
     guest: Guest
     gold: int
     staked: int
-    has_bet: bool
+    from_calls: int
     # Someone who left and joined again would have a fresh purse, so the DM is shown who came late.
     joined_late: bool
 
@@ -42,7 +43,8 @@ class Purse:
 
     @property
     def winnings(self) -> int:
-        return self.worth - OPENING_PURSE
+        """From wagers alone."""
+        return self.worth - OPENING_PURSE - self.from_calls
 
 
 def settle(bets: QuerySet[Bet], moment: Moment) -> list[Settled]:
@@ -68,31 +70,33 @@ def biggest_wins(bout_id: int, moment: Moment) -> list[Settled]:
 
 def gold_of(tournament_id: int, guest_id: int, moment: Moment) -> int:
     bets = Bet.objects.filter(tournament=tournament_id, guest=guest_id)
-    return OPENING_PURSE + sum(each.gain for each in settle(bets, moment))
+    from_calls = earnings(tournament_id, moment)[guest_id]
+    return OPENING_PURSE + from_calls + sum(each.gain for each in settle(bets, moment))
 
 
 def purses(tournament: Tournament, moment: Moment) -> list[Purse]:
-    """Richest first. A guest who was removed is listed only if they had bet."""
+    """Richest first. A guest who was removed is listed only if they had bet or called."""
     gains, staked = Counter[int](), Counter[int]()
     for each in settle(tournament.bets.all(), moment):
         gains[each.bet.guest_id] += each.gain
         staked[each.bet.guest_id] += each.bet.stake if each.fate == "open" else 0
+    from_calls = earnings(tournament.pk, moment) if tournament.stands else Counter()
     found = [
         Purse(
             guest,
-            OPENING_PURSE + gains[guest.pk],
+            OPENING_PURSE + gains[guest.pk] + from_calls[guest.pk],
             staked[guest.pk],
-            has_bet=guest.pk in gains,
+            from_calls[guest.pk],
             joined_late=bool(tournament.opened_at and guest.joined_at > tournament.opened_at),
         )
         for guest in Guest.objects.filter(campaign=tournament.campaign_id)
-        if not guest.removed or guest.pk in gains
+        if not guest.removed or guest.pk in gains or guest.pk in from_calls
     ]
     return sorted(found, key=lambda purse: -purse.worth)
 
 
 def richest(tournament: Tournament, moment: Moment) -> Purse | None:
-    """The one guest who has won gold and holds more than any other, while wagers are on."""
-    found = purses(tournament, moment) if tournament.wagers else []
-    is_ahead = found and found[0].winnings > 0 and all(other.worth < found[0].worth for other in found[1:])
+    """The one guest who has won gold and holds more than any other, while there is gold to win."""
+    found = purses(tournament, moment) if tournament.has_purses else []
+    is_ahead = found and found[0].worth > OPENING_PURSE and all(other.worth < found[0].worth for other in found[1:])
     return found[0] if is_ahead else None

@@ -20,10 +20,12 @@ class Book(Region):
     slot, pace = "book", Pace.LATER
     bout_id: int
     person: Person
+    # Whether a ride in another bout can change the purse.
+    calls_pay: bool = False
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.bout(self.bout_id), topics.BETS, topics.RESULTS)
+        return (topics.bout(self.bout_id), topics.BETS, topics.RESULTS, *[topics.RIDES] * self.calls_pay)
 
     def render(self, moment: Moment) -> str:
         bout = Bout.objects.get(pk=self.bout_id)
@@ -48,7 +50,9 @@ class Book(Region):
             for side, seen in see_both(bout, for_dm=False).items()
         ]
         if guest_id := self.person.guest_id:
-            context["gold"] = gold_of(tournament.pk, guest_id, moment)
+            gold = gold_of(tournament.pk, guest_id, moment)
+            context |= {"gold": gold, "most": min(gold, book.LARGEST_STAKE)}
+            context["stakes"] = [stake for stake in book.ONE_TAP_STAKES if stake < gold]
             context["bets_seen"] = sum(each.bet.guest_id == guest_id for each in bets)
         return render_to_string("wagers/book.html", context)
 
@@ -56,7 +60,7 @@ class Book(Region):
 @dataclass(frozen=True)
 class Purses(Region):
     slot = "purses"
-    watches = (topics.BETS, topics.RESULTS, topics.GUESTS)
+    watches = (topics.BETS, topics.RESULTS, topics.RIDES, topics.GUESTS)
     tournament_id: int
     for_dm: bool
 
@@ -64,5 +68,5 @@ class Purses(Region):
         tournament = Tournament.objects.get(pk=self.tournament_id)
         context = {"tournament": tournament, "for_dm": self.for_dm}
         return render_to_string(
-            "wagers/purses.html", context | {"purses": tournament.wagers and purses(tournament, moment)}
+            "wagers/purses.html", context | {"purses": tournament.has_purses and purses(tournament, moment)}
         )

@@ -13,6 +13,7 @@ from tournaments.backups.reading.nodes import Node
 from tournaments.backups.reading.rides import Ridden, read_course
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.core import limits
+from tournaments.stands.models import Call
 from tournaments.wagers.models import Price
 
 BOUTS_AT_A_TIME = 50
@@ -39,6 +40,7 @@ class _Rows:
     bout: Bout
     riders: list[Rider]
     rides: list[Ride]
+    calls: list[Call]
     remarks: list[Remark]
     prices: list[Price]
     before: Ridden | None = None
@@ -59,7 +61,7 @@ def store_bouts(loader: Loader, listed: Node) -> dict[int, StoredBout]:
     nodes, stored = listed.each("bout"), []
     while batch := [_read(loader, node) for node in islice(nodes, BOUTS_AT_A_TIME)]:
         loader.store(rows.bout for rows in batch)
-        for name in ("riders", "rides", "remarks", "prices"):
+        for name in ("riders", "rides", "calls", "remarks", "prices"):
             loader.store(row for rows in batch for row in getattr(rows, name))
         stored += [rows.stored() for rows in batch]
     unfinished = sum(bout.is_open for bout in stored)
@@ -86,9 +88,10 @@ def _read(loader: Loader, node: Node) -> _Rows:
     remarks = [loader.row(Remark, each, bout=bout) for each in node["remarks"].each("remark")]
     by_side = node["prices"].present(list(Side))
     prices = [Price(bout=bout, side=side, pays=values.price(each)) for side, each in by_side.items()]
-    rows = _Rows(bout, [a, b], ridden.rides, remarks, prices)
+    rows = _Rows(bout, [a, b], ridden.rides, ridden.calls, remarks, prices)
     if not node["before_order"].is_null:
         rows.before = read_course(loader, node["before_order"], bout, opening)
+        rows.calls += rows.before.calls
         for ride in rows.before.rides:
             rows.statuses_before.append(ride.status)
             ride.status = Ride.Status.VOIDED

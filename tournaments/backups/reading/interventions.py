@@ -57,7 +57,7 @@ def _read_details(node: Node, intervention: Intervention) -> dict[str, Any]:
             "label": node["label"].text(limits.NAME_LENGTH),
             "changes": {name: each.number(-LARGEST_BOON, LARGEST_BOON) for name, each in changes.items()},
             "secret": node["secret"].flag(),
-        }
+        } | ({"extra": node["extra"].flag()} if "extra" in node.mapping() else {})
     return {}
 
 

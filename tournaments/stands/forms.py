@@ -1,0 +1,26 @@
+from django import forms
+
+from tournaments.core.fields import LineField
+from tournaments.stands.models import Call, Scheme
+
+
+def _saying(message: str) -> dict[str, str]:
+    return dict.fromkeys(["required", "invalid", "invalid_choice"], message)
+
+
+class CallForm(forms.Form):
+    call = forms.ChoiceField(choices=Call.Choice, error_messages=_saying("A call is a, b or neither."))
+
+
+class SchemeForm(forms.Form):
+    seed = forms.IntegerField(error_messages=_saying("Choose a knight."))
+    kind = forms.ChoiceField(choices=Scheme.Kind, error_messages=_saying("Choose a scheme."))
+    words = LineField(required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("kind") == Scheme.Kind.OWN and self.cleaned_data.get("words") == "":
+            raise forms.ValidationError("Say what you do, so that the DM can play it out.")
+
+
+class AnswerForm(forms.Form):
+    answer = forms.ChoiceField(choices=Scheme.Answer, error_messages=_saying("An answer is works, fails or caught."))

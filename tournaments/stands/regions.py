@@ -1,0 +1,154 @@
+"""The live parts of the stands, on a guest's phone and in the DM's tray."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max
+from django.template.loader import render_to_string
+
+from rules.state import Side
+from rules.tempers import Temper
+from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.sight import Seen, see_both
+from tournaments.bouts.telling import Telling
+from tournaments.campaigns import topics
+from tournaments.campaigns.access import Viewer
+from tournaments.campaigns.sheet_words import figures_in_words
+from tournaments.core.live import Moment, Pace, Region, Topic
+from tournaments.stands import scheming
+from tournaments.stands.judging import called_rides, judge, pay_for
+from tournaments.stands.models import Call, Scheme
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import EntrantState, TourneyState
+
+# A lapsed scheme has no mark, so only the tourneys that were schemed in last are searched for one that waits.
+TOURNEYS_SEARCHED = 3
+
+
+def choices_between(riders: dict[Side, Seen]) -> dict[str, Seen | None]:
+    """The three calls from left to right, each with the knight whom it says will fall."""
+    return {choice: None if choice == Call.Choice.NEITHER else riders[Side(choice)] for choice in Call.Choice.values}
+
+
+@dataclass(frozen=True)
+class Calls(Region):
+    """An onlooker's call on the open ride, and how their last one went."""
+
+    slot, pace = "calls", Pace.RIDE
+    tournament_id: int
+    bout_id: int
+    guest_id: int
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.bout(self.bout_id), topics.stands_of(self.guest_id), topics.RIDES)
+
+    def render(self, moment: Moment) -> str:
+        telling = Telling.of(self.bout_id, moment, for_dm=False)
+        if any(rider.guest_id == self.guest_id for rider in telling.bout.sides.values()):
+            return ""
+        choices = choices_between(telling.riders)
+        own = {ride.pk: ride.choices.get(self.guest_id) for ride in called_rides(self.tournament_id, moment)}
+        judged = [each for each in judge(self.tournament_id, moment) if each.guest_id == self.guest_id]
+        ride, ridden = telling.open_ride, telling.ride
+        is_open = ride is not None and ride.status == Ride.Status.PICKING
+        # Once a ride has closed, the page recalls the call on it: while its dice are rolled, and while it is told.
+        closed = ride if ride and not is_open else ridden
+        recalled = own.get(closed.pk) if closed else None
+        context = {
+            "bout": telling.bout,
+            "choices": choices,
+            "ride": ride if is_open else None,
+            "chosen": own.get(ride.pk) if ride else None,
+            "worth": pay_for(judged[-1].streak + 1 if judged else 1),
+            "closed": closed,
+            "recalled": recalled and {"knight": choices[recalled]},
+            "is_pending": telling.is_telling or (ride is not None and not is_open),
+            "judged": next((each for each in judged if ridden and each.ride.pk == ridden.pk), None),
+            "gold": sum(each.pay for each in judged),
+        }
+        return render_to_string("stands/calls.html", context)
+
+
+@dataclass(frozen=True)
+class Schemes(Region):
+    """A guest's own schemes, with what their scouts found."""
+
+    slot = "schemes"
+    tournament_id: int
+    guest_id: int
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.stands_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
+
+    def render(self, moment: Moment) -> str:
+        tourney = TourneyState.of(Tournament.objects.get(pk=self.tournament_id), moment)
+        sent = list(tourney.tournament.schemes.filter(guest=self.guest_id).select_related("entrant").reverse())
+        round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False)
+        listed = []
+        for scheme in sent:
+            seed = scheme.entrant.seed
+            has_found = (scheme.kind, scheme.answer) == (Scheme.Kind.SCOUT, Scheme.Answer.WORKS)
+            listed.append(
+                {
+                    "scheme": scheme,
+                    "knight": seen[seed],
+                    "fate": scheme.answer or ("waiting" if scheming.is_waiting(scheme, tourney) else "lapsed"),
+                    "findings": _findings(tourney.states[seed]) if has_found else None,
+                }
+            )
+        may_send = bool(round) and all(scheme.round != round for scheme in sent)
+        context = {"tournament": tourney.tournament, "listed": listed, "may_send": may_send, "is_on": bool(round)}
+        return render_to_string("stands/schemes.html", context)
+
+
+def _findings(state: EntrantState) -> dict[str, Any]:
+    knight = state.entrant.knight
+    habit = knight.habit if knight.temper == Temper.HABIT else None
+    return {"figures": figures_in_words(state.sheet), "temper": knight.temper, "habit": habit}
+
+
+@dataclass(frozen=True)
+class SchemesToAnswer(Region):
+    """The schemes that wait for the DM, on whatever page the DM is."""
+
+    slot = "stands"
+    watches = (topics.SCHEMES, topics.RESULTS)
+    campaign_id: int
+
+    def render(self, moment: Moment) -> str:
+        tournaments = Tournament.objects.filter(campaign=self.campaign_id, schemes__answer="")
+        latest = tournaments.annotate(last=Max("schemes")).order_by("-last")[:TOURNEYS_SEARCHED]
+        waiting = [
+            {"scheme": scheme, "knight": tourney.seen(for_dm=True)[scheme.entrant.seed]}
+            for tourney in TourneyState.of_each(latest, moment)
+            for scheme in tourney.tournament.schemes.filter(answer="").select_related("guest", "entrant")
+            if scheming.is_waiting(scheme, tourney)
+        ]
+        context = {"waiting": waiting, "campaign_id": self.campaign_id, "answers": Scheme.Answer}
+        return render_to_string("stands/to_answer.html", context).strip()
+
+
+@dataclass(frozen=True)
+class Usher(Region):
+    """Takes an onlooker's phone to the bout, when only one is being ridden before the stands."""
+
+    slot = "stands"
+    watches = (topics.RESULTS,)
+    campaign_id: int
+    guest_id: int
+
+    def render(self, moment: Moment) -> str:
+        found = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now)
+        found = found.filter(fixture__tournament__stands=True)
+        bouts = [bout for bout in found if not moment.is_past(bout.over_at)]
+        if len(bouts) != 1 or any(rider.guest_id == self.guest_id for rider in bouts[0].sides.values()):
+            return ""
+        return render_to_string("stands/usher.html", {"bout": bouts[0], "riders": see_both(bouts[0], for_dm=False)})
+
+
+def stands_for(viewer: Viewer) -> Region | None:
+    if viewer.guest:
+        return Usher(viewer.campaign.pk, viewer.guest.pk)
+    return SchemesToAnswer(viewer.campaign.pk) if viewer.is_dm else None

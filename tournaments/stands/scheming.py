@@ -1,0 +1,102 @@
+"""Schemes: who may send which, the DM's answer, and when one lapses."""
+
+from django.utils.text import Truncator
+
+from rules.ruleset import Ruleset
+from tournaments.bouts.course import Course
+from tournaments.bouts.models import Bout
+from tournaments.bouts.riding import remark
+from tournaments.campaigns import topics
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Action
+from tournaments.campaigns.models import Guest
+from tournaments.core.refusals import Refused
+from tournaments.stands.models import Scheme
+from tournaments.tourneys.changes import changing_tourney, log
+from tournaments.tourneys.details import Boon
+from tournaments.tourneys.entrant_orders import log_boon
+from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.progress import TourneyState, still_to_ride
+
+Kind, Answer = Scheme.Kind, Scheme.Answer
+
+EDGES = {Kind.FAVOUR: {"attack_edge": 2}, Kind.MEDDLE: {"seat_edge": -2}}
+CAUGHT_AT = {
+    Kind.SCOUT: "spying on {}",
+    Kind.FAVOUR: "giving unlawful aid to {}",
+    Kind.MEDDLE: "meddling with the saddle of {}",
+    Kind.OWN: "in a plot that touches {}",
+}
+
+
+def kinds_under(ruleset: Ruleset) -> list[Scheme.Kind]:
+    return [kind for kind in Kind if all(edge in ruleset.sheet_fields for edge in EDGES.get(kind, ()))]
+
+
+def round_in_play(tourney: TourneyState) -> str:
+    """The round of the first bout that has no result, or the Swiss round that is yet to be paired. Empty at the end."""
+    if ready := tourney.draw.ready:
+        return f"{ready[0].stage}-{ready[0].round}"
+    return f"main-{len(tourney.tournament.pairings) + 1}" if tourney.draw.needs_pairing else ""
+
+
+def still_in(tourney: TourneyState) -> dict[int, Entrant]:
+    seeds = tourney.entrants if tourney.has_rounds_to_pair else still_to_ride(tourney.draw)
+    return {seed: tourney.entrants[seed] for seed in sorted(seeds) if not tourney.states[seed].is_out}
+
+
+def is_waiting(scheme: Scheme, tourney: TourneyState) -> bool:
+    """One with no answer lapses when its round ends, or its knight goes out."""
+    is_in = any(entrant.pk == scheme.entrant_id for entrant in still_in(tourney).values())
+    return not scheme.answer and scheme.round == round_in_play(tourney) and is_in
+
+
+def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str) -> None:
+    with changing_tourney(tournament) as (action, tourney):
+        tournament, round = tourney.tournament, round_in_play(tourney)
+        if not tournament.stands:
+            raise Refused("The stands are not open in this tourney.")
+        if not round:
+            raise Refused("The tourney is over, so there is nobody left to scheme on.")
+        if tournament.schemes.filter(guest=guest, round=round).exists():
+            raise Refused("You have sent your scheme for this round. You get another in the next.")
+        if kind not in kinds_under(tournament.ruleset):
+            raise Refused(f"{tournament.ruleset.title} has no dice for that to change. Choose another scheme.")
+        entrant = still_in(tourney).get(seed)
+        if not entrant:
+            raise Refused("That knight is no longer in the tourney. Choose another.")
+        if kind == Kind.SCOUT and not (entrant.alias or entrant.knight.is_private):
+            raise Refused(f"Everyone can read the sheet of {entrant}. Scout one of the DM's knights.")
+        tournament.schemes.create(guest=guest, entrant=entrant, round=round, kind=kind, words=words)
+        action.topics |= {topics.SCHEMES, topics.stands_of(guest.pk)}
+
+
+def answer(scheme: Scheme, person: Person, verdict: str) -> None:
+    with changing_tourney(scheme.tournament) as (action, tourney):
+        scheme.refresh_from_db()
+        if scheme.answer:
+            raise Refused(f"That scheme already has its answer: “{scheme.get_answer_display()}”.")
+        if not is_waiting(scheme, tourney):
+            raise Refused("That scheme has lapsed: its round is over, or its knight is out.")
+        scheme.answer = verdict
+        scheme.save(update_fields=["answer"])
+        action.topics.add(topics.EVERYTHING)
+        if verdict == Answer.CAUGHT:
+            _proclaim(action, tourney, scheme, person)
+        elif verdict == Answer.WORKS and scheme.kind in EDGES:
+            log_boon(action, scheme.entrant, person, _boon_of(scheme))
+
+
+def _boon_of(scheme: Scheme) -> Boon:
+    """A secret one may be revealed later, so it does not name the meddler."""
+    secret = scheme.kind == Kind.MEDDLE
+    label = "A loosened girth" if secret else f"{Truncator(scheme.guest.name).chars(30)}'s favour"
+    return Boon(label, EDGES[Kind(scheme.kind)], secret, extra=True)
+
+
+def _proclaim(action: Action, tourney: TourneyState, scheme: Scheme, person: Person) -> None:
+    """On the tourney's roll, and in the bouts that everyone is watching. A masked knight is named by their alias."""
+    text = f"{scheme.guest.name} is caught {CAUGHT_AT[Kind(scheme.kind)].format(scheme.entrant)}!"
+    log(action, tourney.tournament, person, Intervention.Kind.HERALD, text)
+    for bout in Bout.objects.filter(fixture__in=[meeting.pk for meeting in tourney.riding.values()]):
+        remark(Course.of(bout), person, text, is_heralds=True)

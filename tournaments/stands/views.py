@@ -1,0 +1,50 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns.access import Viewer, for_dms, for_guests
+from tournaments.core.refusals import cleaned
+from tournaments.core.responses import done
+from tournaments.stands import scheming
+from tournaments.stands.calling import make_call
+from tournaments.stands.forms import AnswerForm, CallForm, SchemeForm
+from tournaments.stands.models import Scheme
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.views import tournament_of
+
+
+@for_guests
+@require_POST
+def call_ride(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
+    assert viewer.guest
+    make_call(viewer.guest, ride_id, cleaned(CallForm(request.POST))["call"])
+    return done(request)
+
+
+@for_guests
+def scheme(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    """The form is for the dialog, where no live update can disturb it."""
+    assert viewer.guest
+    tournament = tournament_of(viewer, tournament_id)
+    if request.method == "POST":
+        scheming.send(tournament, viewer.guest, **cleaned(SchemeForm(request.POST)))
+        return done(request)
+    tourney = TourneyState.of(tournament)
+    seen = tourney.seen(for_dm=False)
+    knights = [(seed, seen[seed].name, seed in tourney.riding_seeds) for seed in scheming.still_in(tourney)]
+    context = {
+        "tournament": tournament,
+        "knights": sorted(knights, key=lambda knight: knight[1].casefold()),
+        "kinds": scheming.kinds_under(tournament.ruleset),
+        "words": SchemeForm().fields["words"],
+    }
+    return render(request, "stands/scheme_form.html", context)
+
+
+@for_dms
+@require_POST
+def answer_scheme(request: HttpRequest, viewer: Viewer, scheme_id: int) -> HttpResponse:
+    scheme = get_object_or_404(Scheme, pk=scheme_id, tournament__campaign=viewer.campaign)
+    scheming.answer(scheme, viewer.person, cleaned(AnswerForm(request.POST))["answer"])
+    needs_a_boon = (scheme.kind, scheme.answer) == (Scheme.Kind.OWN, Scheme.Answer.WORKS)
+    return done(request, f"{scheme.entrant.get_absolute_url()}#id_boon-label" if needs_a_boon else None)
