@@ -17,6 +17,7 @@ from django.utils.deprecation import MiddlewareMixin
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Campaign
+from tournaments.chronicle.models import SharedLink
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.models import Intervention
 
@@ -33,11 +34,14 @@ class ClockStepMiddleware(MiddlewareMixin):
     ) -> None:
         if request.method == "POST" and request.headers.get("HX-Request"):
             return
+        route = request.resolver_match.view_name if request.resolver_match else ""
         if "campaign_id" in kwargs:
             correct_future_times([kwargs["campaign_id"]])
-        elif "key" in kwargs:
-            # A secret link, such as the table screen's, does not name its campaign.
-            correct_future_times(Campaign.objects.values_list("pk", flat=True))
+        elif route == "table":
+            correct_future_times(Campaign.objects.filter(table_key=kwargs["key"]).values_list("pk", flat=True))
+        elif route.startswith("shared-") and "key" in kwargs:
+            links = SharedLink.objects.filter(key=kwargs["key"])
+            correct_future_times(links.values_list("tournament__campaign", flat=True))
 
 
 def correct_future_times(campaign_ids: Iterable[int]) -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from tests.cast import LOSING, SAFE, WINNING, open_ride
 from tests.wire import Device, eventually
 from tournaments.bouts.models import Bout, Ride
+from tournaments.chronicle.models import SharedLink
 
 STEPS = [timedelta(seconds=40), timedelta(minutes=10), timedelta(days=20 * 365)]
 
@@ -41,6 +42,16 @@ def test_a_finished_tourney_keeps_its_export_its_backup_and_its_date(cast, clock
     assert backup.hold_seconds == 0
     assert json.loads(backup.content)["bouts"][0]["outcome"]["winner"] == "a"
     assert herald.now.tournament.opened_at == opened_at
+
+
+def test_a_shared_chronicle_recovers_though_nobody_opens_another_page(cast, clock, settings):
+    herald = cast.tourney([cast.aldric, cast.brenna])
+    cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
+    clock.shift(settings.TELLING)
+    url = reverse("shared-export", args=[SharedLink.objects.create(tournament_id=herald.pk).key])
+    export = cast.watcher.client.get(url).json()
+    clock.shift(-timedelta(minutes=10))
+    assert cast.watcher.client.get(url).json() == export
 
 
 def test_the_table_screen_moves_on_though_nobody_opens_another_page(cast, clock):
