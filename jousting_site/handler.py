@@ -58,7 +58,7 @@ class SiteHandler(ASGIHandler):
             return
         on_a_thread = partial(asyncio.get_running_loop().run_in_executor, self.threads)
         with body:
-            with self.hub.right_of_way.held():
+            with self.hub.priority.urgent():
                 response = await on_a_thread(self._respond, scope, body)
             try:
                 # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for a tap.

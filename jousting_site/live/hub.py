@@ -16,7 +16,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 
 from jousting_site.live.news import News
-from jousting_site.live.right_of_way import RightOfWay
+from jousting_site.live.priority import Priority
 from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
 from jousting_site.worker import Worker
 from tournaments.core.live import Change, Moment, Pace, Readings, Region, Topic
@@ -56,7 +56,7 @@ class Hub:
         at_once = dict.fromkeys(Pace, 1) | {Pace.SLOW: SLOW_RENDERS_AT_ONCE}
         self._threads = {pace: ThreadPoolExecutor(at_once[pace], f"live-{pace.name}") for pace in Pace}
         self._queues = {pace: asyncio.Semaphore(at_once[pace]) for pace in Pace}
-        self.right_of_way = RightOfWay()
+        self.priority = Priority()
 
     async def live_for(self, receive: Receive, send: Send) -> None:
         """Follow the ASGI lifespan: listen for changes from start-up until shutdown."""
@@ -144,13 +144,13 @@ class Hub:
 
     async def _render_in_turn(self, feed: Feed) -> tuple[bytes, datetime | None, float]:
         loop, pace = asyncio.get_running_loop(), feed.region.pace
-        async with AsyncExitStack() as turn:
+        async with AsyncExitStack() as place:
             if feed.urgent:
-                turn.enter_context(self.right_of_way.held())
+                place.enter_context(self.priority.urgent())
             else:
                 patience = loop.time() + GIVE_WAY_SECONDS
-                await turn.enter_async_context(self._queues[pace])
-                await self.right_of_way.give_way(patience)
+                await place.enter_async_context(self._queues[pace])
+                await self.priority.wait_for_urgent_work(patience)
             feed.stale = feed.urgent = False
             if feed.timer:
                 feed.timer.cancel()

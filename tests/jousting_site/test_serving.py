@@ -15,6 +15,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from jousting_site import server
 from jousting_site.handler import SiteHandler
+from tests.jousting_site.loops import run
 from tournaments.core import live
 
 
@@ -45,12 +46,6 @@ async def fetch(handler, path):
     requests.put_nowait({"type": "http.request"})
     await handler(scope, requests.get, sent.put)
     return b"".join(sent.get_nowait().get("body", b"") for _ in range(sent.qsize()))
-
-
-def run(coroutine):
-    # On a thread, because Playwright may have left a loop running on this one.
-    with ThreadPoolExecutor() as elsewhere:
-        return elsewhere.submit(asyncio.run, coroutine).result()
 
 
 def test_the_health_check_notices_a_full_disk(client, db, monkeypatch):

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 
-class RightOfWay:
+class Priority:
     def __init__(self) -> None:
-        self._holders = 0
+        self._under_way = 0
         self._clear = asyncio.Event()
         self._clear.set()
 
     @contextmanager
-    def held(self) -> Iterator[None]:
-        self._holders += 1
+    def urgent(self) -> Iterator[None]:
+        self._under_way += 1
         self._clear.clear()
         try:
             yield
         finally:
-            self._holders -= 1
-            if not self._holders:
+            self._under_way -= 1
+            if not self._under_way:
                 self._clear.set()
 
-    async def give_way(self, until: float) -> None:
-        """Wait for the way to clear, but no later than this time on the loop's clock."""
+    async def wait_for_urgent_work(self, until: float) -> None:
+        """Wait until nothing urgent is under way, but no later than this time on the loop's clock."""
         with suppress(TimeoutError):
             async with asyncio.timeout_at(until):
-                while self._holders:
+                while self._under_way:
                     await self._clear.wait()
