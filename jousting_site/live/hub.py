@@ -15,7 +15,7 @@ from types import FrameType
 from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 
-from jousting_site.live.news import News
+from jousting_site.live.listener import ChangeListener
 from jousting_site.live.priority import Priority
 from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
 from jousting_site.worker import Worker
@@ -36,7 +36,7 @@ LONGEST_COST = 0.04
 
 
 @dataclass(eq=False)
-class Feed:
+class RegionFeed:
     region: Region
     watches: frozenset[Topic]
     readings: Readings = field(default_factory=dict)
@@ -50,7 +50,7 @@ class Feed:
 
 class Hub:
     def __init__(self) -> None:
-        self.feeds: dict[int, dict[Region, Feed]] = defaultdict(dict)
+        self.feeds: dict[int, dict[Region, RegionFeed]] = defaultdict(dict)
         self.streams_by_device: Counter[str] = Counter()
         # A thread to each pace, so that a reveal never queues behind a bracket or the odds.
         at_once = dict.fromkeys(Pace, 1) | {Pace.SLOW: SLOW_RENDERS_AT_ONCE}
@@ -66,7 +66,7 @@ class Hub:
         # Django's own objects last for ever, and walking them makes each full collection a pause.
         gc.freeze()
         with solver_running(), Worker().started():
-            async with News(self.wake, self.feeds).followed():
+            async with ChangeListener(self.wake, self.feeds).followed():
                 await send({"type": "lifespan.startup.complete"})
                 await receive()
         await send({"type": "lifespan.shutdown.complete"})
@@ -91,7 +91,7 @@ class Hub:
     def join(self, stream: Stream) -> None:
         self.streams_by_device[stream.device] += 1
         for region in stream.regions:
-            feed = self.feeds[stream.campaign_id].setdefault(region, Feed(region, frozenset(region.watches)))
+            feed = self.feeds[stream.campaign_id].setdefault(region, RegionFeed(region, frozenset(region.watches)))
             feed.streams.add(stream)
             if feed.message:
                 stream.offer(region.slot, feed.message)
@@ -118,11 +118,11 @@ class Hub:
             feed.readings, feed.urgent = readings, feed.region.pace == Pace.REVEAL
             self._wake(feed)
 
-    def _wake(self, feed: Feed) -> None:
+    def _wake(self, feed: RegionFeed) -> None:
         feed.stale = True
         feed.task = feed.task or asyncio.create_task(self._refresh(feed))
 
-    async def _refresh(self, feed: Feed) -> None:
+    async def _refresh(self, feed: RegionFeed) -> None:
         loop = asyncio.get_running_loop()
         while feed.stale and feed.streams:
             try:
@@ -142,7 +142,7 @@ class Hub:
                 await asyncio.sleep(cost * REST_FACTOR)
         feed.task = None
 
-    async def _render_in_turn(self, feed: Feed) -> tuple[bytes, datetime | None, float]:
+    async def _render_in_turn(self, feed: RegionFeed) -> tuple[bytes, datetime | None, float]:
         loop, pace = asyncio.get_running_loop(), feed.region.pace
         async with AsyncExitStack() as place:
             if feed.urgent:

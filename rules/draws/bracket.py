@@ -21,7 +21,7 @@ Source = Feed | int | None
 
 
 @dataclass(frozen=True, slots=True)
-class Fixture:
+class PlannedMatch:
     key: str
     stage: Stage
     round: int
@@ -37,7 +37,7 @@ class Bracket:
     """Fixtures in their order of play. Brackets are cached and shared, so only this module adds to one."""
 
     def __init__(self) -> None:
-        self.fixtures: list[Fixture] = []
+        self.fixtures: list[PlannedMatch] = []
         self.feeders: dict[str, tuple[str, ...]] = {}
         self.bouts = 0
         self._empty: set[Source] = {None}
@@ -53,7 +53,9 @@ class Bracket:
                 self._empty.add(Feed(key, winner=False))
             if knights == 0:
                 self._empty.add(Feed(key, winner=True))
-            self.fixtures.append(Fixture(key, stage, round, title, a, b, self.bouts if knights == 2 else None, depth))
+            self.fixtures.append(
+                PlannedMatch(key, stage, round, title, a, b, self.bouts if knights == 2 else None, depth)
+            )
             self.feeders[key] = tuple(source.key for source in (a, b) if isinstance(source, Feed))
             keys.append(key)
         return keys
@@ -137,3 +139,7 @@ def _winners(keys: list[str]) -> list[Source]:
 
 def _losers(keys: list[str]) -> list[Source]:
     return [Feed(key, winner=False) for key in keys]
+
+
+# The name that was released.
+Fixture = PlannedMatch

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.draws.bracket import Bracket, Feed, Fixture, Source, double, single
+from rules.draws.bracket import Bracket, Feed, PlannedMatch, Source, double, single
 from rules.draws.draw import BYE, DECIDED, NOBODY, UNDECIDED, Draw, Match, Stage, Standing, Status
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Format, Plan
@@ -98,7 +98,7 @@ def fill(bracket: Bracket, seeds: Sequence[int], ledger: Ledger, bouts_before: i
     return matches
 
 
-def _for_a_prize(fixture: Fixture, bracket: Bracket) -> bool:
+def _for_a_prize(fixture: PlannedMatch, bracket: Bracket) -> bool:
     return fixture.stage in (Stage.FINAL, Stage.THIRD) or fixture is bracket.fixtures[-1]
 
 

@@ -46,7 +46,7 @@ def rungs_by_kit(
     }
 
 
-class Rider:
+class Plights:
     """A knight's plights: each kit, on each of its rungs. A kit's first plight has the present hit points.
 
     `moves[unhorsed, helm struck x lance broken, plight, next plight]` holds the chances of one ride.
@@ -87,3 +87,7 @@ class Rider:
         # The same ride, if any wound ended the bout: the chance of such an end is the chance of an injury.
         self.moves_until_hurt = unhurt
         self.moves_until_hurt[..., UNCONSCIOUS] = hurt.sum(axis=-1)
+
+
+# The name that was released.
+Rider = Plights

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rules.odds.clash import FATES, Clash
 from rules.odds.forecast import Array
-from rules.odds.rider import UNCONSCIOUS, Rider
+from rules.odds.rider import UNCONSCIOUS, Plights
 from rules.ruleset import judged_by_falls
 from rules.sheet import Sheet
 from rules.state import Condition, KnightState, Side
@@ -57,7 +57,7 @@ class RunawayError(ArithmeticError):
 class Table:
     """`figures[figure, a's falls, b's falls, a's plight, b's plight]`, under best play."""
 
-    def __init__(self, falls_to_lose: int, a: Rider, b: Rider) -> None:
+    def __init__(self, falls_to_lose: int, a: Plights, b: Plights) -> None:
         self.a, self.b, self._last = a, b, falls_to_lose - 1
         conditions_a, conditions_b = ([0] * rider.count + [1, 2] for rider in (a, b))
         self.figures = _endings(falls_to_lose).take(conditions_a, axis=3).take(conditions_b, axis=4)

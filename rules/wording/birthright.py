@@ -39,8 +39,8 @@ class BirthrightWording(Wording[Birthright]):
         return Account(
             sentence,
             own.die,
-            _attack_need(after[side].sheet.strength) if self.sums else None,
-            match="initiative" + f" {own.total - own.die:+}" * self.sums,
+            _attack_need(after[side].sheet.strength) if self.arithmetic else None,
+            match="initiative" + f" {own.total - own.die:+}" * self.arithmetic,
             initiative="a tie" if own.total == foes.total else "goes last" if own.total < foes.total else "goes first",
             strikes_back=own.total < foes.total,
             contest=contest,
@@ -48,9 +48,9 @@ class BirthrightWording(Wording[Birthright]):
 
     def _contested(self, attack: ev.Attack, defence: ev.Defence, *, unhorses: bool) -> str:
         if not attack.succeeded:
-            needed = f"needed {attack.strength} or under, but " * self.sums
+            needed = f"needed {attack.strength} or under, but " * self.arithmetic
             return f"{{Knight}} {needed}rolled {attack.die}. A miss."
-        if not self.sums:
+        if not self.arithmetic:
             ending = FELL if unhorses else "No fall."
             return f"{{Knight}} hit with {attack.die}, and {{foe}} rolled {defence.die}. {ending}"
         if not defence.succeeded:
@@ -61,7 +61,7 @@ class BirthrightWording(Wording[Birthright]):
         return f"{{Knight}} hit, but {{foe}} held on with the higher score, {defence.score} to {attack.score}."
 
     def _bar(self, label: str, check: ev.Attack | ev.Defence) -> Bar:
-        if not self.sums:
+        if not self.arithmetic:
             return Bar(label, check.die)
         if check.succeeded:
             return Bar(label, check.die, check.score, f"scores {check.score}")
@@ -72,15 +72,15 @@ class BirthrightWording(Wording[Birthright]):
             case ev.Initiative():
                 die, ahead = f"Initiative: d10 {event.die}", event.level - event.opposing_level
                 terms = with_modifiers(die, levels_ahead=ahead, skill=event.skill)
-                return f"{terms}, making {event.total}. The higher strikes first." if self.sums else die
+                return f"{terms}, making {event.total}. The higher strikes first." if self.arithmetic else die
             case ev.Attack():
                 check = _check(event, f"Strength {event.strength}", skill=event.skill, edge=event.edge)
-                return f"Attack: d20 {event.die}" + check * self.sums
+                return f"Attack: d20 {event.die}" + check * self.arithmetic
             case ev.Defence():
                 checked = f" (counts as {event.checked})" if event.checked != event.die else ""
                 changes = {"armour_class": -event.armor_class, "might": event.might - event.attacker_might}
                 check = _check(event, f"Dexterity {event.dexterity}", **changes, skill=event.skill)
-                return f"Defence: d20 {event.die}" + (checked + check) * self.sums
+                return f"Defence: d20 {event.die}" + (checked + check) * self.arithmetic
             case ev.DamageRoll():
                 less = f" - {event.die - event.damage} = {event.damage}" if event.damage != event.die else ""
                 return f"{event.cause.capitalize()} damage: d{event.sides} {event.die}{less}"

@@ -65,7 +65,7 @@ class Wording(Generic[Rules]):
     """With `sums` off, the words may give the dice but no figure of either sheet."""
 
     ruleset: Rules
-    sums: bool = True
+    arithmetic: bool = True
 
     @property
     def what_wins(self) -> str:
@@ -93,7 +93,7 @@ class Wording(Generic[Rules]):
     def sum_of(self, event: ev.Event) -> str:
         """What follows the knight's name in the log, for an event that the herald has no saying for."""
         figures = {
-            name: value for name, value in vars(event).items() if name != "side" and (self.sums or name == "die")
+            name: value for name, value in vars(event).items() if name != "side" and (self.arithmetic or name == "die")
         }
         said = ", ".join(f"{name} {value}" for name, value in figures.items())
         return f"{event.kind.capitalize()}: {said}".removesuffix(": ").replace("_", " ")

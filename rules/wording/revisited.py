@@ -12,7 +12,7 @@ from rules.wording.generic import FELL, Account, Need, Wording, aim_against, fin
 
 # Best first, as a strike's `needs` lists them.
 BLOWS = {"UB": "unhorse", "B": "break", "G": "glance"}
-# The least base number of each kind of guess, short of the best against that seat.
+# The least base number of each kind of guess, short of the best against that position.
 GUESSES = ((9, "A fine guess"), (4, "A fair guess"), (0, "A poor guess"))
 # The most that a knight can need and still call it "only".
 EASY_NEED = 10
@@ -42,12 +42,14 @@ class RevisitedWording(Wording[Revisited]):
         fell_short = {"M": "A miss.", "G": "It glanced off.", "B": "A hard blow, but no fall."}.get(blow.result)
         if at_the_helm and blow.result in ("G", "B"):
             fell_short = "It hit the helm."
-        luck = _luck(blow) if self.sums else f"and {{knight}} rolled {blow.die}"
-        return Account(f"{guess}, {luck}. {fell_short or FELL}", blow.die, _strike_need(blow) if self.sums else None)
+        luck = _luck(blow) if self.arithmetic else f"and {{knight}} rolled {blow.die}"
+        return Account(
+            f"{guess}, {luck}. {fell_short or FELL}", blow.die, _strike_need(blow) if self.arithmetic else None
+        )
 
     def sum_of(self, event: ev.Event) -> str:
         match event:
-            case ev.Strike() if not self.sums:
+            case ev.Strike() if not self.arithmetic:
                 return f"{aim_against(event.aim, event.against)}: d20 {event.die}"
             case ev.Strike():
                 worth, needs = f"{aim_against(event.aim, event.against)} is worth {event.base}", event.needs
@@ -62,7 +64,7 @@ class RevisitedWording(Wording[Revisited]):
                 cost = "the worst on the table" if event.share is None else f"{event.share}% of full hit points"
                 return f"Injury: d100 {event.die}{helm}; {cost}"
             case ev.ConstitutionRoll():
-                return f"Constitution: d100 {event.die}" + f"; {event.chance} or less stays conscious" * self.sums
+                return f"Constitution: d100 {event.die}" + f"; {event.chance} or less stays conscious" * self.arithmetic
         return super().sum_of(event)
 
 

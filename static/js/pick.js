@@ -3,10 +3,10 @@
 function review(form) {
   const aim = form.querySelector("[name=aim]:checked");
   for (const posture of form.querySelectorAll(".posture:not(.is-forced-out)")) {
-    const seat = posture.querySelector("input");
-    seat.disabled = Boolean(aim) && !posture.dataset.aims.split(" ").includes(aim.value);
-    if (seat.disabled) seat.checked = false;
-    say(posture.querySelector(".why"), seat.disabled ? `Can't reach ${aim.dataset.label} from here` : "");
+    const radio = posture.querySelector("input");
+    radio.disabled = Boolean(aim) && !posture.dataset.aims.split(" ").includes(aim.value);
+    if (radio.disabled) radio.checked = false;
+    say(posture.querySelector(".why"), radio.disabled ? `Can't reach ${aim.dataset.label} from here` : "");
   }
   say(form.querySelector(".aim-name"), aim ? aim.dataset.label : "Tap a target");
 }

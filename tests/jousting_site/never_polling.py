@@ -6,10 +6,10 @@ from jousting_site.command import main
 
 django.setup()
 
-from jousting_site.live import news  # noqa: E402
+from jousting_site.live import listener  # noqa: E402
 
-assert news.POLL_SECONDS
-news.POLL_SECONDS = 10**6
+assert listener.POLL_SECONDS
+listener.POLL_SECONDS = 10**6
 
 if __name__ == "__main__":
     main()

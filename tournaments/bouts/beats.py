@@ -10,7 +10,7 @@ from rules.state import Outcome, Reason, Side
 from rules.wording.generic import PLAIN_WORDS, Account, Wording, find
 from tournaments.bouts import herald
 from tournaments.bouts.models import Ride
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.visibility import Seen
 from tournaments.bouts.voices import ONLOOKER, Voiced, short_names, voiced
 
 # Two names longer than this together need smaller lettering.
@@ -74,7 +74,7 @@ class Beats:
             return own_words
         match event:
             case ev.LanceBroke(bonus_lost=bonus):
-                return "{Knights} magic lance broke." if bonus and self.wording.sums else "{Knights} lance broke."
+                return "{Knights} magic lance broke." if bonus and self.wording.arithmetic else "{Knights} lance broke."
             case ev.HelmStruck(helm="fragile"):
                 return "{Knights} helm shattered."
             case ev.Wounded() if self.riders[event.side].open_sheet:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rules.forecasts import win_chances
 from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
-from tournaments.bouts import sight
+from tournaments.bouts import visibility
 from tournaments.bouts.course import Course
 from tournaments.campaigns.solving import solved
 
@@ -14,12 +14,12 @@ from tournaments.campaigns.solving import solved
 def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
     """None where the figures would betray a disguise or a secret boon."""
     bout = course.bout
-    if sight.shows_sums(bout, for_dm=for_dm):
+    if visibility.shows_arithmetic(bout, for_dm=for_dm):
         return _odds(bout.ruleset, course.state)
-    if sight.is_masked(bout) or course.last:
+    if visibility.is_masked(bout) or course.last:
         return None
     # Before the first ride nobody knows that there is a boon, and hiding the odds would tell them.
-    return _odds(bout.ruleset, bout.ruleset.start(*(sight.unaided_sheet(rider) for rider in bout.sides.values())))
+    return _odds(bout.ruleset, bout.ruleset.start(*(visibility.unaided_sheet(rider) for rider in bout.sides.values())))
 
 
 def chance_that_nobody_wins(wins: Iterable[float]) -> float:

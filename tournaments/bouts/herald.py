@@ -10,7 +10,7 @@ from rules.state import Outcome, Reason, Side
 from rules.wording.generic import Wording
 from tournaments.bouts.models import Ride
 from tournaments.bouts.pick_entries import BY_THE_SITE
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.visibility import Seen
 
 # {knight} is the one whom the event concerns. No line may need a pronoun.
 SAYINGS = {
@@ -99,7 +99,7 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wor
             return Line("pick", f"{text}{stand_in(ride, side)}.", event)
         case ev.LotCast():
             return Line("deed", f"The heralds cast a lot (d2 {event.die}), and it falls to {knight.name}.", event)
-    if not (sayings := SAYINGS.get(_saying(event, wording.sums))):
+    if not (sayings := SAYINGS.get(_saying(event, wording.arithmetic))):
         return Line("sum", wording.sum_of(event), event, knight.name)
     text = sayings[turn % len(sayings)].format(knight=knight.name, other=riders[side.other].name)
     if isinstance(event, ev.Wounded) and knight.open_sheet:
@@ -107,11 +107,11 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wor
     return Line("deed", text, event)
 
 
-def _saying(event: ev.Event, sums: bool) -> str:
+def _saying(event: ev.Event, arithmetic: bool) -> str:
     match event:
         case ev.HelmStruck():
             return event.helm
-        case ev.LanceBroke() if event.bonus_lost and sums:
+        case ev.LanceBroke() if event.bonus_lost and arithmetic:
             return "magic_lance_broke"
         case ev.Wounded(cause="lance"):
             return "bruised"

@@ -13,12 +13,12 @@ from rules.ruleset import Ruleset
 from rules.sheet import Helm, Sheet
 from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
-from tournaments.bouts import sight
+from tournaments.bouts import visibility
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
 
 BOUTS_STUDIED = 30
-# A seat is open to an aim that unhorses at least this often.
+# A position is open to an aim that unhorses at least this often.
 OPEN_FROM = 0.5
 
 
@@ -58,7 +58,7 @@ def postures(ruleset: type[Ruleset]) -> list[Posture]:
 def is_seen_bareheaded(course: Course, side: Side) -> bool:
     """Whether players know that a knight has no helm: from an open sheet, or because they saw it struck off."""
     rider = course.bout.sides[side]
-    known = sight.see(rider, for_dm=False).open_sheet or rider.sheet.helm != Helm.NONE
+    known = visibility.see(rider, for_dm=False).open_sheet or rider.sheet.helm != Helm.NONE
     return known and course.state[side].sheet.helm == Helm.NONE
 
 
@@ -66,10 +66,10 @@ def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[Aim, list[A
     """What each of this rider's aims would do against each position. Empty where that is not for the viewer to know."""
     bout = course.bout
     allowed = for_dm or bout.kind == Bout.Kind.PRACTICE or bout.campaign.show_hints
-    if not allowed or (sight.is_masked(bout) and not for_dm):
+    if not allowed or (visibility.is_masked(bout) and not for_dm):
         return []
-    if sight.has_secret_boon(bout) and not for_dm:
-        own, foe = (sight.unaided_sheet(bout.sides[each]) for each in (side, side.other))
+    if visibility.has_secret_boon(bout) and not for_dm:
+        own, foe = (visibility.unaided_sheet(bout.sides[each]) for each in (side, side.other))
     else:
         own, foe = course.state[side].sheet, course.state[side.other].sheet
     return [(aim, list(row.values())) for aim, row in prospects(bout.ruleset, own, foe).items()]

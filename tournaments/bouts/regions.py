@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
-from tournaments.bouts import picking, sight
+from tournaments.bouts import picking, visibility
 from tournaments.bouts.chances import chance_that_nobody_wins, chances
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE
@@ -86,7 +86,7 @@ class Chances(BoutRegion):
         if not (self.for_dm or bout.campaign.show_odds):
             return ""
         odds = chances(telling.course, for_dm=self.for_dm)
-        public = bout.campaign.show_odds and sight.shows_sums(bout, for_dm=False)
+        public = bout.campaign.show_odds and visibility.shows_arithmetic(bout, for_dm=False)
         context = {
             "odds": odds,
             "nobody": odds and chance_that_nobody_wins(odds.values()),
@@ -214,7 +214,7 @@ class Summons(Region):
             if is_challenger:
                 unridden = bout if bout.status == Bout.Status.VOIDED else None
             if not moment.is_past(bout.over_at):
-                call = {"bout": bout, "foe": sight.see(bout.sides[side.other], for_dm=False)}
+                call = {"bout": bout, "foe": visibility.see(bout.sides[side.other], for_dm=False)}
                 terms = bout.status == Bout.Status.INVITED and describe(bout.ruleset, bout.table_dice)
                 calls.append(call | {"terms": terms, "is_challenger": is_challenger})
         calls.sort(key=lambda call: call["bout"].kind == Bout.Kind.PRACTICE)

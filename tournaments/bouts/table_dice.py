@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rules.dice import Dice, DiceNeeded, Die
 from rules.rulesets import wording_of
 from rules.wording.generic import Need
-from tournaments.bouts import sight
+from tournaments.bouts import visibility
 from tournaments.bouts.course import Course, is_the_tables
 from tournaments.bouts.models import Ride
 
@@ -45,6 +45,6 @@ def throw_of(course: Course) -> Throw:
 def need_of(course: Course, die: Die, *, for_dm: bool) -> Need | None:
     """The need of a die that the table is about to roll. None where sums are withheld, or no face is better."""
     bout, ride = course.bout, course.open
-    if not ride or not sight.shows_sums(bout, for_dm=for_dm):
+    if not ride or not visibility.shows_arithmetic(bout, for_dm=for_dm):
         return None
     return wording_of(bout.ruleset).need(die, course.state, ride.picked)

@@ -10,7 +10,7 @@ from rules.rulesets import wording_of
 from rules.sheet import Helm
 from rules.state import BoutState, Condition, KnightState, Side
 from rules.wording.generic import Wording
-from tournaments.bouts import herald, sight
+from tournaments.bouts import herald, visibility
 from tournaments.bouts.beats import Beats, verdict
 from tournaments.bouts.course import Course
 from tournaments.bouts.herald import Line
@@ -27,7 +27,7 @@ STATUS_WORDS = {Wanted.PICK: "Choosing", Wanted.CHARGE: "Waiting", Wanted.DICE: 
 
 
 @dataclass(frozen=True)
-class Figure:
+class ScoreFigure:
     """One figure of a knight's score, which changes from `before` to `after` once the ride is told."""
 
     kind: str
@@ -40,17 +40,17 @@ class Tale:
     """One ride as one audience hears it. Its scene and lines never change, so templates cache them under `key`."""
 
     ride: Ride | None
-    riders: dict[Side, sight.Seen]
+    riders: dict[Side, visibility.Seen]
     wording: Wording[Any]
 
     @property
-    def sums(self) -> bool:
-        return self.wording.sums
+    def arithmetic(self) -> bool:
+        return self.wording.arithmetic
 
     @cached_property
     def key(self) -> str:
         ride = self.ride and (self.ride.pk, self.ride.told_at, self.ride.picks, self.ride.dice)
-        return str((ride, self.riders, self.sums))
+        return str((ride, self.riders, self.arithmetic))
 
     @property
     def events(self) -> list[ev.Event]:
@@ -73,7 +73,7 @@ class Telling:
         self.ride = resolved[0] if resolved else None
         self._ride_before = resolved[1] if len(resolved) > 1 else None
         self.course = Course(bout, self.ride, next((ride for ride in rides if ride.is_open), None))
-        self.riders = sight.see_both(bout, for_dm=for_dm)
+        self.riders = visibility.see_both(bout, for_dm=for_dm)
 
     @classmethod
     def of(cls, bout_id: int, moment: Moment, *, for_dm: bool, at_ride: int | None = None) -> Self:
@@ -84,8 +84,8 @@ class Telling:
         return self.ride is not None and not self.moment.is_past(self.ride.told_at)
 
     def tale(self, ride: Ride | None) -> Tale:
-        sums = sight.shows_sums(self.bout, for_dm=self.for_dm)
-        return Tale(ride, self.riders, wording_of(self.bout.ruleset, sums=sums))
+        arithmetic = visibility.shows_arithmetic(self.bout, for_dm=self.for_dm)
+        return Tale(ride, self.riders, wording_of(self.bout.ruleset, arithmetic=arithmetic))
 
     @cached_property
     def on_stage(self) -> Tale:
@@ -134,7 +134,7 @@ class Telling:
 
     @property
     def has_record(self) -> bool:
-        return sight.may_have_record(self.bout, for_dm=self.for_dm)
+        return visibility.may_have_record(self.bout, for_dm=self.for_dm)
 
     @property
     def corners(self) -> list[dict[str, Any]]:
@@ -163,14 +163,14 @@ class Telling:
             return ""
         return STATUS_WORDS[self.waits[side].wanted] if side in self.waits else "Ready"
 
-    def _figures(self, side: Side, state_before: BoutState) -> list[Figure]:
+    def _figures(self, side: Side, state_before: BoutState) -> list[ScoreFigure]:
         before, after = state_before[side], self.course.state[side]
         if self.bout.ruleset.counts_points:
             opens_a_joust = self.ride and not state_before.joust_rides
-            return [Figure("points", 0 if opens_a_joust else before.points, after.points)]
+            return [ScoreFigure("points", 0 if opens_a_joust else before.points, after.points)]
         return [
-            Figure("health", self._health(side, before), self._health(side, after)),
-            Figure("falls", before.falls, after.falls),
+            ScoreFigure("health", self._health(side, before), self._health(side, after)),
+            ScoreFigure("falls", before.falls, after.falls),
         ]
 
     def _health(self, side: Side, knight: KnightState) -> dict[str, Any]:

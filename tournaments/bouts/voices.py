@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from rules.state import Side
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.visibility import Seen
 
 ONLOOKER = "onlooker"
 

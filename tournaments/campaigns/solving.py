@@ -1,4 +1,4 @@
-"""Keeps slow sums out from under the campaign's lock, which on SQLite is the whole site's."""
+"""Keeps slow solving out from under the campaign's lock, which on SQLite is the whole site's."""
 
 from collections.abc import Callable
 from contextvars import ContextVar

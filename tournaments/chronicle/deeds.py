@@ -9,7 +9,7 @@ from rules import events as ev
 from rules.draws import Match
 from rules.picks import Aim
 from rules.state import ENDED_BY_A_PERSON, Reason, Side
-from tournaments.bouts import sight
+from tournaments.bouts import visibility
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.models import Bout, Ride
 from tournaments.chronicle.tolls import hit_points
@@ -33,8 +33,8 @@ class Deed:
     for_dm: bool
 
     @cached_property
-    def riders(self) -> dict[Side, sight.Seen]:
-        return sight.see_both(self.bout, for_dm=self.for_dm)
+    def riders(self) -> dict[Side, visibility.Seen]:
+        return visibility.see_both(self.bout, for_dm=self.for_dm)
 
     @property
     def text(self) -> str:
@@ -63,7 +63,7 @@ class Deed:
         harms = []
         if wounds and not rider.died:
             harms.append(f"loses {hit_points(wounds)}" if seen.open_sheet else "is hurt")
-        if rider.lance_lost and seen.open_sheet and sight.shows_sums(self.bout, for_dm=self.for_dm):
+        if rider.lance_lost and seen.open_sheet and visibility.shows_arithmetic(self.bout, for_dm=self.for_dm):
             harms.append("breaks a magic lance")
         if rider.helm_lost:
             harms.append("has a helm shattered")

@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from rules.draws import Format
 from tournaments.bouts.models import Bout, Rider
-from tournaments.bouts.sight import Seen, seen_as
+from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.core.live import Moment

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.visibility import Seen
 from tournaments.chronicle.story import Chronicle
 
 # What CommonMark, GitHub or a notes app would read as markup: anywhere, as a bare link, or at the start of a line.

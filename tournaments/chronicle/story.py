@@ -8,10 +8,10 @@ from django.db.models import Exists, OuterRef
 from rules.draws import Format, Match, Status
 from rules.draws.plan import FIELDS
 from tournaments.bouts.models import Bout, Ride
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.visibility import Seen
 from tournaments.chronicle.deeds import Deed
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
-from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Intervention
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.wagers.purses import purses
@@ -38,7 +38,7 @@ class Passage:
 class Chronicle:
     def __init__(self, tourney: TourneyState, *, for_dm: bool, linked: bool = True) -> None:
         self.tourney, self.tournament, self.for_dm = tourney, tourney.tournament, for_dm
-        self.bracket = Bracket(tourney, for_dm=for_dm, linked=linked)
+        self.bracket = BracketLayout(tourney, for_dm=for_dm, linked=linked)
         self.knights = self.bracket.knights
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 from rules.sheet import Helm, Sheet
 from rules.state import Side
 from tournaments.bouts.models import Bout
-from tournaments.bouts.sight import Seen, see
+from tournaments.bouts.visibility import Seen, see
 from tournaments.campaigns.models import Knight
 from tournaments.core.live import Moment
 from tournaments.tourneys.progress import Aftermath, TourneyState

@@ -7,7 +7,7 @@ from tournaments.campaigns import spellings
 from tournaments.campaigns.models import Campaign, PlayedBy
 from tournaments.core.names import name_key
 from tournaments.rosters.columns import Column
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.models import ImportSettings
 from tournaments.rosters.rows import Row
 
@@ -22,13 +22,13 @@ class Choices:
     overwrite: bool = False
 
 
-def remembered(campaign: Campaign, table: Table) -> Choices:
+def remembered(campaign: Campaign, table: RosterTable) -> Choices:
     if settings := ImportSettings.objects.filter(campaign=campaign).first():
         return Choices(ascending_ac=settings.ascending_ac, take_out_dexterity=settings.take_out_dexterity)
     return Choices(take_out_dexterity=_dexterity_was_taken_out(campaign, table))
 
 
-def counts_upward(table: Table) -> bool | None:
+def counts_upward(table: RosterTable) -> bool | None:
     """What the table's own figures show, or None where they could be read either way."""
     figures = one_way_armour_classes(table)
     upward = sum(figure > spellings.UNARMOURED for figure in figures)
@@ -36,7 +36,7 @@ def counts_upward(table: Table) -> bool | None:
     return None if upward == downward else upward > downward
 
 
-def one_way_armour_classes(table: Table) -> list[int]:
+def one_way_armour_classes(table: RosterTable) -> list[int]:
     """The listed figures whose meaning depends on which way the roster counts."""
     figures = []
     for cells in table.rows.values():
@@ -47,7 +47,7 @@ def one_way_armour_classes(table: Table) -> list[int]:
     return figures
 
 
-def _dexterity_was_taken_out(campaign: Campaign, table: Table) -> bool:
+def _dexterity_was_taken_out(campaign: Campaign, table: RosterTable) -> bool:
     """Where no choice is stored, the knights themselves show which was made when they came in."""
     sheets = {name_key(knight.name): knight.sheet for knight in campaign.knights.on_roster()}
     votes = 0

@@ -8,7 +8,7 @@ from tournaments.campaigns.spellings import UNARMOURED
 from tournaments.core.refusals import Malformed
 from tournaments.rosters.choices import Choices, one_way_armour_classes
 from tournaments.rosters.importing import Previewed
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.reading import Entry
 from tournaments.rosters.tables import table_from_file, table_from_paste
 
@@ -18,7 +18,7 @@ SALT = "roster-preview-2"
 class SourceForm(forms.Form):
     """Once valid, `table` holds the cells of the file or of the paste."""
 
-    table: Table
+    table: RosterTable
 
     file = forms.FileField(
         label="A file",
@@ -81,7 +81,7 @@ class ConfirmForm(forms.Form):
     )
 
     @classmethod
-    def offering(cls, table: Table, entries: list[Entry], choices: Choices) -> "ConfirmForm":
+    def offering(cls, table: RosterTable, entries: list[Entry], choices: Choices) -> "ConfirmForm":
         """A form that asks only what matters for these rows, and carries the other choices unseen."""
         previewed = [table.to_data(), [[bool(entry.before), entry.basis] for entry in entries]]
         form = cls(initial=asdict(choices) | {"previewed": signing.dumps(previewed, salt=SALT, compress=True)})
@@ -97,10 +97,10 @@ class ConfirmForm(forms.Form):
                 form.fields[name].widget = forms.HiddenInput()
         return form
 
-    def clean_previewed(self) -> tuple[Table, Previewed]:
+    def clean_previewed(self) -> tuple[RosterTable, Previewed]:
         try:
             data, shown = signing.loads(self.cleaned_data["previewed"], salt=SALT)
         except signing.BadSignature as error:
             raise forms.ValidationError("This preview is damaged or out of date. Import the roster again.") from error
-        table = Table.from_data(data)
+        table = RosterTable.from_data(data)
         return table, dict(zip(table.rows, map(tuple, shown), strict=True))

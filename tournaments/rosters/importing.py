@@ -14,7 +14,7 @@ from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core import bulk
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.rosters.choices import Choices, one_way_armour_classes, remembered
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.rosters.reading import Entry, faults_in, read_entries
@@ -35,7 +35,9 @@ class Imported:
         return ", ".join(f"{count:,} knight{pluralize(count)} {what}" for what, count in counts.items() if count) + "."
 
 
-def import_roster(campaign_id: int, table: Table, *, previewed: Previewed | None = None, **chosen: Any) -> Imported:
+def import_roster(
+    campaign_id: int, table: RosterTable, *, previewed: Previewed | None = None, **chosen: Any
+) -> Imported:
     """`chosen` are fields of `Choices`. With `previewed`, no knight is stored otherwise than the preview showed."""
     for _ in range(ATTEMPTS):
         campaign = get_or_not_found(Campaign.objects, pk=campaign_id)
@@ -50,7 +52,9 @@ def import_roster(campaign_id: int, table: Table, *, previewed: Previewed | None
 class _Plan:
     """All the slow work of an import, done with no lock. Only `store` writes."""
 
-    def __init__(self, campaign: Campaign, table: Table, previewed: Previewed | None, chosen: dict[str, Any]) -> None:
+    def __init__(
+        self, campaign: Campaign, table: RosterTable, previewed: Previewed | None, chosen: dict[str, Any]
+    ) -> None:
         usual = remembered(campaign, table)
         choices = replace(usual, **chosen)
         entries = read_entries(table, knights_of(campaign), choices)
@@ -119,7 +123,7 @@ def _rows_to_remember(entries: list[Entry]) -> list[tuple[Knight, ImportedRow]]:
     return rows
 
 
-def _choices_to_remember(table: Table, entries: list[Entry], made: Choices, usual: Choices) -> dict[str, bool]:
+def _choices_to_remember(table: RosterTable, entries: list[Entry], made: Choices, usual: Choices) -> dict[str, bool]:
     """Only a choice that bore on this roster replaces the one before."""
     counted = made if one_way_armour_classes(table) else usual
     shared = made if any(entry.bare_armour_class is not None for entry in entries) else usual

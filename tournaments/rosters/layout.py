@@ -39,7 +39,7 @@ Numbered = tuple[int, Cells]
 
 
 @dataclass(frozen=True)
-class Table:
+class RosterTable:
     """Each knight's cells, by the number of their row in a spreadsheet. `remarks` say what else was passed over."""
 
     headings: dict[Column, str]
@@ -78,7 +78,7 @@ def likeness(rows: Iterable[Cells]) -> int:
     return max(len(_best_header(top)[0]), len(_headings_down_the_side(top)[0]))
 
 
-def table_in(source: Iterator[Numbered], remarks: list[str], *, may_be_split: bool = False) -> Table:
+def table_in(source: Iterator[Numbered], remarks: list[str], *, may_be_split: bool = False) -> RosterTable:
     """`may_be_split` where the separator is one that people also type inside a cell."""
     top = list(islice(source, HEADER_WITHIN))
     across, start = _best_header([row for _, row in top])
@@ -88,10 +88,10 @@ def table_in(source: Iterator[Numbered], remarks: list[str], *, may_be_split: bo
     if len(down & _NEVER_A_NAME) > len(across & _NEVER_A_NAME) and (across or not side_by_side):
         header, *body = _transposed(_filled(chain(top, source)), side)
         remarks = [*remarks, "Each column was read as a knight, because the headings run down the side."]
-        return _table(header, _filled(body), Table({}, {}, [], remarks, transposed=True))
+        return _table(header, _filled(body), RosterTable({}, {}, [], remarks, transposed=True))
     if not across:
         raise Malformed(NO_HEADER)
-    return _table(top[start], _filled(chain(top[start + 1 :], source)), Table({}, {}, [], remarks), may_be_split)
+    return _table(top[start], _filled(chain(top[start + 1 :], source)), RosterTable({}, {}, [], remarks), may_be_split)
 
 
 def _best_header(rows: list[Cells]) -> tuple[set[Column], int]:
@@ -139,7 +139,9 @@ def _transposed(rows: list[Numbered], side: int) -> list[Numbered]:
     return list(enumerate(zip_longest(*lines[first:], fillvalue=""), side + 1))
 
 
-def _table(numbered_header: Numbered, body: list[Numbered], table: Table, may_be_split: bool = False) -> Table:
+def _table(
+    numbered_header: Numbered, body: list[Numbered], table: RosterTable, may_be_split: bool = False
+) -> RosterTable:
     """Fills in the empty `table`."""
     header = [_tidy(cell) for cell in numbered_header[1][:MAX_COLUMNS]]
     places = _places(header, numbered_header[0], body, table)
@@ -183,7 +185,7 @@ def _is_shifted(cells: dict[Column, str], surplus: Cells) -> bool:
     return not (all(anchors) and re.search(r"[^\W\d]", beyond))
 
 
-def _places(header: Cells, number: int, body: list[Numbered], table: Table) -> dict[Column, int]:
+def _places(header: Cells, number: int, body: list[Numbered], table: RosterTable) -> dict[Column, int]:
     places: dict[Column, int] = {}
     for place, heading in sorted(enumerate(header), key=lambda placed: not is_exact(placed[1])):
         column = column_headed(heading)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from tournaments.rosters.columns import FIELDS, Column, written
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.reading import Entry, faults_in
 
 FAULTS_LISTED = 10
 
 
 @dataclass(frozen=True)
-class Cell:
+class PreviewCell:
     """`typed` and `was` are empty where they would only repeat the reading."""
 
     column: Column
@@ -26,13 +26,13 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class PreviewRow:
     number: int
     fate: str
-    cells: list[Cell]
+    cells: list[PreviewCell]
 
 
-def preview(table: Table, entries: list[Entry]) -> dict[str, Any]:
+def preview(table: RosterTable, entries: list[Entry]) -> dict[str, Any]:
     # Level and hit points always show, because the first may come from the class and the second from the level.
     shown = {*table.headings, Column.LEVEL}
     if not {Column.CURRENT_HP, Column.MAX_HP} <= shown:
@@ -55,7 +55,7 @@ def preview(table: Table, entries: list[Entry]) -> dict[str, Any]:
     }
 
 
-def _row(entry: Entry, columns: list[Column]) -> Row:
+def _row(entry: Entry, columns: list[Column]) -> PreviewRow:
     now = written(entry.knight)
     before = written(entry.before) if entry.before else now
     bare, cells = entry.bare_armour_class, []
@@ -65,7 +65,7 @@ def _row(entry: Entry, columns: list[Column]) -> Row:
         typed, fault = entry.row.cells.get(column, ""), entry.faults.get(column, "")
         reading = typed if fault else str(now[column])
         cells.append(
-            Cell(
+            PreviewCell(
                 column,
                 reading,
                 typed="" if typed.casefold() == reading.casefold() else typed,
@@ -76,4 +76,4 @@ def _row(entry: Entry, columns: list[Column]) -> Row:
                 fault=fault,
             )
         )
-    return Row(entry.row.number, "update" if entry.is_change else "unchanged" if entry.before else "new", cells)
+    return PreviewRow(entry.row.number, "update" if entry.is_change else "unchanged" if entry.before else "new", cells)

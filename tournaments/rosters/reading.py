@@ -16,7 +16,7 @@ from tournaments.core.names import name_key
 from tournaments.rosters import markdown
 from tournaments.rosters.choices import Choices
 from tournaments.rosters.columns import Column
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import former_namesakes, grouped, last_imported, pair_namesakes, values_of
 from tournaments.rosters.rows import Row
 
@@ -147,7 +147,7 @@ class Entry:
             self.doubts[Column.LEVEL] = f"No level is given, so it is {self._stored['level']}."
 
 
-def read_entries(table: Table, knights: Iterable[Knight] = (), choices: Choices | None = None) -> list[Entry]:
+def read_entries(table: RosterTable, knights: Iterable[Knight] = (), choices: Choices | None = None) -> list[Entry]:
     choices, knights = choices or Choices(), list(knights)
     rows = [Row(number, cells, choices.ascending_ac) for number, cells in table.rows.items()]
     # A name that was stored with its markup is still the name in that cell.
@@ -175,11 +175,11 @@ def read_entries(table: Table, knights: Iterable[Knight] = (), choices: Choices 
     return [entries[row] for row in rows]
 
 
-def faults_in(table: Table, entries: Iterable[Entry]) -> list[str]:
+def faults_in(table: RosterTable, entries: Iterable[Entry]) -> list[str]:
     return [placed(table, entry, column, fault) for entry in entries for column, fault in entry.faults.items()]
 
 
-def placed(table: Table, entry: Entry, column: Column, message: str) -> str:
+def placed(table: RosterTable, entry: Entry, column: Column, message: str) -> str:
     return f"{table.row_word.title()} {entry.row.number}, {table.column_word} “{table.headings[column]}”: {message}"
 
 

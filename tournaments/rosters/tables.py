@@ -13,7 +13,7 @@ from zipfile import ZipFile
 from tournaments.core.limits import MEGABYTE
 from tournaments.core.refusals import Malformed
 from tournaments.rosters import markdown
-from tournaments.rosters.layout import MAX_COLUMNS, Cells, Table, likeness, table_in
+from tournaments.rosters.layout import MAX_COLUMNS, Cells, RosterTable, likeness, table_in
 
 MAX_BYTES = MEGABYTE
 MAX_UNPACKED_BYTES = 10 * MEGABYTE
@@ -29,7 +29,7 @@ class _BadQuotes(Malformed):
     pass
 
 
-def table_from_file(file: IO[bytes]) -> Table:
+def table_from_file(file: IO[bytes]) -> RosterTable:
     content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise Malformed(TOO_LARGE)
@@ -44,13 +44,13 @@ def table_from_file(file: IO[bytes]) -> Table:
     return _table_from_text(text)
 
 
-def table_from_paste(text: str) -> Table:
+def table_from_paste(text: str) -> RosterTable:
     if len(text.encode()) > MAX_BYTES:
         raise Malformed(TOO_LARGE)
     return _table_from_text(text)
 
 
-def _table_from_text(text: str) -> Table:
+def _table_from_text(text: str) -> RosterTable:
     text = _TERMINAL_COLOUR.sub("", text)
     if not text.strip():
         raise Malformed("This roster is empty.")
@@ -68,7 +68,7 @@ def _table_from_text(text: str) -> Table:
     return table_in(enumerate((line.rstrip("\r\n").split("\t") for line in io.StringIO(text, newline="")), 1), [])
 
 
-def _table_from_markdown(tables: list[tuple[int, list[markdown.Line]]]) -> Table:
+def _table_from_markdown(tables: list[tuple[int, list[markdown.Line]]]) -> RosterTable:
     """Reads the table that is most like a roster, and any other with the same headings."""
     _, best = max(tables, key=lambda scored: scored[0])
     rows, remarks = list(best), []
@@ -93,7 +93,7 @@ def _split(text: str, separator: str, strict: bool = False) -> Iterator[Cells]:
             raise _BadQuotes(f"Row {number} has a quotation mark that is not closed at the end of its cell.") from error
 
 
-def _table_from_workbook(content: bytes) -> Table:
+def _table_from_workbook(content: bytes) -> RosterTable:
     # Imported late, so that a site that never sees a workbook does not load the library.
     from openpyxl import load_workbook
 

@@ -16,7 +16,7 @@ from tournaments.rosters.choices import Choices, counts_upward, remembered
 from tournaments.rosters.columns import Column, columns_to_export
 from tournaments.rosters.forms import ConfirmForm, SourceForm
 from tournaments.rosters.importing import import_roster
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.preview import preview
 from tournaments.rosters.reading import read_entries
@@ -57,7 +57,7 @@ def confirm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def _preview(
-    request: HttpRequest, viewer: Viewer, table: Table, choices: Choices, source: SourceForm, refusal: str = ""
+    request: HttpRequest, viewer: Viewer, table: RosterTable, choices: Choices, source: SourceForm, refusal: str = ""
 ) -> HttpResponse:
     entries = read_entries(table, knights_of(viewer.campaign), choices)
     context = {"source": source, "form": ConfirmForm.offering(table, entries, choices), "refusal": refusal}

@@ -9,12 +9,12 @@ from django.template.loader import render_to_string
 from rules.state import Side
 from tournaments.bouts import herald
 from tournaments.bouts.models import Bout
-from tournaments.bouts.sight import Seen, see_both
+from tournaments.bouts.visibility import Seen, see_both
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Moment, Region
-from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.regions import outlooks
 
@@ -42,7 +42,7 @@ class Lists(Region):
         context = {
             "campaign": campaign,
             "for_dm": for_dm,
-            "brackets": [Bracket(tourney, for_dm=for_dm) for tourney in tourneys],
+            "brackets": [BracketLayout(tourney, for_dm=for_dm) for tourney in tourneys],
             "outlooks": [each for tourney in tourneys for each in outlooks(tourney, guest_id)] if guest_id else [],
             "riding": [
                 each for each in riding if not (each["bout"].is_in_the_yard or moment.is_past(each["bout"].over_at))

@@ -20,7 +20,7 @@ from tournaments.screens.board.turning import Foot, turned
 from tournaments.screens.hall import arrivals
 from tournaments.screens.models import TableReplay
 from tournaments.stands.crowd import crowd_at
-from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Fixture, Intervention
 from tournaments.tourneys.progress import TourneyState
 from tournaments.wagers.purses import biggest_wins, richest
@@ -33,7 +33,7 @@ PODIUM_STAYS = timedelta(hours=6)
 
 
 @dataclass(frozen=True)
-class Stage(Region):
+class TableScreen(Region):
     slot = "stage"
     table_key: str
     address: str
@@ -141,7 +141,7 @@ def _last_result_at(tourney: TourneyState) -> datetime:
 
 def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     """The context in which screens/table_board.html shows a tourney."""
-    bracket, tournament = Bracket(tourney, for_dm=False, linked=False), tourney.tournament
+    bracket, tournament = BracketLayout(tourney, for_dm=False, linked=False), tourney.tournament
     latest = next((entry for entry in bracket.log if entry["kind"] != Intervention.Kind.REWIND), None)
     cry = f"The prize: {tournament.prize}" if tournament.prize else ""
     if latest and not moment.is_past(latest["at"] + NEWS_STAYS):

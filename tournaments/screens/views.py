@@ -16,7 +16,7 @@ from tournaments.core.responses import done
 from tournaments.screens.address import address_choice
 from tournaments.screens.controlling import start_replay
 from tournaments.screens.hall import Company, Lists
-from tournaments.screens.table import Crowd, Sideshow, Stage
+from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys.console import Console, DmControls, Field
 from tournaments.tourneys.forms import SeedingForm
@@ -87,7 +87,7 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
 
 def table(request: HttpRequest, key: str) -> HttpResponse:
     campaign = get_object_or_404(Campaign, table_key=key)
-    regions = [Stage(key, site_address(request)), Crowd(campaign.pk), Sideshow(campaign.pk)]
+    regions = [TableScreen(key, site_address(request)), Crowd(campaign.pk), Sideshow(campaign.pk)]
     return page(request, Viewer(campaign), "screens/table.html", regions=regions)
 
 

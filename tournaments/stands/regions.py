@@ -9,8 +9,8 @@ from django.template.loader import render_to_string
 from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts.models import Bout, Ride
-from tournaments.bouts.sight import Seen, see_both
 from tournaments.bouts.telling import Telling
+from tournaments.bouts.visibility import Seen, see_both
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_words import figures_in_words

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.text import get_text_list
 
 from rules.draws import Format, Match, Stage, Status
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.visibility import Seen
 from tournaments.tourneys.models import Intervention
 from tournaments.tourneys.progress import TourneyState
 
@@ -41,7 +41,7 @@ class Card:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class RoundColumn:
     """One round."""
 
     title: str
@@ -59,7 +59,7 @@ class Column:
         return any(card.match.status in (Status.READY, Status.WAITING) for card in self.cards)
 
 
-class Bracket:
+class BracketLayout:
     def __init__(self, tourney: TourneyState, *, for_dm: bool, linked: bool = True) -> None:
         self.tourney, self.tournament, self.draw = tourney, tourney.tournament, tourney.draw
         self.for_dm, self.linked = for_dm, linked
@@ -78,7 +78,7 @@ class Bracket:
                 for width, after in zip(widths, [*widths[1:], 0], strict=True)
             ]
             columns = [
-                Column(round.title, lead, [self._card(match) for match in round.matches])
+                RoundColumn(round.title, lead, [self._card(match) for match in round.matches])
                 for round, lead in zip(rounds, leads, strict=True)
             ]
             is_tree = not self.is_league or stage == Stage.PLAY_OFF

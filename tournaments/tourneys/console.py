@@ -13,7 +13,7 @@ from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
 from tournaments.tourneys import bout_orders, putting_back, riding_out, running
-from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Entrant, Intervention
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of, still_to_ride
 from tournaments.tourneys.regions import TourneyRegion
@@ -32,7 +32,7 @@ class Console(TourneyRegion):
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
         tournament, draw = tourney.tournament, tourney.draw
-        bracket, busy = Bracket(tourney, for_dm=True), riding_knights_at(tournament.campaign_id, moment)
+        bracket, busy = BracketLayout(tourney, for_dm=True), riding_knights_at(tournament.campaign_id, moment)
         badly_hurt = set(filter(tourney.is_badly_hurt, tourney.entrants))
 
         def listed(match: Match) -> dict[str, Any]:
@@ -84,7 +84,7 @@ class Field(TourneyRegion):
         return render_to_string("tourneys/console.html#field", {"tournament": tourney.tournament, "field": list(field)})
 
 
-def _ending(tourney: TourneyState, bracket: Bracket, meeting: Meeting) -> dict[str, Any]:
+def _ending(tourney: TourneyState, bracket: BracketLayout, meeting: Meeting) -> dict[str, Any]:
     slain = [bracket.knights[seed] for seed in (meeting.a, meeting.b) if tourney.states[seed].slain_in == meeting]
     return {"bout_id": meeting.bout_id, "winner": bracket.knights.get(meeting.result.winner or 0), "slain": slain}
 
@@ -96,7 +96,7 @@ def _slain(tourney: TourneyState) -> list[tuple[Entrant, str]]:
     return [(entrant, tourney.draw.matches[meeting.match_key].title) for entrant, meeting in deaths]
 
 
-def _riding(tourney: TourneyState, bracket: Bracket) -> list[dict[str, Any]]:
+def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any]]:
     bout_ids = [meeting.bout_id for meeting in tourney.riding.values()]
     open_rides = Ride.objects.filter(bout__in=bout_ids, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
     # A ride that opens in the future is behind a scene that is still playing.

@@ -4,7 +4,7 @@ from typing import Any
 
 from rules.draws import Status
 from tournaments.bouts.models import Bout
-from tournaments.bouts.sight import record_of
+from tournaments.bouts.visibility import record_of
 from tournaments.tourneys.progress import TourneyState
 
 

@@ -16,18 +16,18 @@ LARGEST_EXACT_FIELD = 24
 
 
 @dataclass(frozen=True)
-class Forecast:
+class TitleForecast:
     chances: dict[int, float]
     runs: int
     rough: bool
 
 
-def forecast_title(tourney: TourneyState) -> Forecast:
+def forecast_title(tourney: TourneyState) -> TitleForecast:
     tournament, rough = tourney.tournament, len(tourney.entrants) > LARGEST_EXACT_FIELD
     sheets = [entrant.sheet for entrant in tourney.entrants.values()]
     weighed = tuple(_typical_of_level(sheet, sheets) if rough else _rested(sheet) for sheet in sheets)
     plan = tournament.plan(len(sheets))
-    return Forecast(_simulate(plan, tournament.ruleset, weighed), sensible_runs(plan), rough)
+    return TitleForecast(_simulate(plan, tournament.ruleset, weighed), sensible_runs(plan), rough)
 
 
 def _rested(sheet: Sheet) -> Sheet:

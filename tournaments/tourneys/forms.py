@@ -12,7 +12,7 @@ from rules.sheet_field import SheetField
 from rules.state import Outcome, Reason, Side
 from tournaments.bouts.forms import DieForm, KnightField, LevelField
 from tournaments.bouts.rules_form import RulesForm
-from tournaments.bouts.sight import Seen
+from tournaments.bouts.visibility import Seen
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.fields import LineField, NameField
 from tournaments.core.refusals import cleaned

@@ -12,7 +12,7 @@ from rules.draws.ledger import Ledger
 from rules.sheet import Helm, Sheet
 from rules.state import Side
 from tournaments.bouts.models import Rider
-from tournaments.bouts.sight import Seen, seen_as
+from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from rules.draws import Status
 from tournaments.campaigns import topics
 from tournaments.core.live import Moment, Pace, PageOutdated, Region, Topic
-from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.drafting import draft_revision
 from tournaments.tourneys.forecast import forecast_title
 from tournaments.tourneys.models import Tournament
@@ -36,7 +36,7 @@ class DrawSoFar(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         return render_to_string(
-            "tourneys/tourney.html#standing", {"bracket": Bracket(self.tourney(moment), for_dm=self.for_dm)}
+            "tourneys/tourney.html#standing", {"bracket": BracketLayout(self.tourney(moment), for_dm=self.for_dm)}
         )
 
 
@@ -75,7 +75,7 @@ class Draft(TourneyRegion):
         tourney = self.tourney(moment)
         if tourney.tournament.opened_at:
             raise PageOutdated("The draft has opened, and its page is now the console.")
-        bracket = Bracket(tourney, for_dm=True)
+        bracket = BracketLayout(tourney, for_dm=True)
         context = {"bracket": bracket, "tournament": tourney.tournament, "revision": draft_revision(tourney)}
         return render_to_string("tourneys/draft.html#draft", context | {"entrants": tourney.entrants.values()})
 

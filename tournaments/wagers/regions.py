@@ -4,7 +4,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from tournaments.bouts.models import Bout
-from tournaments.bouts.sight import see_both
+from tournaments.bouts.visibility import see_both
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.core.live import Moment, Pace, Region, Topic

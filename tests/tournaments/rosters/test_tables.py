@@ -10,7 +10,7 @@ from openpyxl import Workbook
 
 from tournaments.core.refusals import Malformed
 from tournaments.rosters.columns import Column
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.reading import faults_in, read_entries
 from tournaments.rosters.tables import table_from_file, table_from_paste
 
@@ -74,7 +74,7 @@ def test_every_form_of_a_roster_gives_the_same_knights(form):
 def test_rows_keep_their_numbers_and_ignored_columns_are_named():
     table = table_of(ALIKE["as typed"])
     assert (list(table.rows), table.ignored) == ([4, 5, 7, 8, 9], ["WIS", "Notes"])
-    assert Table.from_data(json.loads(json.dumps(table.to_data()))) == table
+    assert RosterTable.from_data(json.loads(json.dumps(table.to_data()))) == table
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from tests.cast import LOSING, WINNING, Actor, words
 from tournaments.core.live import Moment
-from tournaments.screens.table import Stage
+from tournaments.screens.table import TableScreen
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_pages_turn_by_themselves_and_start_again_after_a_bout(cast, shown):
     herald = cast.tourney(more=32, format="round-robin")
     assert "Round 1 of 31" in shown()
     moment = Moment()
-    Stage(cast.campaign.table_key, "http://testserver").render(moment)
+    TableScreen(cast.campaign.table_key, "http://testserver").render(moment)
     assert moment.next_change == moment.now + timedelta(seconds=17)
     assert "Standings" in shown(17)
     assert "Page 2 of 2" in shown()

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from tournaments.bouts import picking, riding, sight
+from tournaments.bouts import picking, riding, visibility
 from tournaments.bouts.course import Course
 from tournaments.bouts.forms import DieForm, EitherSideForm, HeraldForm, PickForm, SideForm
 from tournaments.bouts.models import Ride
@@ -80,7 +80,7 @@ def study(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     told = bout.rides.filter(status=Ride.Status.RESOLVED, told_at__lte=timezone.now()).last()
     course = Course(bout, told, None)
     context = {
-        "foe": sight.see(bout.sides[side.other], for_dm=False),
+        "foe": visibility.see(bout.sides[side.other], for_dm=False),
         "bareheaded": picking.is_seen_bareheaded(course, side.other),
         "past": picking.past_picks(bout.sides[side.other]),
         "hints": picking.hints(course, side, for_dm=for_dm),
@@ -102,7 +102,7 @@ def replay(request: HttpRequest, viewer: Viewer, bout_id: int, number: int) -> H
 @for_members
 def record(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout = get_object_or_404(viewer.campaign.bouts.told(timezone.now()), pk=bout_id)
-    data = sight.record_of(bout, for_dm=viewer.is_dm)
+    data = visibility.record_of(bout, for_dm=viewer.is_dm)
     if not data:
         raise Http404
     return download_json(data, " v ".join(knight["name"] for knight in data["knights"].values()))

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from rules.state import Side
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.models import Rider
-from tournaments.bouts.sight import see_both
+from tournaments.bouts.visibility import see_both
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.pages import page, stream
 from tournaments.chronicle import fame, removing

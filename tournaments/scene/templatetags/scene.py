@@ -16,7 +16,7 @@ register = template.Library()
 _HELM_DEBRIS = {Helm.PROTECTIVE: ["helm"], Helm.FRAGILE: ["crest", "shard-1", "shard-2", "shard-3"]}
 _LANCE_DEBRIS = ["lance-head", "splinter-1", "splinter-2", "splinter-3", "splinter-4", "splinter-5"]
 # In art/posture-N.svg: the lean in degrees, and how far down the helm and the shield are.
-_SEATS = dict(
+_POSITIONS = dict(
     zip(Position, [(0, 26, 46), (24, 15, 41), (-24, 15, 41), (0, 15, 41), (0, 12, 27), (0, 15, 50)], strict=True)
 )
 # From the middle of the shield.
@@ -27,13 +27,13 @@ _SPOTS = {
 }
 
 
-class Rider(Protocol):
+class Armed(Protocol):
     @property
     def arms(self) -> str: ...
 
 
 @register.inclusion_tag("scene/scene.html")
-def scene(events: Iterable[Event], riders: Mapping[Side, Rider], bareheaded: Container[Side] = ()) -> dict[str, Any]:
+def scene(events: Iterable[Event], riders: Mapping[Side, Armed], bareheaded: Container[Side] = ()) -> dict[str, Any]:
     parts = parts_in(events)
     a, b = (_knight(side, riders[side], parts[side]) | {"bareheaded": side in bareheaded} for side in Side)
     return {
@@ -45,15 +45,15 @@ def scene(events: Iterable[Event], riders: Mapping[Side, Rider], bareheaded: Con
     }
 
 
-@register.inclusion_tag("scene/aim_on_seat.svg")
-def aim_on_seat(aim: Aim, seat: Position) -> dict[str, Any]:
+@register.inclusion_tag("scene/aim_on_position.svg")
+def aim_on_position(aim: Aim, position: Position) -> dict[str, Any]:
     """The foe as they sit, with a mark where the lance is pointed."""
-    lean, helm, shield = _SEATS[seat]
+    lean, helm, shield = _POSITIONS[position]
     across, down = _SPOTS.get(aim, (0, helm - shield))
-    return {"picture": f"art/posture-{seat.value}.svg", "lean": lean, "x": 32 + across, "y": shield + down}
+    return {"picture": f"art/posture-{position.value}.svg", "lean": lean, "x": 32 + across, "y": shield + down}
 
 
-def _knight(side: Side, rider: Rider, part: Part) -> dict[str, Any]:
+def _knight(side: Side, rider: Armed, part: Part) -> dict[str, Any]:
     paint, trim = livery(Arms.from_code(rider.arms))
     states = {
         "unhorsed": part.unhorsed,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tournaments.screens.board.drawing import PADDING, Box, Cell, Page, grid, knight_height
+from tournaments.screens.board.drawing import PADDING, Box, ItemSize, Page, grid, knight_height
 from tournaments.tourneys.bracket import Card, Slot
 
 NARROWEST, WIDEST = 420, 900
@@ -54,7 +54,7 @@ def draw_card(page: Page, row: Box, card: Card, next_bout: int | None) -> None:
 
 def round_pages(box: Box, title: str, cards: list[Card], next_bout: int | None) -> list[Page]:
     pages = []
-    cell = Cell(NARROWEST, WIDEST, lambda across: least_height(cards, across), best_height)
+    cell = ItemSize(NARROWEST, WIDEST, lambda across: least_height(cards, across), best_height)
     for headings, placed in grid(cards, box, cell):
         pages.append(page := Page())
         page.heading(replace(headings[0], width=headings[-1].right - headings[0].x), title)

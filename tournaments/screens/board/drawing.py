@@ -131,7 +131,7 @@ def first_that_fits(attempts: Iterable[Callable[[], list[Page]]]) -> list[Page]:
     raise NoRoom
 
 
-class Cell(NamedTuple):
+class ItemSize(NamedTuple):
     """The size of an item of a grid."""
 
     least_width: float
@@ -141,7 +141,7 @@ class Cell(NamedTuple):
     best_height: Callable[[float], float]
 
 
-def grid(items: Sequence[Item], box: Box, cell: Cell) -> Iterator[tuple[list[Box], list[tuple[Item, Box]]]]:
+def grid(items: Sequence[Item], box: Box, cell: ItemSize) -> Iterator[tuple[list[Box], list[tuple[Item, Box]]]]:
     """Deal items into columns, on the fewest pages and then as large as can be.
 
     For each page, yields a box for a heading over each column, and each item with its box.

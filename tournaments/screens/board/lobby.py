@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from tournaments.campaigns.models import Campaign
-from tournaments.screens.board.drawing import Box, Cell, Page, grid, knight_height
+from tournaments.screens.board.drawing import Box, ItemSize, Page, grid, knight_height
 from tournaments.screens.board.lettering import Face
 
 GATE_WIDTH = 620
@@ -36,7 +36,7 @@ def _arrivals(box: Box, guests: list[dict[str, Any]]) -> list[Page]:
         for each in guests
     ]
     names, pages = {name for entry in entries for name in entry[1:]}, []
-    cell = Cell(350, 900, lambda across: 2 * knight_height(names, across), lambda across: across / 4.5)
+    cell = ItemSize(350, 900, lambda across: 2 * knight_height(names, across), lambda across: across / 4.5)
     for headings, placed in grid(entries, box, cell):
         pages.append(page := Page())
         page.heading(replace(headings[0], width=headings[-1].right - headings[0].x), "Who has arrived")

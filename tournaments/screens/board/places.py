@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from tournaments.screens.board.drawing import Box, Cell, NoRoom, Page, grid, knight_height
+from tournaments.screens.board.drawing import Box, ItemSize, NoRoom, Page, grid, knight_height
 from tournaments.screens.board.lettering import Face, height_of
-from tournaments.tourneys.bracket import Bracket
+from tournaments.tourneys.bracket import BracketLayout
 
 PLACE_WIDTH, RECORD_WIDTH = 64, 96
 FIGURES = PLACE_WIDTH + RECORD_WIDTH
@@ -18,9 +18,9 @@ def _label(row: dict[str, Any]) -> str:
     return f"{name} ({out})" if out else str(name)
 
 
-def standings_pages(box: Box, bracket: Bracket) -> list[Page]:
+def standings_pages(box: Box, bracket: BracketLayout) -> list[Page]:
     labels, pages = [_label(row) for row in bracket.standings], []
-    cell = Cell(560, 1000, lambda across: knight_height(labels, across - FIGURES) + 4, lambda across: across / 7.5)
+    cell = ItemSize(560, 1000, lambda across: knight_height(labels, across - FIGURES) + 4, lambda across: across / 7.5)
     for headings, placed in grid(bracket.standings, box, cell):
         pages.append(page := Page())
         for heading in headings:
@@ -40,7 +40,7 @@ def standings_pages(box: Box, bracket: Bracket) -> list[Page]:
     return pages
 
 
-def podium_page(box: Box, bracket: Bracket) -> list[Page]:
+def podium_page(box: Box, bracket: BracketLayout) -> list[Page]:
     page = Page()
     if not bracket.podium:
         raise NoRoom
@@ -75,7 +75,7 @@ def _stand(page: Page, box: Box, knights: list[Any], *, crowned: bool) -> None:
         page.text(name, knight.name, size, "strong", "middle")
 
 
-def verdict_and_places(box: Box, bracket: Bracket) -> list[Page]:
+def verdict_and_places(box: Box, bracket: BracketLayout) -> list[Page]:
     """For an ending that no podium could hold."""
     top, rest = box.split_top(110)
     verdict = Page()

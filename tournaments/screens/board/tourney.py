@@ -8,7 +8,7 @@ from tournaments.screens.board.cards import round_pages
 from tournaments.screens.board.drawing import Box, NoRoom, Page, first_that_fits
 from tournaments.screens.board.places import podium_page, standings_pages, verdict_and_places
 from tournaments.screens.board.trees import Branch, tree_pages
-from tournaments.tourneys.bracket import Bracket, Column
+from tournaments.tourneys.bracket import BracketLayout, RoundColumn
 
 Part = Callable[[Box], list[Page]]
 
@@ -16,7 +16,7 @@ STANDINGS_WIDTHS = (720, 600, 1200)
 GAP = 60
 
 
-def tourney_pages(box: Box, bracket: Bracket) -> list[Page]:
+def tourney_pages(box: Box, bracket: BracketLayout) -> list[Page]:
     next_bout = bracket.next_card.match.number if bracket.next_card else None
     if bracket.draw.finished:
         podium = partial(_with_standings, box, bracket, partial(podium_page, bracket=bracket))
@@ -35,12 +35,12 @@ def tourney_pages(box: Box, bracket: Bracket) -> list[Page]:
     return _with_standings(box, bracket, part)
 
 
-def _rounds(bracket: Bracket, *stages: Stage) -> list[Column]:
+def _rounds(bracket: BracketLayout, *stages: Stage) -> list[RoundColumn]:
     sections = [section for section in bracket.sections if section["stage"] in stages]
     return [column for section in sections for column in section["columns"] if column.bouts]
 
 
-def _with_standings(box: Box, bracket: Bracket, part: Part) -> list[Page]:
+def _with_standings(box: Box, bracket: BracketLayout, part: Part) -> list[Page]:
     """Side by side if one page holds both, and otherwise each on pages of its own."""
 
     def beside(standings_width: int) -> list[Page]:

@@ -8,7 +8,7 @@ from statistics import mean
 from rules.draws import Status
 from tournaments.screens.board.cards import NARROWEST, best_height, draw_card, least_height, round_pages
 from tournaments.screens.board.drawing import GUTTER, HEADING, MOST_COLUMNS, Box, NoRoom, Page, first_that_fits
-from tournaments.tourneys.bracket import Card, Column
+from tournaments.tourneys.bracket import Card, RoundColumn
 
 WIDEST = 1300
 
@@ -20,8 +20,8 @@ Spot = tuple[int, int]
 class Tree:
     """Consecutive rounds, with the row of each bout. A bye takes no row."""
 
-    rounds: list[Column]
-    third: Column | None = None
+    rounds: list[RoundColumn]
+    third: RoundColumn | None = None
     rows: dict[Spot, float] = field(default_factory=dict, init=False)
     height: float = field(default=0, init=False)
 
@@ -80,11 +80,11 @@ class Tree:
 class Branch:
     """One side of a draw: the winners', the losers' or a play-off, without the rounds that hold only byes."""
 
-    rounds: list[Column]
-    third: Column | None = None
+    rounds: list[RoundColumn]
+    third: RoundColumn | None = None
 
     @property
-    def in_play(self) -> list[Column]:
+    def in_play(self) -> list[RoundColumn]:
         """The rounds with a bout that could be ridden now."""
         rounds = [*self.rounds, *filter(None, [self.third])]
         return [round for round in rounds if any(card.match.status == Status.READY for card in round.cards)]

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
 from tournaments.bouts.models import Bout
-from tournaments.bouts.sight import see_both
+from tournaments.bouts.visibility import see_both
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned

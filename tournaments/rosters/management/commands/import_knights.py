@@ -12,7 +12,7 @@ from tournaments.core.names import name_key
 from tournaments.core.refusals import Refused
 from tournaments.rosters.choices import Choices, counts_upward, remembered
 from tournaments.rosters.importing import import_roster
-from tournaments.rosters.layout import Table
+from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.reading import Entry, faults_in, placed, read_entries
 from tournaments.rosters.tables import table_from_file
@@ -66,7 +66,7 @@ class Command(BaseCommand):
         for entry in entries:
             self.stdout.write(json.dumps(entry.knight.sheet.to_data()))
 
-    def _warn(self, table: Table, entries: list[Entry], choices: Choices) -> None:
+    def _warn(self, table: RosterTable, entries: list[Entry], choices: Choices) -> None:
         notes = [f"Ignored {table.column_word}s: {', '.join(table.ignored)}."] if table.ignored else []
         notes += table.remarks
         notes += [placed(table, entry, column, doubt) for entry in entries for column, doubt in entry.doubts.items()]

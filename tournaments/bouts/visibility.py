@@ -54,7 +54,7 @@ def has_secret_boon(bout: Bout) -> bool:
     return any(rider.figures_unaided is not None for rider in bout.sides.values())
 
 
-def shows_sums(bout: Bout, *, for_dm: bool) -> bool:
+def shows_arithmetic(bout: Bout, *, for_dm: bool) -> bool:
     """Every sum mixes both sheets, so one secret withholds them all."""
     return for_dm or not (is_masked(bout) or has_secret_boon(bout))
 
@@ -66,7 +66,7 @@ def unaided_sheet(rider: Rider) -> Sheet:
 def may_have_record(bout: Bout, *, for_dm: bool) -> bool:
     """A record holds both sheets, unless its rules read none."""
     sheets_open = all(seen.open_sheet for seen in see_both(bout, for_dm=for_dm).values())
-    return not bout.ruleset.sheet_fields or (sheets_open and shows_sums(bout, for_dm=for_dm))
+    return not bout.ruleset.sheet_fields or (sheets_open and shows_arithmetic(bout, for_dm=for_dm))
 
 
 def record_of(bout: Bout, *, for_dm: bool) -> dict[str, Any] | None:
@@ -75,7 +75,7 @@ def record_of(bout: Bout, *, for_dm: bool) -> dict[str, Any] | None:
         return None
     knights = {}
     for side, seen in see_both(bout, for_dm=for_dm).items():
-        whole = seen.open_sheet and shows_sums(bout, for_dm=for_dm)
+        whole = seen.open_sheet and shows_arithmetic(bout, for_dm=for_dm)
         knights[side] = (bout.sides[side].sheet.to_data() if whole else {}) | {"name": seen.name}
     rides = [_recorded(bout, ride) for ride in bout.rides.all() if ride.status == Ride.Status.RESOLVED]
     record = {"ruleset": bout.ruleset_key, "options": bout.ruleset.options, "knights": knights, "rides": rides}

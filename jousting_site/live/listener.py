@@ -23,14 +23,14 @@ POLL_SECONDS = 2.0
 GRACE_SECONDS = 0.3
 
 
-class News:
+class ChangeListener:
     def __init__(self, wake: Callable[[Change], None], watched: Collection[int]) -> None:
         self._wake = wake
         self._watched = watched
         self._loop = asyncio.get_running_loop()
         self._sender = secrets.token_hex(8)
         self._heard: set[tuple[int, int]] = set()
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="live-news")
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="live-listener")
 
     @asynccontextmanager
     async def followed(self) -> AsyncIterator[None]:
