@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,8 @@ from tournaments.core.solver import solver_running
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
+# After each of its queries, a tap waits this long for a busy thread to let go of the interpreter. The default is 5 ms.
+SWITCH_SECONDS = 0.0005
 # They only wait for the solver, and a small draft's forecast should not queue behind a large one's.
 SLOW_RENDERS_AT_ONCE = 3
 # A region that every change wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
@@ -65,6 +68,7 @@ class Hub:
         self._end_streams_on(signal.SIGTERM)
         # Django's own objects last for ever, and walking them makes each full collection a pause.
         gc.freeze()
+        sys.setswitchinterval(SWITCH_SECONDS)
         with solver_running(), Worker().started():
             async with ChangeListener(self.wake, self.feeds).followed():
                 await send({"type": "lifespan.startup.complete"})
