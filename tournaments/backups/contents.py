@@ -79,7 +79,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Tournament: Contents(
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
-        optional="stands",
+        optional="stands show",
         by_hand=f"{RULES} pairings play_off",
         checks={"swiss_rounds": values.swiss_rounds},
     ),
@@ -127,6 +127,7 @@ LEFT_OUT = (
     "campaigns.WrongGuess",
     "chronicle.SharedLink",
     "screens.TableReplay",
+    "tourneys.Skip",
     "core.Submission",
     "jobs.Job",
 )

@@ -14,11 +14,11 @@ from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Intervention
 from tournaments.tourneys.progress import TourneyState, seeds_of
+from tournaments.tourneys.show import UPSET_LEVELS
 from tournaments.wagers.purses import purses
 
 HIGHLIGHTS = 5
 # Beating a knight this many levels up is an upset.
-UPSET_LEVELS = 2
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tournaments.campaigns.changes import Action
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, Mending
-from tournaments.tourneys.models import DISQUALIFIED, Entrant, Intervention, Tournament
+from tournaments.tourneys.models import DISQUALIFIED, UNMASKED, Entrant, Intervention, Tournament
 
 Kind = Intervention.Kind
 
@@ -100,7 +100,7 @@ def unmask(tournament: Tournament, entrant_id: int, person: Person) -> None:
         entrant = state.entrant
         if not entrant.alias:
             raise Refused(f"{entrant.name} wears no mask.")
-        log(action, tournament, person, Kind.NOTE, f"is unmasked, having ridden as {entrant.alias}!", entrant=entrant)
+        log(action, tournament, person, Kind.NOTE, f"{UNMASKED}{entrant.alias}!", entrant=entrant)
         riders_of(entrant).update(alias="")
         entrant.alias = ""
         entrant.save()

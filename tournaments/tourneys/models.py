@@ -22,6 +22,7 @@ FORMATS = {
 DISQUALIFIED = "is disqualified: "
 DECLARED, CHANGED = "The DM declared the result", "The DM changed the result"
 TOOK_BACK = "The DM took "
+UNMASKED = "is unmasked, having ridden as "
 
 
 class Tournament(UnderRules):
@@ -36,6 +37,8 @@ class Tournament(UnderRules):
     wounds_carry = models.BooleanField(default=False)
     wagers = models.BooleanField(default=False)
     stands = models.BooleanField(default=False)
+    # Introductions, highlights and great moments on the table screen.
+    show = models.BooleanField(default=False)
     # The Swiss rounds that have been announced, each a list of [a, b, rematch] by seed.
     pairings = models.JSONField(default=list)
     # The seeds that the DM ordered into a play-off.
@@ -119,6 +122,16 @@ class Fixture(models.Model):
         return self.match_key
 
 
+class Skip(models.Model):
+    """The DM cut the table screen's highlights short."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="skips")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Highlights skipped at {self.made_at}"
+
+
 class Intervention(models.Model):
     """Something that a DM did by hand, in a tourney or to a single bout."""
 
@@ -166,6 +179,12 @@ class Intervention(models.Model):
     @property
     def disqualifies(self) -> bool:
         return self.kind == self.Kind.WITHDRAW and self.text.startswith(DISQUALIFIED)
+
+    @property
+    def dropped_alias(self) -> str:
+        """For an unmasking, the name that the knight rode under."""
+        is_unmasking = self.kind == self.Kind.NOTE and self.text.startswith(UNMASKED)
+        return self.text.removeprefix(UNMASKED).removesuffix("!") if is_unmasking else ""
 
     @property
     def rides_again(self) -> bool:
