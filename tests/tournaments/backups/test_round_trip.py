@@ -26,6 +26,8 @@ from tournaments.wagers.purses import purses
 def derived(campaign):
     """What came of the rides, which no page shows in full."""
     rides = Ride.objects.filter(bout__campaign=campaign).exclude(status="voided").order_by("bout", "number")
+    # A restore gives every voided bout an open ride, in case the order that voided it is taken back.
+    rides = rides.exclude(status="picking", bout__status="voided")
     riders = Rider.objects.filter(bout__campaign=campaign).order_by("bout", "side")
     return (
         list(rides.values_list("number", "status", "events", "state_after", "awaited")),
@@ -79,14 +81,15 @@ def test_the_dms_last_order_can_still_be_taken_back(cast):
     with dice(20, 1, 50):
         cast.anna.pick(first, "a")
     herald.beats(2, 3)
-    herald.tend(4, "withdraw")
+    gear = {"lance_bonus": 0, "shield_bonus": 0, "helm": "none"}
+    cast.dm.submit("entrant", herald.pk, herald.entrant(1).pk, mend="", hp=9, **gear)
     cast.anna.pick(herald.call(1, 2), "a")
     assert len(herald.order("undo-ride", first)) == 2
     dm = restored(new_dm("nimue"), cast.dm.get("backup").content)
     for each in (herald, again := herald_of(dm, "Harvest Tourney")):
         each.order("take-back", each.dm.campaign.bouts.first())
     assert list(again.now.riding) == ["main-2-1"]
-    assert again.now.withdrawn == {4}
+    assert again.now.states[1].sheet.hp == 9
     assert derived(dm.campaign) == derived(cast.campaign)
     assert open_ride(dm.campaign.bouts.last()).picks == {}
 
@@ -105,9 +108,17 @@ def _meddle(herald, random):
         dm.attempt("pair-round", herald.pk, len(herald.tournament.pairings) + 1)
         dm.attempt("play-off", herald.pk)
     elif deed == "tend":
-        dm.attempt("tend", herald.pk, entrant.pk, random.choice(["heal", "withdraw", "reinstate", "reinstate"]))
+        dm.attempt(
+            "tend",
+            herald.pk,
+            entrant.pk,
+            random.choice(["heal", "withdraw", "reinstate", "reinstate"]),
+            reason=random.choice(["", "a spike"]),
+        )
     elif bout:
-        route = deed if deed == "take-back" else random.choice(["undo-ride", "reopen", "declare", "declare"])
+        route = (
+            deed if deed == "take-back" else random.choice(["undo-ride", "reopen", "declare", "declare", "put-back"])
+        )
         order = {"moved": bout.moved_tick, "winner": random.choice(["a", "b", "nobody"])}
         if (asked := dm.post(route, bout.pk, **order)).status_code == 200:
             dm.post(route, bout.pk, **order, fallout=asked.context["consequences"].revision)

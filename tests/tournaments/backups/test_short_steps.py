@@ -4,7 +4,9 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
 
 from tests.cast import Actor, new_dm, words
@@ -61,6 +63,14 @@ def test_a_restore_that_is_killed_shows_nothing_and_is_cleared(dm, clock, worker
     assert Campaign.objects.filter(dms=None).count() == 1
     worker.wait(restoring.ABANDONED_AFTER)
     assert row_counts() == before
+
+
+def test_what_an_earlier_release_left_half_restored_is_cleared(transactional_db, worker):
+    old = MigrationExecutor(connection).migrate([("backups", "0001_initial")]).apps
+    old.get_model("backups", "Restoration").objects.create(campaign_id=Campaign.objects.create(name="Half").pk)
+    call_command("migrate", "backups", verbosity=0)
+    worker.run()
+    assert not Campaign.objects.exists()
 
 
 def test_a_restore_that_outlasts_its_time_is_not_handed_over(dm, monkeypatch):
