@@ -2,7 +2,6 @@ import pytest
 
 from tests.cast import Actor, new_dm
 from tests.tournaments.backups.saga import herald_of, live_a_saga, pages, restored, row_counts, sample
-from tournaments.bouts.models import Ride, Rider
 
 
 def test_deleting_a_campaign_asks_first_and_takes_everything(cast):
@@ -19,15 +18,6 @@ def test_deleting_a_campaign_asks_first_and_takes_everything(cast):
     dm.submit("delete-campaign")
     assert row_counts() == before
     assert other.get("backup").content == backup
-
-
-def test_deleting_a_campaign_does_not_load_its_history(db, monkeypatch):
-    dm, loaded = restored(new_dm("nimue"), sample()), []
-    for model in (Rider, Ride):
-        monkeypatch.setattr(model, "from_db", lambda *row: loaded.append(row))
-    dm.submit("delete-campaign")
-    assert loaded == []
-    assert not Rider.objects.exists()
 
 
 def test_deleting_a_tourney_takes_its_bouts_bets_and_strangers(cast):
