@@ -1,7 +1,7 @@
 """Pairs a Swiss round, as the cheapest perfect matching of the knights who are left."""
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Hashable, Mapping, Set
 from hashlib import blake2b
 from itertools import combinations
 
@@ -11,21 +11,27 @@ from rules.draws.ranking import Tally
 from rules.errors import RuleError
 
 # What a pairing costs, worst first. Each outweighs all that a whole round can gather of those below it.
-REMATCH = 1 << 80
+REMATCH = 1 << 96
+OF_ONE_BANNER = 1 << 88
 BYE_A_PLACE_HIGHER = 1 << 72
 GAP_IN_WINS = 1 << 52
 OUT_OF_POSITION = 1 << 30
-CEILING = 1 << 90
+CEILING = 1 << 106
 
 
-def pair_swiss_round(draw: Draw, withdrawn: Set[int]) -> tuple[Pairing, ...]:
-    """The next round, with the leaders first and any bye last."""
+def pair_swiss_round(
+    draw: Draw, withdrawn: Set[int], banners: Mapping[int, Hashable] | None = None
+) -> tuple[Pairing, ...]:
+    """The next round, with the leaders first and any bye last. `banners` holds the seeds that have one."""
     order = [standing.seed for standing in draw.standings if standing.seed not in withdrawn]
     if not draw.needs_pairing or len(order) < 2:
         raise RuleError(f"No round can be paired: {_why_not(draw)}.")
     tally = Tally.of(draw.plan.seeds, draw.matches.values(), byes_win=True)
     paired_before = {seed for match in draw.matches.values() for seed in (match.a, match.b)}
     costs = _costs(order, tally, newcomers=set(order) - paired_before if paired_before else set())
+    for (high, a), (low, b) in combinations(enumerate(order), 2):
+        if banners and a in banners and banners[a] == banners.get(b):
+            costs[high, low] += OF_ONE_BANNER
     pairings = []
     for high, low in sorted(_cheapest_matching(costs), key=lambda pair: (pair[1] == len(order), pair)):
         a, b = order[high], order[low] if low < len(order) else None

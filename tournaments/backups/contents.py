@@ -14,7 +14,7 @@ from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.chronicle.models import SheetChange
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.stands.models import Call, Scheme
-from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
+from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
 from tournaments.wagers.models import Bet, Price
 
 
@@ -79,13 +79,14 @@ CONTENTS: dict[type[Model], Contents] = {
     Tournament: Contents(
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
-        optional="stands show",
+        optional="deal stands show",
         by_hand=f"{RULES} pairings play_off",
         checks={"swiss_rounds": values.swiss_rounds},
     ),
     Entrant: Contents(
         "tournament__campaign",
         copied="knight alias entered_sheet",
+        optional="banner kept_out",
         by_hand="tournament seed",
         checks={"entered_sheet": values.sheet},
         order="tournament_id seed",
@@ -93,8 +94,15 @@ CONTENTS: dict[type[Model], Contents] = {
     Fixture: Contents(
         "tournament__campaign",
         copied="match_key a b bout walkover_winner voided",
+        optional="banner_a banner_b",
         by_hand="tournament",
         order="tournament_id pk",
+    ),
+    Banner: Contents(
+        "tournament__campaign",
+        section="banners",
+        copied="tournament name arms guest handed_back",
+        checks={"arms": values.arms},
     ),
     Bet: Contents(
         "tournament__campaign",

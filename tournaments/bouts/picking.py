@@ -90,6 +90,9 @@ def past_picks(foe: Rider) -> dict[str, Any]:
     rides = Ride.objects.filter(bout__in=sides, status=Ride.Status.RESOLVED, told_at__lte=timezone.now())
     entries = (both.get(Side(sides[bout])) for bout, both in rides.values_list("bout", "picks"))
     picks = [entry.pick for entry in entries if entry and entry.pick]
+    if foe.knight_id and foe.is_private:
+        # A guest's picks for a dealt knight, and those made in that guest's absence, are not the knight's own.
+        picks = [pick for pick in picks if not (pick.get("stand_in") or pick["by"].startswith("guest:"))]
     aims, positions = Counter(pick.aim for pick in picks), Counter(pick.position for pick in picks)
     return {
         "rides": len(picks),

@@ -24,8 +24,8 @@ def site_picks(ruleset: Ruleset, state: BoutState, riders: list[Rider]) -> dict[
 
 
 def _mix_of(ruleset: Ruleset, state: BoutState, rider: Rider) -> dict[Pick, float]:
-    # An absent player's knight gets the site's best play.
-    if rider.temper == Temper.CHAMPION or not rider.is_private:
+    # An absent player's knight gets the site's best play. So does a dealt one, whose habit is not to be learned.
+    if rider.temper == Temper.CHAMPION or not rider.is_private or rider.is_dealt:
         return _best_mix(ruleset, state, Side(rider.side))
     return mix(ruleset, state, Side(rider.side), Temper(rider.temper), rider.habit)
 

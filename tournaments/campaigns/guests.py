@@ -1,5 +1,6 @@
 """Actions on a campaign's door: joining, coming back on another device, and being shown out."""
 
+from django.dispatch import Signal
 from django.utils import timezone
 
 from tournaments.campaigns import topics
@@ -10,6 +11,9 @@ from tournaments.campaigns.models import Campaign, Claim, Guest, new_join_code, 
 from tournaments.core import limits
 from tournaments.core.names import is_taken, name_key
 from tournaments.core.refusals import Refused, get_or_not_found
+
+# Each is sent with `guest`, inside the transaction.
+guest_joined, guest_removed = Signal(), Signal()
 
 
 def join(campaign_id: int, name: str, credential: str) -> Guest:
@@ -27,7 +31,9 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
         if len(names) >= limits.GUESTS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
         action.topics.add(topics.GUESTS)
-        return campaign.guests.create(name=name, credential=credential)
+        guest = campaign.guests.create(name=name, credential=credential)
+        guest_joined.send(Guest, guest=guest)
+        return guest
 
 
 def rename_guest(campaign_id: int, guest_id: int, name: str) -> None:
@@ -83,6 +89,7 @@ def remove_guest(campaign_id: int, guest_id: int) -> None:
         guest.claims.all().delete()
         guest.credential, guest.removed = "", True
         guest.save()
+        guest_removed.send(Guest, guest=guest)
 
 
 def change_join_code(campaign_id: int) -> None:

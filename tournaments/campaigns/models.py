@@ -164,7 +164,12 @@ class Jouster(models.Model):
 
     @property
     def is_site(self) -> bool:
-        return self.played_by == PlayedBy.SITE
+        return self.played_by == PlayedBy.SITE and not self.guest_id
+
+    @property
+    def is_dealt(self) -> bool:
+        """One of the site's knights, whom a guest rides in this bout."""
+        return self.played_by == PlayedBy.SITE and bool(self.guest_id)
 
 
 class KnightQuerySet(models.QuerySet["Knight"]):

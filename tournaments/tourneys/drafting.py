@@ -1,6 +1,7 @@
 """Actions on a draft: its field and its seeds, up to the opening."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db import models
 from django.utils import timezone
 
 from rules.draws import Format, check_field, default_swiss_rounds, keep_apart
+from rules.draws.banners import seed_apart
 from rules.draws.plan import FIELDS
 from tournaments.bouts.calling import remember_rules
 from tournaments.campaigns.changes import Action, changing
@@ -19,6 +21,7 @@ from tournaments.core.chance import chance
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.aliases import check_alias, check_names
+from tournaments.tourneys.banners.dealing import deal_draft, deal_the_rest
 from tournaments.tourneys.changes import STALE, changing_tourney, state_of
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -40,6 +43,15 @@ class Fill:
     highest: int = 9
 
 
+@contextmanager
+def changing_draft(tournament: Tournament) -> Iterator[TourneyState]:
+    """As `changing_tourney`, and the deal follows whatever was changed."""
+    with changing_tourney(tournament, draft=True) as (_, tourney):
+        yield tourney
+        tourney.tournament.refresh_from_db()
+        deal_draft(tourney.tournament)
+
+
 def draft(tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Seeding, *, apart: bool) -> Tournament:
     with changing(tournament.campaign_id) as action:
         if action.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
@@ -49,11 +61,12 @@ def draft(tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Se
         remember_rules(action, tournament.ruleset, tournament.table_dice)
         field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(action, fill)]]
         Entrant.objects.bulk_create(_numbered(_seeded(tournament, field, seeding, apart=apart)))
+        deal_draft(tournament)
         return tournament
 
 
 def amend(tournament: Tournament, **terms: Any) -> None:
-    with changing_tourney(tournament, draft=True) as (_, tourney):
+    with changing_draft(tournament) as tourney:
         check_field(Format(terms["format"]), len(tourney.entrants), terms["swiss_rounds"])
         Tournament.objects.filter(pk=tournament.pk).update(**terms)
 
@@ -72,16 +85,22 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
             sheet = knight.sheet.to_data() if tournament.opened_at else None
             entrant = tournament.entrants.create(knight=knight, seed=seed, entered_sheet=sheet, alias=alias)
             check_names(entrant, tourney.entrants.values())
+        if not tournament.opened_at:
+            deal_draft(tournament)
+        elif tournament.deal:
+            field = list(tournament.entrants.select_related("knight", "banner"))
+            deal_the_rest(tournament, field, field[size:])
 
 
 def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
-    with changing_tourney(tournament, draft=True) as (_, tourney):
-        _store_seeds(_seeded(tourney.tournament, list(tourney.entrants.values()), seeding, apart=apart))
+    with changing_draft(tournament) as tourney:
+        field = _seeded(tourney.tournament, list(tourney.entrants.values()), seeding, apart=apart)
+        seed_banners_apart(tourney.tournament, field)
 
 
 def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
     """Give an entrant another seed, or with None, scratch them."""
-    with changing_tourney(tournament, draft=True) as (_, tourney):
+    with changing_draft(tournament) as tourney:
         field = list(tourney.entrants.values())
         entrant = next((each for each in field if each.pk == entrant_id), None)
         if not entrant:
@@ -102,7 +121,7 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
 
 def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
     """Only in a draft: once it opens, everyone has seen the field."""
-    with changing_tourney(tournament, draft=True) as (_, tourney):
+    with changing_draft(tournament) as tourney:
         entrant = state_of(tourney, entrant_id).entrant
         entrant.alias = alias
         if alias:
@@ -133,6 +152,14 @@ def open_tourney(tournament: Tournament, seen_revision: str) -> None:
             tournament.swiss_rounds = tournament.swiss_rounds or default_swiss_rounds(len(field))
             announce_pairings(tourney)
         tournament.save()
+
+
+def seed_banners_apart(tournament: Tournament, field: list[Entrant]) -> None:
+    """Store these seeds, with the DM's own banners kept apart. A deal moves no seed: it is fitted to the draw."""
+    banners = [entrant.banner_id if entrant.banner and not entrant.banner.guest_id else None for entrant in field]
+    if any(banners):
+        field = [field[seed - 1] for seed in seed_apart(Format(tournament.format), banners)]
+    _store_seeds(field)
 
 
 def forget_strangers(knight_ids: Iterable[int]) -> None:

@@ -44,6 +44,11 @@ class TermsForm(RulesForm):
     stands = forms.BooleanField(
         label="The stands", required=False, help_text="Whoever is not riding calls each ride, and can scheme."
     )
+    deal = forms.BooleanField(
+        label="Deal the site's knights to the guests",
+        required=False,
+        help_text="Everyone rides for a banner of several knights, so nobody is out after one bout.",
+    )
 
     def unused_fields(self) -> list[str]:
         return super().unused_fields() + ["swiss_rounds"] * (self["format"].data != Format.SWISS)
@@ -55,6 +60,7 @@ class TermsForm(RulesForm):
         return {name: data[name] for name in as_given} | {
             "third_place": data["third_place"] and data["format"] == Format.SINGLE,
             "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
+            "deal": data["deal"],
             "ruleset_key": self.rules.key,
             "options": self.rules.options,
         }

@@ -7,7 +7,7 @@ from django.utils import timezone
 from rules.draws import Format, Pairing, Plan
 from rules.sheet import Sheet
 from tournaments.bouts.models import Bout, UnderRules
-from tournaments.campaigns.models import Campaign, Knight, User
+from tournaments.campaigns.models import Campaign, Guest, Knight, User
 from tournaments.core import limits
 from tournaments.tourneys.details import BeforeOrder, Boon, Mending
 
@@ -39,6 +39,8 @@ class Tournament(UnderRules):
     stands = models.BooleanField(default=False)
     # Introductions, highlights and great moments on the table screen.
     show = models.BooleanField(default=False)
+    # The site's knights are dealt among the guests.
+    deal = models.BooleanField(default=False)
     # The Swiss rounds that have been announced, each a list of [a, b, rematch] by seed.
     pairings = models.JSONField(default=list)
     # The seeds that the DM ordered into a play-off.
@@ -68,6 +70,25 @@ class Tournament(UnderRules):
         return Plan(Format(self.format), size, self.third_place, self.swiss_rounds, pairings, tuple(self.play_off))
 
 
+class Banner(models.Model):
+    """A team of entrants. A guest's banner was dealt to them, and they ride the site's knights in it."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="banners")
+    # A guest's banner needs none: it goes by their name.
+    name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    arms = models.CharField(max_length=64)
+    guest = models.ForeignKey(Guest, models.CASCADE, null=True, related_name="banners")
+    # The guest rides none of the site's knights. Those already dealt keep the banner, and the site rides them.
+    handed_back = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "guest"], name="one_banner_a_guest")]
+
+    def __str__(self) -> str:
+        return self.name or f"{self.guest}'s banner"
+
+
 class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
     knight = models.ForeignKey(Knight, models.RESTRICT, related_name="entries")
@@ -75,6 +96,9 @@ class Entrant(models.Model):
     # The sheet as it stood when the tourney opened. Until then, the roster's own is read.
     entered_sheet = models.JSONField(null=True)
     alias = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    banner = models.ForeignKey(Banner, models.SET_NULL, null=True, related_name="entrants")
+    # The DM keeps this knight out of the deal.
+    kept_out = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["seed"]
@@ -94,6 +118,20 @@ class Entrant(models.Model):
     def max_hp(self) -> int:
         return int((self.entered_sheet or self.knight.figures)["max_hp"])
 
+    @property
+    def can_be_dealt(self) -> bool:
+        return self.knight.is_site and not (self.alias or self.kept_out)
+
+    @property
+    def dealt_to(self) -> int | None:
+        """The id of the guest who rides this knight in the site's place."""
+        return self.banner.guest_id if self.banner and self.can_be_dealt and not self.banner.handed_back else None
+
+    @property
+    def guest_id(self) -> int | None:
+        """The guest who picks for this knight, as their own or as dealt."""
+        return self.knight.guest_id or self.dealt_to
+
     @cached_property
     def sheet(self) -> Sheet:
         return Sheet.from_data(self.entered_sheet) if self.entered_sheet else self.knight.sheet
@@ -108,6 +146,9 @@ class Fixture(models.Model):
     b = models.PositiveSmallIntegerField()
     bout = models.OneToOneField(Bout, models.CASCADE, null=True, related_name="fixture")
     walkover_winner = models.PositiveSmallIntegerField(null=True)
+    # The banners that the knights rode under, which keep the point if a knight is later dealt to another.
+    banner_a = models.ForeignKey(Banner, models.SET_NULL, null=True, related_name="+")
+    banner_b = models.ForeignKey(Banner, models.SET_NULL, null=True, related_name="+")
     voided = models.BooleanField(default=False)
 
     class Meta:

@@ -141,7 +141,7 @@ class TourneyState:
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:
         """Four queries, however many tourneys and knights there are."""
         found = {tournament.pk: cls(tournament, moment) for tournament in tournaments}
-        for entrant in Entrant.objects.filter(tournament__in=found).select_related("knight"):
+        for entrant in Entrant.objects.filter(tournament__in=found).select_related("knight", "banner"):
             found[entrant.tournament_id].entrants[entrant.seed] = entrant
         for tournament_id, *columns in Fixture.objects.filter(tournament__in=found, voided=False).values_list(
             *("tournament", "pk", "match_key", "a", "b", "walkover_winner"),
@@ -258,8 +258,17 @@ class TourneyState:
                 engaged |= set(seeds_of(match))
         return matches
 
+    def guests_riding(self, a: int, b: int) -> dict[int, int | None]:
+        """By seed, the id of the guest who picks when these two meet.
+
+        A guest who has both rides their own knight, or else the better seed, and the site rides the dealt one.
+        """
+        guests = {seed: self.entrants[seed].guest_id for seed in (a, b)}
+        dealt = [seed for seed in (a, b) if self.entrants[seed].dealt_to]
+        return guests | {max(dealt): None} if dealt and guests[a] == guests[b] else guests
+
     def is_the_sites(self, match: Match) -> bool:
-        return all(self.entrants[seed].knight.is_site for seed in seeds_of(match))
+        return all(self.entrants[seed].knight.is_site and not self.entrants[seed].dealt_to for seed in seeds_of(match))
 
     def seen(self, *, for_dm: bool) -> dict[int, Seen]:
         return {

@@ -71,6 +71,10 @@ def outlooks(tourney: TourneyState, guest_id: int) -> list[dict[str, Any]]:
 class Draft(TourneyRegion):
     slot = "draft"
 
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.RESULTS, topics.GUESTS)
+
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
         if tourney.tournament.opened_at:

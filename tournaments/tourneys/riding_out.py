@@ -63,7 +63,9 @@ def ride_out(job: Job) -> None:
         # Deriving a large draw is most of the time under the lock, so it is repeated only after another action.
         if action.tick != tourney.tournament.campaign.tick + 1:
             tourney = _read(int(job.key))
-        if tourney.draw.needs_pairing and all(each.knight.is_site for each in tourney.entrants.values()):
+        if tourney.draw.needs_pairing and all(
+            each.knight.is_site and not each.dealt_to for each in tourney.entrants.values()
+        ):
             running.announce_pairings(tourney)
         elif matches := the_sites_next(tourney):
             _store(action, tourney, matches, played)

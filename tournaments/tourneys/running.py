@@ -63,7 +63,8 @@ def pair_round(tournament: Tournament, number: int, person: Person) -> None:
 
 
 def announce_pairings(tourney: TourneyState) -> None:
-    pairings = solved(pair_swiss_round, tourney.draw, tourney.withdrawn)
+    banners = {seed: entrant.banner_id for seed, entrant in tourney.entrants.items() if entrant.banner_id}
+    pairings = solved(pair_swiss_round, tourney.draw, tourney.withdrawn, banners)
     _fix_walkovers(tourney, set(tourney.draw.matches))
     tourney.tournament.pairings.append([[pairing.a, pairing.b, pairing.rematch] for pairing in pairings])
     tourney.tournament.save(update_fields=["pairings"])
@@ -94,9 +95,9 @@ def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
 def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
     if tourney.withdrawn:
         _fix_walkovers(tourney, tourney.draw.sources(match.key))
-    bout, (a, b) = bout_for(tourney, match, with_boons=with_boons), seeds_of(match)
+    bout = bout_for(tourney, match, with_boons=with_boons)
     course = open_bout(action, bout, *bout.sides.values())
-    tourney.tournament.fixtures.create(match_key=match.key, a=a, b=b, bout=bout)
+    tourney.tournament.fixtures.create(match_key=match.key, bout=bout, **_pair(tourney, match))
     return course
 
 
@@ -105,9 +106,10 @@ def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) ->
     tournament = tourney.tournament
     bout = under(tournament.ruleset, tournament.table_dice)
     bout.kind, bout.title, bout.sides = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}", {}
+    guests = tourney.guests_riding(*seeds_of(match))
     for side, seed in zip(Side, seeds_of(match), strict=True):
         rider = bout.sides[side] = _rider(tourney.states[seed], with_boon=with_boons)
-        rider.bout, rider.side = bout, side
+        rider.bout, rider.side, rider.guest_id = bout, side, guests[seed]
     return bout
 
 
@@ -134,11 +136,16 @@ def _labels(boons: list[Boon]) -> str:
     return Truncator(", ".join(dict.fromkeys(boon.label for boon in boons))).chars(limits.NAME_LENGTH)
 
 
+def _pair(tourney: TourneyState, match: Match) -> dict[str, int | None]:
+    """What a fixture records of a match's two knights."""
+    a, b = (tourney.entrants[seed] for seed in seeds_of(match))
+    return {"a": a.seed, "b": b.seed, "banner_a_id": a.banner_id, "banner_b_id": b.banner_id}
+
+
 def _fix_walkovers(tourney: TourneyState, keys: set[str]) -> None:
     """Store the walkovers that play is about to build on, so that no later withdrawal or return can unmake them."""
     for key, match in tourney.draw.matches.items():
         if key in keys and match.status == Status.WALKOVER and key not in tourney.meetings:
-            a, b = seeds_of(match)
             # Two matches that are called together can rest on one walkover.
-            walkover = {"a": a, "b": b, "walkover_winner": match.winner}
+            walkover = _pair(tourney, match) | {"walkover_winner": match.winner}
             tourney.tournament.fixtures.get_or_create(match_key=key, voided=False, defaults=walkover)

@@ -1,0 +1,83 @@
+from collections import Counter
+
+from tests.cast import LOSING, WINNING, open_ride
+
+
+def held(herald):
+    """Each guest's seeds."""
+    found = {}
+    for seed, entrant in herald.now.entrants.items():
+        if entrant.banner:
+            found.setdefault(entrant.banner.guest.name, []).append(seed)
+    return found
+
+
+def riders(bout):
+    return [rider.guest and rider.guest.name for rider in bout.riders.all()]
+
+
+def a_bout_of(cast, herald, actor):
+    """Call a bout of this guest's against another's. Returns it, the guest's side, the other side and its rider."""
+    guests = {each.guest.pk: each for each in (cast.anna, cast.bram, cast.watcher)}
+    for match in herald.now.uncalled:
+        a, b = (guests[herald.entrant(seed).guest_id] for seed in (match.a, match.b))
+        if actor in (a, b):
+            return herald.call(match.a, match.b), *(("a", "b", b) if actor is a else ("b", "a", a))
+    raise AssertionError("The guest has no bout.")
+
+
+def test_a_form_without_the_field_deals_nothing(cast):
+    herald = cast.tourney([cast.aldric], more=3)
+    assert not herald.tournament.banners.exists()
+    for actor, route in [(cast.watcher, "tourney"), (cast.dm, "console"), (cast.watcher, "chronicle")]:
+        assert "banner" not in actor.reads(route, herald.pk).lower()
+
+
+def test_the_deal_follows_the_guests_who_come_and_go_before_the_opening(cast):
+    herald = cast.draft([cast.aldric, cast.brenna], more=10, deal=True)
+    assert Counter(map(len, held(herald).values())) == {4: 3}
+    assert 1 in held(herald)["Anna"]
+    cast.join("Tam")
+    assert Counter(map(len, held(herald).values())) == {3: 4}
+    cast.dm.tap("remove-guest", cast.watcher.guest.pk)
+    shown = held(herald)
+    assert list(map(len, shown.values())) == [4, 4, 4]
+    assert held(herald.open()) == shown
+
+
+def test_a_masked_knight_is_under_no_guests_banner(cast):
+    herald = cast.draft([cast.aldric], more=5, deal=True)
+    for seed, alias in [(1, "The Red Knight"), (2, "The Black Knight")]:
+        cast.dm.submit("mask", herald.pk, herald.entrant(seed).pk, alias=alias)
+    assert sorted(seed for seeds in held(herald).values() for seed in seeds) == [3, 4, 5, 6]
+
+
+def test_a_guest_with_no_knight_is_called_and_picks_as_an_owner_does(cast):
+    herald = cast.tourney(more=8, deal=True)
+    bout, side, other, foe = a_bout_of(cast, herald, cast.watcher)
+    assert bout.get_absolute_url() in cast.watcher.html("roster")
+    assert cast.watcher.attempt("pick", open_ride(bout).pk, side=other, **LOSING).status_code == 404
+    cast.watcher.pick(bout, side, WINNING)
+    foe.pick(bout, other, LOSING)
+    bout.refresh_from_db()
+    assert bout.winner == side
+
+
+def test_of_two_of_her_own_a_guest_rides_her_knight_or_the_better_seed(cast):
+    for guest in (cast.bram, cast.watcher):
+        cast.dm.tap("remove-guest", guest.guest.pk)
+    herald = cast.draft([cast.aldric], more=3, deal=True)
+    cast.dm.tap("move-entrant", herald.pk, herald.entrant(1).pk, seed=4)
+    herald.open()
+    assert riders(herald.call(1, 4)) == [None, "Anna"]
+    assert riders(herald.call(2, 3)) == ["Anna", None]
+
+
+def test_the_site_takes_over_from_a_guest_who_is_removed_in_mid_bout(cast, worker):
+    herald = cast.tourney(more=8, deal=True)
+    bout, side, other, foe = a_bout_of(cast, herald, cast.watcher)
+    foe.pick(bout, other)
+    cast.dm.tap("remove-guest", cast.watcher.guest.pk)
+    worker.run()
+    assert bout.rides.get(number=1, status="resolved").picks[side]["by"] == "site"
+    assert "Wilma" not in riders(bout)

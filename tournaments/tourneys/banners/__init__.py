@@ -1,0 +1,1 @@
+"""Banners: teams of entrants, made by hand or dealt among the guests."""
