@@ -16,6 +16,7 @@ from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import visibility
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.pick_entries import PickEntry
 
 BOUTS_STUDIED = 30
 # A position is open to an aim that unhorses at least this often.
@@ -89,16 +90,18 @@ def past_picks(foe: Rider) -> dict[str, Any]:
     sides = dict(same.order_by("-bout").values_list("bout", "side")[:BOUTS_STUDIED])
     rides = Ride.objects.filter(bout__in=sides, status=Ride.Status.RESOLVED, told_at__lte=timezone.now())
     entries = (both.get(Side(sides[bout])) for bout, both in rides.values_list("bout", "picks"))
-    picks = [entry.pick for entry in entries if entry and entry.pick]
-    if foe.knight_id and foe.is_private:
-        # A guest's picks for a dealt knight, and those made in that guest's absence, are not the knight's own.
-        picks = [pick for pick in picks if not (pick.get("stand_in") or pick["by"].startswith("guest:"))]
+    picks = [entry.pick for entry in entries if entry and entry.pick and _is_their_own(foe, entry)]
     aims, positions = Counter(pick.aim for pick in picks), Counter(pick.position for pick in picks)
     return {
         "rides": len(picks),
         "aims": [(aim, aims[aim], _heat(aims[aim], aims)) for aim in Aim],
         "positions": [(position, positions[position], _heat(positions[position], positions)) for position in Position],
     }
+
+
+def _is_their_own(knight: Rider, entry: PickEntry) -> bool:
+    """A dealt knight's picks are a guest's, or are made in that guest's absence, and tell nothing of the knight."""
+    return not (knight.knight_id and knight.is_private and (entry.stand_in or entry.by.startswith("guest:")))
 
 
 def _heat(count: int, among: Counter[Any]) -> int:

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from tests.cast import LOSING, WINNING, open_ride
+from tests.cast import LOSING, SAFE, WINNING, open_ride
 
 
 def held(herald):
@@ -79,5 +79,13 @@ def test_the_site_takes_over_from_a_guest_who_is_removed_in_mid_bout(cast, worke
     foe.pick(bout, other)
     cast.dm.tap("remove-guest", cast.watcher.guest.pk)
     worker.run()
-    assert bout.rides.get(number=1, status="resolved").picks[side]["by"] == "site"
+    assert bout.rides.get(number=1, status="resolved").picks[side].by == "site"
     assert "Wilma" not in riders(bout)
+
+
+def test_a_guests_picks_are_no_part_of_a_dealt_knights_study(cast):
+    herald = cast.tourney(more=8, deal=True)
+    bout, side, other, foe = a_bout_of(cast, herald, cast.watcher)
+    cast.watcher.pick(bout, side, SAFE)
+    foe.pick(bout, other, SAFE)
+    assert "Where they have aimed" not in foe.reads("study", bout.pk, side=other)

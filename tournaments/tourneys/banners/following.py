@@ -1,5 +1,6 @@
 """Keeps a deal true as guests come and go and seats move. Callers hold the campaign's lock."""
 
+from rules.state import Side
 from tournaments.bouts.course import Course, advance
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.campaigns.changes import changing
@@ -43,7 +44,7 @@ def seat_riders(tournament: Tournament) -> None:
     riders = Rider.objects.filter(bout__fixture__tournament=tournament, played_by=PlayedBy.SITE)
     for rider in riders.select_related("bout__fixture"):
         fixture = rider.bout.fixture
-        guest_id = tourney.guests_riding(fixture.a, fixture.b)[fixture.a if rider.side == "a" else fixture.b]
+        guest_id = tourney.guests_riding(fixture.a, fixture.b)[fixture.a if rider.side == Side.A else fixture.b]
         if guest_id != rider.guest_id:
             rider.guest_id = guest_id
             rider.save(update_fields=["guest"])
@@ -53,7 +54,7 @@ def seat_riders(tournament: Tournament) -> None:
 
 def _change_hands(rider: Rider) -> None:
     for ride in rider.bout.rides.filter(status=Ride.Status.PICKING):
-        ride.picks.pop(rider.side, None)
+        ride.picks.pop(Side(rider.side), None)
         ride.save(update_fields=["picks"])
     if rider.is_site:
         site_takes_over.schedule(rider.bout.campaign_id, rider.bout_id)
