@@ -5,7 +5,13 @@ const { body } = document;
 const tray = document.getElementById("call-tray");
 const bar = tray.querySelector(".call-bar");
 const plainTitle = document.title;
-let lastTurn, readingSince, afterReading, wakeLock, hasTyped = false;
+let lastTurn, readingSince, afterReading, afterTyping, wakeLock;
+
+const isHere = (call) => call.pathname === location.pathname;
+const keyOf = (call) => call.pathname + (call.dataset.once ? `#${call.dataset.once}` : "");
+const followedCalls = () => JSON.parse(sessionStorage.followed ?? "[]");
+// Whoever has a bout of their own to ride is not called to watch one.
+const isOutranked = (call) => call.dataset.go === "unless-riding" && Boolean(tray.querySelector("[data-own-bout]"));
 
 function announceTurn() {
   const turn = isPlaying() ? null : document.querySelector("#reins [data-title]") ?? document.querySelector("[data-title]");
@@ -21,7 +27,8 @@ function announceTurn() {
 // On a bout's page the calls fold into a bar in the banner, where they neither cover nor move the pick.
 function showCalls() {
   for (const link of tray.querySelectorAll("[data-go]")) {
-    link.closest(".call").hidden = link.pathname === location.pathname;
+    const isSpent = "thenHidden" in link.dataset && followedCalls().includes(keyOf(link));
+    link.closest(".call").hidden = isHere(link) || isOutranked(link) || isSpent;
   }
   if (!bar) return;
   const calls = tray.querySelectorAll(".call:not([hidden])");
@@ -53,22 +60,29 @@ function isBeingRead() {
   return left > 0;
 }
 
-document.addEventListener("input", ({ target }) => { hasTyped ||= target.matches("main > form input[type=text]"); });
+// What has been typed holds the phone until it is sent or wiped.
+function isBeingTypedIn() {
+  const boxes = [...document.querySelectorAll("form :is(input[type=text], input[type=number], input[type=password], textarea)")];
+  const isUnsent = (box) => box.offsetParent && box.value !== box.defaultValue;
+  return boxes.some(isUnsent) || Boolean(document.querySelector("dialog[open] [data-stay], #confirm[open]"));
+}
 
 // Each call moves the phone once, so that a player can still wander off to look at something.
 function followCalls() {
-  const calls = [...document.querySelectorAll("[data-go]")];
-  const followed = JSON.parse(sessionStorage.followed ?? "[]");
-  const isHere = (call) => call.pathname === location.pathname;
+  clearTimeout(afterTyping);
+  const calls = [...document.querySelectorAll("[data-go]")].filter((call) => call.dataset.go !== "never" && !isOutranked(call));
+  const followed = followedCalls();
   const isRiding = "realBout" in body.dataset && (calls.some(isHere) || document.querySelector("#reins > *"));
-  const mustWait = isBeingRead() || isRiding || hasTyped || document.querySelector("dialog[open] [data-stay]");
+  const isTyping = isBeingTypedIn();
+  const mustWait = isBeingRead() || isRiding || isTyping;
   const isSkipped = (call) => isHere(call) || (call.dataset.go === "unless-busy" && document.querySelector("[data-stage]"));
-  const fresh = calls.filter((call) => !followed.includes(call.pathname) && !isSkipped(call));
-  const heeded = calls.filter((call) => !(mustWait && fresh.includes(call))).map((call) => call.pathname);
-  // A bout that is reopened calls again. A tourney calls once.
-  const tourneys = [...followed, location.pathname].filter((path) => path.includes("/tourneys/"));
-  sessionStorage.followed = JSON.stringify([...new Set([...heeded, ...tourneys])]);
+  const fresh = calls.filter((call) => !followed.includes(keyOf(call)) && !isSkipped(call));
+  const heeded = calls.filter((call) => !(mustWait && fresh.includes(call))).map(keyOf);
+  // A rider's bout that is reopened calls again. A tourney calls once, and so does a call that says so.
+  const spent = [...followed, location.pathname].filter((key) => key.includes("/tourneys/") || key.includes("#"));
+  sessionStorage.followed = JSON.stringify([...new Set([...spent, ...heeded])]);
   if (fresh.length && !mustWait) location.assign(fresh[0].pathname);
+  else if (fresh.length && isTyping) afterTyping = setTimeout(followCalls, 1000);
 }
 
 // Wake Lock exists only over HTTPS, and a browser takes it back whenever the page is hidden.
@@ -96,6 +110,5 @@ function react() {
 addEventListener("DOMContentLoaded", () => {
   whenPageChanges(react);
   new MutationObserver(react).observe(body, { attributeFilter: ["class"] });
-  document.addEventListener("close", followCalls, { capture: true });
   tray.addEventListener("click", () => setTimeout(showCalls));
 });

@@ -79,9 +79,9 @@ CONTENTS: dict[type[Model], Contents] = {
     Tournament: Contents(
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
-        optional="deal stands show",
+        optional="semi_final_falls final_falls pace paused deaths_seen deal stands show",
         by_hand=f"{RULES} pairings play_off",
-        checks={"swiss_rounds": values.swiss_rounds},
+        checks={"swiss_rounds": values.swiss_rounds, "semi_final_falls": values.falls, "final_falls": values.falls},
     ),
     Entrant: Contents(
         "tournament__campaign",

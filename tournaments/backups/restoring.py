@@ -21,6 +21,7 @@ from tournaments.campaigns.founding import campaign_names, found_campaign
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core.names import free_name
 from tournaments.core.refusals import Malformed
+from tournaments.tourneys import pacing
 
 ABANDONED_AFTER = timedelta(days=1)
 
@@ -36,6 +37,7 @@ def restore(dm: User, content: bytes) -> Campaign:
             read.name = free_name(read.name, campaign_names(dm), "restored")
             hidden.hand_over(campaign.pk, dm)
             read.save(update_fields=["last_rules", "tick", *(field.name for field in copied_fields(Campaign))])
+            pacing.wake(campaign.pk)
     except Exception:
         hidden.clear(campaign.pk)
         raise

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import Signal
 
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.topics import EVERYTHING
@@ -14,6 +15,8 @@ from tournaments.core.live import Change, Topic, changed
 from tournaments.core.refusals import Refused
 
 holds_lock = ContextVar("holds_lock", default=False)
+# Sent with `change` as an action ends, while it still holds the lock, so that a job can be scheduled with it.
+committing = Signal()
 
 
 @dataclass
@@ -50,4 +53,6 @@ def changing(campaign_id: int) -> Iterator[Action]:
         yield action
         # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.
         topics = () if EVERYTHING in action.topics or len(action.topics) > 100 else tuple(action.topics)
-        transaction.on_commit(lambda: changed.send(Campaign, change=Change(campaign_id, action.tick, topics)))
+        change = Change(campaign_id, action.tick, topics)
+        committing.send(Campaign, change=change)
+        transaction.on_commit(lambda: changed.send(Campaign, change=change))

@@ -15,12 +15,13 @@ from tournaments.core.live import Region
 from tournaments.core.responses import done
 from tournaments.screens.address import address_choice
 from tournaments.screens.controlling import start_replay
+from tournaments.screens.following import HaltAtTable
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.stands.regions import Calls, Schemes
-from tournaments.tourneys.console import Console, DmControls, Field
+from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
 from tournaments.tourneys.forms import SeedingForm
-from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.models import Tournament, TourneyPace
 from tournaments.tourneys.regions import Draft, DrawSoFar, Outlook, TitleChances
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Book, Purses
@@ -50,6 +51,8 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     elif viewer.guest:
         regions.append(RiderControls(bout.pk, person) if rides else NoRiderControls(bout.pk, viewer.guest.pk))
     tournament = Tournament.objects.filter(fixtures__bout=bout).first() if bout.kind == Bout.Kind.TOURNEY else None
+    if tournament and tournament.pace != TourneyPace.HAND and viewer.is_dm:
+        regions.append(PaceControls(tournament.pk))
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person, calls_pay=tournament.stands))
     if tournament and tournament.stands and viewer.guest:
@@ -82,12 +85,19 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         regions = [Draft(tournament.pk), TitleChances(tournament.pk)]
         return page(request, viewer, "tourneys/draft.html", context | {"seeding": SeedingForm()}, regions)
     panels = [Console(tournament.pk), Field(tournament.pk), Purses(tournament.pk, for_dm=True)]
+    if tournament.pace != TourneyPace.HAND:
+        panels.append(PaceControls(tournament.pk))
     return page(request, viewer, "tourneys/console.html", context, panels)
 
 
 def table(request: HttpRequest, key: str) -> HttpResponse:
     campaign = get_object_or_404(Campaign, table_key=key)
-    regions = [TableScreen(key, site_address(request)), Crowd(campaign.pk), Sideshow(campaign.pk)]
+    regions = [
+        TableScreen(key, site_address(request)),
+        Crowd(campaign.pk),
+        Sideshow(campaign.pk),
+        HaltAtTable(campaign.pk),
+    ]
     return page(request, Viewer(campaign), "screens/table.html", regions=regions)
 
 

@@ -5,11 +5,14 @@ class TourneysConfig(AppConfig):
     name = "tournaments.tourneys"
 
     def ready(self) -> None:
+        from tournaments.campaigns.changes import committing
         from tournaments.campaigns.guests import guest_joined, guest_removed
         from tournaments.campaigns.knights import seat_moved
         from tournaments.tourneys.banners import following
+        from tournaments.tourneys.pacing import wake_after
 
         guest_joined.connect(following.follow_arrival)
         guest_removed.connect(following.follow_removal)
         # After the receiver in bouts, which gives every rider of the knight to whoever holds the seat.
         seat_moved.connect(following.follow_seat)
+        committing.connect(wake_after)

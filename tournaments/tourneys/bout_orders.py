@@ -86,7 +86,7 @@ def resume_forfeited(action: Action, bout: Bout, person: Person) -> None:
 
 def declare(order: Order, outcome: Outcome, why: str = "") -> None:
     """The new result replaces any old one whole. The rides, and their wounds, stand."""
-    with _ordered(order) as (action, course):
+    with _ordered(order, undoes=False) as (action, course):
         give_result(action, course, order, outcome, why)
 
 
@@ -102,7 +102,7 @@ def give_result(action: Action, course: Course, order: Order, outcome: Outcome, 
 
 def correct_dice(order: Order, typed: dict[str, int]) -> None:
     """The ride is resolved again from the top, with the same picks and its other dice. `typed` goes by die's name."""
-    with _ordered(order) as (action, course):
+    with _ordered(order, undoes=False) as (action, course):
         ride, dice = correctable_dice(course)
         if not ride or not typed.keys() <= {die.name for die in dice}:
             raise Refused("That die was not rolled in the latest ride.")
@@ -144,11 +144,14 @@ def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
 
 
 @contextmanager
-def _ordered(order: Order) -> Iterator[tuple[Action, Course]]:
+def _ordered(order: Order, *, undoes: bool = True) -> Iterator[tuple[Action, Course]]:
+    """An order that `undoes` play, or touches a result, pauses a tourney that runs itself."""
     with changing(order.campaign_id) as action:
         bout = get_or_not_found(action.campaign.bouts, pk=order.bout_id)
         if bout.moved_tick != order.moved_tick or bout.status not in (Bout.Status.RIDING, Bout.Status.FINISHED):
             raise Refused(STALE)
+        if undoes or bout.outcome:
+            Tournament.objects.self_running().filter(fixtures__bout=bout).update(paused=True)
         yield action, Course.of(bout)
         # Other bouts may have been voided or restored.
         action.topics.add(topics.EVERYTHING)

@@ -14,8 +14,9 @@ from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
 from tournaments.tourneys import bout_orders, putting_back, riding_out, running
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.models import Entrant, Intervention
-from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of, still_to_ride
+from tournaments.tourneys.models import Entrant, Intervention, TourneyPace
+from tournaments.tourneys.pacing import halt_of
+from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
 from tournaments.tourneys.regions import TourneyRegion
 
 RECENT_BOUTS = 4
@@ -47,7 +48,6 @@ class Console(TourneyRegion):
             }
 
         ready = tourney.callable_now(busy)
-        to_ride = tourney.entrants.keys() if draw.needs_pairing else still_to_ride(draw) - tourney.riding_seeds
         told = [each for key, each in tourney.meetings.items() if each.bout_id and key not in tourney.riding]
         sites_next = riding_out.the_sites_next(tourney)
         context = {
@@ -57,6 +57,7 @@ class Console(TourneyRegion):
             "others": [listed(match) for match in tourney.free_to_ride(busy) if match not in ready],
             "slain": _slain(tourney),
             "progress": riding_out.progress_of(tourney),
+            "runs_itself": tournament.pace != TourneyPace.HAND and not tourney.is_over and not halt_of(tourney),
             "held_up": bool(tourney.uncalled),
             "sites_next": sites_next and running.ticket(sites_next[0]),
             "riding": _riding(tourney, bracket),
@@ -64,12 +65,24 @@ class Console(TourneyRegion):
                 listed(draw.matches[each.match_key]) | _ending(tourney, bracket, each)
                 for each in sorted(told, key=lambda each: (each.over_at, each.pk), reverse=True)[:RECENT_BOUTS]
             ],
-            "down": [state for seed, state in tourney.states.items() if seed in to_ride and state.is_down],
+            "down": tourney.down,
             "next_round": len(tournament.pairings) + 1,
             "takes_late_entrants": tourney.has_rounds_to_pair,
             "take_back": _take_back(tourney),
         }
         return render_to_string("tourneys/console.html#console", context)
+
+
+@dataclass(frozen=True)
+class PaceControls(TourneyRegion):
+    """Pause, or why the tourney has stopped and the way on."""
+
+    slot = "pace"
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        context = {"tourney": tourney, "tournament": tourney.tournament, "halt": halt_of(tourney)}
+        return "" if tourney.is_over else render_to_string("tourneys/pace.html", context)
 
 
 @dataclass(frozen=True)
@@ -91,9 +104,8 @@ def _ending(tourney: TourneyState, bracket: BracketLayout, meeting: Meeting) -> 
 
 def _slain(tourney: TourneyState) -> list[tuple[Entrant, str]]:
     """Each dead knight with the round that killed them, the latest first."""
-    deaths = [(state.entrant, state.slain_in) for state in tourney.states.values() if state.slain_in]
-    deaths.sort(key=lambda death: (death[1].over_at, death[1].pk), reverse=True)
-    return [(entrant, tourney.draw.matches[meeting.match_key].title) for entrant, meeting in deaths]
+    matches = tourney.draw.matches
+    return [(each.entrant, matches[each.slain_in.match_key].title) for each in tourney.slain if each.slain_in]
 
 
 def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any]]:

@@ -52,13 +52,16 @@ def changing_draft(tournament: Tournament) -> Iterator[TourneyState]:
         deal_draft(tourney.tournament)
 
 
-def draft(tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Seeding, *, apart: bool) -> Tournament:
+def draft(
+    tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Seeding, *, apart: bool, remember: bool = True
+) -> Tournament:
     with changing(tournament.campaign_id) as action:
         if action.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.TOURNEYS_PER_CAMPAIGN:,} tourneys.")
         check_field(Format(tournament.format), len(knights) + fill.count, tournament.swiss_rounds)
         tournament.save()
-        remember_rules(action, tournament.ruleset, tournament.table_dice)
+        if remember:
+            remember_rules(action, tournament.ruleset, tournament.table_dice)
         field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(action, fill)]]
         Entrant.objects.bulk_create(_numbered(_seeded(tournament, field, seeding, apart=apart)))
         deal_draft(tournament)
@@ -132,7 +135,8 @@ def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
 def draft_revision(tourney: TourneyState) -> str:
     """Names the draft that the DM is looking at, so that they never open another."""
     field = [(entrant.pk, entrant.alias) for entrant in tourney.entrants.values()]
-    return revision(f"{tourney.tournament.format} {tourney.tournament.ruleset} {field}")
+    terms = tourney.tournament
+    return revision(f"{terms.format} {terms.ruleset} {terms.longer_rules} {terms.pace} {field}")
 
 
 @solves_first

@@ -5,71 +5,17 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from rules.draws import Format
-from rules.draws.plan import MOST_SWISS_ROUNDS
 from rules.sheet import BOON_FIELDS, LARGEST_BOON, RANGES, SHEET_FIELDS
 from rules.sheet_field import SheetField
 from rules.state import Outcome, Reason, Side
 from tournaments.bouts.forms import DieForm, KnightField, LevelField
-from tournaments.bouts.rules_form import RulesForm
 from tournaments.bouts.visibility import Seen
-from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.fields import LineField, NameField
 from tournaments.core.refusals import cleaned
 from tournaments.core.stale_forms import SHOWN, EditForm
 from tournaments.tourneys.drafting import Fill, Seeding
-from tournaments.tourneys.models import FORMATS, Intervention, Tournament
+from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState
-from tournaments.tourneys.slain import slain_knights
-
-
-class TermsForm(RulesForm):
-    name = NameField()
-    format = forms.ChoiceField(choices=FORMATS)
-    third_place = forms.BooleanField(label="A bout for third place", required=False)
-    swiss_rounds = forms.IntegerField(
-        label="Rounds",
-        min_value=1,
-        max_value=MOST_SWISS_ROUNDS,
-        required=False,
-        help_text="Blank for just enough.",
-        # A browser would not send the form while a hidden number box held a bad value.
-        widget=forms.TextInput({"inputmode": "numeric"}),
-    )
-    prize = LineField(required=False)
-    wounds_carry = forms.BooleanField(
-        label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
-    )
-    wagers = forms.BooleanField(label="Wagers", required=False, help_text="Everyone gets a purse of play gold.")
-    stands = forms.BooleanField(
-        label="The stands", required=False, help_text="Whoever is not riding calls each ride, and can scheme."
-    )
-    deal = forms.BooleanField(
-        label="Deal the site's knights to the guests",
-        required=False,
-        help_text="Everyone rides for a banner of several knights, so nobody is out after one bout.",
-    )
-
-    def unused_fields(self) -> list[str]:
-        return super().unused_fields() + ["swiss_rounds"] * (self["format"].data != Format.SWISS)
-
-    @property
-    def terms(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        as_given = ("name", "format", "prize", "wounds_carry", "wagers", "stands", "table_dice")
-        return {name: data[name] for name in as_given} | {
-            "third_place": data["third_place"] and data["format"] == Format.SINGLE,
-            "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
-            "deal": data["deal"],
-            "ruleset_key": self.rules.key,
-            "options": self.rules.options,
-        }
-
-
-class AmendForm(EditForm, TermsForm):
-    def __init__(self, data: Any, tournament: Tournament) -> None:
-        rules = {"ruleset": tournament.ruleset_key, "options": tournament.options, "table_dice": tournament.table_dice}
-        super().__init__(data, tournament.campaign, rules, initial=dict(vars(tournament)))
 
 
 class FillForm(forms.Form):
@@ -87,30 +33,6 @@ class FillForm(forms.Form):
 class SeedingForm(forms.Form):
     seeding = forms.TypedChoiceField(label="Seeds", choices=Seeding, coerce=Seeding)
     apart = forms.BooleanField(label="Keep the players' knights apart", required=False, initial=True)
-
-
-class NewTourneyForm(TermsForm, FillForm, SeedingForm):
-    # Plain choices, because a model's field would ask the database about an id too large for it.
-    knights = forms.MultipleChoiceField(
-        required=False, error_messages={"invalid_choice": "One of those knights is not on the roster. Look again."}
-    )
-
-    def __init__(self, data: Any, campaign: Campaign) -> None:
-        super().__init__(data, campaign)
-        self.roster = list(campaign.knights.on_roster().select_related("guest"))
-        self.fields["knights"].choices = [(each.pk, each.name) for each in self.roster]  # type: ignore[attr-defined]
-        self.unfit = {knight.pk: "At 0 hit points" for knight in self.roster if knight.figures.get("hp") == 0}
-        self.unfit |= {pk: f"Slain in {title}" for pk, title in slain_knights(campaign).items()}
-        self.initial["knights"] = [each.pk for each in self.roster if each.guest_id and each.pk not in self.unfit]
-
-    def clean_knights(self) -> list[Knight]:
-        return [knight for knight in self.roster if str(knight.pk) in self.cleaned_data["knights"]]
-
-    @property
-    def entrants(self) -> list[tuple[Knight, bool, str]]:
-        """Each knight of the roster, whether they are ticked, and any reason not to enter them."""
-        ticked = {str(pk) for pk in self["knights"].value() or []}
-        return [(knight, str(knight.pk) in ticked, self.unfit.get(knight.pk, "")) for knight in self.roster]
 
 
 class EnterForm(FillForm):
@@ -213,6 +135,12 @@ class WithdrawForm(forms.Form):
     def clean(self) -> None:
         if self.cleaned_data.get("disqualify") and self.cleaned_data.get("reason") == "":
             self.add_error("reason", "Say what they are disqualified for.")
+
+
+class CarryOnForm(forms.Form):
+    """How many knights the DM's page showed as slain."""
+
+    deaths = forms.IntegerField(required=False, min_value=0)
 
 
 class TendForm(forms.Form):

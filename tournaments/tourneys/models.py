@@ -4,7 +4,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.draws import Format, Pairing, Plan
+from rules.draws import Format, Match, Pairing, Plan
+from rules.draws.last_rounds import LastRound, last_round
+from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 from tournaments.bouts.models import Bout, UnderRules
 from tournaments.campaigns.models import Campaign, Guest, Knight, User
@@ -17,12 +19,25 @@ FORMATS = {
     Format.ROUND_ROBIN.value: "Round robin",
     Format.SWISS.value: "Swiss",
 }
+# The option of a ruleset that the last rounds can raise.
+FALLS, MOST_FALLS = "falls_to_lose", 9
 
 # How the text of an intervention begins. It is all that tells these apart in a stored campaign, so none may change.
 DISQUALIFIED = "is disqualified: "
 DECLARED, CHANGED = "The DM declared the result", "The DM changed the result"
 TOOK_BACK = "The DM took "
 UNMASKED = "is unmasked, having ridden as "
+
+
+class TourneyPace(models.TextChoices):
+    HAND = "hand", "By hand: you call each bout"
+    ONE = "one", "One bout at a time, by itself"
+    ALL = "all", "All at once, by itself"
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def self_running(self) -> "TournamentQuerySet":
+        return self.exclude(opened_at=None).exclude(pace=TourneyPace.HAND)
 
 
 class Tournament(UnderRules):
@@ -41,12 +56,21 @@ class Tournament(UnderRules):
     show = models.BooleanField(default=False)
     # The site's knights are dealt among the guests.
     deal = models.BooleanField(default=False)
+    # The falls that lose an elimination's last rounds. None for as many as in the round before.
+    semi_final_falls = models.PositiveSmallIntegerField(null=True)
+    final_falls = models.PositiveSmallIntegerField(null=True)
+    pace = models.CharField(max_length=4, choices=TourneyPace, default=TourneyPace.HAND)
+    paused = models.BooleanField(default=False)
+    # How many knights lay dead when the DM last had it carry on. One more stops it.
+    deaths_seen = models.PositiveSmallIntegerField(default=0)
     # The Swiss rounds that have been announced, each a list of [a, b, rematch] by seed.
     pairings = models.JSONField(default=list)
     # The seeds that the DM ordered into a play-off.
     play_off = models.JSONField(default=list)
     # None while the draw is a draft, which only the DM sees.
     opened_at = models.DateTimeField(null=True)
+
+    objects = TournamentQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]
@@ -64,6 +88,20 @@ class Tournament(UnderRules):
     @property
     def has_purses(self) -> bool:
         return self.wagers or self.stands
+
+    @cached_property
+    def longer_rules(self) -> dict[LastRound, Ruleset]:
+        """The rules of those last rounds that take more falls."""
+        falls = {
+            LastRound.SEMI_FINAL: self.semi_final_falls,
+            LastRound.FINAL: self.final_falls or self.semi_final_falls,
+        }
+        rules = self.ruleset
+        return {last: rules.with_options(rules.options | {FALLS: count}) for last, count in falls.items() if count}
+
+    def rules_for(self, plan: Plan, match: Match) -> Ruleset:
+        last = last_round(plan, match.stage, match.round)
+        return self.longer_rules.get(last, self.ruleset) if last else self.ruleset
 
     def plan(self, size: int) -> Plan:
         pairings = tuple(tuple(Pairing(*pairing) for pairing in announced) for announced in self.pairings)

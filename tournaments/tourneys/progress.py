@@ -226,6 +226,25 @@ class TourneyState:
         tournament = self.tournament
         return tournament.format == Format.SWISS and len(tournament.pairings) < (tournament.swiss_rounds or 0)
 
+    @property
+    def is_over(self) -> bool:
+        """Finished, with no play-off that could still be ordered."""
+        return self.draw.finished and not self.draw.play_off_offer
+
+    @cached_property
+    def slain(self) -> list[EntrantState]:
+        """The latest first."""
+        deaths = [
+            (each.slain_in.over_at, each.slain_in.pk, seed) for seed, each in self.states.items() if each.slain_in
+        ]
+        return [self.states[seed] for *_, seed in sorted(deaths, reverse=True)]
+
+    @cached_property
+    def down(self) -> list[EntrantState]:
+        """The knights at 0 hit points who have a bout to come."""
+        to_ride = self.entrants.keys() if self.draw.needs_pairing else still_to_ride(self.draw) - self.riding_seeds
+        return [state for seed, state in self.states.items() if seed in to_ride and state.is_down]
+
     def is_badly_hurt(self, seed: int) -> bool:
         """At half their hit points or fewer, under rules in which that matters."""
         state = self.states[seed]

@@ -37,10 +37,10 @@ class Progress(NamedTuple):
 
 def ride_matches(tournament: Tournament, tickets: list[str]) -> None:
     """Ride all of these bouts, or none."""
-    tourney = _read(tournament.pk)
+    tourney = read(tournament.pk)
     played = [_play(tourney, match) for match in _checked(tourney, tickets)]
     with changing_tourney(tournament) as (action, tourney):
-        if _store(action, tourney, _checked(tourney, tickets), played) < len(played):
+        if store(action, tourney, _checked(tourney, tickets), played) < len(played):
             raise Refused(STALE)
 
 
@@ -57,18 +57,18 @@ def ride_until_a_player(tournament: Tournament, first_ticket: str, *, wait: bool
 @job_kind("ride-out")
 def ride_out(job: Job) -> None:
     """One step: a few bouts, or the pairing of a Swiss round in which no person rides."""
-    tourney = _read(int(job.key))
-    played = list(_play_a_step(tourney))
+    tourney = read(int(job.key))
+    played = list(play_a_step(tourney, the_sites_next(tourney)))
     with completing(job), changing(job.campaign_id) as action:
         # Deriving a large draw is most of the time under the lock, so it is repeated only after another action.
         if action.tick != tourney.tournament.campaign.tick + 1:
-            tourney = _read(int(job.key))
+            tourney = read(int(job.key))
         if tourney.draw.needs_pairing and all(
             each.knight.is_site and not each.dealt_to for each in tourney.entrants.values()
         ):
             running.announce_pairings(tourney)
         elif matches := the_sites_next(tourney):
-            _store(action, tourney, matches, played)
+            store(action, tourney, matches, played)
         else:
             return
         ride_out.schedule(job.campaign_id, job.key)
@@ -96,7 +96,7 @@ def the_sites_next(tourney: TourneyState) -> list[Match]:
     ]
 
 
-def _read(tournament_id: int) -> TourneyState:
+def read(tournament_id: int) -> TourneyState:
     tournament = Tournament.objects.filter(pk=tournament_id).select_related("campaign").first()
     if not tournament:
         raise Refused("This tourney has been deleted.")
@@ -111,9 +111,9 @@ def _checked(tourney: TourneyState, tickets: list[str]) -> list[Match]:
     return matches
 
 
-def _play_a_step(tourney: TourneyState) -> Iterator[Played]:
+def play_a_step(tourney: TourneyState, matches: list[Match]) -> Iterator[Played]:
     rides = 0
-    for match in the_sites_next(tourney)[:BOUTS_A_STEP]:
+    for match in matches[:BOUTS_A_STEP]:
         yield (played := _play(tourney, match))
         rides += len(played.rides)
         if rides >= RIDES_A_STEP:
@@ -126,7 +126,7 @@ def _play(tourney: TourneyState, match: Match) -> Played:
     return Played(running.ticket(match), course.state, play_on(course, to_a_fall=False))
 
 
-def _store(action: Action, tourney: TourneyState, matches: list[Match], played: list[Played]) -> int:
+def store(action: Action, tourney: TourneyState, matches: list[Match], played: list[Played]) -> int:
     """Store those that are among these matches and still begin as they did. Returns how many."""
     by_ticket, stored = {running.ticket(match): match for match in matches}, 0
     for each in played:

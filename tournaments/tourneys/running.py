@@ -77,7 +77,8 @@ def order_play_off(tournament: Tournament, person: Person) -> None:
         _fix_walkovers(tourney, set(tourney.draw.matches))
         tourney.tournament.play_off = list(tourney.draw.play_off_offer)
         tourney.tournament.save(update_fields=["play_off"])
-        log(action, tournament, person, Intervention.Kind.NOTE, "The DM orders a play-off for first place.")
+        who = "The DM orders" if person.is_dm else "The heralds order"
+        log(action, tournament, person, Intervention.Kind.NOTE, f"{who} a play-off for first place.")
 
 
 def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
@@ -104,7 +105,7 @@ def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boon
 def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Bout:
     """The match's bout and its riders as they would ride in now. Nothing is saved."""
     tournament = tourney.tournament
-    bout = under(tournament.ruleset, tournament.table_dice)
+    bout = under(tournament.rules_for(tourney.draw.plan, match), tournament.table_dice)
     bout.kind, bout.title, bout.sides = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}", {}
     guests = tourney.guests_riding(*seeds_of(match))
     for side, seed in zip(Side, seeds_of(match), strict=True):

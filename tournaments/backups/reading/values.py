@@ -16,6 +16,7 @@ from tournaments.backups.reading.nodes import Node
 from tournaments.bouts.models import TableDice
 from tournaments.core import limits
 from tournaments.heraldry.arms import Arms
+from tournaments.tourneys.models import MOST_FALLS
 from tournaments.wagers.book import LARGEST_STAKE, LONGEST, SHORTEST
 
 ARMS_LENGTH = 64
@@ -89,6 +90,10 @@ def rules(node: Node) -> dict[str, Any]:
 
 def swiss_rounds(node: Node) -> int:
     return node.number(1, MOST_SWISS_ROUNDS)
+
+
+def falls(node: Node) -> int:
+    return node.number(1, MOST_FALLS)
 
 
 def stake(node: Node) -> int:

@@ -10,8 +10,9 @@ from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.tourneys import drafting
 from tournaments.tourneys.aliases import free_alias
-from tournaments.tourneys.forms import AmendForm, EnterForm, MaskForm, NewTourneyForm, SeedForm, SeedingForm
+from tournaments.tourneys.forms import EnterForm, MaskForm, SeedForm, SeedingForm
 from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.terms_forms import AmendForm, NewTourneyForm
 from tournaments.tourneys.views import tournament_of
 
 
@@ -21,7 +22,14 @@ def new_tourney(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         data, tournament = form.cleaned_data, Tournament(campaign=viewer.campaign, **form.terms)
         with shown_on(form):
-            drafting.draft(tournament, data["knights"], form.fill, data["seeding"], apart=data["apart"])
+            drafting.draft(
+                tournament,
+                data["knights"],
+                form.fill,
+                data["seeding"],
+                apart=data["apart"],
+                remember=form.sets_the_rules,
+            )
             return redirect(tournament.console_url)
     return page(request, viewer, "tourneys/terms.html", {"form": form})
 

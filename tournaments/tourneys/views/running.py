@@ -12,10 +12,10 @@ from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_und
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done, download_json
-from tournaments.tourneys import entrant_orders, reinstating, riding_out, running
+from tournaments.tourneys import entrant_orders, pacing, reinstating, riding_out, running
 from tournaments.tourneys.changes import state_of
 from tournaments.tourneys.export import export
-from tournaments.tourneys.forms import BoonForm, MendForm, ResultForm, TendForm, WithdrawForm
+from tournaments.tourneys.forms import BoonForm, CarryOnForm, MendForm, ResultForm, TendForm, WithdrawForm
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.views import tournament_of
 
@@ -83,6 +83,20 @@ def pair_round(request: HttpRequest, viewer: Viewer, tournament_id: int, number:
 @require_POST
 def play_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     running.order_play_off(tournament_of(viewer, tournament_id), viewer.person)
+    return done(request)
+
+
+@for_dms
+@require_POST
+def pause(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    pacing.pause(tournament_of(viewer, tournament_id))
+    return done(request)
+
+
+@for_dms
+@require_POST
+def carry_on(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    pacing.carry_on(tournament_of(viewer, tournament_id), cleaned(CarryOnForm(request.POST))["deaths"] or 0)
     return done(request)
 
 

@@ -1,0 +1,33 @@
+// A new tourney's preset fills in the folded terms, and keeps the field full as knights are ticked.
+
+const terms = document.getElementById("terms");
+const { elements } = terms.closest("form");
+const chosen = () => document.querySelector("[name=preset]:checked")?.dataset;
+const ticked = () => terms.querySelectorAll("[name=knights]:checked").length;
+let hasTypedMore = false;
+
+function fillTheField() {
+  const size = Number(chosen()?.fieldSize);
+  elements.more.value = size ? Math.max(size, 2 ** Math.ceil(Math.log2(ticked()))) - ticked() : "";
+}
+
+function showTheField() {
+  const count = ticked() + (Number(elements.more.value) || 0);
+  document.getElementById("field-size").textContent = `${count} knight${count === 1 ? "" : "s"}`;
+}
+
+document.addEventListener("input", ({ target }) => {
+  hasTypedMore ||= target.name === "more";
+  if (target.name === "preset") {
+    for (const [name, value] of Object.entries(JSON.parse(chosen().terms))) {
+      if (elements[name].type === "checkbox") elements[name].checked = Boolean(value);
+      else elements[name].value = value ?? "";
+    }
+  }
+  if (["preset", "knights"].includes(target.name) && !hasTypedMore) fillTheField();
+  showTheField();
+  if (target.name === "preset" && ticked() + Number(elements.more.value) < 2) terms.open = true;
+});
+// A browser cannot point at a fault that is folded away.
+terms.addEventListener("invalid", () => { terms.open = true; }, { capture: true });
+showTheField();

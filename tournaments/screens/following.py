@@ -1,0 +1,69 @@
+"""Leads every phone, and the DM's screen, through a tourney that runs itself. calls.js decides when each may move."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+
+from tournaments.campaigns import topics
+from tournaments.campaigns.access import Viewer
+from tournaments.core.live import Moment, Pace, Region
+from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.pacing import READING, halt_of
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.show import scaled
+
+RESULT_LEADS_FOR = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class OnStage(Region):
+    """Why the tourney has stopped, the bout that was called first, or the result."""
+
+    slot, pace = "onstage", Pace.LATER
+    watches = (topics.RESULTS,)
+    campaign_id: int
+    for_dm: bool
+
+    def render(self, moment: Moment) -> str:
+        tourney = _self_running(self.campaign_id, moment)
+        if not tourney:
+            return ""
+        context = {
+            "tourney": tourney,
+            "tournament": tourney.tournament,
+            "for_dm": self.for_dm,
+            "halt": halt_of(tourney),
+        }
+        if meeting := min(tourney.riding.values(), key=lambda each: each.pk, default=None):
+            knights = tourney.seen(for_dm=False)
+            context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}
+        elif tourney.is_over:
+            ended = max((each.over_at for each in tourney.meetings.values() if each.over_at), default=None)
+            if ended and moment.is_past(ended + scaled(READING)) and not moment.is_past(ended + RESULT_LEADS_FOR):
+                context |= {"ended": ended}
+        return render_to_string("screens/on_stage.html", context)
+
+
+@dataclass(frozen=True)
+class HaltAtTable(Region):
+    slot = "halt"
+    watches = (topics.RESULTS,)
+    campaign_id: int
+
+    def render(self, moment: Moment) -> str:
+        tourney = _self_running(self.campaign_id, moment)
+        halt = halt_of(tourney) if tourney else None
+        return format_html('<p class="screen-halt" role="status">{}</p>', halt.words) if halt else ""
+
+
+def _self_running(campaign_id: int, moment: Moment) -> TourneyState | None:
+    """The tourney that opened last, if it runs itself."""
+    opened = Tournament.objects.filter(campaign=campaign_id).exclude(opened_at=None)
+    latest = opened.order_by("opened_at", "pk").last()
+    return TourneyState.of(latest, moment) if latest and latest.pace != TourneyPace.HAND else None
+
+
+def on_stage_for(viewer: Viewer) -> OnStage | None:
+    return OnStage(viewer.campaign.pk, viewer.is_dm) if viewer.guest or viewer.dm else None

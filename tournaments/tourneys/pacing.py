@@ -1,0 +1,198 @@
+"""A tourney that runs itself. One job takes its next step, and is scheduled again by whatever may allow another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+
+from django.db.models import F, Max
+
+from rules.draws import Match
+from tournaments.bouts.course import Course, riding_knights_at
+from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.riding import have_the_site_pick
+from tournaments.campaigns import topics
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import changing
+from tournaments.core import limits
+from tournaments.core.live import Change
+from tournaments.core.refusals import Refused
+from tournaments.jobs.kinds import completing, job_kind
+from tournaments.jobs.models import Job
+from tournaments.tourneys import riding_out, running
+from tournaments.tourneys.changes import changing_tourney
+from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.show import is_always_staged, scaled, stage_free_at
+
+Step = Callable[[], object]
+# What can end a bout, free a knight, hand a seat to the site, or clear the table screen.
+WATCHES = frozenset({topics.RESULTS, topics.KNIGHTS, topics.TABLE})
+# A verdict, or a new draw, is left to be read for this long.
+READING = timedelta(seconds=7)
+# When the site rides for both knights, the stands have this long to read one ride and call the next.
+CALLING = timedelta(seconds=10)
+
+
+@dataclass(frozen=True)
+class Halt:
+    """Why a tourney is not running itself, in words for every screen."""
+
+    label: str
+    words: str
+    # Otherwise it goes on by itself once the DM has tended the knight.
+    needs_carrying_on: bool = True
+
+
+def halt_of(tourney: TourneyState) -> Halt | None:
+    tournament = tourney.tournament
+    if tournament.pace == TourneyPace.HAND or not tournament.opened_at or tourney.is_over:
+        return None
+    if len(tourney.slain) > tournament.deaths_seen:
+        return Halt("A death", f"{tourney.slain[0].entrant} is slain. The tourney waits for the DM.")
+    if tournament.paused:
+        return Halt("Paused", "The tourney is paused until the DM carries on.")
+    if tourney.down:
+        words = f"{tourney.down[0].entrant} cannot ride until healed. The tourney waits for the DM."
+        return Halt("A knight is down", words, needs_carrying_on=False)
+    return None
+
+
+def pause(tournament: Tournament) -> None:
+    with changing_tourney(tournament) as (_, tourney):
+        _check_runs_itself(tourney)
+        Tournament.objects.filter(pk=tournament.pk).update(paused=True)
+
+
+def carry_on(tournament: Tournament, deaths_seen: int) -> None:
+    """A death that the DM's page did not show yet still stops the tourney."""
+    with changing_tourney(tournament) as (_, tourney):
+        _check_runs_itself(tourney)
+        deaths_seen = min(max(deaths_seen, tourney.tournament.deaths_seen), len(tourney.slain))
+        Tournament.objects.filter(pk=tournament.pk).update(paused=False, deaths_seen=deaths_seen)
+
+
+def _check_runs_itself(tourney: TourneyState) -> None:
+    if tourney.tournament.pace == TourneyPace.HAND:
+        raise Refused("This tourney is run by hand, so it waits for you already.")
+    if tourney.is_over:
+        raise Refused("The tourney is over, so nothing was changed.")
+
+
+def wake(campaign_id: int) -> None:
+    """Have each of a campaign's running tourneys look for its next step. The caller holds a transaction."""
+    for pk in Tournament.objects.filter(campaign=campaign_id, paused=False).self_running().values_list("pk", flat=True):
+        keep_pace.schedule(campaign_id, pk)
+
+
+def wake_after(change: Change, **signal: object) -> None:
+    if change.touches(WATCHES):
+        wake(change.campaign_id)
+
+
+@job_kind("keep-pace", countdown=True)
+def keep_pace(job: Job) -> None:
+    """It decides with no lock held. An action that could change the decision replaces the job, which refuses it."""
+    tourney = riding_out.read(int(job.key))
+    step = None if tourney.tournament.paused else _next_step(tourney)
+    with completing(job):
+        if step:
+            step()
+            keep_pace.schedule(job.campaign_id, job.key)
+        elif at := tourney.moment.next_change:
+            keep_pace.schedule(job.campaign_id, job.key, at=at)
+
+
+def _next_step(tourney: TourneyState) -> Step | None:
+    tournament = tourney.tournament
+    if tourney.is_over:
+        # So that it costs later actions nothing, and waits for the DM if they reopen it.
+        return partial(_store, tournament, paused=True)
+    if len(tourney.slain) < tournament.deaths_seen:
+        return partial(_store, tournament, deaths_seen=len(tourney.slain))
+    if step := _ride_for_the_site(tourney):
+        return step
+    if halt_of(tourney):
+        return None
+    if tourney.draw.needs_pairing:
+        return partial(running.pair_round, tournament, len(tournament.pairings) + 1, Person())
+    if tourney.draw.play_off_offer:
+        return partial(running.order_play_off, tournament, Person())
+    matches = tourney.callable_now(riding_knights_at(tournament.campaign_id, tourney.moment))
+    if not matches:
+        return None
+    return _open_all(tourney, matches) if tournament.pace == TourneyPace.ALL else _open_one(tourney, matches)
+
+
+def _store(tournament: Tournament, **fields: object) -> None:
+    with changing(tournament.campaign_id):
+        Tournament.objects.filter(pk=tournament.pk).update(**fields)
+
+
+def _ride_for_the_site(tourney: TourneyState) -> Step | None:
+    """The next ride of a staged bout that waits for no person, once the stands have had time to call it."""
+    riding = [meeting.bout_id for meeting in tourney.riding.values()]
+    for bout in Bout.objects.filter(pk__in=riding, status=Bout.Status.RIDING).prefetch_related("riders"):
+        course = Course.of(bout)
+        ride = course.open
+        if not ride or ride.status != Ride.Status.PICKING or course.waits:
+            continue
+        if tourney.moment.is_past(ride.opened_at + scaled(CALLING)) and _is_stage_free(tourney):
+            return partial(have_the_site_pick, bout.campaign_id, ride.pk, None)
+    return None
+
+
+def _open_all(tourney: TourneyState, matches: list[Match]) -> Step | None:
+    tournament = tourney.tournament
+    unfinished = Bout.objects.filter(campaign=tournament.campaign_id, kind=Bout.Kind.TOURNEY, over_at=None)
+    matches = matches[: max(0, limits.OPEN_BOUTS_PER_CAMPAIGN - unfinished.count())]
+    if staged := [match for match in matches if is_staged(tourney, match)]:
+        return partial(running.call, tournament, list(map(running.ticket, staged)))
+    return _settle(tourney, matches) if matches else None
+
+
+def _open_one(tourney: TourneyState, matches: list[Match]) -> Step | None:
+    """A round's bouts off stage go first, and together."""
+    if tourney.riding:
+        return None
+    in_round = [match for match in matches if (match.stage, match.round) == (matches[0].stage, matches[0].round)]
+    off_stage = [match for match in in_round if not is_staged(tourney, match)]
+    if not (off_stage and _is_settling(tourney, off_stage[0])) and not (
+        _has_been_read(tourney) and _is_stage_free(tourney)
+    ):
+        return None
+    if off_stage:
+        return _settle(tourney, off_stage)
+    return partial(running.call, tourney.tournament, [running.ticket(matches[0])])
+
+
+def is_staged(tourney: TourneyState, match: Match) -> bool:
+    return not tourney.is_the_sites(match) or is_always_staged(tourney, match)
+
+
+def _has_been_read(tourney: TourneyState) -> bool:
+    watched = Bout.objects.filter(fixture__tournament=tourney.tournament, moved_tick__gt=F("called_tick"))
+    latest = watched.aggregate(at=Max("over_at"))["at"] or tourney.tournament.opened_at
+    return latest is None or tourney.moment.is_past(latest + scaled(READING))
+
+
+def _is_stage_free(tourney: TourneyState) -> bool:
+    return tourney.moment.is_past(stage_free_at(tourney.tournament, tourney.moment))
+
+
+def _is_settling(tourney: TourneyState, match: Match) -> bool:
+    """Whether the latest bout was settled off stage, in this match's round."""
+    if not tourney.meetings:
+        return False
+    latest = tourney.draw.matches[max(tourney.meetings.values(), key=lambda each: each.called_tick).match_key]
+    return (latest.stage, latest.round) == (match.stage, match.round) and not is_staged(tourney, latest)
+
+
+def _settle(tourney: TourneyState, matches: list[Match]) -> Step:
+    played = list(riding_out.play_a_step(tourney, matches))
+
+    def store() -> None:
+        with changing_tourney(tourney.tournament) as (action, fresh):
+            riding_out.store(action, fresh, fresh.callable_now(set()), played)
+
+    return store

@@ -1,0 +1,52 @@
+"""The choices that a new tourney starts from. Each is a bundle of values for the form's own fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tournaments.tourneys.models import TourneyPace
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    in_short: str
+    # A field that is not named keeps the form's default.
+    terms: Mapping[str, Any] = field(default_factory=dict)
+    # Generated knights fill the field to this size, or to the next power of two if more are entered.
+    field_size: int = 0
+    # Whether the campaign's next bouts and tourneys start from the rules that it was drafted with.
+    sets_the_rules: bool = False
+
+    def knights_to_generate(self, entered: int) -> int | None:
+        if not self.field_size:
+            return None
+        return max(self.field_size, 1 << (entered - 1).bit_length()) - entered
+
+
+# The first is chosen when the form opens.
+PRESETS = {
+    "game-night": Preset(
+        "Game night",
+        "Everyone rides or calls, and it runs itself. Two falls, three in the final, and nobody dies.",
+        {
+            "ruleset": "revisited",
+            "revisited_falls_to_lose": 2,
+            "final_falls": 3,
+            # Nothing may stop the night for the DM: no death, no wound that lasts, and no die to type in.
+            "revisited_deadly": False,
+            "wounds_carry": False,
+            "table_dice": "",
+            "stands": True,
+            "deal": True,
+            "show": True,
+            "pace": TourneyPace.ONE.value,
+        },
+        field_size=16,
+    ),
+    "by-the-book": Preset(
+        "By the book",
+        "The published rules, or those that you last used. You choose the field, and call each bout.",
+        sets_the_rules=True,
+    ),
+}

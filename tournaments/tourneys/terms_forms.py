@@ -1,0 +1,154 @@
+"""The forms of a tourney's terms: a new one, which starts from a preset, and a draft's."""
+
+import json
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from rules.draws import Format
+from rules.draws.plan import MOST_SWISS_ROUNDS
+from tournaments.bouts.rules_form import RulesForm
+from tournaments.campaigns.models import Campaign, Knight
+from tournaments.core.fields import LineField, NameField
+from tournaments.core.names import free_name
+from tournaments.core.stale_forms import EditForm
+from tournaments.tourneys.drafting import Seeding
+from tournaments.tourneys.forms import FillForm, SeedingForm
+from tournaments.tourneys.models import FALLS, FORMATS, MOST_FALLS, Tournament, TourneyPace
+from tournaments.tourneys.presets import PRESETS
+from tournaments.tourneys.slain import slain_knights
+
+LAST_ROUNDS = ["semi_final_falls", "final_falls"]
+
+
+def _falls_field(label: str) -> forms.IntegerField:
+    widget = forms.TextInput({"inputmode": "numeric", "placeholder": "As before"})
+    return forms.IntegerField(label=label, min_value=1, max_value=MOST_FALLS, required=False, widget=widget)
+
+
+class TermsForm(RulesForm):
+    name = NameField()
+    format = forms.ChoiceField(choices=FORMATS)
+    third_place = forms.BooleanField(label="A bout for third place", required=False)
+    swiss_rounds = forms.IntegerField(
+        label="Rounds",
+        min_value=1,
+        max_value=MOST_SWISS_ROUNDS,
+        required=False,
+        help_text="Blank for just enough.",
+        # A browser would not send the form while a hidden number box held a bad value.
+        widget=forms.TextInput({"inputmode": "numeric"}),
+    )
+    prize = LineField(required=False)
+    wounds_carry = forms.BooleanField(
+        label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
+    )
+    wagers = forms.BooleanField(label="Wagers", required=False, help_text="Everyone gets a purse of play gold.")
+    stands = forms.BooleanField(
+        label="The stands", required=False, help_text="Whoever is not riding calls each ride, and can scheme."
+    )
+    deal = forms.BooleanField(
+        label="Deal the site's knights to the guests",
+        required=False,
+        help_text="Everyone rides for a banner of several knights, so nobody is out after one bout.",
+    )
+    show = forms.BooleanField(
+        label="The show", required=False, help_text="Introductions, highlights and great moments on the table screen."
+    )
+    semi_final_falls = _falls_field("Falls in a semi-final")
+    final_falls = _falls_field("Falls in the final")
+    pace = forms.ChoiceField(choices=TourneyPace, required=False, initial=TourneyPace.HAND.value)
+
+    def unused_fields(self) -> list[str]:
+        unused = super().unused_fields() + ["swiss_rounds"] * (self["format"].data != Format.SWISS)
+        return unused if self._has_last_rounds() else unused + LAST_ROUNDS
+
+    def _has_last_rounds(self) -> bool:
+        is_elimination = self["format"].data in (Format.SINGLE, Format.DOUBLE)
+        return is_elimination and f"{self['ruleset'].data}_{FALLS}" in self.fields
+
+    def clean(self) -> None:
+        if self.errors or not self._has_last_rounds():
+            return
+        before = self.rules.options[FALLS]
+        for name in LAST_ROUNDS:
+            falls = self.cleaned_data[name] or before
+            if falls < before:
+                self.add_error(name, f"The round before takes {before} falls. Give at least that, or leave it blank.")
+            before = max(before, falls)
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        as_given = ("name", "format", "prize", "wounds_carry", "wagers", "stands", "deal", "show", "table_dice")
+        return {name: data[name] for name in as_given} | {
+            "third_place": data["third_place"] and data["format"] == Format.SINGLE,
+            "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
+            **{name: data[name] if self._has_last_rounds() else None for name in LAST_ROUNDS},
+            "pace": data["pace"] or TourneyPace.HAND,
+            "ruleset_key": self.rules.key,
+            "options": self.rules.options,
+        }
+
+
+class AmendForm(EditForm, TermsForm):
+    def __init__(self, data: Any, tournament: Tournament) -> None:
+        rules = {"ruleset": tournament.ruleset_key, "options": tournament.options, "table_dice": tournament.table_dice}
+        super().__init__(data, tournament.campaign, rules, initial=dict(vars(tournament)))
+
+
+class NewTourneyForm(TermsForm, FillForm, SeedingForm):
+    """The page copies a preset's terms into their fields. Sent with no `format`, a preset stands for them all."""
+
+    preset = forms.ChoiceField(choices=[(key, each.title) for key, each in PRESETS.items()], required=False)
+    # Plain choices, because a model's field would ask the database about an id too large for it.
+    knights = forms.MultipleChoiceField(
+        required=False, error_messages={"invalid_choice": "One of those knights is not on the roster. Look again."}
+    )
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, campaign)
+        self.roster = list(campaign.knights.on_roster().select_related("guest"))
+        self.fields["knights"].choices = [(each.pk, each.name) for each in self.roster]  # type: ignore[attr-defined]
+        self.unfit = {knight.pk: "At 0 hit points" for knight in self.roster if knight.figures.get("hp") == 0}
+        self.unfit |= {pk: f"Slain in {title}" for pk, title in slain_knights(campaign).items()}
+        self.initial["knights"] = [each.pk for each in self.roster if each.guest_id and each.pk not in self.unfit]
+        names = campaign.tournaments.values_list("name", flat=True)
+        self.initial |= {
+            "name": free_name(f"The {timezone.localdate():%B} Tourney", names),
+            "format": Format.SINGLE.value,
+            "seeding": Seeding.RANDOM.value,
+        }
+        self.defaults = {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
+        self.initial |= self._filled_in(next(iter(PRESETS)), len(self.initial["knights"]))
+        if (key := self.data.get("preset")) in PRESETS and "format" not in self.data:
+            sent = data.dict() | ({"knights": data.getlist("knights")} if "knights" in data else {})
+            self.data = self._filled_in(key, len(sent.get("knights", self.initial["knights"]))) | sent
+
+    def _filled_in(self, key: str, entered: int) -> dict[str, Any]:
+        preset = PRESETS[key]
+        return {**self.defaults, **preset.terms, "preset": key, "more": preset.knights_to_generate(entered)}
+
+    @property
+    def presets(self) -> list[dict[str, Any]]:
+        """Each with a value for every field that any preset sets, so that choosing one undoes another."""
+        defaults = {name: self.defaults[name] for preset in PRESETS.values() for name in preset.terms}
+        return [
+            {"key": key, "preset": preset, "terms": json.dumps({**defaults, **preset.terms})}
+            for key, preset in PRESETS.items()
+        ]
+
+    @property
+    def sets_the_rules(self) -> bool:
+        key = self.cleaned_data["preset"]
+        return not key or PRESETS[key].sets_the_rules
+
+    def clean_knights(self) -> list[Knight]:
+        return [knight for knight in self.roster if str(knight.pk) in self.cleaned_data["knights"]]
+
+    @property
+    def entrants(self) -> list[tuple[Knight, bool, str]]:
+        """Each knight of the roster, whether they are ticked, and any reason not to enter them."""
+        ticked = {str(pk) for pk in self["knights"].value() or []}
+        return [(knight, str(knight.pk) in ticked, self.unfit.get(knight.pk, "")) for knight in self.roster]
