@@ -10,8 +10,8 @@ from tournaments.stands.calling import tournament_with_stands
 from tournaments.stands.judging import called_rides, judge
 from tournaments.stands.regions import choices_between
 
-# What one third of the screen's width holds, on two lines.
-LETTERS_SHOWN = 62
+# What one third of the screen's width holds, on two lines, and on one line of large letters.
+LETTERS_SHOWN, LARGE_LETTERS_SHOWN = 62, 24
 # Beside each name go a comma and what it was paid.
 LETTERS_BESIDE = 6
 
@@ -36,8 +36,9 @@ def crowd_at(bout_id: int, moment: Moment) -> dict[str, Any] | None:
         callers = [(name, pay.get(pk, 0)) for pk, name in guests if choices[pk] == choice]
         named = _as_many_as_fit(callers)
         is_right = bool(pay) and choice in called[ride.pk].right_choices
-        bench = {"knight": knight, "count": len(callers), "named": named, "more": len(callers) - len(named)}
-        benches.append(bench | {"is_right": is_right})
+        bench = {"knight": knight, "named": named, "more": len(callers) - len(named)}
+        is_roomy = sum(len(name) + LETTERS_BESIDE for name, _ in callers) <= LARGE_LETTERS_SHOWN
+        benches.append(bench | {"is_right": is_right, "is_roomy": is_roomy})
     return {"benches": benches, "is_judged": bool(pay)}
 
 

@@ -84,23 +84,26 @@ class Schemes(Region):
 
     def render(self, moment: Moment) -> str:
         tourney = TourneyState.of(Tournament.objects.get(pk=self.tournament_id), moment)
-        sent = list(tourney.tournament.schemes.filter(guest=self.guest_id).select_related("entrant").reverse())
-        round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False)
-        listed = []
-        for scheme in sent:
-            seed = scheme.entrant.seed
-            has_found = (scheme.kind, scheme.answer) == (Scheme.Kind.SCOUT, Scheme.Answer.WORKS)
-            listed.append(
-                {
-                    "scheme": scheme,
-                    "knight": seen[seed],
-                    "fate": scheme.answer or ("waiting" if scheming.is_waiting(scheme, tourney) else "lapsed"),
-                    "findings": _findings(tourney.states[seed]) if has_found else None,
-                }
-            )
-        may_send = bool(round) and all(scheme.round != round for scheme in sent)
-        context = {"tournament": tourney.tournament, "listed": listed, "may_send": may_send, "is_on": bool(round)}
-        return render_to_string("stands/schemes.html", context)
+        return render_to_string("stands/schemes.html", own_schemes(tourney, self.guest_id))
+
+
+def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
+    sent = list(tourney.tournament.schemes.filter(guest=guest_id).select_related("entrant").reverse())
+    round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False)
+    listed = []
+    for scheme in sent:
+        seed = scheme.entrant.seed
+        has_found = (scheme.kind, scheme.answer) == (Scheme.Kind.SCOUT, Scheme.Answer.WORKS)
+        listed.append(
+            {
+                "scheme": scheme,
+                "knight": seen[seed],
+                "fate": scheme.answer or ("waiting" if scheming.is_waiting(scheme, tourney) else "lapsed"),
+                "findings": _findings(tourney.states[seed]) if has_found else None,
+            }
+        )
+    may_send = bool(round) and all(scheme.round != round for scheme in sent)
+    return {"tournament": tourney.tournament, "listed": listed, "may_send": may_send, "is_on": bool(round)}
 
 
 def _findings(state: EntrantState) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from tournaments.tourneys.progress import TourneyState, still_to_ride
 
 Kind, Answer = Scheme.Kind, Scheme.Answer
 
+NOT_OPEN = "The stands are not open in this tourney."
 EDGES = {Kind.FAVOUR: {"attack_edge": 2}, Kind.MEDDLE: {"seat_edge": -2}}
 CAUGHT_AT = {
     Kind.SCOUT: "spying on {}",
@@ -55,7 +56,7 @@ def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str)
     with changing_tourney(tournament) as (action, tourney):
         tournament, round = tourney.tournament, round_in_play(tourney)
         if not tournament.stands:
-            raise Refused("The stands are not open in this tourney.")
+            raise Refused(NOT_OPEN)
         if not round:
             raise Refused("The tourney is over, so there is nobody left to scheme on.")
         if tournament.schemes.filter(guest=guest, round=round).exists():

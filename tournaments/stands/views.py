@@ -3,12 +3,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms, for_guests
-from tournaments.core.refusals import cleaned
+from tournaments.core.refusals import Refused, cleaned
 from tournaments.core.responses import done
 from tournaments.stands import scheming
 from tournaments.stands.calling import make_call
 from tournaments.stands.forms import AnswerForm, CallForm, SchemeForm
 from tournaments.stands.models import Scheme
+from tournaments.stands.regions import own_schemes
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.views import tournament_of
 
@@ -23,22 +24,23 @@ def call_ride(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpRespons
 
 @for_guests
 def scheme(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    """The form is for the dialog, where no live update can disturb it."""
+    """A GET fills the dialog, where no live update can disturb the form."""
     assert viewer.guest
     tournament = tournament_of(viewer, tournament_id)
     if request.method == "POST":
         scheming.send(tournament, viewer.guest, **cleaned(SchemeForm(request.POST)))
         return done(request)
+    if not tournament.stands:
+        raise Refused(scheming.NOT_OPEN)
     tourney = TourneyState.of(tournament)
     seen = tourney.seen(for_dm=False)
     knights = [(seed, seen[seed].name, seed in tourney.riding_seeds) for seed in scheming.still_in(tourney)]
-    context = {
-        "tournament": tournament,
+    context = own_schemes(tourney, viewer.guest.pk) | {
         "knights": sorted(knights, key=lambda knight: knight[1].casefold()),
         "kinds": scheming.kinds_under(tournament.ruleset),
         "words": SchemeForm().fields["words"],
     }
-    return render(request, "stands/scheme_form.html", context)
+    return render(request, "stands/scheme_dialog.html", context)
 
 
 @for_dms

@@ -109,7 +109,7 @@ def test_bad_and_stale_calls_are_refused_and_change_nothing(cast):
     cast.ride(bout)
     assert "Too late" in cast.watcher.refused("call-ride", ride.pk, call="b")
     assert "Your call: Aldric falls" in cast.watcher.reads("bout", bout.pk)
-    assert "Aldric Falls Wilma" in table(cast)
+    assert "Aldric to fall Wilma" in table(cast)
     herald.order("undo-ride", bout)
     assert "Too late" in cast.watcher.refused("call-ride", ride.pk, call="b")
     assert pressed(cast.watcher, bout) == ["a"]
@@ -170,12 +170,12 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
             transaction.set_rollback(True)
     assert seen[0] == seen[1] == seen[2]
     cast.ride(bout, a=WINNING, b=LOSING)
-    assert "Aldric Falls Nobody Both stay up Xavier Brenna Falls Wilma" in table(cast)
+    assert "Aldric to fall Nobody No fall Xavier Brenna to fall Wilma" in table(cast)
     assert "+5" not in table(cast)
     Calls(herald.pk, bout.pk, cast.watcher.guest.pk).render(moment := Moment())
     assert moment.next_change == moment.now + SCENE
     clock.shift(SCENE + timedelta(seconds=1))
-    assert "Brenna Falls Wilma +5" in table(cast)
+    assert "Brenna to fall Wilma +5" in table(cast)
 
 
 def test_an_onlooker_is_taken_to_a_bout_when_it_is_the_only_one(cast):
