@@ -65,7 +65,7 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
     with Stills(chromium, {}, reduced_motion="reduce") as stills:
         for moment, (_, table) in pages.items():
             page = stills.show(table)
-            expect(page.locator(".crowd")).to_be_visible()
+            expect(page.locator(".benches")).to_be_visible()
             assert page.locator(".book").is_visible() == (moment == "called")
             for size in TV_SIZES:
                 page.set_viewport_size(size)

@@ -18,6 +18,7 @@ def tour(cast):
         yield from _arriving(cast)
         yield from _single_bouts(cast)
         yield from _tourneys(cast)
+        yield from _stands(cast)
     yield from _afterwards(cast)
 
 
@@ -109,6 +110,21 @@ def _tourneys(cast):
         _let_verdicts_fade(cast)
         yield format, cast.watcher, anna.url("tourney", herald.pk)
         yield f"table-{format}", None, table
+
+
+def _stands(cast):
+    herald = cast.tourney([cast.aldric, cast.brenna], more=2, format="round-robin", name="Whitsun", stands=True)
+    for actor in (cast.watcher, cast.anna):
+        actor.tap("scheme", herald.pk, seed=3, kind="scout", words="I bribe the groom")
+    cast.dm.tap("answer-scheme", herald.tournament.schemes.first().pk, answer="works")
+    yield "scheme-to-answer", cast.dm, cast.dm.url("console", herald.pk)
+    bout = herald.call(1, 2)
+    cast.watcher.tap("call-ride", open_ride(bout).pk, call="neither")
+    cast.ride(bout, a=SAFE, b=SAFE)
+    yield "stands", cast.watcher, bout.get_absolute_url()
+    yield "table-stands", None, reverse("table", args=[cast.campaign.table_key])
+    herald.order("declare", bout, winner="a")
+    _let_verdicts_fade(cast)
 
 
 def _finish(cast, herald):

@@ -27,7 +27,7 @@ from tournaments.wagers.regions import Purses
 STEPS = 96
 SCENE = timedelta(seconds=8)
 # Every other step is one of these, so that bouts get ridden.
-PLAY = ("pick", "enter-die", "place-bet", "set-price", "call", "answer-challenge")
+PLAY = ("pick", "enter-die", "place-bet", "set-price", "call", "call-ride", "answer-challenge")
 
 
 class Night:
@@ -41,7 +41,7 @@ class Night:
         cast.ride(self.grudge, 20, 1, 5, 10, 1)
         clock.shift(SCENE)
         terms = {"format": "round-robin", "ruleset": "revisited", "table_dice": "deciding", "wagers": True}
-        self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, pace="one", **terms)
+        self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, pace="one", stands=True, **terms)
         self.herald.call(1, 2)
         cast.draft(more=4, name="Winter Tourney", format="swiss")
         self.knocker.submit(reverse("this-is-me", args=[self.campaign.join_key, cast.join("Kit").guest.pk]))
@@ -97,6 +97,9 @@ class Night:
                     yield actor, dm.url("challenge"), {"own": own.pk, "opponent": foe.pk, **rules}
         yield dm, dm.url("new-tourney"), {"name": name, "format": "single", "seeding": "hand", "more": 2, **rules}
         yield dm, dm.url("declare", bout), None
+        for actor in (cast.anna, cast.watcher):
+            kind = random.choice(["scout", "favour", "meddle"])
+            yield actor, dm.url("scheme", pk), {"seed": random.randint(3, 4), "kind": kind}
         for draft in self.campaign.tournaments.filter(opened_at=None):
             yield dm, dm.url("mask", draft.pk, draft.entrants.last().pk), {"alias": name}
         yield dm, dm.url("tend", pk, entrant, "withdraw"), {"reason": name}

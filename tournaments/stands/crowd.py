@@ -26,9 +26,10 @@ def crowd_at(bout_id: int, moment: Moment) -> dict[str, Any] | None:
     open_ride = telling.open_ride
     ride = open_ride if open_ride and open_ride.status == Ride.Status.ROLLING else telling.ride
     if not ride:
-        return {"calls_in": len(called[open_ride.pk].choices) if open_ride.pk in called else 0} if open_ride else None
-    if ride.pk not in called or not (choices := called[ride.pk].choices):
-        return None
+        if not open_ride:
+            return None
+        return {"calls_in": len(called[open_ride.pk].choices) if open_ride.pk in called else 0}
+    choices = called[ride.pk].choices if ride.pk in called else {}
     pay = {each.guest_id: each.pay for each in judge(tournament.pk, moment) if each.ride.pk == ride.pk}
     guests = Guest.objects.filter(pk__in=choices).values_list("pk", "name")
     benches = []

@@ -41,7 +41,7 @@ class Calls(Region):
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.bout(self.bout_id), topics.stands_of(self.guest_id), topics.RIDES)
+        return (topics.bout(self.bout_id), topics.stands_of(self.guest_id), topics.RIDES, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
         telling = Telling.of(self.bout_id, moment, for_dm=False)
@@ -138,7 +138,7 @@ class Usher(Region):
     """Takes an onlooker's phone to the bout, when only one is being ridden before the stands."""
 
     slot = "stands"
-    watches = (topics.RESULTS,)
+    watches = (topics.RESULTS, topics.KNIGHTS)
     campaign_id: int
     guest_id: int
 

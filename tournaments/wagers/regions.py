@@ -36,7 +36,7 @@ class Book(Region):
         prices = book.prices(bout) if book.is_open(bout) else {}
         if not prices and not bets:
             return ""
-        context: dict[str, Any] = {"bout": bout, "person": self.person, "is_open": bool(prices)}
+        context: dict[str, Any] = {"bout": bout, "person": self.person, "is_open": bool(prices), "count": len(bets)}
         set_by_dm = {price.side for price in bout.prices.all()} if self.person.is_dm else set()
         context["sides"] = [
             {

@@ -164,7 +164,7 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
     routes = [("hall",), ("bout", bout.pk), ("tourney", herald.pk), (f"/table/{cast.campaign.table_key}/",)]
     seen = []
     for a, b in ((SAFE, SAFE), (LOSING, WINNING), (WINNING, LOSING)):
-        with transaction.atomic(), mock.patch("tournaments.screens.table.Stage.render", return_value=""):
+        with transaction.atomic(), mock.patch("tournaments.screens.table.TableScreen.render", return_value=""):
             cast.ride(bout, a=a, b=b)
             seen.append([outside_the_scene(actor, *route) for actor in (cast.watcher, cast.anna) for route in routes])
             transaction.set_rollback(True)

@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.cast import LOSING, SAFE, WINNING, open_ride
 from tournaments.core.live import Moment
@@ -32,7 +33,7 @@ def test_a_bet_settles_by_itself_and_follows_every_undo_into_debt(cast, herald):
     assert gold(herald, cast.watcher) == 0
     cast.ride(first, a=WINNING, b=LOSING)
     assert gold(herald, cast.watcher) == 200
-    assert "Richest punter: Wilma , with 200 gold" in cast.watcher.reads(f"/table/{cast.campaign.table_key}/")
+    assert "Wilma collects 200" in cast.watcher.reads(f"/table/{cast.campaign.table_key}/")
     herald.order("undo-ride", first)
     assert "book is closed" in cast.anna.refused("place-bet", first.pk, **bet(1))
     cast.ride(first, a=LOSING, b=WINNING)
@@ -114,3 +115,12 @@ def test_the_dm_sees_who_joined_late_with_a_fresh_purse(cast, herald):
     console = cast.dm.reads("console", herald.pk)
     assert "Wilma 100 gold" in console
     assert "Wilma Again Joined after the opening" in console
+
+
+def test_the_one_tap_stakes_are_those_that_the_purse_can_pay(cast, herald):
+    bout = herald.call(1, 2)
+    for bets_seen, (stake, offered) in enumerate([(80, ["10", "25", "100"]), (20, ["10", "20"])]):
+        page = BeautifulSoup(cast.anna.html("bout", bout.pk), "html.parser")
+        assert [button["value"] for button in page.select("button[name=stake]")] == offered
+        cast.anna.tap("place-bet", bout.pk, **bet(stake, bets_seen=bets_seen))
+    assert 'name="stake"' not in cast.anna.html("bout", bout.pk)
