@@ -52,7 +52,9 @@ CONTENTS: dict[type[Model], Contents] = {
         left_out="dms join_code join_key table_key",
     ),
     Guest: Contents("campaign", copied="name joined_at removed", left_out="credential admitted_at"),
-    Knight: Contents("campaign", copied=f"{JOUSTER} lender on_roster retired", checks=JOUSTER_CHECKS),
+    Knight: Contents(
+        "campaign", copied=f"{JOUSTER} lender on_roster retired", optional="known_as notes", checks=JOUSTER_CHECKS
+    ),
     Bout: Contents(
         "campaign",
         copied="kind title one_device status begun called_tick moved_tick called_at over_at",

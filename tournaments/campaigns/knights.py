@@ -6,6 +6,7 @@ from rules.picks import ALL_PICKS
 from rules.sheet import Sheet
 from rules.tempers import Temper
 from tournaments.campaigns.changes import changing
+from tournaments.campaigns.characters import give_characters
 from tournaments.campaigns.generation import generate_names, generate_sheet, generate_temper
 from tournaments.campaigns.models import Campaign, Guest, Knight, PlayedBy
 from tournaments.core import limits
@@ -50,7 +51,9 @@ def stranger(name: str, level: int) -> Knight:
 
 def strangers(campaign: Campaign, levels: list[int]) -> list[Knight]:
     names = generate_names(len(levels), campaign.knights.values_list("name", flat=True), chance())
-    return [stranger(name, level) for name, level in zip(names, levels, strict=True)]
+    knights = [stranger(name, level) for name, level in zip(names, levels, strict=True)]
+    give_characters(campaign, knights)
+    return knights
 
 
 def add_sample_field(campaign_id: int) -> None:
@@ -60,7 +63,7 @@ def add_sample_field(campaign_id: int) -> None:
         for knight in knights:
             knight.on_roster = True
         for knight in knights[:4]:
-            knight.played_by = PlayedBy.PLAYER
+            knight.played_by, knight.notes = PlayedBy.PLAYER, ""
         enrol(action.campaign, knights)
 
 
@@ -73,12 +76,20 @@ def add_knight(campaign_id: int, knight: Knight) -> Knight:
 
 
 def edit_sheet(
-    knight: Knight, sheet: Sheet, played_by: str | None = None, temper: Temper | None = None, *, as_dm: bool
+    knight: Knight,
+    sheet: Sheet,
+    played_by: str | None = None,
+    temper: Temper | None = None,
+    *,
+    as_dm: bool,
+    **character: str,
 ) -> None:
+    """`character` may hold `known_as` and `notes`."""
     with changing(knight.campaign_id) as action:
         knight.refresh_from_db()
         old_key, old_player = name_key(knight.name), knight.played_by
         knight.sheet, knight.played_by, knight.temper = sheet, played_by or knight.played_by, temper or knight.temper
+        knight.known_as, knight.notes = character.get("known_as", knight.known_as), character.get("notes", knight.notes)
         if name_key(knight.name) != old_key:
             _check_name_is_free(action.campaign, knight, as_dm=as_dm)
         elif knight.played_by != old_player and not knight.is_private:

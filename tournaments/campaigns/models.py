@@ -1,4 +1,5 @@
 import hashlib
+import re
 import secrets
 from datetime import timedelta
 from typing import Any, Self
@@ -187,6 +188,10 @@ class Knight(Jouster):
     # Generated foes and entrants stay off the roster unless the DM keeps them.
     on_roster = models.BooleanField(default=True)
     retired = models.BooleanField(default=False)
+    # A public line, unless the knight rides masked.
+    known_as = models.CharField(max_length=limits.KNOWN_AS_LENGTH, blank=True)
+    # For the DM alone.
+    notes = models.TextField(max_length=limits.NOTES_LENGTH, blank=True)
 
     objects = KnightQuerySet.as_manager()
 
@@ -198,3 +203,9 @@ class Knight(Jouster):
 
     def get_absolute_url(self) -> str:
         return reverse("knight", args=[self.campaign_id, self.pk])
+
+    @property
+    def taunt(self) -> str:
+        """The rest of the line that follows "Taunt:" in the notes."""
+        found = re.search(r"\btaunt:(.*)", self.notes, re.IGNORECASE)
+        return found[1].strip(' "“”')[: limits.TAUNT_LENGTH] if found else ""

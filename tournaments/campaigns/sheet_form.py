@@ -17,7 +17,8 @@ from rules.tempers import Temper
 from tournaments.campaigns import spellings
 from tournaments.campaigns.generation import usual_hit_points
 from tournaments.campaigns.models import Knight, PlayedBy
-from tournaments.core.fields import NameField
+from tournaments.core import limits
+from tournaments.core.fields import LineField, LinesField, NameField
 from tournaments.core.stale_forms import SHOWN, EditForm
 
 USUAL = Sheet(name="")
@@ -74,11 +75,20 @@ def _field_for(figure: SheetField) -> forms.Field:
 
 
 class SheetForm(EditForm):
-    """Once valid, `sheet` holds the knight's sheet. Only a DM's form has `played_by` and `temper`."""
+    """Once valid, `sheet` holds the knight's sheet. Only a DM's form has `played_by`, `temper` and `notes`."""
 
     sheet: Sheet
 
     name = NameField(help_text="A name is enough. Whatever you leave blank gets an ordinary value.")
+    known_as = LineField(
+        max_length=limits.KNOWN_AS_LENGTH, required=False, help_text="A line for the herald, which everyone hears."
+    )
+    notes = LinesField(
+        label="DM's notes",
+        max_length=limits.NOTES_LENGTH,
+        required=False,
+        help_text="No player sees these. The herald can cry a line that begins “Taunt:”.",
+    )
     level = SpeltField(spellings.read_level, USUAL.level, digits=True, help_text="0 to 40.")
     hit_points = SpeltField(spellings.read_full_hit_points, "to suit the level", help_text="46, or 38/46 if wounded.")
     played_by = _choice_field(
@@ -94,16 +104,24 @@ class SheetForm(EditForm):
                 self.fields[name] = _field_for(figure)
         self.fields["warrior"].label = "A warrior"
         if not as_dm:
-            del self.fields["played_by"], self.fields["temper"]
+            del self.fields["played_by"], self.fields["temper"], self.fields["notes"]
+        self._character_sent = {"known_as", "notes"} & self.fields.keys() & set(data or ())
         self.helper = FormHelper()
         self.helper.form_tag, self.helper.disable_csrf = False, True
         self.helper.layout = Layout(
             "name",
             *([SHOWN] if knight else []),
             Div("level", "hit_points", css_class="field-grid"),
+            "known_as",
             *(["played_by", "temper"] if as_dm else []),
             *self._sections(),
+            *(["notes"] if as_dm else []),
         )
+
+    @property
+    def character(self) -> dict[str, str]:
+        """The public line and the notes, as far as they were sent. A form without them leaves them as they are."""
+        return {name: self.cleaned_data[name] for name in self._character_sent}
 
     def _sections(self) -> Iterator[object]:
         """Each figure under the first ruleset that reads it, and then each house rule in a fold."""
@@ -169,4 +187,6 @@ def _as_written(knight: Knight) -> dict[str, Any]:
         "strength": spellings.write_strength(sheet),
         "played_by": knight.played_by,
         "temper": knight.temper,
+        "known_as": knight.known_as,
+        "notes": knight.notes,
     }

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from tournaments.core import limits
-from tournaments.core.names import tidy_name
+from tournaments.core.names import tidy_lines, tidy_name
 
 
 class LineField(forms.CharField):
@@ -19,6 +19,16 @@ class LineField(forms.CharField):
         text = super().to_python(value) or ""
         # No keyboard types a null, so it is left for Django to refuse.
         return text if "\0" in text else tidy_name(text)
+
+
+class LinesField(forms.CharField):
+    """A few lines of text, each tidied."""
+
+    widget = forms.Textarea(attrs={"rows": 4})
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value) or ""
+        return text if "\0" in text else tidy_lines(text)
 
 
 class NameField(LineField):

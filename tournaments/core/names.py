@@ -28,6 +28,11 @@ def tidy_name(name: str) -> str:
     return tidy if _visible(tidy).strip() else ""
 
 
+def tidy_lines(text: str) -> str:
+    """Each line tidied as a name is, and the empty ones dropped."""
+    return "\n".join(filter(None, map(tidy_name, text.splitlines())))
+
+
 def name_key(name: str) -> str:
     """Equal for names that read alike: letter case, width, invisible marks and the style of punctuation aside."""
     # Punctuation is folded on both sides of NFKC, which splits some marks up and produces others.

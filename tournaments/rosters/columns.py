@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 
 from rules.sheet import SHEET_FIELDS
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.campaigns.spellings import is_blank, write_field, write_hit_points, write_strength
+from tournaments.core import limits
 from tournaments.core.names import tidy_name
 from tournaments.heraldry.arms import Arms
 
@@ -40,6 +41,9 @@ class Column(StrEnum):
     ARMS = "Arms"
     PLAYED_BY = "Played by"
     TEMPER = "Temper"
+    KNOWN_AS = "Known as"
+    # A column headed only "Notes" is passed over: it is as often the players', and would replace the DM's.
+    NOTES = "DM's notes"
     # An enum's body is the only place where members can be added. A label named above becomes an alias.
     vars().update({f"FIELD_{field.name.upper()}": label for label, field in _REGULAR.items()})
 
@@ -62,7 +66,11 @@ FIELDS: dict[Column, tuple[str, ...]] = {
     Column.ARMS: ("arms",),
     Column.PLAYED_BY: ("played_by",),
     Column.TEMPER: ("temper",),
+    Column.KNOWN_AS: ("known_as",),
+    Column.NOTES: ("notes",),
 }
+# The columns of free text, and the most that each holds.
+PROSE = {Column.KNOWN_AS: limits.KNOWN_AS_LENGTH, Column.NOTES: limits.NOTES_LENGTH}
 # Every export has these, and is known by them.
 # Hit points take two columns, because a spreadsheet would make a date of 9/12.
 EXPORTED = (
@@ -95,6 +103,8 @@ _LOOSE_HEADINGS = {
     Column.DEXTERITY: "dex score, dexterity score",
     Column.CONSTITUTION: "con score, constitution score, const",
     Column.ARMOUR_CLASS: "AAC, ascending AC, AC/AAC, base AC, total AC, armour cl, armor cl",
+    Column.KNOWN_AS: "reputation, epithet",
+    Column.NOTES: "DM notes, GM notes, GM's notes, private notes",
 }
 # An S may be Sex and a C Class, so these count only over cells that hold figures.
 _INITIALS = {
@@ -142,7 +152,7 @@ def column_with_initial(heading: str, cells: Iterable[str]) -> Column | None:
     return over_figures if 2 * sum(figures) >= len(figures) else over_words
 
 
-def columns_to_export(knights: Iterable[Knight]) -> list[Column]:
+def columns_to_export(knights: Collection[Knight]) -> list[Column]:
     """Beside the usual ones, any in which some knight differs from the default."""
     sheets = [knight.sheet for knight in knights]
     shown = {name for column in EXPORTED for name in FIELDS[column]}
@@ -151,6 +161,7 @@ def columns_to_export(knights: Iterable[Knight]) -> list[Column]:
         for column, field in PLAIN.items()
         if field.name not in shown and any(getattr(sheet, field.name) != field.default for sheet in sheets)
     ]
+    used += [column for column in PROSE if any(getattr(knight, FIELDS[column][0]) for knight in knights)]
     return [*EXPORTED, *used]
 
 
@@ -170,4 +181,6 @@ def written(knight: Knight) -> dict[Column, str | int]:
         Column.ARMS: Arms.from_code(knight.arms).blazon if knight.arms else "",
         Column.PLAYED_BY: "DM" if knight.played_by == PlayedBy.DM else str(knight.played_by),
         Column.TEMPER: str(knight.temper),
+        Column.KNOWN_AS: knight.known_as,
+        Column.NOTES: knight.notes,
     }

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tournaments.campaigns.models import Knight
-from tournaments.rosters.columns import Column, written
+from tournaments.rosters.columns import PROSE, Column, written
 from tournaments.rosters.tables import NEEDS_APOSTROPHE
 
 TEMPLATE = (
@@ -14,7 +14,7 @@ TEMPLATE = (
     *(Column.STRENGTH, Column.DEXTERITY, Column.CONSTITUTION, Column.ARMOUR_CLASS),
     *(Column.SKILL, Column.LANCE, Column.SHIELD, Column.HELM),
 )
-_WIDTHS = {Column.NAME: 30, Column.ARMS: 60}
+_WIDTHS = {Column.NAME: 30, Column.ARMS: 60, Column.KNOWN_AS: 50, Column.NOTES: 70}
 
 
 def as_csv(knights: Iterable[Knight], columns: Sequence[Column]) -> bytes:
@@ -23,8 +23,9 @@ def as_csv(knights: Iterable[Knight], columns: Sequence[Column]) -> bytes:
     writer.writeheader()
     for knight in knights:
         cells = written(knight)
-        if NEEDS_APOSTROPHE.match(str(cells[Column.NAME])):
-            cells[Column.NAME] = f"'{cells[Column.NAME]}"
+        for column in (Column.NAME, *PROSE):
+            if NEEDS_APOSTROPHE.match(str(cells[column])):
+                cells[column] = f"'{cells[column]}"
         # CSV cannot mark a cell as text, and 18(01) is the spelling that no spreadsheet takes for a date.
         cells[Column.STRENGTH] = re.sub(r"/(\d\d)", r"(\1)", str(cells[Column.STRENGTH]))
         writer.writerow(cells)

@@ -20,6 +20,7 @@ from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.rosters.reading import Entry, faults_in, read_entries
 
 ATTEMPTS = 3
+STORED_PLAIN = ("name", "arms", "played_by", "temper", "known_as", "notes")
 # For each row, by its number: whether the preview showed a stored knight, and the entry's `basis`.
 Previewed = Mapping[int, tuple[bool, str]]
 
@@ -71,7 +72,7 @@ class _Plan:
         self.left = len(entries) - len(self.new) - len(self.changed)
         knights.fit_out(campaign, self.new)
         self.add_knights = bulk.inserting(Knight, self.new)
-        self.update_knights = bulk.updating(Knight, self.changed, ["name", "figures", "arms", "played_by", "temper"])
+        self.update_knights = bulk.updating(Knight, self.changed, ["figures", *STORED_PLAIN])
         rows = _rows_to_remember(entries)
         first = [(knight, row) for knight, row in rows if not row.pk]
         self.first_imported = [knight for knight, _ in first]
@@ -100,7 +101,7 @@ class _Plan:
 
 def _snapshot(campaign: Campaign) -> list[Any]:
     """All that a plan depends on. JSON is left as text, since decoding it would take most of the time."""
-    plain = ("pk", "name", "arms", "played_by", "temper", "guest", "lender", "retired")
+    plain = ("pk", *STORED_PLAIN, "guest", "lender", "retired")
     as_text = (Cast(name, TextField()) for name in ("figures", "imported_row__values"))
     settings = ImportSettings.objects.filter(campaign=campaign).values_list()
     return [*settings, *knights_of(campaign).order_by("pk").values_list(*plain, *as_text)]

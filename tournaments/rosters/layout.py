@@ -8,14 +8,15 @@ from typing import Any, Self
 
 from tournaments.campaigns.character_classes import classes_in
 from tournaments.campaigns.spellings import is_blank
-from tournaments.core.names import tidy_name
+from tournaments.core import limits
+from tournaments.core.names import tidy_lines, tidy_name
 from tournaments.core.refusals import Malformed
 from tournaments.rosters import markdown
 from tournaments.rosters.columns import EXPORTED, Column, column_headed, column_with_initial, is_exact
 
 MAX_ROWS = 2000
 MAX_COLUMNS = 256
-# No cell that can be read is this long, so nothing is lost by keeping only the start of one.
+# Notes aside, no cell that can be read is this long, so nothing is lost by keeping only the start of one.
 CELL_LENGTH = 120
 # With its markup, which may hold the address of a link.
 MARKED_UP_LENGTH = 400
@@ -151,6 +152,9 @@ def _table(
     filled: set[int] = set()
     for number, row in body:
         cells = {column: tidy(row[place]) if place < len(row) else "" for column, place in places.items()}
+        if Column.NOTES in places and places[Column.NOTES] < len(row):
+            # Notes keep their lines and their markup. Enough is kept to tell that they are too long.
+            cells[Column.NOTES] = tidy_lines(row[places[Column.NOTES]][: 2 * limits.NOTES_LENGTH])
         line = f"{table.row_word.title()} {number}"
         if may_be_split and _is_shifted(cells, row[len(numbered_header[1]) :]):
             raise Malformed(

@@ -11,7 +11,7 @@ from tournaments.campaigns.character_classes import CharacterClass
 from tournaments.campaigns.models import PlayedBy
 from tournaments.campaigns.spellings import Unreadable
 from tournaments.heraldry.arms import Arms
-from tournaments.rosters.columns import FIELDS, PLAIN, Column
+from tournaments.rosters.columns import FIELDS, PLAIN, PROSE, Column
 
 Meaning = TypeVar("Meaning")
 
@@ -51,6 +51,7 @@ class Row:
         self._read_armour_class(ascending_ac)
         self._read_arms()
         self._read_who_plays()
+        self._read_prose()
 
     def has(self, column: Column) -> bool:
         return not spellings.is_blank(self.cells.get(column, ""))
@@ -150,3 +151,10 @@ class Row:
         if not who:
             self.doubts[Column.PLAYED_BY] = "This is not “player”, “DM” or “site”, and is taken for a player's name."
         self.values["played_by"] = who or PlayedBy.PLAYER
+
+    def _read_prose(self) -> None:
+        for column, longest in PROSE.items():
+            if self.has(column):
+                self.values[FIELDS[column][0]] = self.cells[column][:longest].rstrip()
+                if len(self.cells[column]) > longest:
+                    self.doubts[column] = f"Only the first {longest:,} characters are kept."

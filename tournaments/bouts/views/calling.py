@@ -14,6 +14,7 @@ from tournaments.bouts.chances import chance_that_nobody_wins
 from tournaments.bouts.forms import AbandonForm, BoutForm, ChallengeForm, MatchUpForm, QuickJoustForm, YardForm
 from tournaments.bouts.yard import abandon, enter_the_yard, yard_bouts
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
+from tournaments.campaigns.characters import give_characters
 from tournaments.campaigns.knights import stranger
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
@@ -44,6 +45,7 @@ def quick_joust(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         bout = calling.under(form.rules, form.cleaned_data["table_dice"])
         foe = stranger(form.cleaned_data["foe"], form.cleaned_data["level"])
+        give_characters(viewer.campaign, [foe])
         with shown_on(form):
             return redirect(calling.call_single(viewer.campaign.pk, bout, form.cleaned_data["a"], foe))
     return page(request, viewer, "bouts/quick.html", {"form": form})

@@ -55,7 +55,7 @@ def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     data, is_locked = request.POST or None, viewer.campaign.sheets_locked and not viewer.is_dm
     form = LockedSheetForm(data) if is_locked else SheetForm(data, knight=None, as_dm=viewer.is_dm)
     if form.is_valid():
-        knight = Knight.with_sheet(form.sheet, guest=viewer.guest)
+        knight = Knight.with_sheet(form.sheet, guest=viewer.guest, **form.character)
         if viewer.is_dm:
             knight.played_by, knight.temper = form.cleaned_data["played_by"], form.cleaned_data["temper"]
         with shown_on(form):
@@ -76,7 +76,7 @@ def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResp
     if form.is_valid():
         with shown_on(form):
             played_by, temper = form.cleaned_data.get("played_by"), form.cleaned_data.get("temper")
-            knights.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm)
+            knights.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm, **form.character)
             messages.success(request, "The sheet is saved. Bouts and tourneys already begun keep their own copy.")
             return redirect(knight)
     return page(request, viewer, "form_page.html", {"form": form, "heading": heading, "submit": "Save the sheet"})
