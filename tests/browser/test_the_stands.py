@@ -82,7 +82,7 @@ def test_an_onlooker_is_led_to_the_bout_and_stakes_schemes_and_calls_there(brisk
     phone.get_by_role("button", name="Hatch a scheme").click()
     phone.get_by_label("On which knight").select_option(label="Brenna")
     dm.locator(".next-action > .is-main").click()
-    expect(phone.get_by_role("link", name="To the stands")).to_be_attached()
+    expect(phone.locator("[data-go]")).to_be_attached()
     phone.get_by_role("radio", name="Meddle").check()
     phone.get_by_role("button", name="Send it to the DM").click()
     phone.get_by_role("button", name="Both stay up").click()

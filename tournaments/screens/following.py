@@ -27,7 +27,7 @@ class OnStage(Region):
     for_dm: bool
 
     def render(self, moment: Moment) -> str:
-        tourney = _self_running(self.campaign_id, moment)
+        tourney = _followed(self.campaign_id, moment, by_guests=not self.for_dm)
         if not tourney:
             return ""
         context = {
@@ -53,16 +53,18 @@ class HaltAtTable(Region):
     campaign_id: int
 
     def render(self, moment: Moment) -> str:
-        tourney = _self_running(self.campaign_id, moment)
+        tourney = _followed(self.campaign_id, moment)
         halt = halt_of(tourney) if tourney else None
         return format_html('<p class="screen-halt" role="status">{}</p>', halt.words) if halt else ""
 
 
-def _self_running(campaign_id: int, moment: Moment) -> TourneyState | None:
-    """The tourney that opened last, if it runs itself."""
+def _followed(campaign_id: int, moment: Moment, *, by_guests: bool = False) -> TourneyState | None:
+    """The tourney that opened last, if it runs itself. Guests also follow one that has stands, to call its rides."""
     opened = Tournament.objects.filter(campaign=campaign_id).exclude(opened_at=None)
     latest = opened.order_by("opened_at", "pk").last()
-    return TourneyState.of(latest, moment) if latest and latest.pace != TourneyPace.HAND else None
+    if latest and (latest.pace != TourneyPace.HAND or (by_guests and latest.stands)):
+        return TourneyState.of(latest, moment)
+    return None
 
 
 def on_stage_for(viewer: Viewer) -> OnStage | None:

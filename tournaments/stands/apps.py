@@ -7,8 +7,8 @@ class StandsConfig(AppConfig):
     def ready(self) -> None:
         from tournaments.campaigns.pages import FOLLOWING_REGIONS
         from tournaments.stands.calling import carry_calls
-        from tournaments.stands.regions import stands_for
+        from tournaments.stands.regions import schemes_for
         from tournaments.tourneys.bout_orders import ride_replaced
 
         ride_replaced.connect(carry_calls)
-        FOLLOWING_REGIONS.append(stands_for)
+        FOLLOWING_REGIONS.append(schemes_for)

@@ -8,9 +8,9 @@ from django.template.loader import render_to_string
 
 from rules.state import Side
 from rules.tempers import Temper
-from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.models import Ride
 from tournaments.bouts.telling import Telling
-from tournaments.bouts.visibility import Seen, see_both
+from tournaments.bouts.visibility import Seen
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_words import figures_in_words
@@ -133,25 +133,5 @@ class SchemesToAnswer(Region):
         return render_to_string("stands/to_answer.html", context).strip()
 
 
-@dataclass(frozen=True)
-class Usher(Region):
-    """Takes an onlooker's phone to the bout, when only one is being ridden before the stands."""
-
-    slot = "stands"
-    watches = (topics.RESULTS, topics.KNIGHTS)
-    campaign_id: int
-    guest_id: int
-
-    def render(self, moment: Moment) -> str:
-        found = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now)
-        found = found.filter(fixture__tournament__stands=True)
-        bouts = [bout for bout in found if not moment.is_past(bout.over_at)]
-        if len(bouts) != 1 or any(rider.guest_id == self.guest_id for rider in bouts[0].sides.values()):
-            return ""
-        return render_to_string("stands/usher.html", {"bout": bouts[0], "riders": see_both(bouts[0], for_dm=False)})
-
-
-def stands_for(viewer: Viewer) -> Region | None:
-    if viewer.guest:
-        return Usher(viewer.campaign.pk, viewer.guest.pk)
+def schemes_for(viewer: Viewer) -> SchemesToAnswer | None:
     return SchemesToAnswer(viewer.campaign.pk) if viewer.is_dm else None

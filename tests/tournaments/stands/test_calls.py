@@ -178,10 +178,7 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
     assert "Brenna to fall Wilma +5" in table(cast)
 
 
-def test_an_onlooker_is_taken_to_a_bout_when_it_is_the_only_one(cast):
-    herald = cast.tourney([cast.aldric], more=3, stands=True)
-    herald.call(1, 4)
-    assert "To the stands" in cast.watcher.reads("hall")
-    assert "To the stands" not in cast.anna.reads("hall")
-    herald.call(2, 3)
-    assert "To the stands" not in cast.watcher.reads("hall")
+def test_guests_but_not_the_dm_are_led_to_a_bout_that_was_called_by_hand(cast, herald):
+    herald.call(1, 2)
+    assert "are in the lists" in cast.watcher.reads("roster")
+    assert "are in the lists" not in cast.dm.reads("roster")
