@@ -3,10 +3,12 @@
 numpy is loaded only when one is asked.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from random import Random
 
 from rules.draws import Plan, sensible_runs, title_chances
+from rules.draws.last_rounds import LastRound
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 from rules.state import BoutState, Side
@@ -25,11 +27,19 @@ def match_up(ruleset: Ruleset, state: BoutState) -> dict[Side, dict[str, float]]
     return {side: {"win": wins[side], "injury": dangers[side].injury, "death": dangers[side].death} for side in Side}
 
 
-def field_chances(plan: Plan, ruleset: Ruleset, sheets: Sequence[Sheet], random: Random) -> dict[int, float]:
-    """Each seed's chance of the title."""
+def field_chances(
+    plan: Plan,
+    ruleset: Ruleset,
+    sheets: Sequence[Sheet],
+    random: Random,
+    longer: Mapping[LastRound, Ruleset] | None = None,
+) -> dict[int, float]:
+    """Each seed's chance of the title. `longer` holds the rules of those last rounds that have their own."""
 
-    def pair_chances(a: int, b: int) -> tuple[float, float]:
-        chances = win_chances(ruleset, ruleset.start(sheets[a - 1], sheets[b - 1]))
+    def pair_chances(rules: Ruleset, a: int, b: int) -> tuple[float, float]:
+        chances = win_chances(rules, rules.start(sheets[a - 1], sheets[b - 1]))
         return chances[Side.A], chances[Side.B]
 
-    return dict.fromkeys(plan.seeds, 0.0) | title_chances(plan, pair_chances, random, sensible_runs(plan))
+    in_last_rounds = {last: partial(pair_chances, rules) for last, rules in (longer or {}).items()}
+    chances = title_chances(plan, partial(pair_chances, ruleset), random, sensible_runs(plan), in_last_rounds)
+    return dict.fromkeys(plan.seeds, 0.0) | chances

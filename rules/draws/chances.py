@@ -1,13 +1,14 @@
 """Each knight's chance of the title, from riding the whole tourney many times over."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import combinations
 from random import Random
 
-from rules.draws.bracket import Feed, Source
+from rules.draws.bracket import Feed, Fixture, Source
 from rules.draws.draw import Stage
 from rules.draws.elimination import bracket_of
+from rules.draws.last_rounds import LastRound, last_round
 from rules.draws.plan import Format, Pairing, Plan, check_plan
 from rules.draws.ranking import Tally
 from rules.errors import RuleError
@@ -17,7 +18,8 @@ MOST_RUNS = 2000
 BOUTS_A_SECOND = 600_000
 SWISS_BOUTS_A_SECOND = 160_000
 
-Ride = Callable[[int, int], int | None]
+Ride = Callable[[int, int, LastRound | None], int | None]
+WinChance = Callable[[int, int], tuple[float, float]]
 
 
 def sensible_runs(plan: Plan) -> int:
@@ -33,31 +35,42 @@ def sensible_runs(plan: Plan) -> int:
 
 
 def title_chances(
-    plan: Plan, win_chance: Callable[[int, int], tuple[float, float]], random: Random, runs: int
+    plan: Plan, win_chance: WinChance, random: Random, runs: int, longer: Mapping[LastRound, WinChance] | None = None
 ) -> dict[int, float]:
     """The chances before any bout is ridden. What they leave of 1 is the chance of an elimination with no champion.
 
     `win_chance(a, b)` gives the chances that a wins and that b wins. It is asked at most once a pair, with a < b.
+    `longer` takes its place in those last rounds that have other rules.
     """
     check_plan(plan)
     if runs < 1:
         raise RuleError(f"The tourney must be simulated at least once, not {runs} times.")
     known_chance = cache(win_chance)
+    known_in: dict[LastRound | None, WinChance] = {last: cache(chance) for last, chance in (longer or {}).items()}
 
-    def ride(a: int, b: int) -> int | None:
+    def ride(a: int, b: int, last: LastRound | None) -> int | None:
         if a > b:
             a, b = b, a
-        a_wins, b_wins = known_chance(a, b)
+        a_wins, b_wins = known_in.get(last, known_chance)(a, b)
         roll = random.random()
         return a if roll < a_wins else b if roll < a_wins + b_wins else None
 
-    tourney = {Format.ROUND_ROBIN: _round_robin, Format.SWISS: _swiss}.get(plan.format, _elimination)
     titles = dict.fromkeys(plan.seeds, 0.0)
     for _ in range(runs):
-        first = tourney(plan, ride)
+        first = ride_tourney(plan, ride)
         for seed in first:
             titles[seed] += 1 / len(first)
     return {seed: won / runs for seed, won in titles.items()}
+
+
+def ride_tourney(plan: Plan, ride: Ride) -> list[int]:
+    """One whole run, in which `ride` names each bout's winner. Returns the seeds that come first."""
+    return {Format.ROUND_ROBIN: _round_robin, Format.SWISS: _swiss}.get(plan.format, _elimination)(plan, ride)
+
+
+@lru_cache(maxsize=8)
+def _fixtures(plan: Plan) -> list[tuple[Fixture, LastRound | None]]:
+    return [(each, last_round(plan, each.stage, each.round)) for each in bracket_of(plan).fixtures]
 
 
 def _elimination(plan: Plan, ride: Ride) -> list[int]:
@@ -68,9 +81,9 @@ def _elimination(plan: Plan, ride: Ride) -> list[int]:
         return (winners if source.winner else losers)[source.key] if isinstance(source, Feed) else source
 
     winner = None
-    for fixture in bracket_of(plan).fixtures:
+    for fixture, last in _fixtures(plan):
         a, b = knight(fixture.a), knight(fixture.b)
-        winner = ride(a, b) if a and b else a or b
+        winner = ride(a, b, last) if a and b else a or b
         if fixture.stage is Stage.FINAL and fixture.round == 1 and winner != b:
             break
         winners[fixture.key] = winner
@@ -81,7 +94,7 @@ def _elimination(plan: Plan, ride: Ride) -> list[int]:
 def _round_robin(plan: Plan, ride: Ride) -> list[int]:
     tally = Tally(plan.seeds)
     for a, b in combinations(plan.seeds, 2):
-        tally.add_bout(a, b, ride(a, b))
+        tally.add_bout(a, b, ride(a, b, None))
     return _leaders(plan, tally)
 
 
@@ -92,7 +105,7 @@ def _swiss(plan: Plan, ride: Ride) -> list[int]:
             if pairing.b is None:
                 tally.add_bye(pairing.a)
             else:
-                tally.add_bout(pairing.a, pairing.b, ride(pairing.a, pairing.b))
+                tally.add_bout(pairing.a, pairing.b, ride(pairing.a, pairing.b, None))
     return _leaders(plan, tally)
 
 

@@ -22,7 +22,7 @@ from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament, TourneyPace
-from tournaments.tourneys.regions import Draft, DrawSoFar, Outlook, TitleChances
+from tournaments.tourneys.regions import Draft, DraftEstimate, DraftSeeds, DrawSoFar, Outlook, TitleChances
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Book, Purses
 
@@ -82,7 +82,12 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     tournament = tournament_of(viewer, tournament_id)
     context = {"tournament": tournament, "join_url": site_address(request) + viewer.campaign.door_path}
     if not tournament.opened_at:
-        regions = [Draft(tournament.pk), TitleChances(tournament.pk)]
+        regions = [
+            Draft(tournament.pk),
+            DraftEstimate(tournament.pk),
+            DraftSeeds(tournament.pk),
+            TitleChances(tournament.pk),
+        ]
         return page(request, viewer, "tourneys/draft.html", context | {"seeding": SeedingForm()}, regions)
     panels = [Console(tournament.pk), Field(tournament.pk), Purses(tournament.pk, for_dm=True)]
     if tournament.pace != TourneyPace.HAND:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from rules.draws import Plan, sensible_runs
+from rules.draws.last_rounds import LastRound
 from rules.forecasts import field_chances
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
@@ -27,7 +28,8 @@ def forecast_title(tourney: TourneyState) -> TitleForecast:
     sheets = [entrant.sheet for entrant in tourney.entrants.values()]
     weighed = tuple(_typical_of_level(sheet, sheets) if rough else _rested(sheet) for sheet in sheets)
     plan = tournament.plan(len(sheets))
-    return TitleForecast(_simulate(plan, tournament.ruleset, weighed), sensible_runs(plan), rough)
+    longer = tuple(tournament.longer_rules.items())
+    return TitleForecast(_simulate(plan, tournament.ruleset, weighed, longer), sensible_runs(plan), rough)
 
 
 def _rested(sheet: Sheet) -> Sheet:
@@ -40,6 +42,8 @@ def _typical_of_level(sheet: Sheet, field: list[Sheet]) -> Sheet:
 
 
 @lru_cache(maxsize=16)
-def _simulate(plan: Plan, ruleset: Ruleset, sheets: tuple[Sheet, ...]) -> dict[int, float]:
+def _simulate(
+    plan: Plan, ruleset: Ruleset, sheets: tuple[Sheet, ...], longer: tuple[tuple[LastRound, Ruleset], ...]
+) -> dict[int, float]:
     # A fixed seed, so that the figures stand still while the draft does.
-    return solve(field_chances, plan, ruleset, sheets, Random(0))
+    return solve(field_chances, plan, ruleset, sheets, Random(0), dict(longer))

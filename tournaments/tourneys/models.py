@@ -97,7 +97,21 @@ class Tournament(UnderRules):
             LastRound.FINAL: self.final_falls or self.semi_final_falls,
         }
         rules = self.ruleset
-        return {last: rules.with_options(rules.options | {FALLS: count}) for last, count in falls.items() if count}
+        return {
+            last: rules.with_options(rules.options | {FALLS: count})
+            for last, count in falls.items()
+            if count and FALLS in rules.options
+        }
+
+    @property
+    def falls_in_words(self) -> str:
+        """Empty unless the last rounds are longer."""
+        counts = {"in a semi-final": self.semi_final_falls, "in the final": self.final_falls}
+        if self.semi_final_falls and not self.final_falls:
+            counts = {"from the semi-finals": self.semi_final_falls}
+        said = [f"{count} {where}" for where, count in counts.items() if count] if self.longer_rules else []
+        falls = self.ruleset.options.get(FALLS)
+        return ", ".join([f"{falls} fall{'s' * (falls != 1)} to lose", *said]) if said else ""
 
     def rules_for(self, plan: Plan, match: Match) -> Ruleset:
         last = last_round(plan, match.stage, match.round)

@@ -10,6 +10,7 @@ from tournaments.campaigns import topics
 from tournaments.core.live import Moment, Pace, PageOutdated, Region, Topic
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.drafting import draft_revision
+from tournaments.tourneys.estimate import estimate
 from tournaments.tourneys.forecast import forecast_title
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -81,7 +82,23 @@ class Draft(TourneyRegion):
             raise PageOutdated("The draft has opened, and its page is now the console.")
         bracket = BracketLayout(tourney, for_dm=True)
         context = {"bracket": bracket, "tournament": tourney.tournament, "revision": draft_revision(tourney)}
-        return render_to_string("tourneys/draft.html#draft", context | {"entrants": tourney.entrants.values()})
+        return render_to_string(f"tourneys/draft.html#{self.slot}", context | {"entrants": tourney.entrants.values()})
+
+
+@dataclass(frozen=True)
+class DraftSeeds(Draft):
+    slot = "seeds"
+
+
+@dataclass(frozen=True)
+class DraftEstimate(TourneyRegion):
+    slot, pace = "estimate", Pace.LATER
+    watches = (topics.RESULTS, topics.GUESTS, topics.KNIGHTS)
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        context = {"estimate": estimate(tourney), "ruleset": tourney.tournament.ruleset}
+        return render_to_string("tourneys/estimate.html", context)
 
 
 @dataclass(frozen=True)
