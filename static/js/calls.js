@@ -10,8 +10,10 @@ let lastTurn, readingSince, afterReading, afterTyping, wakeLock;
 const isHere = (call) => call.pathname === location.pathname;
 const keyOf = (call) => call.pathname + (call.dataset.once ? `#${call.dataset.once}` : "");
 const followedCalls = () => JSON.parse(sessionStorage.followed ?? "[]");
-// Whoever has a bout of their own to ride is not called to watch one.
-const isOutranked = (call) => call.dataset.go === "unless-riding" && Boolean(tray.querySelector("[data-own-bout]"));
+// Nobody is called to watch while they have a bout of their own, or another call to the same one.
+const isOutranked = (call) => call.dataset.go === "unless-riding" && [...tray.querySelectorAll("[data-go]")].some(
+  (other) => "ownBout" in other.dataset || (other !== call && other.pathname === call.pathname),
+);
 
 function announceTurn() {
   const turn = isPlaying() ? null : document.querySelector("#reins [data-title]") ?? document.querySelector("[data-title]");
