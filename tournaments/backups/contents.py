@@ -51,27 +51,33 @@ CONTENTS: dict[type[Model], Contents] = {
         by_hand="last_rules tick",
         left_out="dms join_code join_key table_key",
     ),
-    Guest: Contents("campaign", copied="name joined_at removed", left_out="credential admitted_at"),
+    Guest: Contents(
+        "campaign", copied="name joined_at removed", optional="caught_up_at", left_out="credential admitted_at"
+    ),
     Knight: Contents(
         "campaign", copied=f"{JOUSTER} lender on_roster retired", optional="known_as notes", checks=JOUSTER_CHECKS
     ),
     Bout: Contents(
         "campaign",
         copied="kind title one_device status begun called_tick moved_tick called_at over_at",
-        optional="is_in_the_yard rules_revision",
+        optional="is_in_the_yard rules_revision clock clock_paused",
         by_hand=f"{RULES} winner reason",
         left_out="called_by",
+        checks={"clock": values.clock},
     ),
     Rider: Contents(
         "bout__campaign",
         copied=f"{JOUSTER} knight alias boon figures_unaided",
-        optional="open_boon",
+        optional="open_boon lapsed rides_watched",
         by_hand="bout side hp_after died lance_lost helm_lost",
+        left_out="orders",
         checks=JOUSTER_CHECKS | {"figures_unaided": values.figures},
         order="bout_id side",
     ),
     Ride: Contents(
-        "bout__campaign", by_hand="bout number status picks dice awaited events state_after opened_at told_at"
+        "bout__campaign",
+        by_hand="bout number status picks dice awaited events state_after opened_at told_at",
+        left_out="time_left",
     ),
     Call: Contents("ride__bout__campaign", copied="guest choice", by_hand="ride"),
     Remark: Contents(
@@ -81,15 +87,21 @@ CONTENTS: dict[type[Model], Contents] = {
     Tournament: Contents(
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
-        optional="semi_final_falls final_falls pace paused deaths_seen deal stands show",
+        optional="semi_final_falls final_falls pace clock paused deaths_seen deal stands show",
         by_hand=f"{RULES} pairings play_off",
-        checks={"swiss_rounds": values.swiss_rounds, "semi_final_falls": values.falls, "final_falls": values.falls},
+        checks={
+            "swiss_rounds": values.swiss_rounds,
+            "semi_final_falls": values.falls,
+            "final_falls": values.falls,
+            "clock": values.clock,
+        },
     ),
     Entrant: Contents(
         "tournament__campaign",
         copied="knight alias entered_sheet",
         optional="banner kept_out",
         by_hand="tournament seed",
+        left_out="orders",
         checks={"entered_sheet": values.sheet},
         order="tournament_id seed",
     ),

@@ -16,6 +16,7 @@ from tournaments.backups.reading.loader import Loader
 from tournaments.backups.reading.nodes import Node, parse
 from tournaments.backups.reading.roster import read_campaign, store_roster
 from tournaments.backups.reading.tourneys import store_tourneys
+from tournaments.bouts.clock import start_clocks_again
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.founding import campaign_names, found_campaign
 from tournaments.campaigns.models import Campaign, User
@@ -38,6 +39,7 @@ def restore(dm: User, content: bytes) -> Campaign:
             hidden.hand_over(campaign.pk, dm)
             read.save(update_fields=["last_rules", "tick", *(field.name for field in copied_fields(Campaign))])
             pacing.wake(campaign.pk)
+            start_clocks_again(campaign.pk)
     except Exception:
         hidden.clear(campaign.pk)
         raise

@@ -10,8 +10,8 @@ from tournaments.campaigns.knights import enrol
 from tournaments.campaigns.models import Knight
 
 
-def under(ruleset: Ruleset, table_dice: str = "") -> Bout:
-    return Bout(ruleset_key=ruleset.key, options=ruleset.options, table_dice=table_dice)
+def under(ruleset: Ruleset, table_dice: str = "", clock: int | None = None) -> Bout:
+    return Bout(ruleset_key=ruleset.key, options=ruleset.options, table_dice=table_dice, clock=clock)
 
 
 def remember_rules(action: Action, ruleset: Ruleset, table_dice: str) -> None:

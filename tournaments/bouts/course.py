@@ -1,5 +1,6 @@
 """How a bout runs its course: opening, resolving rides and finishing. Callers hold the campaign's lock."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -15,6 +16,7 @@ from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.site_picks import site_picks
 from tournaments.bouts.waiting import Wait, waited_for
 from tournaments.campaigns import topics
+from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
@@ -54,6 +56,11 @@ class Course:
     @property
     def waits(self) -> dict[Side, Wait]:
         return waited_for(self.bout.ruleset, self.open, self.bout.sides.values())
+
+    @property
+    def rides_itself(self) -> bool:
+        """Whether the open ride waits for nobody, because whoever would ride it is away."""
+        return bool(self.open) and not self.waits and any(rider.is_away for rider in self.bout.sides.values())
 
     def open_next_ride(self) -> None:
         self.open = Ride(bout=self.bout, number=self.rides_done + 1, opened_at=self.quiet_at)
@@ -123,8 +130,11 @@ def resume(course: Course) -> None:
     course.open.save()
 
 
-def advance(action: Action, course: Course, *, site_rolls: bool = False) -> None:
-    """Save the open ride, and resolve it, with its scene, if all that it needs is in."""
+def advance(action: Action, course: Course, *, rolls_for: Collection[Side] = ()) -> None:
+    """Save the open ride, and resolve it, with its scene, if all that it needs is in.
+
+    The site rolls the table's dice for the sides in `rolls_for`, and for whoever is away.
+    """
     ride = course.open
     assert ride
     if ride.status == Ride.Status.PICKING and course.waits:
@@ -132,9 +142,30 @@ def advance(action: Action, course: Course, *, site_rolls: bool = False) -> None
         guests = (course.bout.sides[side].guest_id for side in ride.picks)
         action.topics |= {topics.picks(ride.bout_id), *(topics.picks_of(ride.bout_id, guest) for guest in guests)}
         return
-    _resolve(course, site_rolls=site_rolls, shown=True)
+    if ride.status == Ride.Status.PICKING:
+        _enter_for_the_absent(course, ride)
+    _resolve(course, rolls_for={*rolls_for, *_absent(course, ride)}, shown=True)
     ride.save()
     _move_on(action, course)
+
+
+def _enter_for_the_absent(course: Course, ride: Ride) -> None:
+    """Orders are used only now, as the ride is ridden, so that they can be changed until the last moment."""
+    for side, rider in course.bout.sides.items():
+        if side in ride.picks:
+            continue
+        if orders := rider.orders:
+            pick = orders.first(forced_seat=course.state[side].forced_seat)
+            ride.picks[side] = PickEntry(Person(guest_id=orders.guest_id).key, pick, ordered=True)
+            rider.orders = orders.rest
+            rider.save(update_fields=["orders"])
+        elif rider.lapsed:
+            ride.picks[side] = stand_in(rider, BY_THE_SITE)
+
+
+def _absent(course: Course, ride: Ride) -> set[Side]:
+    ordered = {side for side, entry in ride.picks.items() if entry.ordered}
+    return ordered | {side for side, rider in course.bout.sides.items() if rider.lapsed}
 
 
 def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
@@ -145,7 +176,7 @@ def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
         rides.append(course.open)
         if course.open.status == Ride.Status.PICKING:
             course.open.picks |= {side: stand_in(wait.rider, BY_THE_SITE) for side, wait in course.waits.items()}
-        _resolve(course, site_rolls=True, shown=False)
+        _resolve(course, rolls_for=set(Side), shown=False)
         state = course.state
         if state.outcome or (to_a_fall and (state.a.unhorsed or state.b.unhorsed)):
             return rides
@@ -172,15 +203,18 @@ def stand_in(rider: Rider, by: str) -> PickEntry:
     return PickEntry(by, stand_in=bool(rider.guest_id) and not rider.bout.one_device)
 
 
-def _resolve(course: Course, *, site_rolls: bool, shown: bool) -> None:
+def _resolve(course: Course, *, rolls_for: set[Side], shown: bool) -> None:
     ride, bout, state = course.open, course.bout, course.state
     assert ride
     picks = _picks(course, ride) if bout.ruleset.has_picks else {}
+    present = {side for side, rider in bout.sides.items() if not rider.is_site} - rolls_for
 
     def roll(die: Die) -> int | None:
-        return None if not site_rolls and is_the_tables(bout, die) else chance().randint(1, die.sides)
+        # A die that belongs to neither knight is left to the table while anyone is there to roll it.
+        is_left = die.side in present if die.side else bool(present or not rolls_for)
+        return None if is_left and is_the_tables(bout, die) else chance().randint(1, die.sides)
 
-    dice = Dice(ride.dice, roll)
+    dice, ride.time_left = Dice(ride.dice, roll), None
     try:
         after, events = bout.ruleset.ride(state, picks, dice)
     except DiceNeeded as needed:
@@ -244,13 +278,16 @@ def discard_open_ride(course: Course) -> None:
 
 
 def follow_seat(knight: Knight, **signal: object) -> None:
-    """A seat has moved: its riders follow it, and a pick that its last holder left waiting is discarded."""
+    """A seat has moved: its riders follow it, and the pick and orders that its last holder left are discarded."""
     waiting = Ride.objects.filter(bout__riders__knight=knight, status=Ride.Status.PICKING)
     for ride in waiting.select_related("bout"):
         side = next(side for side, rider in ride.bout.sides.items() if rider.knight_id == knight.pk)
         ride.picks.pop(side, None)
+        ride.time_left = None
         ride.save()
-    knight.riders.update(guest=knight.guest, played_by=knight.played_by, temper=knight.temper)
+    knight.riders.update(
+        guest=knight.guest, played_by=knight.played_by, temper=knight.temper, orders=None, lapsed=False
+    )
 
 
 def follow_arms(knights: list[Knight], **signal: object) -> None:

@@ -9,6 +9,7 @@ from rules.rulesets import DEFAULT_RULESET, RULESETS
 from rules.sheet import RANGES
 from rules.state import Side
 from rules.tempers import Temper
+from tournaments.bouts.clock_field import ClockField
 from tournaments.bouts.models import TableDice
 from tournaments.bouts.rules_form import RulesForm, describe
 from tournaments.campaigns.access import Viewer
@@ -57,6 +58,7 @@ class MatchUpForm(RosterForm):
 
 
 class BoutForm(MatchUpForm):
+    clock = ClockField()
     one_device = forms.BooleanField(
         label="Both ride on this device",
         required=False,
@@ -68,6 +70,7 @@ class QuickJoustForm(RosterForm):
     a = KnightField("Rider")
     foe = NameField(label="The foe's name")
     level = LevelField(label="Level", initial=5)
+    clock = ClockField()
 
 
 class PracticeForm(forms.Form):

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from django.db import models
@@ -10,11 +10,14 @@ from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.rulesets import ruleset_for
 from rules.state import BoutState, Outcome, Reason, Side
+from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.bouts.pick_entries import PickEntriesField, PickEntry
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Campaign, Jouster, Knight, User
 from tournaments.core import limits
 from tournaments.core.live import Topic
+
+SLOW_CLOCK = timedelta(hours=1)
 
 
 class TableDice(models.TextChoices):
@@ -29,6 +32,8 @@ class UnderRules(models.Model):
     ruleset_key = models.CharField(max_length=20)
     options = models.JSONField(default=dict)
     table_dice = models.CharField(max_length=10, choices=TableDice, blank=True)
+    # The seconds that a rider has for each ride, or None for no clock.
+    clock = models.PositiveIntegerField(null=True)
 
     class Meta:
         abstract = True
@@ -36,6 +41,15 @@ class UnderRules(models.Model):
     @cached_property
     def ruleset(self) -> Ruleset:
         return ruleset_for(self.ruleset_key, self.options)
+
+    @property
+    def time_allowed(self) -> timedelta:
+        return timedelta(seconds=self.clock or 0)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether the players are apart, and so can leave orders ahead and are ridden for after one lapse."""
+        return self.time_allowed >= SLOW_CLOCK
 
 
 class BoutQuerySet(models.QuerySet["Bout"]):
@@ -70,6 +84,7 @@ class Bout(UnderRules):
     rules_revision = models.PositiveSmallIntegerField(default=1)
     # The DM's device is passed between the riders.
     one_device = models.BooleanField(default=False)
+    clock_paused = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.RIDING)
     winner = models.CharField(max_length=1, blank=True)
     reason = models.CharField(max_length=12, blank=True)
@@ -134,6 +149,11 @@ class Rider(Jouster):
     figures_unaided = models.JSONField(null=True)
     # What they were known to ride with, if `boon` was given in secret.
     open_boon = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    orders: OrdersAhead | None = OrdersAheadField(null=True)  # type: ignore[assignment]
+    # They let a slow clock run out, so the site rides for them until they come back.
+    lapsed = models.BooleanField(default=False)
+    # In a bout with a clock, the last ride that their player has watched.
+    rides_watched = models.PositiveIntegerField(default=0)
     # How the bout left them; set when it ends.
     hp_after = models.PositiveSmallIntegerField(null=True)
     died = models.BooleanField(default=False)
@@ -147,6 +167,11 @@ class Rider(Jouster):
     def __str__(self) -> str:
         return self.alias or self.name
 
+    @property
+    def is_away(self) -> bool:
+        """Whether their next ride goes ahead without them, by their orders or by the site's pick."""
+        return self.lapsed or self.orders is not None
+
 
 class Ride(models.Model):
     class Status(models.TextChoices):
@@ -154,6 +179,8 @@ class Ride(models.Model):
         ROLLING = "rolling"
         RESOLVED = "resolved"
         VOIDED = "voided"
+
+    OPEN = (Status.PICKING, Status.ROLLING)
 
     bout = models.ForeignKey(Bout, models.CASCADE, related_name="rides")
     number = models.PositiveIntegerField()
@@ -166,6 +193,8 @@ class Ride(models.Model):
     state_after = models.JSONField(null=True)
     opened_at = models.DateTimeField(default=timezone.now)
     told_at = models.DateTimeField(null=True)
+    # What was left on the clock when it was paused.
+    time_left = models.DurationField(null=True)
 
     class Meta:
         ordering = ["number", "pk"]
@@ -180,7 +209,7 @@ class Ride(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.status in (self.Status.PICKING, self.Status.ROLLING)
+        return self.status in self.OPEN
 
     @property
     def picked(self) -> dict[Side, Pick]:

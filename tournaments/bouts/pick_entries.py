@@ -19,15 +19,17 @@ class PickEntry:
     pick: Pick | None = None
     # It was made for an absent player.
     stand_in: bool = False
+    # It came from the player's orders ahead.
+    ordered: bool = False
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(data["by"], Pick.from_data(data) if "aim" in data else None, data.get("stand_in", False))
+        pick = Pick.from_data(data) if "aim" in data else None
+        return cls(data["by"], pick, data.get("stand_in", False), data.get("ordered", False))
 
     def to_data(self) -> dict[str, Any]:
-        return (
-            {"by": self.by} | ({"stand_in": True} if self.stand_in else {}) | (self.pick.to_data() if self.pick else {})
-        )
+        marks = {name: True for name in ("stand_in", "ordered") if getattr(self, name)}
+        return {"by": self.by} | marks | (self.pick.to_data() if self.pick else {})
 
 
 class PickEntriesField(models.JSONField):

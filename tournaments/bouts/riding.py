@@ -55,16 +55,33 @@ def _check_picking(ride: Ride) -> None:
         raise Refused("Both picks are in and locked. The ride is waiting for dice.")
 
 
+def _check_in_time(campaign_id: int, ride_id: int, side: Side, person: Person) -> None:
+    ridden = Ride.objects.filter(pk=ride_id, bout__campaign=campaign_id, bout__clock__isnull=False)
+    ride = ridden.filter(status__in=[Ride.Status.ROLLING, Ride.Status.RESOLVED]).first()
+    if ride and side in ride.picks and ride.picks[side].by == BY_THE_SITE:
+        rider = ride.bout.sides[side]
+        if is_expected_to_ride(person, ride.bout, rider):
+            raise Refused(f"That came just too late: the site had already ridden this one for {rider}.")
+
+
 @solves_first
 def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pick | None) -> None:
     """Enter a pick, or with no picks in the rules, call the charge. Whoever entered a pick may replace it."""
-    with _answering(campaign_id, ride_id) as (action, course, ride):
+    with changing(campaign_id) as action:
+        _check_in_time(campaign_id, ride_id, side, person)
+        course, ride = _course_at(campaign_id, ride_id)
         bout, rider = course.bout, course.bout.sides[side]
         _check_may_ride(person, bout, side)
         _check_picking(ride)
         if rider.is_site:
             raise Refused(f"The site plays {rider}.")
-        entry = PickEntry(person.key) if is_expected_to_ride(person, bout, rider) else stand_in(rider, person.key)
+        if rider.orders and side not in ride.picks:
+            raise Refused(f"Orders have been left for {rider}, and they stand until their player changes them.")
+        is_theirs = is_expected_to_ride(person, bout, rider)
+        entry = PickEntry(person.key) if is_theirs else stand_in(rider, person.key)
+        if is_theirs and bout.clock:
+            rider.lapsed, rider.rides_watched = False, course.rides_done
+            rider.save(update_fields=["lapsed", "rides_watched"])
         if bout.ruleset.has_picks:
             if not pick:
                 raise Refused("Choose an aim and a position.")
@@ -136,7 +153,7 @@ def have_the_site_roll(campaign_id: int, ride_id: int) -> None:
     with _answering(campaign_id, ride_id) as (action, course, ride):
         if ride.status != Ride.Status.ROLLING:
             raise Refused("No dice are wanted until both picks are in.")
-        advance(action, course, site_rolls=True)
+        advance(action, course, rolls_for=set(Side))
 
 
 def yield_bout(campaign_id: int, ride_id: int, side: Side, person: Person) -> None:

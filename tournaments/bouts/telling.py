@@ -1,6 +1,7 @@
 """A bout as a screen shows it at one moment: the score, the ride on stage, and who is being waited for."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
@@ -107,6 +108,10 @@ class Telling:
     @property
     def waits(self) -> dict[Side, Wait]:
         return self.course.waits if self.open_ride else {}
+
+    @cached_property
+    def deadline(self) -> datetime | None:
+        return next((wait.deadline for wait in self.waits.values()), None)
 
     @property
     def awaited(self) -> list[Die]:

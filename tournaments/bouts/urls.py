@@ -10,6 +10,7 @@ in_a_campaign = [
     path("challenge/", calling.challenge, name="challenge"),
     path("bouts/<id:bout_id>/answer/", calling.answer_challenge, name="answer-challenge"),
     path("bouts/<id:bout_id>/herald/", riding.proclaim, name="proclaim"),
+    path("bouts/<id:bout_id>/clock/", riding.pause_clock, name="pause-clock"),
     path("bouts/<id:bout_id>/study/", riding.study, name="study"),
     path("bouts/<id:bout_id>/replay/<int:number>/", riding.replay, name="replay"),
     path("bouts/<id:bout_id>/record.json", riding.record, name="record"),

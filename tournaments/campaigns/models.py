@@ -83,6 +83,8 @@ class Guest(models.Model):
     credential = models.CharField(max_length=64, blank=True, db_index=True)
     admitted_at = models.DateTimeField(default=timezone.now)
     joined_at = models.DateTimeField(default=timezone.now)
+    # When they last read "Since you left".
+    caught_up_at = models.DateTimeField(null=True)
     # A removed guest stays, so that the bets that they made still add up.
     removed = models.BooleanField(default=False)
 

@@ -21,7 +21,7 @@ from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
 from tournaments.tourneys.forms import SeedingForm
-from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.regions import Draft, DraftEstimate, DraftSeeds, DrawSoFar, Outlook, TitleChances
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Book, Purses
@@ -51,7 +51,7 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     elif viewer.guest:
         regions.append(RiderControls(bout.pk, person) if rides else NoRiderControls(bout.pk, viewer.guest.pk))
     tournament = Tournament.objects.filter(fixtures__bout=bout).first() if bout.kind == Bout.Kind.TOURNEY else None
-    if tournament and tournament.pace != TourneyPace.HAND and viewer.is_dm:
+    if tournament and tournament.can_pause and viewer.is_dm:
         regions.append(PaceControls(tournament.pk))
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person, calls_pay=tournament.stands))
@@ -90,7 +90,7 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         ]
         return page(request, viewer, "tourneys/draft.html", context | {"seeding": SeedingForm()}, regions)
     panels = [Console(tournament.pk), Field(tournament.pk), Purses(tournament.pk, for_dm=True)]
-    if tournament.pace != TourneyPace.HAND:
+    if tournament.can_pause:
         panels.append(PaceControls(tournament.pk))
     return page(request, viewer, "tourneys/console.html", context, panels)
 

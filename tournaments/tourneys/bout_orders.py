@@ -17,7 +17,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import Refused, get_or_not_found
-from tournaments.tourneys import putting_back
+from tournaments.tourneys import clocks, putting_back
 from tournaments.tourneys.changes import log
 from tournaments.tourneys.consequences import Consequences, consequences_of
 from tournaments.tourneys.details import BeforeOrder
@@ -152,6 +152,8 @@ def _ordered(order: Order, *, undoes: bool = True) -> Iterator[tuple[Action, Cou
             raise Refused(STALE)
         if undoes or bout.outcome:
             Tournament.objects.self_running().filter(fixtures__bout=bout).update(paused=True)
+        if undoes:
+            clocks.after_undoing(bout)
         yield action, Course.of(bout)
         # Other bouts may have been voided or restored.
         action.topics.add(topics.EVERYTHING)
@@ -200,6 +202,7 @@ def _ride_again_from(action: Action, course: Course, number: int) -> Course:
     discard_open_ride(course)
     bout.rides.filter(number__gte=number).update(status=Ride.Status.VOIDED)
     bout.remarks.filter(after_ride__gte=number).update(after_ride=number - 1)
+    bout.riders.filter(rides_watched__gte=number).update(rides_watched=number - 1)
     _set_riding(action, bout)
     course = Course.of(bout)
     resume(course)

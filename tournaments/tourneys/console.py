@@ -114,7 +114,7 @@ def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any
     # A ride that opens in the future is behind a scene that is still playing.
     rides = {ride.bout_id: ride for ride in open_rides if tourney.moment.is_past(ride.opened_at)}
     riders: dict[int, list[Rider]] = {}
-    for rider in Rider.objects.filter(bout__in=rides).select_related("guest"):
+    for rider in Rider.objects.filter(bout__in=rides).select_related("guest", "bout"):
         riders.setdefault(rider.bout_id, []).append(rider)
     ruleset = tourney.tournament.ruleset
     waits = {bout_id: list(waited_for(ruleset, ride, riders[bout_id]).values()) for bout_id, ride in rides.items()}
@@ -126,6 +126,7 @@ def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any
             "b": bracket.knights[meeting.b],
             "ride": rides.get(meeting.bout_id or 0),
             "waits": waits.get(meeting.bout_id or 0, []),
+            "rides_itself": any(rider.is_away for rider in riders.get(meeting.bout_id or 0, [])),
         }
         for key, meeting in tourney.riding.items()
     ]

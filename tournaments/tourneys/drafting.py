@@ -136,7 +136,7 @@ def draft_revision(tourney: TourneyState) -> str:
     """Names the draft that the DM is looking at, so that they never open another."""
     field = [(entrant.pk, entrant.alias) for entrant in tourney.entrants.values()]
     terms = tourney.tournament
-    return revision(f"{terms.format} {terms.ruleset} {terms.longer_rules} {terms.pace} {field}")
+    return revision(f"{terms.format} {terms.ruleset} {terms.longer_rules} {terms.pace} {terms.clock} {field}")
 
 
 @solves_first

@@ -9,6 +9,7 @@ from rules.draws.last_rounds import LastRound, last_round
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 from tournaments.bouts.models import Bout, UnderRules
+from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.campaigns.models import Campaign, Guest, Knight, User
 from tournaments.core import limits
 from tournaments.tourneys.details import BeforeOrder, Boon, Mending
@@ -86,6 +87,10 @@ class Tournament(UnderRules):
         return reverse("console", args=[self.campaign_id, self.pk])
 
     @property
+    def can_pause(self) -> bool:
+        return self.pace != TourneyPace.HAND or self.clock is not None
+
+    @property
     def has_purses(self) -> bool:
         return self.wagers or self.stands
 
@@ -147,6 +152,8 @@ class Entrant(models.Model):
     seed = models.PositiveSmallIntegerField()
     # The sheet as it stood when the tourney opened. Until then, the roster's own is read.
     entered_sheet = models.JSONField(null=True)
+    # For their next bout. When that is called, they pass to its rider.
+    orders: OrdersAhead | None = OrdersAheadField(null=True)  # type: ignore[assignment]
     alias = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     banner = models.ForeignKey(Banner, models.SET_NULL, null=True, related_name="entrants")
     # The DM keeps this knight out of the deal.

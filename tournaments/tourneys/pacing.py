@@ -46,8 +46,10 @@ class Halt:
 
 def halt_of(tourney: TourneyState) -> Halt | None:
     tournament = tourney.tournament
-    if tournament.pace == TourneyPace.HAND or not tournament.opened_at or tourney.is_over:
+    if not tournament.opened_at or tourney.is_over:
         return None
+    if tournament.pace == TourneyPace.HAND:
+        return Halt("Paused", "The clock is paused until the DM carries on.") if tournament.paused else None
     if len(tourney.slain) > tournament.deaths_seen:
         return Halt("A death", f"{tourney.slain[0].entrant} is slain. The tourney waits for the DM.")
     if tournament.paused:
@@ -73,7 +75,7 @@ def carry_on(tournament: Tournament, deaths_seen: int) -> None:
 
 
 def _check_runs_itself(tourney: TourneyState) -> None:
-    if tourney.tournament.pace == TourneyPace.HAND:
+    if not tourney.tournament.can_pause:
         raise Refused("This tourney is run by hand, so it waits for you already.")
     if tourney.is_over:
         raise Refused("The tourney is over, so nothing was changed.")
@@ -135,7 +137,7 @@ def _ride_for_the_site(tourney: TourneyState) -> Step | None:
     for bout in Bout.objects.filter(pk__in=riding, status=Bout.Status.RIDING).prefetch_related("riders"):
         course = Course.of(bout)
         ride = course.open
-        if not ride or ride.status != Ride.Status.PICKING or course.waits:
+        if not ride or ride.status != Ride.Status.PICKING or course.waits or course.rides_itself:
             continue
         if tourney.moment.is_past(ride.opened_at + scaled(CALLING)) and _is_stage_free(tourney):
             return partial(have_the_site_pick, bout.campaign_id, ride.pk, None)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tournaments.bouts.clock_field import DAY
 from tournaments.tourneys.models import TourneyPace
 
 
@@ -48,5 +49,20 @@ PRESETS = {
         "By the book",
         "The published rules, or those that you last used. You choose the field, and call each bout.",
         sets_the_rules=True,
+    ),
+    "over-a-week": Preset(
+        "Over a week",
+        "Everyone plays from home, with a day for each ride, and can leave orders ahead. Two falls, and nobody dies.",
+        {
+            "ruleset": "revisited",
+            "revisited_falls_to_lose": 2,
+            "revisited_deadly": False,
+            "wounds_carry": False,
+            "table_dice": "",
+            "deal": True,
+            "pace": TourneyPace.ALL.value,
+            "clock": DAY,
+        },
+        field_size=16,
     ),
 }

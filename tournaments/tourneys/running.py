@@ -105,7 +105,7 @@ def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boon
 def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Bout:
     """The match's bout and its riders as they would ride in now. Nothing is saved."""
     tournament = tourney.tournament
-    bout = under(tournament.rules_for(tourney.draw.plan, match), tournament.table_dice)
+    bout = under(tournament.rules_for(tourney.draw.plan, match), tournament.table_dice, tournament.clock)
     bout.kind, bout.title, bout.sides = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}", {}
     guests = tourney.guests_riding(*seeds_of(match))
     for side, seed in zip(Side, seeds_of(match), strict=True):

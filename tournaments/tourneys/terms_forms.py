@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from rules.draws import Format
 from rules.draws.plan import MOST_SWISS_ROUNDS
+from tournaments.bouts.clock_field import ClockField
 from tournaments.bouts.rules_form import RulesForm
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.fields import LineField, NameField
@@ -58,6 +59,7 @@ class TermsForm(RulesForm):
     )
     semi_final_falls = _falls_field("Falls in a semi-final")
     final_falls = _falls_field("Falls in the final")
+    clock = ClockField()
     pace = forms.ChoiceField(choices=TourneyPace, required=False, initial=TourneyPace.HAND.value)
 
     def unused_fields(self) -> list[str]:
@@ -86,6 +88,7 @@ class TermsForm(RulesForm):
             "third_place": data["third_place"] and data["format"] == Format.SINGLE,
             "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
             **{name: data[name] if self._has_last_rounds() else None for name in LAST_ROUNDS},
+            "clock": data["clock"],
             "pace": data["pace"] or TourneyPace.HAND,
             "ruleset_key": self.rules.key,
             "options": self.rules.options,

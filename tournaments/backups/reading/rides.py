@@ -92,8 +92,8 @@ def _read_entry(loader: Loader, entry: Node, *, has_picks: bool) -> PickEntry:
         picker = by.choice([BY_THE_SITE, BY_A_DM])
     else:
         picker = Person(guest_id=loader.id_of(Guest, by)).key
-    stands_in = "stand_in" in entry.value and entry["stand_in"].flag()
-    return PickEntry(picker, entry.check(Pick.from_data, entry.value) if has_picks else None, stands_in)
+    marks = {name: entry[name].flag() for name in ("stand_in", "ordered") if name in entry.value}
+    return PickEntry(picker, entry.check(Pick.from_data, entry.value) if has_picks else None, **marks)
 
 
 def _read_event(node: Node) -> dict[str, Any]:

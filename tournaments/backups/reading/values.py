@@ -96,6 +96,10 @@ def falls(node: Node) -> int:
     return node.number(1, MOST_FALLS)
 
 
+def clock(node: Node) -> int:
+    return node.number(limits.SHORTEST_CLOCK, limits.LONGEST_CLOCK)
+
+
 def stake(node: Node) -> int:
     return node.number(1, LARGEST_STAKE)
 

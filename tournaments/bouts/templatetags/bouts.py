@@ -1,16 +1,19 @@
 from django import template
 
+from tournaments.bouts.clock_field import clock_words
 from tournaments.bouts.models import Bout, UnderRules
 from tournaments.bouts.terms import terms_of
 from tournaments.bouts.voices import ONLOOKER
 from tournaments.campaigns.access import Viewer
 
 register = template.Library()
+register.filter(clock_words)
 
 
 @register.filter
 def terms(bout: UnderRules) -> str:
-    return " · ".join(terms_of(bout.ruleset, bout.table_dice))
+    clock = [clock_words(bout.clock)] if bout.clock else []
+    return " · ".join(terms_of(bout.ruleset, bout.table_dice) + clock)
 
 
 @register.filter

@@ -30,7 +30,7 @@ def new_bout(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         rules = rules | {"ruleset": weighed.rules.key, "options": weighed.rules.options}
     form = BoutForm(request.POST or None, viewer.campaign, rules, initial=request.GET.dict())
     if form.is_valid():
-        bout = calling.under(form.rules, form.cleaned_data["table_dice"])
+        bout = calling.under(form.rules, form.cleaned_data["table_dice"], form.cleaned_data["clock"])
         bout.one_device = form.cleaned_data["one_device"]
         with shown_on(form):
             return redirect(
@@ -43,7 +43,7 @@ def new_bout(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def quick_joust(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = QuickJoustForm(request.POST or None, viewer.campaign)
     if form.is_valid():
-        bout = calling.under(form.rules, form.cleaned_data["table_dice"])
+        bout = calling.under(form.rules, form.cleaned_data["table_dice"], form.cleaned_data["clock"])
         foe = stranger(form.cleaned_data["foe"], form.cleaned_data["level"])
         give_characters(viewer.campaign, [foe])
         with shown_on(form):

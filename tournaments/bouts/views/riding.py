@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from tournaments.bouts import picking, riding, visibility
+from tournaments.bouts import clock, picking, riding, visibility
 from tournaments.bouts.course import Course
 from tournaments.bouts.forms import DieForm, EitherSideForm, HeraldForm, PickForm, SideForm
 from tournaments.bouts.models import Ride
@@ -58,6 +58,13 @@ def site_rolls(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpRespon
 @require_POST
 def ride_ahead(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
     riding.ride_ahead(viewer.campaign.pk, ride_id, to_a_fall=request.POST.get("until") == "fall")
+    return done(request)
+
+
+@for_dms
+@require_POST
+def pause_clock(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    clock.set_paused(viewer.campaign.pk, bout_id, paused=request.POST.get("paused") != "no")
     return done(request)
 
 

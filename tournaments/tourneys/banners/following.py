@@ -46,8 +46,8 @@ def seat_riders(tournament: Tournament) -> None:
         fixture = rider.bout.fixture
         guest_id = tourney.guests_riding(fixture.a, fixture.b)[fixture.a if rider.side == Side.A else fixture.b]
         if guest_id != rider.guest_id:
-            rider.guest_id = guest_id
-            rider.save(update_fields=["guest"])
+            rider.guest_id, rider.orders, rider.lapsed = guest_id, None, False
+            rider.save(update_fields=["guest", "orders", "lapsed"])
             if rider.bout.status == Bout.Status.RIDING:
                 _change_hands(rider)
 

@@ -1,0 +1,58 @@
+"""The picks that a player has left for their next rides. They are JSON in the database, and as secret as a pick."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from django.db import models
+
+from rules.picks import Pick, Position
+
+MOST_ORDERS = 5
+
+
+@dataclass(frozen=True)
+class OrdersAhead:
+    guest_id: int
+    # In order. Where the rules have no picks there are none, and the order is to ride on.
+    picks: tuple[Pick, ...]
+    # The last one stands until the bout ends.
+    repeats: bool
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(data["guest"], tuple(map(Pick.from_data, data["picks"])), data["repeats"])
+
+    def to_data(self) -> dict[str, Any]:
+        return {"guest": self.guest_id, "picks": [pick.to_data() for pick in self.picks], "repeats": self.repeats}
+
+    def first(self, *, forced_seat: bool) -> Pick | None:
+        """A forced seat keeps the aim, since every aim allows Steady Seat."""
+        if not self.picks:
+            return None
+        return replace(self.picks[0], position=Position.STEADY_SEAT) if forced_seat else self.picks[0]
+
+    @property
+    def rest(self) -> "OrdersAhead | None":
+        """What is left once the first has been used."""
+        if len(self.picks) > 1:
+            return replace(self, picks=self.picks[1:])
+        return self if self.repeats else None
+
+
+class OrdersAheadField(models.JSONField):
+    def from_db_value(self, *stored: Any) -> Any:
+        return self.to_python(super().from_db_value(*stored))
+
+    def to_python(self, value: Any) -> Any:
+        return OrdersAhead.from_data(value) if isinstance(value, dict) else value
+
+    def get_prep_value(self, value: Any) -> Any:
+        return value.to_data() if isinstance(value, OrdersAhead) else value
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        return self.get_prep_value(self.value_from_object(obj))
+
+    def deconstruct(self) -> Any:
+        """Migrations see the plain JSON that is stored."""
+        name, _, args, kwargs = super().deconstruct()
+        return name, "django.db.models.JSONField", args, kwargs
