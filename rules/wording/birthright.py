@@ -32,7 +32,7 @@ class BirthrightWording(Wording[Birthright]):
         own, foes = find(ev.Initiative, side, events), find(ev.Initiative, side.other, events)
         assert own
         assert foes
-        sentence, contest = "{Knight} lost the initiative, and fell before striking a blow.", []
+        sentence, contest = "{Knight} lost the initiative and fell first, too soon to attack.", []
         if (attack := find(ev.Attack, side, events)) and (defence := find(ev.Defence, side.other, events)):
             sentence = self._contested(attack, defence, unhorses=ev.Unhorsed(side.other) in events)
             contest = [self._bar("Attack", attack), self._bar("Defence", defence)]
@@ -54,7 +54,7 @@ class BirthrightWording(Wording[Birthright]):
             ending = FELL if unhorses else "No fall."
             return f"{{Knight}} hit with {attack.die}, and {{foe}} rolled {defence.die}. {ending}"
         if not defence.succeeded:
-            return f"{{Knight}} hit, and {{foe}} rolled {defence.die}, too high to hold on, and fell!"
+            return f"{{Knight}} hit. To hold on {{foe}} needed {_highest(defence)} or under, but rolled {defence.die}!"
         if unhorses:
             tie = ", as a tie goes to the lance" * (attack.score == defence.score)
             return f"{{Knight}} hit, and won the contest {attack.score} to {defence.score}{tie}. {FELL}"
@@ -65,7 +65,7 @@ class BirthrightWording(Wording[Birthright]):
             return Bar(label, check.die)
         if check.succeeded:
             return Bar(label, check.die, check.score, f"scores {check.score}")
-        return Bar(label, check.die, note="too high")
+        return Bar(label, check.die, note=f"over {_highest(check)}")
 
     def sum_of(self, event: ev.Event) -> str:
         match event:
@@ -91,6 +91,11 @@ class BirthrightWording(Wording[Birthright]):
 
 def _attack_need(strength: int) -> Need:
     return Need(f"Strength {strength} or under, and then the higher score", _passing(strength))
+
+
+def _highest(check: ev.Attack | ev.Defence) -> int:
+    """The highest face that would have passed."""
+    return check.strength if isinstance(check, ev.Attack) else check.dexterity + check.die - check.checked
 
 
 def _passing(highest: int) -> tuple[str, ...]:

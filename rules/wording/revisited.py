@@ -39,13 +39,17 @@ class RevisitedWording(Wording[Revisited]):
         best = max(row[blow.against - 1] for row in BASE_NUMBERS.values())
         guess = next(words for least, words in GUESSES if blow.base >= least)
         guess = "A perfect guess" if blow.base == best else "A long shot" if at_the_helm else guess
-        fell_short = {"M": "A miss.", "G": "It glanced off.", "B": "A hard blow, but no fall."}.get(blow.result)
-        if at_the_helm and blow.result in ("G", "B"):
-            fell_short = "It hit the helm."
+        ending = {"M": "A miss.", "G": "It glanced off.", "B": "A hard blow, but no fall."}.get(blow.result, FELL)
+        if at_the_helm and blow.result != "M":
+            ending = f"It hit the helm. {FELL}" if "U" in blow.result else "It hit the helm."
         luck = _luck(blow) if self.arithmetic else f"and {{knight}} rolled {blow.die}"
-        return Account(
-            f"{guess}, {luck}. {fell_short or FELL}", blow.die, _strike_need(blow) if self.arithmetic else None
-        )
+        return Account(f"{guess}, {luck}. {ending}", blow.die, _strike_need(blow) if self.arithmetic else None)
+
+    def cost(self, event: ev.Event) -> str | None:
+        if isinstance(event, ev.InjuryRoll) and event.share is None:
+            helm = f", +{event.bonus} for the struck helm" * bool(event.bonus)
+            return f"The injury die came up {event.die}{helm}: the worst there is."
+        return None
 
     def sum_of(self, event: ev.Event) -> str:
         match event:

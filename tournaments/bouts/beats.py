@@ -56,7 +56,16 @@ class Beats:
     def toll(self) -> list[Voiced]:
         """What the ride cost, and whatever else the blows' own sentences leave out."""
         said = ((self._cost(event), getattr(event, "side", Side.A)) for event in self.ride.happenings)
-        return [voiced(sentence, side, self.riders) for sentence, side in said if sentence]
+        lines = [voiced(sentence, side, self.riders) for sentence, side in said if sentence]
+        if self._is_level_past_the_limit:
+            lines.append(voiced("The falls are level, so the bout goes on.", Side.A, self.riders))
+        return lines
+
+    @property
+    def _is_level_past_the_limit(self) -> bool:
+        after, limit = self.ride.after, self.wording.ruleset.options.get("falls_to_lose", 1)
+        both_fell = all(ev.Unhorsed(side) in self.ride.happenings for side in Side)
+        return both_fell and not after.outcome and after[Side.A].falls == after[Side.B].falls >= limit
 
     def _blow(self, side: Side) -> Beat:
         events = self.ride.happenings

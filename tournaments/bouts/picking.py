@@ -63,7 +63,7 @@ def is_seen_bareheaded(course: Course, side: Side) -> bool:
     return known and course.state[side].sheet.helm == Helm.NONE
 
 
-def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[Aim, list[Any]]]:
+def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[str, list[Any]]]:
     """What each of this rider's aims would do against each position. Empty where that is not for the viewer to know."""
     bout = course.bout
     allowed = for_dm or bout.kind == Bout.Kind.PRACTICE or bout.campaign.show_hints
@@ -73,7 +73,7 @@ def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[Aim, list[A
         own, foe = (visibility.unaided_sheet(bout.sides[each]) for each in (side, side.other))
     else:
         own, foe = course.state[side].sheet, course.state[side.other].sheet
-    return [(aim, list(row.values())) for aim, row in prospects(bout.ruleset, own, foe).items()]
+    return [(PLAIN_WORDS[aim], list(row.values())) for aim, row in prospects(bout.ruleset, own, foe).items()]
 
 
 def past_picks(foe: Rider) -> dict[str, Any]:

@@ -28,6 +28,25 @@ def test_a_sentence_parts_the_guess_from_the_luck_for_each_reader(cast):
     assert "you" not in told(cast.dm, bout).lower()
 
 
+def test_a_double_fall_says_why_the_bout_goes_on(cast):
+    bout = cast.bout()
+    cast.ride(bout, 20, 20, 50, 50)
+    assert "The falls are level, so the bout goes on." in told(cast.anna, bout)
+
+
+def test_a_death_names_the_helm_and_the_injury_die(cast):
+    bout = cast.bout()
+    cast.ride(bout, 20, 1, 100, a={"aim": "HELM", "position": 4})
+    assert "It hit the helm. Your foe fell!" in told(cast.anna, bout)
+    assert "for the struck helm: the worst there is. Your foe died." in told(cast.anna, bout)
+
+
+def test_a_failed_defence_says_what_was_needed(cast):
+    bout = cast.bout(ruleset="birthright")
+    cast.ride(bout, 9, 2, 8, 20, 1, 6, 2, 2, 3, a={}, b={})
+    assert "To hold on you needed 10 or under, but rolled 20!" in told(cast.bram, bout)
+
+
 def test_the_strip_colours_each_face_by_what_it_would_do(cast):
     bout = cast.bout()
     cast.ride(bout, 3, 1, a=CENTRE, b=TOP)
@@ -65,7 +84,7 @@ def test_birthright_tells_the_initiative_the_need_and_the_contest(cast):
     said = told(cast.anna, bout)
     assert "initiative +0 rolls 9 goes first Strength 10 or under, and then the higher score" in said
     assert "You hit, and won the contest 8 to 4. Your foe fell!" in said
-    assert "Your foe lost the initiative, and fell before striking a blow. Your foe lost 3 hit points." in said
+    assert "Your foe lost the initiative and fell first, too soon to attack. Your foe lost 3 hit points." in said
 
 
 @pytest.mark.parametrize("ruleset", ["revisited", "birthright"])
