@@ -53,7 +53,7 @@ _HIT_POINTS = re.compile(rf"{_WHOLE}(?: ?(?:/|of|out of) ?{_WHOLE}| ?\((\d{{1,9}
 # A word that says which of two figures is which is no mere remark.
 _FULL_AFTER = re.compile(r"(\d+)(?: hp)?[ ,(/]+(?:(?:max|maximum|full|of|out of)[.:]? ?(\d+)|(\d+) (?:max|full))\b.*")
 _NOW_AFTER = re.compile(r"(\d+)(?: hp| max)?[ ,(]+(?:(?:now|cur|current|currently):? (\d+)|(\d+) (?:now|left))\b.*")
-_TEMPORARY = re.compile(r" ?\+ ?\d+ ?(?:temp|tmp|thp).*")
+_TEMPORARY = re.compile(r"[ ,]*[(\[]?(?:\+ ?\d+ ?(?:temp|tmp|thp)|(?:temp|tmp|thp)\w*[ :.]*\+? ?\d).*")
 _ARMOUR_CLASS = re.compile(rf"{_WHOLE}(?: ?[(\[]([^)\]]*)[)\]])*")
 _MAGIC = re.compile(rf"(?:[^\W\d]|[ ,:('])*{_WHOLE}(?:[ ,)](?:[^\W\d]|[ ,()'])*)?")
 _LABEL = re.compile(r"^(?:hp|ac|str|dex|con)[:.]? ?|(?<=\d)(?:hp|ac)\b")

@@ -76,12 +76,20 @@ class Row:
             level = with_class
         elif not calling.warriors and (beside := self._read(Column.LEVEL, spellings.read_class)) and beside.is_known:
             calling = beside
+        self._doubt_several_levels(calling, level)
         if level is not None:
             self.values["level"] = level
         if calling.warriors:
             self.values["warrior"] = calling.is_warrior
         if not (calling.is_known or calling.is_warrior or self.has(Column.WARRIOR)):
             self.doubts[Column.CLASS] = "The site does not know this class, and takes it for a non-warrior's."
+
+    def _doubt_several_levels(self, calling: CharacterClass, counted: int | None) -> None:
+        """Later editions add the levels up, so a DM should see which one was taken."""
+        column = Column.CLASS if calling.levels else Column.LEVEL
+        written = calling if calling.levels else self._read(Column.LEVEL, spellings.read_class)
+        if counted and written and len(written.levels) > 1 and Column.LEVEL not in self.doubts:
+            self.doubts[column] = f"Of several classes one level counts: {counted}, not {sum(written.levels)}."
 
     def _weigh_levels(self, calling: CharacterClass, counted: int, stated: int) -> None:
         """Beside several classes, a Level column may hold their total or the level of any one."""

@@ -95,6 +95,13 @@ def test_a_doubt_says_which_of_several_levels_counts(classes, level):
     assert entry.doubts == {Column.LEVEL: f"Of several classes, the warrior's level counts: 2, not {level}."}
 
 
+@pytest.mark.parametrize("cells", ["Fighter/Mage\t4/5", "Fighter 4 / Rogue 5\t"])
+def test_several_levels_get_that_doubt_with_no_total_beside_them(cells):
+    [entry] = read_entries(table_from_paste(f"Name\tClass\tLevel\nOrla\t{cells}"))
+    assert (entry.knight.sheet.level, entry.knight.sheet.max_hp, entry.faults) == (4, 26, {})
+    assert [*entry.doubts.values()] == ["Of several classes one level counts: 4, not 9."]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", ["Иван", "Ελένη", "騎士", "דוד", "Łucja"])
 def test_a_short_file_may_be_in_any_alphabet(name, encoding):

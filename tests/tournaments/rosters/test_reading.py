@@ -20,7 +20,6 @@ def entry_of(headings, cells, roster=(), **choices):
 @pytest.mark.parametrize(
     ("headings", "cells", "figures"),
     [
-        ("Class,Level", "Fighter/Mage,4/5", {"level": 4, "hp": 26, "max_hp": 26}),
         ("Level", "Cleric 1", {"warrior": False}),
         ("Class,Warrior", "Gunslinger,yes", {"warrior": True}),
         ("HP,HP (max)", "0,46", {"hp": 0, "max_hp": 46}),
