@@ -24,7 +24,10 @@ function play() {
   if (atRest.matches) return finish();
   document.body.offsetWidth; // A layout in between is what restarts the animations.
   classList.add("playing");
-  ending = setTimeout(finish, SCENE_MS);
+  // A highlight joins its ride part of the way through.
+  const from = Number(ride().dataset.from ?? 0);
+  if (from) for (const animation of ride().getAnimations({ subtree: true })) animation.currentTime = from;
+  ending = setTimeout(finish, SCENE_MS - from);
   announce("ride:playing");
 }
 

@@ -3,8 +3,10 @@
 // Seconds before the impact.
 const GALLOP = 2.4;
 const DICE_LEAD = 1.2;
+// Seconds into an unmasking.
+const UNMASKED_AT = 2.7;
 const toggle = document.getElementById("sound");
-let audio, voice, crowned, impactAt;
+let audio, voice, announced, impactAt;
 
 function envelope(at, length, volume) {
   const gain = new GainNode(audio, { gain: 0 });
@@ -29,6 +31,17 @@ function fanfare(at) {
     trumpet.connect(new BiquadFilterNode(audio, { frequency: 2400 })).connect(envelope(at + start, length * 2, 0.3));
     trumpet.start(at + start);
     trumpet.stop(at + start + length * 2);
+  }
+}
+
+function knell(at) {
+  for (const stroke of [0, 2, 4]) {
+    for (const frequency of [147, 294, 349, 587]) {
+      const bell = new OscillatorNode(audio, { frequency });
+      bell.connect(envelope(at + stroke, 3, 0.25));
+      bell.start(at + stroke);
+      bell.stop(at + stroke + 3);
+    }
   }
 }
 
@@ -71,9 +84,13 @@ document.addEventListener("ride:playing", () => {
 document.addEventListener("ride:told", () => audio?.currentTime < impactAt && newVoice());
 
 whenPageChanges(() => {
-  const podium = Boolean(document.querySelector(".podium"));
-  if (podium && !crowned && isOn()) fanfare(newVoice());
-  crowned = podium;
+  const shown = document.querySelector(".introduction, .moment");
+  if (shown && shown.id !== announced && isOn()) {
+    const start = newVoice();
+    if (shown.matches(".is-death")) knell(start);
+    else fanfare(start + (shown.matches(".is-unmasking") ? UNMASKED_AT : 0));
+  }
+  announced = shown?.id ?? announced;
 });
 
 toggle.onclick = () => {

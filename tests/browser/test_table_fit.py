@@ -30,6 +30,9 @@ TOURNEYS = [
     ("swiss", 3, LONGEST, 1, {}),
     ("swiss", 33, WIDE, 4, {}),
     ("swiss", 128, SHORT, 8, {}),
+    ("single", 16, WIDE, 2, {"show": True, "third_place": True, "prize": "W" * 280}),
+    ("double", 6, LONGEST, 2, {"show": True}),
+    ("round-robin", 9, MIXED, 5, {"show": True}),
 ]
 
 

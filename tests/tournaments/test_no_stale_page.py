@@ -41,7 +41,7 @@ class Night:
         cast.ride(self.grudge, 20, 1, 5, 10, 1)
         clock.shift(SCENE)
         terms = {"format": "round-robin", "ruleset": "revisited", "table_dice": "deciding", "wagers": True}
-        self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, pace="one", stands=True, **terms)
+        self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, pace="one", stands=True, show=True, **terms)
         self.herald.call(1, 2)
         cast.draft(more=4, name="Winter Tourney", format="swiss")
         self.knocker.submit(reverse("this-is-me", args=[self.campaign.join_key, cast.join("Kit").guest.pk]))

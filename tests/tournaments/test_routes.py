@@ -37,7 +37,7 @@ RULES = {
         new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
         undo-ride reopen declare correct-die take-back answer-scheme put-back declare-match set-price
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
-        pause carry-on pause-clock
+        pause carry-on pause-clock skip-highlights
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
 }

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db.models import F
 from django.template.loader import render_to_string
 
 from tournaments.bouts.models import Bout, Ride
@@ -14,15 +15,20 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import for_phones
 from tournaments.core.live import Moment, Pace, Region
+from tournaments.screens.acts import keep_masks_on, render_act
+from tournaments.screens.board.drawing import Page
 from tournaments.screens.board.lobby import lobby_pages
+from tournaments.screens.board.next_up import next_up
 from tournaments.screens.board.tourney import tourney_pages
 from tournaments.screens.board.turning import Foot, turned
 from tournaments.screens.hall import arrivals
+from tournaments.screens.introduction import introduction
 from tournaments.screens.models import TableReplay
 from tournaments.stands.crowd import crowd_at
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.models import Fixture, Intervention
+from tournaments.tourneys.models import Fixture, Intervention, Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.show import HOLD, RunningOrder, scaled
 from tournaments.wagers.purses import biggest_wins, richest
 from tournaments.wagers.regions import Book
 
@@ -43,11 +49,11 @@ class TableScreen(Region):
         context: dict[str, Any] = {"campaign": campaign}
         if replayed := _replayed(campaign, moment):
             return render_to_string("screens/table_ride.html#bout", context | replayed)
-        if bout_id := featured_bout(campaign, moment):
-            telling = Telling.of(bout_id, moment, for_dm=False)
-            heralds = telling.bout.remarks.filter(after_ride=telling.course.rides_done - telling.is_telling)
-            context |= {"telling": telling, "remark": heralds.last()}
-            return render_to_string("screens/table_ride.html#bout", context)
+        order = RunningOrder(campaign.pk, moment)
+        if act := order.playing:
+            return render_act(act, order, context)
+        if bout_id := featured_bout(campaign, order):
+            return _render_bout(keep_masks_on(Telling.of(bout_id, moment, for_dm=False), order), context)
         if tourney := _current_tourney(campaign, moment):
             return render_to_string("screens/table_board.html", context | tourney_board(tourney, moment))
         pages = lobby_pages(Foot().body, campaign, for_phones(self.address), arrivals(campaign))
@@ -64,7 +70,7 @@ class Crowd(Region):
 
     def render(self, moment: Moment) -> str:
         campaign = Campaign.objects.get(pk=self.campaign_id)
-        bout_id = None if _replayed(campaign, moment) else featured_bout(campaign, moment)
+        bout_id = _live_bout(campaign, moment)
         crowd = crowd_at(bout_id, moment) if bout_id else None
         return render_to_string("stands/crowd.html", crowd) if crowd else ""
 
@@ -78,7 +84,7 @@ class Sideshow(Region):
 
     def render(self, moment: Moment) -> str:
         campaign = Campaign.objects.get(pk=self.campaign_id)
-        bout_id = None if _replayed(campaign, moment) else featured_bout(campaign, moment)
+        bout_id = _live_bout(campaign, moment)
         if not bout_id:
             return ""
         parts = [region.render(moment) for region in (Chances(bout_id, False), Book(bout_id, Person()))]
@@ -88,14 +94,33 @@ class Sideshow(Region):
         return render_to_string("screens/table_ride.html#sideshow", context)
 
 
-def featured_bout(campaign: Campaign, moment: Moment) -> int | None:
+def _render_bout(telling: Telling, context: dict[str, Any]) -> str:
+    heralds = telling.bout.remarks.filter(after_ride=telling.course.rides_done - telling.is_telling)
+    context = context | {"telling": telling, "remark": heralds.last()}
+    is_unridden = telling.open_ride and not telling.ride and not telling.awaited
+    if is_unridden and (tournament := Tournament.objects.filter(fixtures__bout=telling.bout, show=True).first()):
+        return render_to_string("screens/table_show.html#introduction", context | introduction(telling, tournament))
+    return render_to_string("screens/table_ride.html#bout", context)
+
+
+def _live_bout(campaign: Campaign, moment: Moment) -> int | None:
+    """The bout on the screen, unless a replay or an act of the show has taken it."""
+    order = RunningOrder(campaign.pk, moment)
+    return None if _replayed(campaign, moment) or order.playing else featured_bout(campaign, order)
+
+
+def featured_bout(campaign: Campaign, order: RunningOrder) -> int | None:
     """A scene that is playing; or else a fresh verdict; or else the open bout in which play last moved."""
+    moment = order.moment
     lately = campaign.bouts.in_the_lists(moment.now - VERDICT_STAYS).exclude(kind=Bout.Kind.PRACTICE)
     # A bout that was ridden out in the tap that called it is shown to nobody.
     bouts = [
         bout
-        for bout in lately.exclude(status=Bout.Status.VOIDED)
+        for bout in lately.exclude(status=Bout.Status.VOIDED).annotate(has_show=F("fixture__tournament__show"))
         if not bout.over_at or bout.moved_tick > bout.called_tick
+        if not (bout.has_show and bout.over_at and moment.is_past(bout.over_at + scaled(HOLD)))
+        # An introduction waits its turn, or it would tell who has won the bouts that are yet to be shown.
+        if bout.begun or not order.to_come
     ]
     playing = Ride.objects.filter(bout__in=bouts, status=Ride.Status.RESOLVED, told_at__gt=moment.now)
     if (ride := playing.only("bout", "told_at").order_by("told_at").first()) and not moment.is_past(ride.told_at):
@@ -147,13 +172,17 @@ def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     if latest and not moment.is_past(latest["at"] + NEWS_STAYS):
         cry = f"{latest['about']} {latest['text']}"
     notes = []
-    if card := bracket.next_card:
+    card = bracket.next_card
+    if card and tournament.show:
+        notes.append(card.match.note)
+    elif card:
         pair = " against ".join(slot.knight.name for slot in card.slots if slot.knight)
         notes.append(f"Next: {pair}. {card.match.note}")
     if punter := richest(tournament, moment):
         notes.append(f"Richest punter: {punter.guest.name}, with {punter.worth:,} gold.")
-    foot = Foot(cry, " ".join(notes))
-    pages = tourney_pages(foot.body, bracket)
+    foot = Foot(cry, " ".join(notes).strip())
+    body, band = next_up(foot.body, card) if card and tournament.show else (foot.body, Page())
+    pages = [page + band for page in tourney_pages(body, bracket)]
     return {"title": tournament.name} | turned(
         pages, foot, moment, _last_result_at(tourney), card.match.number if card else None
     )

@@ -17,8 +17,10 @@ from tournaments.screens.address import address_choice
 from tournaments.screens.controlling import start_replay
 from tournaments.screens.following import HaltAtTable
 from tournaments.screens.hall import Company, Lists
+from tournaments.screens.prompter import Prompter
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.stands.regions import Calls, Schemes
+from tournaments.tourneys import show
 from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
@@ -53,6 +55,8 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     tournament = Tournament.objects.filter(fixtures__bout=bout).first() if bout.kind == Bout.Kind.TOURNEY else None
     if tournament and tournament.can_pause and viewer.is_dm:
         regions.append(PaceControls(tournament.pk))
+    if for_dm and (tournament.show if tournament else bout.kind == Bout.Kind.SINGLE):
+        regions.append(Prompter(viewer.campaign.pk, bout.pk))
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person, calls_pay=tournament.stands))
     if tournament and tournament.stands and viewer.guest:
@@ -89,9 +93,11 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
             TitleChances(tournament.pk),
         ]
         return page(request, viewer, "tourneys/draft.html", context | {"seeding": SeedingForm()}, regions)
-    panels = [Console(tournament.pk), Field(tournament.pk), Purses(tournament.pk, for_dm=True)]
+    panels: list[Region] = [Console(tournament.pk), Field(tournament.pk), Purses(tournament.pk, for_dm=True)]
     if tournament.can_pause:
         panels.append(PaceControls(tournament.pk))
+    if tournament.show:
+        panels.append(Prompter(viewer.campaign.pk, tournament_id=tournament.pk))
     return page(request, viewer, "tourneys/console.html", context, panels)
 
 
@@ -110,4 +116,11 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def replay_at_table(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     start_replay(viewer.campaign.pk, bout_id)
+    return done(request)
+
+
+@for_dms
+@require_POST
+def skip_highlights(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    show.skip_highlights(tournament_of(viewer, tournament_id))
     return done(request)

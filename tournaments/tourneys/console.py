@@ -43,13 +43,13 @@ class Console(TourneyRegion):
                 "a": a,
                 "b": b,
                 "ticket": running.ticket(match),
-                "sites": tourney.is_the_sites(match),
+                "sites": riding_out.may_pass_off_stage(tourney, match),
                 "hurt": [tourney.states[seed] for seed in seeds_of(match) if seed in badly_hurt],
             }
 
         ready = tourney.callable_now(busy)
         told = [each for key, each in tourney.meetings.items() if each.bout_id and key not in tourney.riding]
-        sites_next = riding_out.the_sites_next(tourney)
+        sites_next = riding_out.off_stage_next(tourney)
         context = {
             "tournament": tournament,
             "bracket": bracket,

@@ -16,6 +16,7 @@ from tournaments.tourneys import running
 from tournaments.tourneys.changes import STALE, changing_tourney
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.show import is_always_staged
 
 # A step of the job stops at either, so that storing it holds the lock only briefly.
 BOUTS_A_STEP, RIDES_A_STEP = 6, 150
@@ -58,7 +59,7 @@ def ride_until_a_player(tournament: Tournament, first_ticket: str, *, wait: bool
 def ride_out(job: Job) -> None:
     """One step: a few bouts, or the pairing of a Swiss round in which no person rides."""
     tourney = read(int(job.key))
-    played = list(play_a_step(tourney, the_sites_next(tourney)))
+    played = list(play_a_step(tourney, off_stage_next(tourney)))
     with completing(job), changing(job.campaign_id) as action:
         # Deriving a large draw is most of the time under the lock, so it is repeated only after another action.
         if action.tick != tourney.tournament.campaign.tick + 1:
@@ -67,9 +68,12 @@ def ride_out(job: Job) -> None:
             each.knight.is_site and not each.dealt_to for each in tourney.entrants.values()
         ):
             running.announce_pairings(tourney)
-        elif matches := the_sites_next(tourney):
+        elif matches := off_stage_next(tourney):
             store(action, tourney, matches, played)
         else:
+            # All that can be left of the site's own is for the stage.
+            for match in the_sites_next(tourney)[:1]:
+                running.open_match(action, tourney, match)
             return
         ride_out.schedule(job.campaign_id, job.key)
 
@@ -96,6 +100,14 @@ def the_sites_next(tourney: TourneyState) -> list[Match]:
     ]
 
 
+def may_pass_off_stage(tourney: TourneyState, match: Match) -> bool:
+    return tourney.is_the_sites(match) and not (tourney.tournament.show and is_always_staged(tourney, match))
+
+
+def off_stage_next(tourney: TourneyState) -> list[Match]:
+    return [match for match in the_sites_next(tourney) if may_pass_off_stage(tourney, match)]
+
+
 def read(tournament_id: int) -> TourneyState:
     tournament = Tournament.objects.filter(pk=tournament_id).select_related("campaign").first()
     if not tournament:
@@ -108,6 +120,8 @@ def _checked(tourney: TourneyState, tickets: list[str]) -> list[Match]:
     running.check_fit_to_ride(tourney, matches)
     if not all(map(tourney.is_the_sites, matches)):
         raise Refused("Only a bout between two of the site's knights can be ridden with one tap.")
+    if not all(may_pass_off_stage(tourney, match) for match in matches):
+        raise Refused("The show stages every final, and every bout of a masked knight. Call it instead.")
     return matches
 
 

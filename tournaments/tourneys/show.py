@@ -9,7 +9,8 @@ from functools import cached_property
 from django.conf import settings
 from django.db.models import F
 
-from rules.draws import Match, Stage
+from rules.draws import Match
+from rules.draws.last_rounds import LastRound, last_round
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns import topics
 from tournaments.core.live import Moment
@@ -163,6 +164,8 @@ class RunningOrder:
         return [act for act in waiting if act.meeting not in crowded_out | cut_off or act in mourned]
 
     def _cues(self) -> Iterator[Act]:
+        if not Tournament.objects.filter(campaign=self.campaign_id, show=True).exists():
+            return
         lately = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(self._since).order_by()
         fixtures = Fixture.objects.filter(bout__in=lately, tournament__show=True, voided=False)
         orders = Intervention.objects.filter(campaign=self.campaign_id, tournament__show=True, made_at__gt=self._since)
@@ -190,7 +193,7 @@ def stage_free_at(tournament: Tournament, moment: Moment | None = None) -> datet
 
 def is_always_staged(tourney: TourneyState, match: Match) -> bool:
     """A final, or a masked knight's bout."""
-    is_final = match.stage in (Stage.FINAL, Stage.PLAY_OFF) or match.title == "Final"
+    is_final = last_round(tourney.draw.plan, match.stage, match.round) == LastRound.FINAL
     return is_final or any(tourney.entrants[seed].alias for seed in seeds_of(match))
 
 

@@ -1,0 +1,66 @@
+"""What the herald says of two knights before they ride. Of a masked knight, only what this tourney has seen."""
+
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import apnumber
+from django.template.defaultfilters import pluralize
+
+from rules.state import Side
+from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.telling import Telling
+from tournaments.campaigns.access import Viewer
+from tournaments.campaigns.models import Knight
+from tournaments.chronicle import fame
+from tournaments.core.live import Moment
+from tournaments.tourneys.models import Tournament
+
+UNDER_A_MASK = "Whose face no herald has seen"
+# By bout, whether the knight won it. None where nobody did.
+Results = dict[int, bool | None]
+
+
+def introduction(telling: Telling, tournament: Tournament) -> dict[str, Any]:
+    """The context of the partial `introduction` in screens/table_show.html."""
+    riders = telling.bout.sides
+    results = {side: _results(rider, tournament, telling.moment) for side, rider in riders.items()}
+    knights = [
+        corner | {"known_as": public_line(rider.knight, rider.alias), "record": _record(results[side])}
+        for corner, (side, rider) in zip(telling.corners, riders.items(), strict=True)
+    ]
+    return {"knights": knights, "meetings": _meetings(telling, results), "has_book": tournament.wagers}
+
+
+def public_line(knight: Knight | None, alias: str) -> str:
+    return UNDER_A_MASK if alias else knight.known_as if knight else ""
+
+
+def _results(rider: Rider, tournament: Tournament, moment: Moment) -> Results:
+    if rider.alias:
+        told = Bout.objects.filter(fixture__tournament=tournament).told(moment.now)
+        rides = Rider.objects.filter(bout__in=told)
+    else:
+        rides = fame.counted(Viewer(tournament.campaign), moment)
+    rows = rides.filter(knight=rider.knight_id).values_list("bout", "side", "bout__winner")
+    return {bout_id: side == winner if winner else None for bout_id, side, winner in rows}
+
+
+def _record(results: Results) -> str:
+    wins, losses = (list(results.values()).count(each) for each in (True, False))
+    if not results:
+        return "New to these lists"
+    if wins and not losses:
+        return f"Unbeaten, with {apnumber(wins)} win{pluralize(wins)}"
+    return f"Won {wins}, lost {losses}"
+
+
+def _meetings(telling: Telling, results: dict[Side, Results]) -> str:
+    shared = results[Side.A].keys() & results[Side.B].keys()
+    if not shared:
+        return "They have never met."
+    wins = {side: sum(bool(results[side][bout_id]) for bout_id in shared) for side in Side}
+    met = "They have met " + {1: "once", 2: "twice"}.get(len(shared), f"{apnumber(len(shared))} times")
+    leader = max(Side, key=wins.__getitem__)
+    if wins[leader] == wins[leader.other]:
+        return f"{met}, and honours are even."
+    lead = "won" if len(shared) == 1 else f"leads, {wins[leader]} to {wins[leader.other]}"
+    return f"{met}, and {telling.riders[leader].name} {lead}."
