@@ -20,9 +20,10 @@ from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
-from tournaments.tourneys.aliases import check_alias, check_names
-from tournaments.tourneys.banners.dealing import deal_draft, deal_the_rest
+from tournaments.tourneys.aliases import check_alias
+from tournaments.tourneys.banners.dealing import deal_draft
 from tournaments.tourneys.changes import STALE, changing_tourney, state_of
+from tournaments.tourneys.joining import join
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.running import announce_pairings
@@ -80,19 +81,10 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
         tournament, size = tourney.tournament, len(tourney.entrants)
         if tournament.opened_at and not tourney.has_rounds_to_pair:
             raise Refused("Only a Swiss tourney with rounds still to pair takes late entrants.")
-        entered = {entrant.knight_id for entrant in tourney.entrants.values()}
-        if again := next((knight for knight in knights if knight.pk in entered), None):
-            raise Refused(f"{again.name} has already entered.")
         check_field(Format(tournament.format), size + len(knights) + fill.count)
-        for seed, knight in enumerate([*knights, *_generated(action, fill)], start=size + 1):
-            sheet = knight.sheet.to_data() if tournament.opened_at else None
-            entrant = tournament.entrants.create(knight=knight, seed=seed, entered_sheet=sheet, alias=alias)
-            check_names(entrant, tourney.entrants.values())
+        join(tourney, [*knights, *_generated(action, fill)], alias)
         if not tournament.opened_at:
             deal_draft(tournament)
-        elif tournament.deal:
-            field = list(tournament.entrants.select_related("knight", "banner"))
-            deal_the_rest(tournament, field, field[size:])
 
 
 def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
