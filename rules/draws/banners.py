@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import combinations
 
 from rules.draws.bracket import first_round
+from rules.draws.groups import group_schedule
 from rules.draws.plan import Format
-from rules.draws.round_robin import schedule
 
 Banner = Hashable
 # Each seed's banner. None is no banner.
@@ -15,7 +15,7 @@ Banners = Mapping[int, Banner | None]
 
 
 def deal(
-    format: Format, size: int, banners: Sequence[Banner], held: Banners, strengths: Mapping[int, int]
+    format: Format, size: int, banners: Sequence[Banner], held: Banners, strengths: Mapping[int, int], groups: int = 1
 ) -> dict[int, Banner]:
     """A banner for each seed of `strengths` that is not already `held`. No seed moves.
 
@@ -28,7 +28,7 @@ def deal(
     numbers, owed = Counter(held.values()), Counter[Banner]()
     for _ in free:
         owed[min(banners, key=lambda banner: numbers[banner] + owed[banner])] += 1
-    layout = _Layout(format, size, held)
+    layout = _Layout(format, size, held, groups)
     layout.fill(free, owed)
     totals = Counter[Banner]()
     for seed, banner in layout.banners.items():
@@ -46,11 +46,11 @@ def deal(
     return {seed: layout.banners[seed] for seed in free}
 
 
-def seed_apart(format: Format, banners: Sequence[Banner | None]) -> list[int]:
+def seed_apart(format: Format, banners: Sequence[Banner | None], groups: int = 1) -> list[int]:
     """The seeds in a new order, given the banner of each. Nobody moves unless that keeps banners further apart."""
     size = len(banners)
     seeds, before = range(1, size + 1), dict(enumerate(banners, 1))
-    mended, afresh = _Layout(format, size, before), _Layout(format, size, {})
+    mended, afresh = _Layout(format, size, before, groups), _Layout(format, size, {}, groups)
     numbers = Counter(banner for banner in banners if banner is not None)
     afresh.fill(seeds, Counter(dict(numbers.most_common()) | {None: banners.count(None)}))
     for layout in (mended, afresh):
@@ -65,11 +65,16 @@ def seed_apart(format: Format, banners: Sequence[Banner | None]) -> list[int]:
 
 
 @lru_cache(maxsize=8)
-def earliness(format: Format, size: int) -> dict[int, dict[int, int]]:
+def earliness(format: Format, size: int, groups: int = 1) -> dict[int, dict[int, int]]:
     """For two seeds, a weight for the first round in which they can meet. One meeting outweighs all later ones."""
     rounds: dict[tuple[int, int], int] = {}
     if format == Format.ROUND_ROBIN:
-        rounds = {(each.a, each.b): at for at, pairings in enumerate(schedule(size)) for each in pairings if each.b}
+        rounds = {
+            (each.a, each.b): at
+            for at, pairings in enumerate(group_schedule(size, groups))
+            for each in pairings
+            if each.b
+        }
     elif format != Format.SWISS:
         # A Swiss tourney has no draw to arrange: its banners are kept apart as each round is paired.
         slots = {seed: slot for slot, seed in enumerate(first_round(size)) if seed}
@@ -84,8 +89,8 @@ def earliness(format: Format, size: int) -> dict[int, dict[int, int]]:
 class _Layout:
     """Which banner stands at each seed, and what it would cost each banner to take any seed."""
 
-    def __init__(self, format: Format, size: int, banners: Banners) -> None:
-        self.weights = earliness(format, size)
+    def __init__(self, format: Format, size: int, banners: Banners, groups: int = 1) -> None:
+        self.weights = earliness(format, size, groups)
         self.banners: dict[int, Banner] = {}
         self.crowding = Counter[tuple[Banner, int]]()
         for seed, banner in banners.items():

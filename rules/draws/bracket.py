@@ -1,12 +1,17 @@
 """The empty bracket of an elimination, as it would be printed before anyone rides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from rules.draws.draw import Stage, match_key
+from rules.draws.plan import Swap
 
 LAST_ROUNDS = ("Final", "Semi-final", "Quarter-final")
+# The play-offs of several groups share their rounds, so each group's positions start at a multiple of this.
+POSITIONS_TO_A_GROUP = 100
 
 
 class Feed(NamedTuple):
@@ -40,11 +45,15 @@ class Bracket:
         self.fixtures: list[PlannedMatch] = []
         self.feeders: dict[str, tuple[str, ...]] = {}
         self.bouts = 0
+        # The keys of the matches into which the DM swapped a knight.
+        self.swapped: set[str] = set()
         self._empty: set[Source] = {None}
 
-    def _add_round(self, stage: Stage, round: int, title: str, depth: int, sources: list[Source]) -> list[str]:
+    def _add_round(
+        self, stage: Stage, round: int, title: str, depth: int, sources: list[Source], first: int = 1
+    ) -> list[str]:
         keys = []
-        for position, (a, b) in enumerate(zip(sources[::2], sources[1::2], strict=True), 1):
+        for position, (a, b) in enumerate(zip(sources[::2], sources[1::2], strict=True), first):
             key = match_key(stage, round, position)
             knights = (a not in self._empty) + (b not in self._empty)
             if knights == 2:
@@ -112,6 +121,53 @@ def double(size: int) -> Bracket:
     return bracket
 
 
+@lru_cache(maxsize=64)
+def qualifying(size: int, places: int, group: int) -> tuple[Bracket, list[Feed]]:
+    """A play-off for several places, and the matches whose winners take them. Nobody gets one without riding.
+
+    A round's winners go through if there is room for them all, and the others ride on for the places left. If there is
+    not, its losers are out. In an odd round the best seed sits out.
+    """
+    bracket, round = Bracket(), 0
+    left: list[Source] = [*range(1, size + 1)]
+    through: list[Feed] = []
+    while room := places - len(through):
+        round += 1
+        resting, riding = left[: len(left) % 2], left[len(left) % 2 :]
+        sources = [source for top in range(len(riding) // 2) for source in (riding[top], riding[-1 - top])]
+        title = "Play-off" if size == 2 else f"Play-off round {round}"
+        keys = bracket._add_round(Stage.PLAY_OFF, round, title, 0, sources, POSITIONS_TO_A_GROUP * group + 1)
+        if len(keys) + len(resting) <= room:
+            through += [Feed(key, winner=True) for key in keys]
+            left = _losers(keys) + resting
+        else:
+            left = _winners(keys) + resting
+    return bracket, through
+
+
+def swapped(bracket: Bracket, swaps: Sequence[Swap]) -> Bracket:
+    """A swap exchanges where two slots take their knights from, so it outlasts a change in who those are."""
+    if not swaps:
+        return bracket
+    changed = Bracket()
+    for (stage, round), grouped in groupby(bracket.fixtures, lambda fixture: (fixture.stage, fixture.round)):
+        fixtures = list(grouped)
+        before = [source for fixture in fixtures for source in (fixture.a, fixture.b)]
+        after = [before[slot] for slot in slots_after(swaps, stage, round, len(before))]
+        keys = changed._add_round(stage, round, fixtures[0].title, fixtures[0].depth, after)
+        changed.swapped.update(keys[slot // 2] for slot, source in enumerate(after) if source != before[slot])
+    return changed
+
+
+def slots_after(swaps: Sequence[Swap], stage: Stage, round: int, width: int) -> list[int]:
+    """For each slot of a round, the slot that its knight was drawn in."""
+    slots = list(range(width))
+    for swap in swaps:
+        if (swap.stage, swap.round) == (stage, round) and max(swap.first, swap.second) < width:
+            slots[swap.first], slots[swap.second] = slots[swap.second], slots[swap.first]
+    return slots
+
+
 def _drop_order(keys: list[str], round: int) -> list[str]:
     """Where the losers of a winners' round enter the losers' bracket.
 
@@ -128,6 +184,8 @@ def _drop_order(keys: list[str], round: int) -> list[str]:
 def _title(stage: Stage, round: int, rounds: int) -> str:
     to_come = rounds - round
     title = LAST_ROUNDS[to_come] if to_come < len(LAST_ROUNDS) else f"Round {round}"
+    if stage is Stage.KNOCKOUT and to_come >= len(LAST_ROUNDS):
+        return f"Round of {2 << to_come}"
     if stage is Stage.PLAY_OFF:
         return "Play-off" if rounds == 1 else f"Play-off {title.lower()}"
     return title

@@ -1,13 +1,16 @@
 """Each knight's chance of the title, from riding the whole tourney many times over."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations
 from random import Random
 
-from rules.draws.bracket import Feed, Fixture, Source
+from rules.draws.bracket import Feed, PlannedMatch, Source, single
+from rules.draws.cut import Qualifier, seeded
 from rules.draws.draw import Stage
-from rules.draws.elimination import bracket_of
+from rules.draws.elimination import Slot, bracket_of
+from rules.draws.groups import snake
 from rules.draws.last_rounds import LastRound, last_round
 from rules.draws.plan import Format, Pairing, Plan, check_plan
 from rules.draws.ranking import Tally
@@ -28,10 +31,10 @@ def sensible_runs(plan: Plan) -> int:
     if plan.format == Format.SWISS:
         runs = SWISS_BOUTS_A_SECOND // (plan.swiss_length * (plan.size // 2))
     elif plan.format == Format.ROUND_ROBIN:
-        runs = BOUTS_A_SECOND // (plan.size * (plan.size - 1) // 2)
+        runs = BOUTS_A_SECOND // (plan.size * (plan.size - plan.groups) // (2 * plan.groups))
     else:
         runs = BOUTS_A_SECOND // len(bracket_of(plan).fixtures)
-    return min(runs, MOST_RUNS)
+    return min(runs // 2 if plan.knockout else runs, MOST_RUNS)
 
 
 def title_chances(
@@ -65,20 +68,27 @@ def title_chances(
 
 def ride_tourney(plan: Plan, ride: Ride) -> list[int]:
     """One whole run, in which `ride` names each bout's winner. Returns the seeds that come first."""
-    return {Format.ROUND_ROBIN: _round_robin, Format.SWISS: _swiss}.get(plan.format, _elimination)(plan, ride)
+    league = {Format.ROUND_ROBIN: _round_robin, Format.SWISS: _swiss}.get(plan.format)
+    if not league:
+        return _elimination(plan, plan.seeds, ride)
+    tally = league(plan, ride)
+    return _elimination(plan, _line_up(plan, tally), ride) if plan.knockout else _leaders(plan, tally)
 
 
 @lru_cache(maxsize=8)
-def _fixtures(plan: Plan) -> list[tuple[Fixture, LastRound | None]]:
-    return [(each, last_round(plan, each.stage, each.round)) for each in bracket_of(plan).fixtures]
+def _fixtures(plan: Plan) -> list[tuple[PlannedMatch, LastRound | None]]:
+    bracket = single(plan.knockout, plan.third_place, Stage.KNOCKOUT) if plan.knockout else bracket_of(plan)
+    return [(each, last_round(plan, each.stage, each.round)) for each in bracket.fixtures]
 
 
-def _elimination(plan: Plan, ride: Ride) -> list[int]:
+def _elimination(plan: Plan, seeds: Sequence[Slot], ride: Ride) -> list[int]:
     winners: dict[str, int | None] = {}
     losers: dict[str, int | None] = {}
 
     def knight(source: Source) -> int | None:
-        return (winners if source.winner else losers)[source.key] if isinstance(source, Feed) else source
+        if isinstance(source, Feed):
+            return (winners if source.winner else losers)[source.key]
+        return source and int(seeds[source - 1])
 
     winner = None
     for fixture, last in _fixtures(plan):
@@ -91,14 +101,28 @@ def _elimination(plan: Plan, ride: Ride) -> list[int]:
     return [] if winner is None else [winner]
 
 
-def _round_robin(plan: Plan, ride: Ride) -> list[int]:
+def _line_up(plan: Plan, tally: Tally) -> list[Slot]:
+    """The knockout's knights by seed. Ties go by a lot, which this run's results seed, and not by a play-off."""
+    ranked, lot = [], Random(hash(tuple(map(tuple, tally.beaten.values()))))
+    for group, seeds in enumerate(snake(plan.size, plan.groups), 1):
+        lot.shuffle(seeds)
+        seeds.sort(key=lambda seed: tally.score(seed, plan.format), reverse=True)
+        for place, seed in enumerate(seeds[: plan.knockout // plan.groups + 1], 1):
+            share = Fraction(tally.wins[seed], tally.wins[seed] + tally.losses[seed])
+            ranked.append(Qualifier(place, share, group, seed))
+    ranked.sort(key=lambda each: (each.place, -each.share, lot.random()))
+    return seeded(ranked[: plan.knockout], plan.knockout)
+
+
+def _round_robin(plan: Plan, ride: Ride) -> Tally:
     tally = Tally(plan.seeds)
-    for a, b in combinations(plan.seeds, 2):
-        tally.add_bout(a, b, ride(a, b, None))
-    return _leaders(plan, tally)
+    for seeds in snake(plan.size, plan.groups):
+        for a, b in combinations(seeds, 2):
+            tally.add_bout(a, b, ride(a, b, None))
+    return tally
 
 
-def _swiss(plan: Plan, ride: Ride) -> list[int]:
+def _swiss(plan: Plan, ride: Ride) -> Tally:
     tally = Tally(plan.seeds)
     for round in range(plan.swiss_length):
         for pairing in plan.pairings[round] if round < len(plan.pairings) else list(_quick_pairings(tally)):
@@ -106,7 +130,7 @@ def _swiss(plan: Plan, ride: Ride) -> list[int]:
                 tally.add_bye(pairing.a)
             else:
                 tally.add_bout(pairing.a, pairing.b, ride(pairing.a, pairing.b, None))
-    return _leaders(plan, tally)
+    return tally
 
 
 def _quick_pairings(tally: Tally) -> Iterator[Pairing]:

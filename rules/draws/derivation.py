@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Set
 
+from rules.draws.challenges import with_challenges
 from rules.draws.draw import Draw
 from rules.draws.elimination import derive_elimination
+from rules.draws.knockout import derive_knockout
 from rules.draws.league import derive_league
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Format, Plan, Result, check_plan
@@ -17,6 +19,11 @@ def derive(plan: Plan, results: Mapping[str, Result], withdrawn: Set[int]) -> Dr
 def derive_from_ledger(plan: Plan, ledger: Ledger) -> Draw:
     """As `derive`, from a ledger that may also name disqualified knights."""
     check_plan(plan)
+    draw = _to_the_final(plan, ledger)
+    return with_challenges(draw, ledger) if plan.challenges or plan.outsiders else draw
+
+
+def _to_the_final(plan: Plan, ledger: Ledger) -> Draw:
     if plan.format in (Format.SINGLE, Format.DOUBLE):
         return derive_elimination(plan, ledger)
-    return derive_league(plan, ledger)
+    return derive_knockout(plan, ledger) if plan.knockout else derive_league(plan, ledger)

@@ -5,18 +5,21 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from rules.draws.plan import Plan
+from rules.draws.plan import Plan, Tie
 
 BYE = "Bye"
 NOBODY = "Nobody"
+SWAPPED = "The DM swapped a knight into this bout."
 
 
 class Stage(StrEnum):
     MAIN = "main"
     LOSERS = "losers"
     FINAL = "final"
-    THIRD = "third"
     PLAY_OFF = "play-off"
+    KNOCKOUT = "knockout"
+    THIRD = "third"
+    CHALLENGE = "challenge"
 
 
 class Status(StrEnum):
@@ -83,6 +86,22 @@ class Draw:
     needs_pairing: bool = False
     # For each match of a bracket, the matches that hand it a knight.
     _feeders: Mapping[str, Iterable[str]] = field(default_factory=dict, repr=False)
+    # A league's own standings, for each of its groups.
+    tables: tuple[list[Standing], ...] = ()
+    # Those that hold up a knockout until the DM has them broken.
+    ties: tuple[Tie, ...] = ()
+
+    @cached_property
+    def qualified(self) -> set[int]:
+        """The knights who have a place in the knockout."""
+        matches = (match for match in self.matches.values() if match.stage is Stage.KNOCKOUT)
+        return {seed for match in matches for seed in (match.a, match.b) if seed}
+
+    @cached_property
+    def group_of(self) -> dict[int, int]:
+        """Each seed's group, from 1. Empty unless there are several."""
+        groups = enumerate(self.tables, 1) if len(self.tables) > 1 else ()
+        return {row.seed: group for group, table in groups for row in table}
 
     @cached_property
     def ready(self) -> list[Match]:
@@ -98,7 +117,10 @@ class Draw:
         return sorted(rounds, key=lambda round: list(Stage).index(round.stage))
 
     def dependants(self, key: str) -> set[str]:
-        """Every later match that takes a knight from this one, at any remove."""
+        """Every later match that takes a knight from this one, at any remove.
+
+        A knockout is not among a league's, because only deriving the new draw shows which of its knights change.
+        """
         if key not in self.matches:
             return set()
         found = {key}
@@ -106,8 +128,8 @@ class Draw:
         for later in self.matches:
             if not found.isdisjoint(self._feeders.get(later, ())):
                 found.add(later)
-        if self.matches[key].stage is not Stage.PLAY_OFF:
-            found.update(match.key for match in self.matches.values() if match.stage is Stage.PLAY_OFF)
+        if self.matches[key].stage is Stage.MAIN and not self.plan.knockout:
+            found |= self._keys_of(Stage.PLAY_OFF)
         return found - {key}
 
     def sources(self, key: str) -> set[str]:
@@ -118,6 +140,11 @@ class Draw:
         for earlier in reversed(self.matches):
             if earlier in found:
                 found.update(self._feeders.get(earlier, ()))
-        if self.matches[key].stage is Stage.PLAY_OFF:
-            found.update(match.key for match in self.matches.values() if match.stage is not Stage.PLAY_OFF)
+        if found & self._keys_of(Stage.KNOCKOUT):
+            found |= self._keys_of(Stage.MAIN, Stage.PLAY_OFF)
+        elif found & self._keys_of(Stage.PLAY_OFF):
+            found |= self._keys_of(Stage.MAIN)
         return found - {key}
+
+    def _keys_of(self, *stages: Stage) -> set[str]:
+        return {key for key, match in self.matches.items() if match.stage in stages}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from rules.draws.bracket import Bracket, Feed, PlannedMatch, Source, double, single
-from rules.draws.draw import BYE, DECIDED, NOBODY, UNDECIDED, Draw, Match, Stage, Standing, Status
+from rules.draws.bracket import Bracket, Feed, PlannedMatch, Source, double, single, swapped
+from rules.draws.draw import BYE, DECIDED, NOBODY, SWAPPED, UNDECIDED, Draw, Match, Stage, Standing, Status
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Format, Plan
 from rules.draws.ranking import Tally, disqualified_last, first_placed, places
@@ -18,7 +18,8 @@ Slot = int | str
 
 
 def bracket_of(plan: Plan) -> Bracket:
-    return double(plan.size) if plan.format == Format.DOUBLE else single(plan.size, plan.third_place)
+    drawn = double(plan.size) if plan.format == Format.DOUBLE else single(plan.size, plan.third_place)
+    return swapped(drawn, plan.swaps)
 
 
 def derive_elimination(plan: Plan, ledger: Ledger) -> Draw:
@@ -31,12 +32,12 @@ def derive_elimination(plan: Plan, ledger: Ledger) -> Draw:
         {match.key: match for match in matches},
         disqualified_last(standings, ledger.disqualified),
         finished,
-        champion=_champion(matches[-1], standings, ledger) if finished else None,
+        champion=champion_of(matches[-1], standings, ledger) if finished else None,
         _feeders=bracket.feeders,
     )
 
 
-def _champion(final: Match, standings: list[Standing], ledger: Ledger) -> int | None:
+def champion_of(final: Match, standings: list[Standing], ledger: Ledger) -> int | None:
     """A title that a disqualification leaves vacant passes to the next knight, unless that place is shared."""
     if any(standing.place == 1 and standing.seed not in ledger.disqualified for standing in standings):
         return final.winner
@@ -44,8 +45,13 @@ def _champion(final: Match, standings: list[Standing], ledger: Ledger) -> int | 
     return heirs[0] if len(heirs) == 1 else None
 
 
-def fill(bracket: Bracket, seeds: Sequence[int], ledger: Ledger, bouts_before: int = 0) -> list[Match]:
-    """The bracket's matches in their order of play. The last one decides the title."""
+def fill(
+    bracket: Bracket, seeds: Sequence[Slot], ledger: Ledger, bouts_before: int = 0, *, keyed_by_knights: bool = False
+) -> list[Match]:
+    """The bracket's matches in their order of play. The last one decides the title.
+
+    Where seeds can change after play has begun, a match is keyed by its knights, so that its result follows them.
+    """
     matches: list[Match] = []
     winners: dict[str, Slot] = {}
     losers: dict[str, Slot] = {}
@@ -60,6 +66,11 @@ def fill(bracket: Bracket, seeds: Sequence[int], ledger: Ledger, bouts_before: i
         if second_final and not (matches[-1].status in DECIDED and matches[-1].winner == matches[-1].b):
             break
         key, a, b = fixture.key, slot(fixture.a), slot(fixture.b)
+        name = key
+        if keyed_by_knights and isinstance(a, int) and isinstance(b, int):
+            name = f"{fixture.stage}-{fixture.round}-{min(a, b)}v{max(a, b)}"
+            if ledger.knights_of(name) == (b, a):
+                a, b = b, a
         number = None if fixture.number is None else bouts_before + fixture.number
         winner: int | None
         if a in EMPTY or b in EMPTY:
@@ -72,7 +83,7 @@ def fill(bracket: Bracket, seeds: Sequence[int], ledger: Ledger, bouts_before: i
                 winner = None
         else:
             known = isinstance(a, int) and isinstance(b, int)
-            status, winner = ledger.settle(key, int(a), int(b)) if known else (Status.WAITING, None)
+            status, winner = ledger.settle(name, int(a), int(b)) if known else (Status.WAITING, None)
             if status in UNDECIDED:
                 winners[key], losers[key] = f"Winner of bout {number}", f"Loser of bout {number}"
             elif winner is None:
@@ -81,14 +92,14 @@ def fill(bracket: Bracket, seeds: Sequence[int], ledger: Ledger, bouts_before: i
                 winners[key], losers[key] = winner, b if winner == a else a
         matches.append(
             Match(
-                key=key,
+                key=name,
                 stage=fixture.stage,
                 round=fixture.round,
                 a=a if isinstance(a, int) else None,
                 b=b if isinstance(b, int) else None,
                 status=status,
                 winner=winner,
-                note=SECOND_FINAL if second_final else "",
+                note=SECOND_FINAL if second_final else SWAPPED if number and key in bracket.swapped else "",
                 a_from=a if isinstance(a, str) else "",
                 b_from=b if isinstance(b, str) else "",
                 number=number,
@@ -102,24 +113,28 @@ def _for_a_prize(fixture: PlannedMatch, bracket: Bracket) -> bool:
     return fixture.stage in (Stage.FINAL, Stage.THIRD) or fixture is bracket.fixtures[-1]
 
 
-def _standings(plan: Plan, bracket: Bracket, matches: list[Match], ledger: Ledger) -> list[Standing]:
-    depths: dict[int, int] = {}
-    reasons: dict[int, str] = {}
+def how_far(bracket: Bracket, matches: list[Match], ledger: Ledger) -> dict[int, tuple[int, str]]:
+    """Each knight's depth, and what to say if they share it."""
+    depths: dict[int, tuple[int, str]] = {}
     # Each knight's last match has the last word. The lists differ in length where there is no second final.
     for fixture, match in zip(bracket.fixtures, matches, strict=False):
         for seed in (match.a, match.b):
             if seed is None:
                 continue
             if match.status not in UNDECIDED and seed != match.winner:
-                depths[seed], reasons[seed] = fixture.depth, "Shared: out at the same stage"
+                depths[seed] = fixture.depth, "Shared: out at the same stage"
             elif match.stage is Stage.THIRD:
-                depths[seed], reasons[seed] = fixture.depth + 1, "Still to ride for third"
+                depths[seed] = fixture.depth + 1, "Still to ride for third"
             elif seed in ledger.withdrawn:
-                depths[seed], reasons[seed] = STILL_IN - 1, "Withdrawn"
+                depths[seed] = STILL_IN - 1, "Withdrawn"
             else:
-                depths[seed], reasons[seed] = STILL_IN, "Still in"
-    tally = Tally.of(plan.seeds, matches)
+                depths[seed] = STILL_IN, "Still in"
+    return depths
+
+
+def _standings(plan: Plan, bracket: Bracket, matches: list[Match], ledger: Ledger) -> list[Standing]:
+    depths, tally = how_far(bracket, matches, ledger), Tally.of(plan.seeds, matches)
     return [
-        Standing(seed, place, tally.wins[seed], tally.losses[seed], None, reasons[seed] if shared else "")
-        for seed, place, shared in places({seed: (depth,) for seed, depth in depths.items()})
+        Standing(seed, place, tally.wins[seed], tally.losses[seed], None, depths[seed][1] if shared else "")
+        for seed, place, shared in places({seed: (depth,) for seed, (depth, _) in depths.items()})
     ]

@@ -12,7 +12,16 @@ class LastRound(Enum):
 
 
 def last_round(plan: Plan, stage: Stage, round: int) -> LastRound | None:
-    """In a double elimination, the semi-finals are the two bouts that lead to the final. A league has neither."""
+    """In a double elimination, the semi-finals are the two bouts that lead to the final. A league has neither.
+
+    A challenge counts as a final.
+    """
+    if stage is Stage.CHALLENGE:
+        return LastRound.FINAL
+    if plan.knockout:
+        rounds = (plan.knockout - 1).bit_length()
+        last = {rounds: LastRound.FINAL, rounds - 1: LastRound.SEMI_FINAL}
+        return last.get(round) if stage is Stage.KNOCKOUT else None
     rounds = ((len(plan.play_off) if stage is Stage.PLAY_OFF else plan.size) - 1).bit_length()
     if plan.format == Format.DOUBLE:
         if stage is Stage.FINAL:

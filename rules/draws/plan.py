@@ -20,14 +20,41 @@ FIELDS = {
     Format.SWISS: ("A Swiss tourney", 3, 128),
 }
 MOST_SWISS_ROUNDS = 20
+KNOCKOUTS = (2, 4, 8, 16)
+MOST_GROUPS, LARGEST_GROUP = 8, 16
+MOST_CHALLENGES = 8
 
 
-def check_field(format: Format, size: int, swiss_rounds: int | None = None) -> None:
+def check_field(format: Format, size: int, swiss_rounds: int | None = None, groups: int = 1, knockout: int = 0) -> None:
     name, fewest, most = FIELDS[one_of(format, "The format", Format)]
+    if groups != 1:
+        _check_groups(format, groups, knockout)
+        name, fewest, most = f"{name} in {groups} groups", 2 * groups, LARGEST_GROUP * groups
     if not fewest <= size <= most:
         raise RuleError(f"{name} takes {fewest} to {most} knights, not {size}.")
     if format == Format.SWISS and swiss_rounds is not None:
         whole_number(swiss_rounds, "The number of Swiss rounds", 1, MOST_SWISS_ROUNDS)
+    if knockout:
+        _check_knockout(format, size, knockout)
+
+
+def _check_groups(format: Format, groups: int, knockout: int) -> None:
+    whole_number(groups, "The number of groups", 1, MOST_GROUPS)
+    if format != Format.ROUND_ROBIN:
+        raise RuleError("Only a round robin is ridden in groups.")
+    if knockout < groups:
+        raise RuleError(
+            f"{groups} groups need a knockout of at least {groups} knights, so that their winners can meet."
+        )
+
+
+def _check_knockout(format: Format, size: int, knockout: int) -> None:
+    if format not in (Format.ROUND_ROBIN, Format.SWISS):
+        raise RuleError("Only a round robin or a Swiss tourney can end in a knockout.")
+    if knockout not in KNOCKOUTS:
+        raise RuleError(f"A knockout is of the top 2, 4, 8 or 16, not {knockout}.")
+    if size < knockout:
+        raise RuleError(f"A knockout of the top {knockout} needs at least {knockout} knights, not {size}.")
 
 
 def default_swiss_rounds(size: int) -> int:
@@ -45,6 +72,39 @@ class Pairing:
 
 
 @dataclass(frozen=True, slots=True)
+class Tie:
+    """Knights who are level for the last places in a knockout. Its `group` is 0 if it is between groups."""
+
+    group: int
+    seeds: tuple[int, ...]
+    places: int
+
+
+@dataclass(frozen=True, slots=True)
+class TieBreak:
+    """The DM's choice of who goes through. With nobody chosen, it is an order for a play-off."""
+
+    tie: Tie
+    chosen: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Two slots of one round change knights. Slots count from 0 at the top of the round, two to a match."""
+
+    stage: str
+    round: int
+    first: int
+    second: int
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    seed: int
+    for_title: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Plan:
     format: Format
     size: int
@@ -52,6 +112,16 @@ class Plan:
     swiss_rounds: int | None = None
     pairings: tuple[tuple[Pairing, ...], ...] = ()
     play_off: tuple[int, ...] = ()
+    groups: int = 1
+    # How many go through to a knockout, if there is one.
+    knockout: int = 0
+    tie_breaks: tuple[TieBreak, ...] = ()
+    # Who had withdrawn when play after the league began, and so does not go through. None until it begins.
+    passed_over: tuple[int, ...] | None = None
+    swaps: tuple[Swap, ...] = ()
+    challenges: tuple[Challenge, ...] = ()
+    # How many knights came only to challenge. They are not counted in `size`, and take the seeds after it.
+    outsiders: int = 0
 
     @property
     def seeds(self) -> range:
@@ -63,7 +133,13 @@ class Plan:
 
 
 def check_plan(plan: Plan) -> None:
-    check_field(plan.format, plan.size, plan.swiss_rounds)
+    check_field(plan.format, plan.size, plan.swiss_rounds, plan.groups, plan.knockout)
+    for order in plan.tie_breaks:
+        _check_seeds(plan, list(order.tie.seeds), "A tie")
+        if order.chosen and not len(order.chosen) == len(set(order.chosen) & set(order.tie.seeds)) == order.tie.places:
+            raise RuleError(f"Choose {order.tie.places} of the knights who are level.")
+    for challenge in plan.challenges:
+        whole_number(challenge.seed, "A challenger's seed", 1, plan.size + plan.outsiders)
     _check_seeds(plan, list(plan.play_off), "The play-off")
     for number, pairings in enumerate(plan.pairings, 1):
         seeds = [seed for pairing in pairings for seed in (pairing.a, pairing.b) if seed is not None]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
+from fractions import Fraction
 from typing import Self
 
 from rules.draws.draw import DECIDED, Match, Standing
@@ -54,9 +55,9 @@ class Tally:
         return wins[seed], sum(wins[other] == wins[seed] for other in self.beaten[seed])
 
 
-def places(scores: Mapping[int, tuple[int, ...]]) -> Iterator[tuple[int, int, bool]]:
+def places(scores: Mapping[int, tuple[int | Fraction, ...]]) -> Iterator[tuple[int, int, bool]]:
     """Each seed, best first, with its place (1, 2, 3, 3, 5) and whether that is shared."""
-    level: dict[tuple[int, ...], list[int]] = {}
+    level: dict[tuple[int | Fraction, ...], list[int]] = {}
     for seed in sorted(scores):
         level.setdefault(scores[seed], []).append(seed)
     place = 1
@@ -87,9 +88,11 @@ def first_placed(standings: list[Standing], disqualified: Set[int]) -> list[int]
     return [standing.seed for standing in eligible if standing.place == eligible[0].place]
 
 
-def rank_by_wins(tally: Tally, format: Format, last_left: int | None = None) -> list[Standing]:
-    """The standings of a round robin or a Swiss. `last_left` outlasted all the others, and goes above them."""
-    scores = {seed: (seed == last_left, *tally.score(seed, format)) for seed in tally.wins}
+def rank_by_wins(
+    tally: Tally, format: Format, last_left: int | None = None, among: Iterable[int] = ()
+) -> list[Standing]:
+    """The standings of a league, or of the group `among` it. `last_left` outlasted the others, and goes above them."""
+    scores = {seed: (seed == last_left, *tally.score(seed, format)) for seed in among or tally.wins}
     level = Counter(score[:2] for score in scores.values())
     standings = []
     for seed, place, shared in places(scores):

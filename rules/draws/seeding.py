@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from rules.draws.bracket import first_round
 from rules.draws.flow import Network
+from rules.draws.groups import snake
 from rules.draws.plan import Format, check_field
 from rules.draws.round_robin import schedule
 
@@ -17,14 +18,17 @@ MEETING_EARLY = 1 << 32
 ROUND_ROBIN_STARTS = 6
 
 
-def keep_apart(order: Sequence[Entrant], apart: Set[Entrant], format: Format) -> list[Entrant]:
+def keep_apart(order: Sequence[Entrant], apart: Set[Entrant], format: Format, groups: int = 1) -> list[Entrant]:
     """Swaps as few of `apart` as it can, as short a way as it can, with other entrants. The rest keep their seeds."""
     size = len(order)
-    check_field(format, size)
+    if groups == 1:
+        check_field(format, size)
     held = frozenset(seed for seed, entrant in enumerate(order, 1) if entrant in apart)
     if not 1 < len(held) < size:
         return list(order)
-    if format == Format.ROUND_ROBIN:
+    if groups > 1:
+        chosen = _spread(size, held, [frozenset(group) for group in snake(size, groups)])
+    elif format == Format.ROUND_ROBIN:
         chosen = _latest_meetings(size, held)
     elif format == Format.SWISS:
         # Only the first round is known beforehand.

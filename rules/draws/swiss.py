@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Set
 from hashlib import blake2b
 from itertools import combinations
 
-from rules.draws.draw import Draw
+from rules.draws.draw import Draw, Stage
 from rules.draws.plan import Format, Pairing
 from rules.draws.ranking import Tally
 from rules.errors import RuleError
@@ -23,11 +23,12 @@ def pair_swiss_round(
     draw: Draw, withdrawn: Set[int], banners: Mapping[int, Hashable] | None = None
 ) -> tuple[Pairing, ...]:
     """The next round, with the leaders first and any bye last. `banners` holds the seeds that have one."""
-    order = [standing.seed for standing in draw.standings if standing.seed not in withdrawn]
+    order = [standing.seed for standing in draw.tables[0] if standing.seed not in withdrawn] if draw.tables else []
     if not draw.needs_pairing or len(order) < 2:
         raise RuleError(f"No round can be paired: {_why_not(draw)}.")
-    tally = Tally.of(draw.plan.seeds, draw.matches.values(), byes_win=True)
-    paired_before = {seed for match in draw.matches.values() for seed in (match.a, match.b)}
+    matches = [match for match in draw.matches.values() if match.stage is Stage.MAIN]
+    tally = Tally.of(draw.plan.seeds, matches, byes_win=True)
+    paired_before = {seed for match in matches for seed in (match.a, match.b)}
     costs = _costs(order, tally, newcomers=set(order) - paired_before if paired_before else set())
     for (high, a), (low, b) in combinations(enumerate(order), 2):
         if banners and a in banners and banners[a] == banners.get(b):

@@ -23,16 +23,17 @@ def fields(format):
     return [size for size in SIZES[format] if format != Format.SWISS or size <= 40 or size in (63, 64, 65, 127, 128)]
 
 
-def check(draw):
-    assert sorted(row.seed for row in draw.standings) == list(draw.plan.seeds)
+def check(draw, undone=False):
+    """Once a Swiss bout has been `undone`, its knights can be due in two rounds."""
+    assert sorted(row.seed for row in draw.standings) == list(range(1, draw.plan.size + draw.plan.outsiders + 1))
     places = [row.place for row in draw.standings]
     assert places == [places.index(place) + 1 for place in places]
     assert all(row.why for row in draw.standings if places.count(row.place) > 1)
-    assert draw.finished != bool(draw.ready or draw.needs_pairing)
+    assert draw.finished != bool(draw.ready or draw.needs_pairing or draw.ties)
     if draw.champion:
         assert draw.finished
         assert [row.seed for row in draw.standings if row.place == 1] == [draw.champion]
-    if draw.plan.format != Format.ROUND_ROBIN:
+    if draw.plan.format != Format.ROUND_ROBIN and not undone:
         riders = [seed for match in draw.ready for seed in (match.a, match.b)]
         assert len(riders) == len(set(riders))
     numbers = [match.number for match in bouts(draw)]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rules.draws import Format, Pairing, Plan, Result, Status, derive, pair_swiss_round
+from rules.draws.plan import TieBreak
 
 
 class Tourney:
@@ -48,15 +49,25 @@ class Tourney:
     def order_play_off(self):
         self.plan = replace(self.plan, play_off=self.draw.play_off_offer)
 
-    def store_walkovers(self):
+    def amend(self, **changes):
+        self.plan = replace(self.plan, **changes)
+        return self
+
+    def break_tie(self, *chosen):
+        """With nobody chosen, by a play-off."""
+        return self.amend(tie_breaks=(*self.plan.tie_breaks, TieBreak(self.draw.ties[0], chosen)))
+
+    def store_walkovers(self, keys=None):
         for match in self.draw.matches.values():
-            if match.status is Status.WALKOVER:
+            if match.status is Status.WALKOVER and (keys is None or match.key in keys):
                 self.results[match.key] = Result(match.a, match.b, match.winner, walkover=True)
 
     def finish(self, winner=min):
         while not (draw := self.draw).finished:
             if draw.needs_pairing:
                 self.pair()
+            elif draw.ties:
+                self.break_tie()
             else:
                 assert draw.ready, "the tourney is stuck"
             for match in draw.ready:
