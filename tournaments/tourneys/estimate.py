@@ -60,7 +60,9 @@ def estimate(tourney: TourneyState) -> Estimate:
         for pk, name in (names | ({THE_DM: "You"} if knights[THE_DM] else {})).items()
     ]
     on_stage = pickers.keys() | {seed for seed, each in entrants.items() if each.alias}
-    return Estimate(shares, sum((_length(tourney, run, on_stage) for run in runs), timedelta()) / len(runs))
+    length = sum((_length(tourney, run, on_stage) for run in runs), timedelta()) / len(runs)
+    # However many bouts are open at once, one person makes one decision at a time.
+    return Estimate(shares, max([length, *(DECISION * share.expected for share in shares)]))
 
 
 @lru_cache(maxsize=32)

@@ -10,7 +10,8 @@ from django.db.models import F, Max
 from rules.draws import Match
 from tournaments.bouts.course import Course, riding_knights_at
 from tournaments.bouts.models import Bout, Ride
-from tournaments.bouts.riding import have_the_site_pick
+from tournaments.bouts.riding import have_the_site_pick, have_the_site_roll
+from tournaments.bouts.waiting import waited_for
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import changing
@@ -98,6 +99,9 @@ def keep_pace(job: Job) -> None:
     tourney = riding_out.read(int(job.key))
     step = None if tourney.tournament.paused else _next_step(tourney)
     with completing(job):
+        # A pause replaces no job.
+        if not Tournament.objects.filter(pk=job.key, paused=False).exists():
+            return
         if step:
             step()
             keep_pace.schedule(job.campaign_id, job.key)
@@ -134,12 +138,16 @@ def _store(tournament: Tournament, **fields: object) -> None:
 def _ride_for_the_site(tourney: TourneyState) -> Step | None:
     """The next ride of a staged bout that waits for no person, once the stands have had time to call it."""
     riding = [meeting.bout_id for meeting in tourney.riding.values()]
-    for bout in Bout.objects.filter(pk__in=riding, status=Bout.Status.RIDING).prefetch_related("riders"):
-        course = Course.of(bout)
-        ride = course.open
-        if not ride or ride.status != Ride.Status.PICKING or course.waits or course.rides_itself:
+    open_rides = Ride.objects.filter(bout__in=riding, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
+    for ride in open_rides.select_related("bout").prefetch_related("bout__riders"):
+        bout, riders = ride.bout, ride.bout.sides.values()
+        if ride.status == Ride.Status.ROLLING:
+            # The table is asked for a die that is neither knight's, even when the site plays both.
+            if all(rider.is_site for rider in riders):
+                return partial(have_the_site_roll, bout.campaign_id, ride.pk)
+        elif waited_for(bout.ruleset, ride, riders) or Course.of(bout).rides_itself:
             continue
-        if tourney.moment.is_past(ride.opened_at + scaled(CALLING)) and _is_stage_free(tourney):
+        elif tourney.moment.is_past(ride.opened_at + scaled(CALLING)) and _is_stage_free(tourney):
             return partial(have_the_site_pick, bout.campaign_id, ride.pk, None)
     return None
 

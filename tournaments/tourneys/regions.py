@@ -97,7 +97,7 @@ class DraftEstimate(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
-        context = {"estimate": estimate(tourney), "ruleset": tourney.tournament.ruleset}
+        context = {"estimate": estimate(tourney), "tournament": tourney.tournament}
         return render_to_string("tourneys/estimate.html", context)
 
 

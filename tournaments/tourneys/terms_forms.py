@@ -118,13 +118,15 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
         self.unfit |= {pk: f"Slain in {title}" for pk, title in slain_knights(campaign).items()}
         self.initial["knights"] = [each.pk for each in self.roster if each.guest_id and each.pk not in self.unfit]
         names = campaign.tournaments.values_list("name", flat=True)
-        self.initial |= {
-            "name": free_name(f"The {timezone.localdate():%B} Tourney", names),
-            "format": Format.SINGLE.value,
-            "seeding": Seeding.RANDOM.value,
-        }
+        self.initial.update(
+            {
+                "name": free_name(f"The {timezone.localdate():%B} Tourney", names),
+                "format": Format.SINGLE.value,
+                "seeding": Seeding.RANDOM.value,
+            }
+        )
         self.defaults = {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
-        self.initial |= self._filled_in(next(iter(PRESETS)), len(self.initial["knights"]))
+        self.initial.update(self._filled_in(next(iter(PRESETS)), len(self.initial["knights"])))
         if (key := self.data.get("preset")) in PRESETS and "format" not in self.data:
             sent = data.dict() | ({"knights": data.getlist("knights")} if "knights" in data else {})
             self.data = self._filled_in(key, len(sent.get("knights", self.initial["knights"]))) | sent

@@ -10,6 +10,7 @@ from tests.tournaments.backups.saga import restored
 from tournaments.bouts.models import Bout
 from tournaments.core.chance import chance_from
 from tournaments.jobs.models import Job
+from tournaments.tourneys import pacing
 
 pytestmark = pytest.mark.usefixtures("clock")
 SECOND, A_WHILE, ALL_NIGHT = timedelta(seconds=1), timedelta(minutes=1), timedelta(hours=5)
@@ -120,6 +121,18 @@ def test_a_pause_holds_the_next_call_and_the_sites_rides(cast, worker):
     cast.dm.tap("pause", herald.pk)
     worker.wait(A_WHILE)
     assert open_ride(Bout.objects.get()).number == 1
+
+
+def test_a_pause_that_comes_while_the_next_step_is_chosen_holds_it(cast, worker, four, monkeypatch):
+    herald, choose = cast.tourney(four, pace="all"), pacing._next_step
+
+    def interrupted(tourney):
+        cast.dm.tap("pause", herald.pk)
+        return choose(tourney)
+
+    monkeypatch.setattr(pacing, "_next_step", interrupted)
+    worker.run()
+    assert not Bout.objects.exists()
 
 
 def everyone_reads(cast, herald):
