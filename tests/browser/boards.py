@@ -13,7 +13,7 @@ from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.live import Moment
 from tournaments.heraldry.arms import roll_arms
 from tournaments.screens.table import tourney_board
-from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.models import Banner, Entrant, Intervention, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState
 
 CAMPAIGN = Campaign(pk=1, name="The Marches", join_code="WMWMWM")
@@ -24,7 +24,7 @@ LONGEST = ["W" * 60, "Sir Bertrand Fitzwilliam Montgomery of the Black Tower Kee
 
 
 class Staged:
-    def __init__(self, format, size, names=SHORT, **terms):
+    def __init__(self, format, size, names=SHORT, banners=0, **terms):
         self.random, self.at = Random(size), timezone.now() - timedelta(minutes=5)
         self.tournament = Tournament(
             pk=1, campaign=CAMPAIGN, format=format, opened_at=self.at, **{"name": "Harvest Tourney"} | terms
@@ -35,18 +35,29 @@ class Staged:
             unique = f"{name[: -len(str(seed))]}{seed}" if size > len(names) else name
             knight = Knight(pk=seed, name=unique, arms=roll_arms(self.random).code)
             self.entrants[seed] = Entrant(pk=seed, seed=seed, knight=knight)
+        self.banners = [
+            Banner(pk=pk, name=f"{names[pk % len(names)][:57]} {pk}", arms=roll_arms(self.random).code)
+            for pk in range(1, banners + 1)
+        ]
+        for entrant, banner in zip(self.entrants.values(), cycle(self.banners)):
+            entrant.banner = banner
         self._pair()
 
     @property
     def now(self):
-        return TourneyState(self.tournament, Moment(), self.entrants, self.meetings, self.interventions)
+        return TourneyState(
+            self.tournament, Moment(), self.entrants, self.meetings, self.interventions, banners=self.banners
+        )
 
     def _pair(self):
         if (now := self.now).draw.needs_pairing:
             self.tournament.pairings.append([astuple(each) for each in pair_swiss_round(now.draw, now.withdrawn)])
 
     def decide(self, match, side):
-        self.meetings[match.key] = Meeting(0, match.key, match.a, match.b, None, 1, side, "points", 0, self.at)
+        banners = (self.entrants[seed].banner_id for seed in (match.a, match.b))
+        self.meetings[match.key] = Meeting(
+            0, match.key, match.a, match.b, None, 1, side, "points", 0, self.at, *banners
+        )
 
     def ride(self, side=None):
         """Decide the bouts of the next round that are ready. Side b always wins a first final, to force a second."""

@@ -20,6 +20,9 @@ TOURNEYS = [
     ("single", 5, WIDE, 1, {"third_place": True, "prize": "W" * 280}),
     ("single", 16, SHORT, 1, {"third_place": True, "prize": "A purse of five hundred crowns. " * 8}),
     ("single", 21, MIXED, 2, {"name": "The Grand Midsummer Tourney of the Western Marches of Anuire"}),
+    ("single", 16, MIXED, 2, {"banners": 4, "show": True}),
+    ("single", 8, LONGEST, 3, {"banners": 6}),
+    ("swiss", 40, WIDE, 8, {"banners": 40}),
     ("single", 128, SHORT, 3, {}),
     ("double", 3, WIDE, 1, {}),
     ("double", 8, LONGEST, 3, {}),
@@ -51,6 +54,7 @@ def assert_nobody_is_missing(staged, pages):
     for seed in seeds:
         name, out = now.entrants[seed].name, now.states[seed].out_as
         assert (f"{name} ({out})" if out else name) in shown
+    assert {banner.name for banner in staged.banners} <= shown
     for number, html in enumerate(pages, 1):
         assert (f"Page {number} of {len(pages)}" in html) == (len(pages) > 1)
 

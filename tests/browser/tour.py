@@ -103,6 +103,13 @@ def _tourneys(cast):
     yield "table-podium", None, table
     yield "chronicle", dm, dm.url("chronicle", herald.pk)
     yield "delete-tourney", dm, dm.url("delete-tourney", herald.pk)
+    herald = cast.draft([cast.aldric], more=11, ruleset="revisited", deal=True, name="The Tourney of Banners")
+    dm.tap("keep-out", herald.pk, herald.entrant(12).pk)
+    yield "draft-dealt", dm, dm.url("console", herald.pk)
+    yield "new-banner", dm, dm.url("new-banner", herald.pk)
+    herald.open().beats(8, 9)
+    yield "own-banner", cast.watcher, dm.url("tourney", herald.pk)
+    yield "console-banners", dm, dm.url("console", herald.pk)
     for format in ("double", "swiss", "round-robin"):
         herald = cast.tourney([cast.aldric], more=7 if format == "round-robin" else 15, format=format, name=format)
         herald.ride_on()

@@ -24,7 +24,7 @@ from tournaments.core.live import Region
 from tournaments.jobs.running import due_jobs
 from tournaments.wagers.regions import Purses
 
-STEPS = 96
+STEPS = 110
 SCENE = timedelta(seconds=8)
 # Every other step is one of these, so that bouts get ridden.
 PLAY = ("pick", "enter-die", "place-bet", "set-price", "call", "call-ride", "answer-challenge")
@@ -41,9 +41,11 @@ class Night:
         cast.ride(self.grudge, 20, 1, 5, 10, 1)
         clock.shift(SCENE)
         terms = {"format": "round-robin", "ruleset": "revisited", "table_dice": "deciding", "wagers": True}
-        self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, pace="one", stands=True, show=True, **terms)
+        self.herald = cast.tourney(
+            [cast.aldric, cast.brenna], more=2, pace="one", stands=True, show=True, deal=True, **terms
+        )
         self.herald.call(1, 2)
-        cast.draft(more=4, name="Winter Tourney", format="swiss")
+        cast.draft(more=4, name="Winter Tourney", format="swiss", deal=True)
         self.knocker.submit(reverse("this-is-me", args=[self.campaign.join_key, cast.join("Kit").guest.pk]))
 
     def pages(self):
@@ -54,7 +56,8 @@ class Night:
             yield self.knocker, self.campaign.door_path
         for actor in (dm, anna):
             yield from ((actor, actor.url(*page)) for page in [["hall"], ["roster"], ["knight", self.cast.aldric.pk]])
-        yield anna, anna.url("tourney", self.herald.pk)
+        yield from ((actor, actor.url("tourney", self.herald.pk)) for actor in (anna, watcher))
+        yield watcher, watcher.url("knight", self.herald.entrant(3).knight_id)
         for pk in sorted({self.herald.pk, self.campaign.tournaments.latest("pk").pk}):
             yield dm, dm.url("console", pk)
         bouts = self.campaign.bouts.order_by("over_at", "-pk")
@@ -102,6 +105,10 @@ class Night:
             yield actor, dm.url("scheme", pk), {"seed": random.randint(3, 4), "kind": kind}
         for draft in self.campaign.tournaments.filter(opened_at=None):
             yield dm, dm.url("mask", draft.pk, draft.entrants.last().pk), {"alias": name}
+            banner = {"name": name, "arms": "azure", "entrants": draft.entrants.first().pk}
+            yield dm, dm.url("new-banner", draft.pk), banner
+        for banner in self.herald.tournament.banners.all()[:1]:
+            yield dm, dm.url("edit-banner", pk, banner.pk), {"name": name, "arms": "gules"}
         yield dm, dm.url("tend", pk, entrant, "withdraw"), {"reason": name}
         yield dm, dm.url("bout-aftermath", self.grudge.pk), None
 

@@ -30,6 +30,7 @@ RULES = {
     GUESTS: "claim-knight give-up-knight challenge place-bet call-ride scheme",
     (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
+    (DM, OTHER_PLAYER): "hand-back",
     (DM,): """
         settings change-join-code invite-co-dm answer-claim remove-guest backup delete-campaign
         rename-guest remove-dm cancel-invite choose-address
@@ -38,6 +39,7 @@ RULES = {
         undo-ride reopen declare correct-die take-back answer-scheme put-back declare-match set-price
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
         pause carry-on pause-clock skip-highlights
+        deal deal-in keep-out new-banner edit-banner remove-banner
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
 }
@@ -76,6 +78,7 @@ def arguments(cast):
         **{"campaign_id": cast.campaign.pk, "knight_id": cast.aldric.pk, "guest_id": cast.bram.guest.pk},
         **{"bout_id": finished.pk, "ride_id": open_ride(rolling).pk, "claim_id": cast.watcher.guest.claims.get().pk},
         **{"tournament_id": herald.pk, "entrant_id": herald.entrant(1).pk, "number": 1, "deed": "heal"},
+        "banner_id": herald.tournament.banners.create(name="Avanil", arms="azure").pk,
         "scheme_id": herald.tournament.schemes.get().pk,
         **{"extension": "csv", "code": "azure", "key": herald.now.tournament.shared_link.key},
     }

@@ -129,7 +129,10 @@ class RiderControls(Region):
             return ""
         side = next((side for side in mine if side in telling.waits), mine[0])
         context |= {"side": side, "own": telling.riders[side], "foe": telling.riders[side.other]}
-        context["names_own"] = self.person.is_dm or len(mine) == 2
+        context["names_own"] = self.person.is_dm or len(mine) == 2 or bout.sides[side].is_dealt
+        if bout.sides[side].is_dealt and "hp" in bout.ruleset.sheet_fields:
+            # The scene, which everyone shares, keeps a dealt knight's hit points to itself.
+            context["dealt_sheet"] = telling.course.state[side].sheet
         if not bout.ruleset.has_picks:
             return render_to_string("bouts/charge.html", context | {"called": side not in telling.waits})
         if len(mine) == 2:

@@ -35,6 +35,7 @@ def as_markdown(chronicle: Chronicle) -> str:
         ("The upsets", chronicle.upsets),
         ("The finest blows", chronicle.finest_blows),
         ("The herald's cries", chronicle.cries),
+        ("The banners", chronicle.banners),
     ):
         blocks += [f"## {title}", _bullets(lines)] if lines else []
     owed = [*(f"{_named(knight)}: {toll}." for knight, toll in chronicle.tolls), *chronicle.winnings]

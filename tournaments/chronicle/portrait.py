@@ -11,12 +11,13 @@ from tournaments.campaigns.sheet_form import TEMPERS
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.chronicle.fame import known_knights
 from tournaments.core.live import Moment, Region
+from tournaments.tourneys.banners.dealing import is_dealt_to
 
 
 @dataclass(frozen=True)
 class Portrait(Region):
     slot = "portrait"
-    watches = (topics.GUESTS,)
+    watches = (topics.GUESTS, topics.RESULTS)
     knight_id: int
     viewer: Viewer
 
@@ -25,10 +26,11 @@ class Portrait(Region):
         # The DM may have locked the sheets since the page was opened.
         viewer = replace(self.viewer, campaign=knight.campaign)
         has_temper = viewer.is_dm and knight.is_private
+        may_read = viewer.may_read(knight) or is_dealt_to(viewer.guest, knight, moment)
         context = {
             "knight": knight,
             "is_dm": viewer.is_dm,
-            "figures": figures_in_words(knight.sheet) if viewer.may_read(knight) else None,
+            "figures": figures_in_words(knight.sheet) if may_read else None,
             "may_edit": viewer.may_edit(knight),
             "may_dress": viewer.may_dress(knight),
             "temper": dict(TEMPERS)[Temper(knight.temper)] if has_temper else "",

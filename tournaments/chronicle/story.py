@@ -11,6 +11,7 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.visibility import Seen
 from tournaments.chronicle.deeds import Deed
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
+from tournaments.tourneys.banners.scores import banner_scores, best_banner
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Intervention
 from tournaments.tourneys.progress import TourneyState, seeds_of
@@ -116,6 +117,16 @@ class Chronicle:
     @property
     def cries(self) -> list[str]:
         return [each.text for each in self.tourney.interventions if each.kind == Intervention.Kind.HERALD]
+
+    @cached_property
+    def banners(self) -> list[str]:
+        """The best, and then each banner's score and knights."""
+        lines = [
+            f"{score.banner}, {score.points} won"
+            + (f": {', '.join(self.knights[seed].name for seed in score.seeds)}." if score.seeds else ".")
+            for score in banner_scores(self.tourney)
+        ]
+        return list(filter(None, [best_banner(self.tourney), *lines]))
 
     @property
     def ending(self) -> str:

@@ -14,6 +14,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Moment, Region
+from tournaments.tourneys.banners.regions import own_banner
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.regions import outlooks
@@ -43,6 +44,7 @@ class Lists(Region):
             "campaign": campaign,
             "for_dm": for_dm,
             "brackets": [BracketLayout(tourney, for_dm=for_dm) for tourney in tourneys],
+            "own_banners": [own_banner(each, guest_id) for each in tourneys if guest_id and not each.draw.finished],
             "outlooks": [each for tourney in tourneys for each in outlooks(tourney, guest_id)] if guest_id else [],
             "riding": [
                 each for each in riding if not (each["bout"].is_in_the_yard or moment.is_past(each["bout"].over_at))

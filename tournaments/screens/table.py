@@ -16,6 +16,7 @@ from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import for_phones
 from tournaments.core.live import Moment, Pace, Region
 from tournaments.screens.acts import keep_masks_on, render_act
+from tournaments.screens.board.banners import with_banners
 from tournaments.screens.board.drawing import Page
 from tournaments.screens.board.lobby import lobby_pages
 from tournaments.screens.board.next_up import next_up
@@ -25,6 +26,7 @@ from tournaments.screens.hall import arrivals
 from tournaments.screens.introduction import introduction
 from tournaments.screens.models import TableReplay
 from tournaments.stands.crowd import crowd_at
+from tournaments.tourneys.banners.scores import banner_scores, best_banner
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Fixture, Intervention, Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -180,9 +182,13 @@ def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
         notes.append(f"Next: {pair}. {card.match.note}")
     if punter := richest(tournament, moment):
         notes.append(f"Richest punter: {punter.guest.name}, with {punter.worth:,} gold.")
+    if tourney.draw.finished:
+        notes.append(best_banner(tourney))
     foot = Foot(cry, " ".join(notes).strip())
     body, band = next_up(foot.body, card) if card and tournament.show else (foot.body, Page())
-    pages = [page + band for page in tourney_pages(body, bracket)]
+    pages = [
+        page + band for page in with_banners(body, banner_scores(tourney), lambda box: tourney_pages(box, bracket))
+    ]
     return {"title": tournament.name} | turned(
         pages, foot, moment, _last_result_at(tourney), card.match.number if card else None
     )

@@ -21,6 +21,7 @@ from tournaments.screens.prompter import Prompter
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys import show
+from tournaments.tourneys.banners.regions import BannerStandings, DraftBanners, OwnBanner
 from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
@@ -62,6 +63,8 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     if tournament and tournament.stands and viewer.guest:
         regions += [] if rides else [Calls(tournament.pk, bout.pk, viewer.guest.pk)]
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
+    if tournament and tournament.deal and viewer.guest:
+        regions.append(OwnBanner(tournament.pk, viewer.guest.pk))
     return page(request, viewer, "screens/bout.html", {"bout": bout, "tournament": tournament, "rides": rides}, regions)
 
 
@@ -78,6 +81,9 @@ def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         regions.append(Outlook(tournament.pk, viewer.guest.pk))
     if viewer.guest and tournament.stands:
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
+    if tournament.deal or tournament.banners.exists():
+        regions.append(BannerStandings(tournament.pk, for_dm=False))
+        regions += [OwnBanner(tournament.pk, viewer.guest.pk)] if viewer.guest else []
     return page(request, viewer, "tourneys/tourney.html", {"tournament": tournament}, regions)
 
 
@@ -89,6 +95,7 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         regions = [
             Draft(tournament.pk),
             DraftEstimate(tournament.pk),
+            DraftBanners(tournament.pk),
             DraftSeeds(tournament.pk),
             TitleChances(tournament.pk),
         ]
@@ -98,6 +105,8 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         panels.append(PaceControls(tournament.pk))
     if tournament.show:
         panels.append(Prompter(viewer.campaign.pk, tournament_id=tournament.pk))
+    if tournament.deal or tournament.banners.exists():
+        panels.append(BannerStandings(tournament.pk, for_dm=True))
     return page(request, viewer, "tourneys/console.html", context, panels)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from rules.draws import Status
 from tournaments.bouts.models import Bout
 from tournaments.bouts.visibility import record_of
+from tournaments.tourneys.banners.scores import banner_scores
 from tournaments.tourneys.progress import TourneyState
 
 
@@ -19,16 +20,25 @@ def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
             record = record_of(bout, for_dm=for_dm) if bout else None
             entry = {"stage": match.stage, "round": match.round, "a": match.a, "b": match.b, "winner": match.winner}
             entries.append(entry | {"record": record} | ({"record_withheld": True} if bout and not record else {}))
+    scores = banner_scores(tourney)
+    banner_of = {seed: {"banner": str(score.banner)} for score in scores for seed in score.seeds}
+    banners = [
+        {"name": str(each.banner), "arms": each.banner.arms, "points": each.points, "place": each.place}
+        for each in scores
+    ]
     return {
         "name": tournament.name,
         "format": tournament.format,
         "ruleset": tournament.ruleset_key,
         "finished": tourney.draw.finished,
-        "entrants": [{"seed": seed, "name": seen.name} for seed, seen in tourney.seen(for_dm=for_dm).items()],
+        "entrants": [
+            {"seed": seed, "name": seen.name} | banner_of.get(seed, {})
+            for seed, seen in tourney.seen(for_dm=for_dm).items()
+        ],
         "bouts": entries,
         "standings": [
             {"seed": standing.seed, "place": standing.place}
             | ({"disqualified": True} if standing.seed in tourney.disqualified else {})
             for standing in tourney.draw.standings
         ],
-    }
+    } | ({"banners": banners} if banners else {})

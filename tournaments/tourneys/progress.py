@@ -14,7 +14,7 @@ from rules.state import Side
 from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
-from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
+from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
 
 
 class Meeting(NamedTuple):
@@ -30,6 +30,8 @@ class Meeting(NamedTuple):
     reason: str
     called_tick: int
     over_at: datetime | None
+    banner_a: int | None = None
+    banner_b: int | None = None
 
     @property
     def result(self) -> Result:
@@ -132,6 +134,7 @@ class TourneyState:
     aftermaths: dict[tuple[int, str], Aftermath] = field(default_factory=dict)
     # The riders who carried a boon, by bout and side.
     aided: set[tuple[int, str]] = field(default_factory=set)
+    banners: list[Banner] = field(default_factory=list)
 
     @classmethod
     def of(cls, tournament: Tournament, moment: Moment | None = None) -> Self:
@@ -139,13 +142,14 @@ class TourneyState:
 
     @classmethod
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:
-        """Four queries, however many tourneys and knights there are."""
+        """Four queries, however many tourneys and knights there are, and a fifth for any banners."""
         found = {tournament.pk: cls(tournament, moment) for tournament in tournaments}
         for entrant in Entrant.objects.filter(tournament__in=found).select_related("knight", "banner"):
             found[entrant.tournament_id].entrants[entrant.seed] = entrant
         for tournament_id, *columns in Fixture.objects.filter(tournament__in=found, voided=False).values_list(
             *("tournament", "pk", "match_key", "a", "b", "walkover_winner"),
             *("bout", "bout__winner", "bout__reason", "bout__called_tick", "bout__over_at"),
+            *("banner_a", "banner_b"),
         ):
             meeting = Meeting(*columns)
             found[tournament_id].meetings[meeting.match_key] = meeting
@@ -160,6 +164,9 @@ class TourneyState:
         for intervention in Intervention.objects.filter(tournament__in=found, voided=False):
             assert intervention.tournament_id
             found[intervention.tournament_id].interventions.append(intervention)
+        if any(each.banner_id for tourney in found.values() for each in tourney.entrants.values()):
+            for banner in Banner.objects.filter(tournament__in=found).select_related("guest"):
+                found[banner.tournament_id].banners.append(banner)
         return list(found.values())
 
     @cached_property

@@ -57,6 +57,9 @@ def outlooks(tourney: TourneyState, guest_id: int) -> list[dict[str, Any]]:
     for seed, entrant in tourney.entrants.items():
         if entrant.knight.guest_id != guest_id or seed in tourney.riding_seeds or draw.finished:
             continue
+        if entrant.banner and entrant.banner.guest_id == guest_id:
+            # The panel of the guest's banner tells of all its knights.
+            continue
         undecided = (each for each in draw.matches.values() if each.status in (Status.READY, Status.WAITING))
         match = next((each for each in undecided if seed in (each.a, each.b)), None)
         outlook: dict[str, Any] = {"knight": knights[seed], "match": match, "out": tourney.states[seed].is_out}
@@ -74,6 +77,7 @@ class Draft(TourneyRegion):
 
     @property
     def watches(self) -> tuple[Topic, ...]:
+        # A guest who arrives is dealt in.
         return (topics.RESULTS, topics.GUESTS)
 
     def render(self, moment: Moment) -> str:

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from tournaments.tourneys.banners import views as banners
 from tournaments.tourneys.views import bout_orders, drafts, running
 
 in_a_tourney = [
@@ -16,6 +17,13 @@ in_a_tourney = [
     path("carry-on/", running.carry_on, name="carry-on"),
     path("herald/", running.proclaim, name="tourney-herald"),
     path("export.json", running.download_export, name="export"),
+    path("deal/", banners.deal, name="deal"),
+    path("banners/new/", banners.edit_banner, name="new-banner"),
+    path("banners/<id:banner_id>/", banners.edit_banner, name="edit-banner"),
+    path("banners/<id:banner_id>/remove/", banners.remove_banner, name="remove-banner"),
+    path("guests/<id:guest_id>/deal-in/", banners.deal_in, name="deal-in"),
+    path("guests/<id:guest_id>/hand-back/", banners.hand_back, name="hand-back"),
+    path("entrants/<id:entrant_id>/keep-out/", banners.keep_out, name="keep-out"),
     path("entrants/<id:entrant_id>/", running.entrant, name="entrant"),
     path("entrants/<id:entrant_id>/move/", drafts.move, name="move-entrant"),
     path("entrants/<id:entrant_id>/mask/", drafts.mask, name="mask"),

@@ -13,10 +13,19 @@ from tournaments.tourneys.progress import TourneyState
 
 
 def check_draw(stored: StoredTourney, person: Person) -> None:
+    _check_banners(stored)
     if misfit := _misfit(stored.tournament):
         raise stored.node.fault(misfit)
     if rewind := stored.tournament.interventions.filter(kind=Intervention.Kind.REWIND).last():
         _check_taking_back(stored.node, rewind, person)
+
+
+def _check_banners(stored: StoredTourney) -> None:
+    banners = stored.tournament.banners.all()
+    borne = {each.banner_id for each in stored.entrants}
+    borne |= {pk for each in stored.fixtures for pk in (each.banner_a_id, each.banner_b_id)}
+    stored.node.require(borne <= {None, *(each.pk for each in banners)}, "a knight is under another tourney's banner")
+    stored.node.require(all(each.name or each.guest_id for each in banners), "a banner has no name and no guest")
 
 
 def _misfit(tournament: Tournament) -> str:

@@ -1,16 +1,23 @@
 """Deals the site's knights among the guests. Callers hold the campaign's lock."""
 
+from collections import Counter
 from collections.abc import Iterable
+from statistics import fmean
 
 from rules.draws import Format
-from rules.draws.banners import deal
-from tournaments.campaigns.models import Guest
+from rules.draws.banners import deal, earliness
+from tournaments.campaigns.models import Guest, Knight
 from tournaments.core.chance import chance
-from tournaments.heraldry.arms import roll_arms
+from tournaments.core.live import Moment
+from tournaments.core.refusals import Refused
+from tournaments.heraldry.arms import Arms, roll_arms
+from tournaments.tourneys.banners.scores import seeds_still_in
 from tournaments.tourneys.models import Banner, Entrant, Tournament
+from tournaments.tourneys.progress import TourneyState
 
 # Level counts first, and hit points part knights of one level.
 HIT_POINTS_TO_A_LEVEL = 50
+ROLLS_FOR_ARMS = 20
 
 
 def strength(entrant: Entrant) -> int:
@@ -58,9 +65,59 @@ def raise_banner(tournament: Tournament, guest_id: int) -> Banner:
     """A guest's banner, which is made if they have none."""
     if banner := tournament.banners.filter(guest=guest_id).first():
         return banner
-    arms = roll_arms(chance(), set(tournament.banners.values_list("arms", flat=True)))
+    borne = set(tournament.banners.values_list("arms", flat=True))
+    fields = Counter(Arms.from_code(code).field for code in borne)
+    # Across a room, banners are told apart by their colour.
+    arms = min((roll_arms(chance(), borne) for _ in range(ROLLS_FOR_ARMS)), key=lambda each: fields[each.field])
     return tournament.banners.create(guest_id=guest_id, arms=arms.code)
 
 
 def store_banners(entrants: Iterable[Entrant]) -> None:
     Entrant.objects.bulk_update(entrants, ["banner"])
+
+
+def deal_late(tourney: TourneyState, guest: Guest) -> None:
+    """Give a guest a share of the knights still in: first those that nobody rides, then from the largest banners."""
+    tournament, field = tourney.tournament, list(tourney.entrants.values())
+    banner = raise_banner(tournament, guest.pk)
+    banner.handed_back = False
+    banner.save(update_fields=["handed_back"])
+    for entrant in field:
+        if entrant.banner == banner or (entrant.knight.guest_id == guest.pk and not (entrant.banner or entrant.alias)):
+            entrant.banner = banner
+    still_in = [tourney.entrants[seed] for seed in sorted(seeds_still_in(tourney))]
+    # Nobody loses a knight in the middle of a bout, or to a guest from one of the DM's own banners.
+    movable = [
+        each
+        for each in still_in
+        if each.can_be_dealt and each.seed not in tourney.riding_seeds and (not each.banner or each.banner.guest_id)
+    ]
+    weights, mean = earliness(Format(tournament.format), len(field)), fmean(map(strength, still_in or field))
+    while True:
+        own = [each.seed for each in still_in if each.banner == banner]
+        holds = Counter(each.guest_id for each in still_in if each.guest_id and not each.alias)
+        others = (each for each in movable if each.banner != banner)
+        offers = [each for each in others if not each.dealt_to or holds[each.dealt_to] > len(own) + 1]
+        if not offers:
+            break
+        chosen = min(
+            offers,
+            key=lambda each: (
+                bool(each.dealt_to),
+                -holds[each.dealt_to or 0],
+                sum(weights[each.seed][seed] for seed in own),
+                abs(strength(each) - mean),
+            ),
+        )
+        chosen.banner = banner
+    if not any(each.dealt_to == guest.pk for each in still_in):
+        raise Refused(f"No knight can be spared for {guest} just now, so nothing was changed.")
+    store_banners(field)
+
+
+def is_dealt_to(guest: Guest | None, knight: Knight, moment: Moment) -> bool:
+    """Whether a guest holds this knight in a tourney that is being ridden."""
+    if not guest:
+        return False
+    entries = knight.entries.filter(banner__guest=guest).exclude(tournament__opened_at=None)
+    return any(each.dealt_to and not TourneyState.of(each.tournament, moment).draw.finished for each in entries)

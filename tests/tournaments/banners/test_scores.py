@@ -1,0 +1,55 @@
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+from random import Random
+
+import pytest
+
+from tests.cast import LOSING, WINNING
+from tests.tournaments.banners.test_arranging import exported
+from tests.tournaments.tourneys.test_any_night import meddle
+from tournaments.bouts.models import Bout
+from tournaments.core.chance import chance_from
+from tournaments.core.refusals import Refused
+
+
+def play_on(herald, random):
+    now = herald.now
+    if now.riding:
+        herald.order(
+            "declare", Bout.objects.get(pk=next(iter(now.riding.values())).bout_id), winner=random.choice("ab")
+        )
+    elif now.draw.needs_pairing:
+        herald.dm.tap("pair-round", herald.pk, len(now.tournament.pairings) + 1)
+    elif ready := now.callable_now(set()):
+        herald.call(ready[0].a, ready[0].b)
+
+
+@pytest.mark.parametrize("format", ["single", "double", "round-robin", "swiss"])
+def test_after_any_undo_a_banner_has_one_point_for_each_bout_that_its_knights_have_won(cast, format):
+    random, totals = Random(format), []
+    with chance_from(random):
+        herald = cast.tourney([cast.aldric], more=6, format=format, deal=True)
+        for step in range(30):
+            ridden = Bout.objects.filter(status="finished", fixture__voided=False, reason="declared")
+            if step % 10 > 7 and ridden and not herald.now.riding:
+                herald.order("reopen", random.choice(ridden))
+            elif step % 5 == 2:
+                with suppress(Refused):
+                    meddle(herald, random)
+            else:
+                play_on(herald, random)
+            export = exported(cast.watcher, herald)
+            banner_of = {each["seed"]: each["banner"] for each in export["entrants"]}
+            won = Counter(banner_of[bout["winner"]] for bout in export["bouts"] if bout["winner"])
+            assert Counter({each["name"]: each["points"] for each in export["banners"]}) == won
+            totals.append(won.total())
+    assert totals != sorted(totals), "No result was ever undone."
+
+
+def test_a_point_waits_for_the_scene_that_wins_it(cast, clock):
+    herald = cast.tourney([cast.aldric, cast.brenna], deal=True)
+    cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
+    assert [each["points"] for each in exported(cast.watcher, herald)["banners"]] == [0, 0]
+    clock.shift(timedelta(seconds=10))
+    assert [each["points"] for each in exported(cast.watcher, herald)["banners"]] == [1, 0]

@@ -1,0 +1,88 @@
+"""What the DM and the guests can do about banners."""
+
+from collections.abc import Collection
+
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.models import Guest
+from tournaments.core.names import is_taken
+from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.tourneys.banners.dealing import deal_draft, deal_late, raise_banner
+from tournaments.tourneys.banners.following import seat_riders
+from tournaments.tourneys.changes import changing_tourney, log, state_of
+from tournaments.tourneys.drafting import changing_draft, seed_banners_apart
+from tournaments.tourneys.models import Banner, Intervention, Tournament
+
+MOST_BY_HAND = 64
+NO_DEAL = "The knights of this tourney are not dealt."
+
+
+def set_deal(tournament: Tournament, *, dealt: bool) -> None:
+    with changing_draft(tournament):
+        Tournament.objects.filter(pk=tournament.pk).update(deal=dealt)
+
+
+def keep_out(tournament: Tournament, entrant_id: int, *, kept_out: bool) -> None:
+    with changing_draft(tournament) as tourney:
+        entrant = state_of(tourney, entrant_id).entrant
+        entrant.kept_out = kept_out
+        entrant.save(update_fields=["kept_out"])
+
+
+def save_banner(
+    tournament: Tournament, banner_id: int | None, name: str, arms: str, entrant_ids: Collection[int] | None
+) -> None:
+    """Make a banner or change one. With `entrant_ids`, which only a draft takes, the seeds move to keep them apart."""
+    with changing_tourney(tournament, draft=None if entrant_ids is None else True) as (_, tourney):
+        tournament = tourney.tournament
+        banner = get_or_not_found(tournament.banners, pk=banner_id) if banner_id else Banner(tournament=tournament)
+        others = tournament.banners.exclude(pk=banner_id).select_related("guest")
+        if not banner_id and others.filter(guest=None).count() >= MOST_BY_HAND:
+            raise Refused(f"You can make at most {MOST_BY_HAND} banners for one tourney.")
+        banner.name, banner.arms = name, arms
+        if is_taken(str(banner), map(str, others)):
+            raise Refused(f"There is already a banner called {banner}.")
+        banner.save()
+        if entrant_ids is not None and set(entrant_ids) != set(banner.entrants.values_list("pk", flat=True)):
+            banner.entrants.set(tournament.entrants.filter(pk__in=entrant_ids))
+            seed_banners_apart(tournament, list(tournament.entrants.select_related("banner")))
+            deal_draft(tournament)
+
+
+def remove_banner(tournament: Tournament, banner_id: int) -> None:
+    with changing_draft(tournament) as tourney:
+        tourney.tournament.banners.filter(pk=banner_id, guest=None).delete()
+
+
+def hand_back(tournament: Tournament, guest: Guest, person: Person) -> None:
+    """In a draft, the guest is left out of the deal. Later, the site rides the knights that they were dealt."""
+    with changing_tourney(tournament, draft=None) as (action, tourney):
+        tournament = tourney.tournament
+        if not tournament.deal:
+            raise Refused(NO_DEAL)
+        if tournament.opened_at and not any(each.dealt_to == guest.pk for each in tourney.entrants.values()):
+            raise Refused(f"{guest} has no dealt knights to hand back.")
+        banner = raise_banner(tournament, guest.pk)
+        banner.handed_back = True
+        banner.save(update_fields=["handed_back"])
+        if tournament.opened_at:
+            seat_riders(tournament)
+            log(action, tournament, person, Intervention.Kind.NOTE, f"The site rides the knights dealt to {guest}.")
+        else:
+            deal_draft(tournament)
+
+
+def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
+    with changing_tourney(tournament, draft=None) as (action, tourney):
+        tournament = tourney.tournament
+        if not tournament.deal:
+            raise Refused(NO_DEAL)
+        guest = get_or_not_found(action.campaign.guests, pk=guest.pk, removed=False)
+        if tournament.opened_at:
+            if any(each.dealt_to == guest.pk for each in tourney.entrants.values()):
+                raise Refused(f"{guest} is already dealt in.")
+            deal_late(tourney, guest)
+            seat_riders(tournament)
+            log(action, tournament, person, Intervention.Kind.NOTE, f"{guest} is dealt in.")
+        else:
+            tournament.banners.filter(guest=guest).update(handed_back=False)
+            deal_draft(tournament)

@@ -1,0 +1,117 @@
+"""The live panels of banners: a guest's own, the standings, and the DM's arrangement of a draft."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+
+from rules.draws.draw import UNDECIDED
+from tournaments.campaigns import topics
+from tournaments.campaigns.models import Guest
+from tournaments.campaigns.sheet_words import figures_in_words
+from tournaments.core.live import Moment, Topic
+from tournaments.tourneys.banners.scores import banner_scores, best_banner
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.regions import TourneyRegion
+
+
+@dataclass(frozen=True)
+class OwnBanner(TourneyRegion):
+    """Whom a guest rides for, and who of their banner is still in."""
+
+    slot = "own_banner"
+    guest_id: int
+
+    def render(self, moment: Moment) -> str:
+        return render_to_string("banners/own.html", {"own": own_banner(self.tourney(moment), self.guest_id)}).strip()
+
+
+def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
+    """The banner that was dealt to a guest, or else the one that their knight rides under."""
+    scores = banner_scores(tourney)
+    dealt = (each for each in scores if each.banner.guest_id == guest_id)
+    joined = (each for each in scores if any(tourney.entrants[seed].guest_id == guest_id for seed in each.seeds))
+    score = next(dealt, None) or next(joined, None)
+    if not score:
+        return None
+    knights, rows = tourney.seen(for_dm=False), []
+    # The matches are in their order of play, and so the rows are too.
+    coming = [match for match in tourney.draw.matches.values() if match.status in UNDECIDED]
+    for seed in score.still_in:
+        match = next((each for each in coming if seed in (each.a, each.b)), None)
+        foe = (match.b if seed == match.a else match.a) if match else None
+        is_theirs = tourney.entrants[seed].guest_id == guest_id
+        row: dict[str, Any] = {"knight": knights[seed], "match": match, "foe": knights.get(foe or 0)}
+        row["is_riding"] = seed in tourney.riding_seeds
+        row["left_to_the_site"] = is_theirs and foe and not tourney.guests_riding(seed, foe)[seed]
+        if is_theirs and tourney.tournament.ruleset.sheet_fields:
+            row["figures"] = figures_in_words(tourney.states[seed].sheet)
+        rows.append((coming.index(match) if match else len(coming), row))
+    finished = tourney.draw.finished
+    return {
+        "tournament": tourney.tournament,
+        "score": score,
+        "place": ordinal(score.place),
+        "banners": len(scores),
+        "is_level": sum(each.place == score.place for each in scores) > 1,
+        "finished": finished,
+        "knights": [row for _, row in sorted(rows, key=lambda each: each[0])],
+        "fallen": [knights[seed].name for seed in score.seeds if seed not in score.still_in and not finished],
+        "can_hand_back": any(tourney.entrants[seed].dealt_to == guest_id for seed in score.still_in),
+        "has_handed_back": score.banner.guest_id == guest_id and score.banner.handed_back and not finished,
+    }
+
+
+@dataclass(frozen=True)
+class BannerStandings(TourneyRegion):
+    """On the console, it also offers to deal guests in and to hand their knights back."""
+
+    slot = "banners"
+    for_dm: bool
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.RESULTS, topics.GUESTS)
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        tournament, knights = tourney.tournament, tourney.seen(for_dm=False)
+        context = {
+            "tournament": tournament,
+            "rows": [(score, [knights[seed] for seed in score.still_in]) for score in banner_scores(tourney)],
+            "verdict": tourney.draw.finished and best_banner(tourney),
+            "for_dm": self.for_dm,
+        }
+        if self.for_dm and tournament.deal and not tourney.draw.finished:
+            holders = {entrant.dealt_to for entrant in tourney.entrants.values()}
+            context["guests"] = [(guest, guest.pk in holders) for guest in _guests(tourney)]
+        return render_to_string("banners/standings.html", context).strip()
+
+
+@dataclass(frozen=True)
+class DraftBanners(TourneyRegion):
+    slot = "draft_banners"
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.RESULTS, topics.GUESTS)
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        field, banners = tourney.entrants.values(), tourney.tournament.banners.select_related("guest")
+        teams = [(banner, [each for each in field if each.banner_id == banner.pk]) for banner in banners]
+        context = {
+            "tournament": tourney.tournament,
+            "teams": [(banner, entrants) for banner, entrants in teams if entrants or not banner.guest_id],
+            "left_out": _guests(tourney).filter(banners__tournament=tourney.tournament, banners__handed_back=True),
+            "kept_out": [each for each in field if each.kept_out and not each.banner_id],
+            "can_deal": any(each.knight.is_site for each in field),
+            "has_guests": _guests(tourney).exists(),
+        }
+        return render_to_string("banners/draft.html", context)
+
+
+def _guests(tourney: TourneyState) -> QuerySet[Guest]:
+    return Guest.objects.filter(campaign=tourney.tournament.campaign_id, removed=False)

@@ -1,0 +1,59 @@
+"""How the banners stand. It is derived from the told results, so it follows every undo."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from rules.draws.draw import DECIDED
+from tournaments.tourneys.models import Banner
+from tournaments.tourneys.progress import TourneyState, still_to_ride
+
+
+@dataclass(frozen=True)
+class BannerScore:
+    banner: Banner
+    place: int
+    points: int
+    seeds: list[int]
+    still_in: list[int]
+
+    @property
+    def leads(self) -> bool:
+        return self.place == 1 and self.points > 0
+
+
+def seeds_still_in(tourney: TourneyState) -> set[int]:
+    seeds = tourney.entrants.keys() if tourney.has_rounds_to_pair else still_to_ride(tourney.draw)
+    return set() if tourney.draw.finished else set(seeds) - tourney.withdrawn
+
+
+def banner_scores(tourney: TourneyState) -> list[BannerScore]:
+    """Best first. A walkover is a bout won, and a bye is not."""
+    if not tourney.banners:
+        return []
+    points, still_in = Counter[int | None](), seeds_still_in(tourney)
+    for key, match in tourney.draw.matches.items():
+        if match.status in DECIDED and match.winner:
+            if meeting := tourney.meetings.get(key):
+                points[meeting.banner_a if match.winner == meeting.a else meeting.banner_b] += 1
+            else:
+                points[tourney.entrants[match.winner].banner_id] += 1
+    scores = []
+    for banner in tourney.banners:
+        seeds = [seed for seed, entrant in tourney.entrants.items() if entrant.banner_id == banner.pk]
+        if seeds or points[banner.pk]:
+            place = 1 + sum(points[other.pk] > points[banner.pk] for other in tourney.banners)
+            scores.append(BannerScore(banner, place, points[banner.pk], seeds, sorted(still_in.intersection(seeds))))
+    return sorted(scores, key=lambda score: score.place)
+
+
+def best_banner(tourney: TourneyState) -> str:
+    """A sentence that names the best, or nothing until one has scored."""
+    best = [score for score in banner_scores(tourney) if score.leads]
+    if not best:
+        return ""
+    *others, last = (str(score.banner) for score in best)
+    won = f"{best[0].points} bout{'s' * (best[0].points != 1)} won"
+    if others:
+        verb = "share the honours" if tourney.draw.finished else "share the lead"
+        return f"{', '.join(others)} and {last} {verb}, with {won} each."
+    return f"{'The honours go to' if tourney.draw.finished else 'The lead is with'} {last}, for {won}."

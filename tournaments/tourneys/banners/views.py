@@ -1,0 +1,64 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.pages import page
+from tournaments.core.refusals import shown_on
+from tournaments.core.responses import done
+from tournaments.tourneys.banners import arranging
+from tournaments.tourneys.banners.forms import BannerForm
+from tournaments.tourneys.views import tournament_of
+
+
+@for_dms
+def edit_banner(request: HttpRequest, viewer: Viewer, tournament_id: int, banner_id: int | None = None) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    banner = get_object_or_404(tournament.banners, pk=banner_id) if banner_id else None
+    form = BannerForm(request.POST or None, tournament, banner)
+    if form.is_valid():
+        data = form.cleaned_data
+        with shown_on(form):
+            arranging.save_banner(tournament, banner_id, data["name"], data["arms"], data.get("entrants"))
+            return redirect(tournament.console_url)
+    words = {"heading": str(banner or "A new banner"), "submit": "Save", "back": tournament.console_url}
+    return page(request, viewer, "banners/edit.html", {"form": form, "banner": banner, **words})
+
+
+@for_dms
+@require_POST
+def remove_banner(request: HttpRequest, viewer: Viewer, tournament_id: int, banner_id: int) -> HttpResponse:
+    arranging.remove_banner(tournament_of(viewer, tournament_id), banner_id)
+    return done(request)
+
+
+@for_dms
+@require_POST
+def deal(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    arranging.set_deal(tournament_of(viewer, tournament_id), dealt="stop" not in request.POST)
+    return done(request)
+
+
+@for_dms
+@require_POST
+def keep_out(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
+    arranging.keep_out(tournament_of(viewer, tournament_id), entrant_id, kept_out="deal" not in request.POST)
+    return done(request)
+
+
+@for_dms
+@require_POST
+def deal_in(request: HttpRequest, viewer: Viewer, tournament_id: int, guest_id: int) -> HttpResponse:
+    guest = get_object_or_404(viewer.campaign.guests, pk=guest_id)
+    arranging.deal_in(tournament_of(viewer, tournament_id), guest, viewer.person)
+    return done(request)
+
+
+@for_members
+@require_POST
+def hand_back(request: HttpRequest, viewer: Viewer, tournament_id: int, guest_id: int) -> HttpResponse:
+    guest = get_object_or_404(viewer.campaign.guests, pk=guest_id)
+    if not viewer.is_dm and viewer.guest != guest:
+        raise Http404
+    arranging.hand_back(tournament_of(viewer, tournament_id), guest, viewer.person)
+    return done(request)
