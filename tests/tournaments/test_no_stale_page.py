@@ -164,6 +164,19 @@ def test_the_console_offers_a_match_when_the_scene_of_its_knights_other_bout_end
     assert cast.dm.url("call", herald.pk) in [control["hx-post"] for _, control in room.controls()]
 
 
+def test_each_step_of_a_tourney_that_runs_itself_wakes_what_it_changes(cast, clock, worker):
+    herald, room, dm = cast.tourney(more=4, pace="one", show=True), Room(), cast.dm
+    table = reverse("table", args=[cast.campaign.table_key])
+    room.look_at([(dm, dm.url("console", herald.pk)), (cast.anna, dm.url("hall")), (Actor(), table)])
+    for route in ("pause", "carry-on"):
+        assert room.check(route, partial(dm.tap, route, herald.pk))
+    with chance_from(Random(0)):
+        while not herald.now.tournament.paused:
+            room.check("Waiting", lambda: clock.shift(2 * SCENE))
+            room.check("A job", worker.step)
+    assert herald.now.is_over
+
+
 def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):
     monkeypatch.setattr(Purses, "watches", tuple(set(Purses.watches) - {topics.BETS}))
     herald, room = cast.tourney([cast.aldric, cast.brenna], wagers=True), Room()
