@@ -1,9 +1,9 @@
 """The folder that holds all that a host must keep: the SQLite database and the secret key."""
 
-import os
-import secrets
 import tempfile
 from pathlib import Path
+
+from tournaments.core.key_files import make_key
 
 
 def secret_key(folder: Path) -> str:
@@ -14,7 +14,7 @@ def secret_key(folder: Path) -> str:
         # Made even when the key exists, to learn now whether the folder can be written to.
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             if not key_file.exists():
-                _make_key(Path(scratch, "draft"), key_file)
+                make_key(Path(scratch, "draft"), key_file, size=50)
         key = key_file.read_text().strip()
     except OSError as error:
         raise SystemExit(unusable(folder, error)) from error
@@ -26,18 +26,3 @@ def secret_key(folder: Path) -> str:
 def unusable(folder: Path, error: OSError) -> str:
     cause = str(error.strerror or error).lower()
     return f"Cannot write to the data folder {folder}: {cause}. Mend that, or set JOUSTING_DATA to another folder."
-
-
-def _make_key(draft: Path, key_file: Path) -> None:
-    draft.touch(mode=0o600)
-    with draft.open("w") as file:
-        file.write(secrets.token_urlsafe(50))
-        file.flush()
-        os.fsync(file.fileno())
-    try:
-        # A link appears whole and never replaces a file, so two processes that start together agree on one key.
-        key_file.hardlink_to(draft)
-    except OSError:
-        # Either the other process won, or this is a filesystem with no links, such as a USB stick's.
-        if not key_file.exists():
-            draft.replace(key_file)

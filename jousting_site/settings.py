@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "tournaments.wagers",
     "tournaments.chronicle",
     "tournaments.rulebook",
+    "tournaments.notices",
     "tournaments.screens",
     "tournaments.backups",
     "django.contrib.auth",
@@ -181,5 +182,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         # On the internet, passers-by try other names all day, and each would leave a traceback.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        # Its warnings quote the address, and a webhook's is a secret.
+        "urllib3": {"level": "CRITICAL"},
     },
 }

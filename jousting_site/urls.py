@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("tournaments.wagers.urls")),
     path("", include("tournaments.chronicle.urls")),
     path("", include("tournaments.rulebook.urls")),
+    path("", include("tournaments.notices.urls")),
     path("", include("tournaments.screens.urls")),
     path("", include("tournaments.backups.urls")),
 ]

@@ -6,6 +6,7 @@ from functools import wraps
 import pytest
 import time_machine
 from django.db import connection
+from requests.adapters import HTTPAdapter
 
 from jousting_site.settings import TELLING
 from rules import odds
@@ -13,6 +14,7 @@ from rules.draws import swiss
 from tests.cast import Cast
 from tests.jobs import SimulatedWorker
 from tests.server import Server, url_of
+from tests.tournaments.notices.services import SITE, Services, diverting_to
 from tournaments.campaigns.changes import holds_lock
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -54,6 +56,16 @@ def clock(settings):
 def worker(db, request):
     """Runs jobs with no server: `worker.run()`, and with `clock`, `worker.wait(time)` and `worker.down_for(time)`."""
     return SimulatedWorker(request)
+
+
+@pytest.fixture
+def services(monkeypatch, settings):
+    """Mocks of Discord and a push service, which get all that the site sends. The site offers push, as if hosted."""
+    mocks, settings.PUBLIC_URL = Services(), SITE
+    monkeypatch.setattr(HTTPAdapter, "send", diverting_to(mocks.port))
+    yield mocks
+    mocks.close()
+    assert mocks.faults == []
 
 
 @pytest.fixture

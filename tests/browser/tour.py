@@ -45,6 +45,8 @@ def _arriving(cast):
         yield route, dm, dm.url(route)
     for route in ("yard", "challenge"):
         yield route, anna, anna.url(route)
+    yield "notices-dm", dm, dm.url("notices")
+    yield "notices-guest", anna, anna.url("notices")
     yield "arms", anna, anna.url("edit-arms", cast.aldric.pk)
     yield "seat", dm, dm.url("move-seat", cast.aldric.pk)
     foe = cast.campaign.knights.filter(played_by="site").last()

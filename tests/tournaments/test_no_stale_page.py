@@ -58,6 +58,7 @@ class Night:
             yield from ((actor, actor.url(*page)) for page in [["hall"], ["roster"], ["knight", self.cast.aldric.pk]])
         yield from ((actor, actor.url("tourney", self.herald.pk)) for actor in (anna, watcher))
         yield watcher, watcher.url("knight", self.herald.entrant(3).knight_id)
+        yield dm, dm.url("notices")
         for pk in sorted({self.herald.pk, self.campaign.tournaments.latest("pk").pk}):
             yield dm, dm.url("console", pk)
         bouts = self.campaign.bouts.order_by("over_at", "-pk")

@@ -20,14 +20,16 @@ GUESTS = (PLAYER, OTHER_PLAYER, GUEST)
 RULES = {
     EVERYONE: """
         home healthz login logout join rules ruleset crib arms trappings
+        manifest service-worker app table-present
         invite door this-is-me withdraw-claim table shared-chronicle shared-markdown shared-export
     """,
     (DM, OTHER_DM): "new-campaign change-password invite-dm restore",
     (DM, *GUESTS): """
         hall stream roster new-knight knight fame yard bout replay record
+        notices stop-notices test-notices present
         tourney export chronicle chronicle-markdown
     """,
-    GUESTS: "claim-knight give-up-knight challenge place-bet call-ride scheme",
+    GUESTS: "subscribe claim-knight give-up-knight challenge place-bet call-ride scheme",
     (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
     (DM, OTHER_PLAYER): "hand-back",
@@ -85,6 +87,7 @@ def arguments(cast):
     special = {
         "answer-challenge": {"bout_id": Bout.objects.last().pk},
         "invite": {"key": invite(None, cast.dm.user)},
+        "table-present": {"key": cast.campaign.table_key},
         "table": {"key": cast.campaign.table_key},
         **{name: {"key": cast.campaign.join_key} for name in ("door", "this-is-me", "withdraw-claim")},
         **{name: {"key": "chainmail"} for name in ("ruleset", "crib")},

@@ -12,6 +12,7 @@ from tournaments.backups.reading.nodes import Node
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.chronicle.models import SheetChange
+from tournaments.notices.models import Preference
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.stands.models import Call, Scheme
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
@@ -137,6 +138,12 @@ CONTENTS: dict[type[Model], Contents] = {
         copied="knight tournament bout toll before after",
         checks={"toll": values.toll, "before": values.tolled_figures, "after": values.tolled_figures},
     ),
+    Preference: Contents(
+        "guest__campaign",
+        section="notice_choices",
+        copied="guest turns reminders results champions discord_id",
+        checks={"discord_id": values.discord_id},
+    ),
     ImportSettings: Contents("campaign", section="import_settings", copied="take_out_dexterity ascending_ac"),
     ImportedRow: Contents("knight__campaign", section="imported_rows", copied="knight values"),
 }
@@ -152,6 +159,9 @@ LEFT_OUT = (
     "tourneys.Skip",
     "core.Submission",
     "jobs.Job",
+    "notices.Channel",
+    "notices.Notice",
+    "notices.Presence",
 )
 
 

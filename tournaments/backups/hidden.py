@@ -26,6 +26,7 @@ def hide(campaign: Campaign, *, for_at_most: timedelta) -> None:
     campaign.dms.clear()
     campaign.guests.update(credential="")
     campaign.invites.all().delete()
+    campaign.channels.all().delete()
     campaign.jobs.all().delete()
     Claim.objects.filter(guest__campaign=campaign).delete()
     SharedLink.objects.filter(tournament__campaign=campaign).delete()

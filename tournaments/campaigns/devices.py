@@ -2,24 +2,38 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.conf import settings
+from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.campaigns.models import SEAT_LASTS, fingerprint
 
 COOKIE = "device"
 TO_SEND = "jousting.device"
+SHARED = "shared-credential"
 
 
 def credential_of(request: HttpRequest) -> str | None:
     secret = request.META.get(TO_SEND) or request.COOKIES.get(COOKIE)
-    return fingerprint(secret) if secret else None
+    return _credential(secret) if secret else None
 
 
 def issue_credential(request: HttpRequest) -> str:
     """The device's credential, made if it has none, and good for another year."""
     secret = request.META.setdefault(TO_SEND, request.COOKIES.get(COOKIE) or secrets.token_urlsafe(32))
+    return _credential(secret)
+
+
+def share_credential(request: HttpRequest, credential: str) -> None:
+    """Make this browser count as the device with that credential, whose secret the site does not have."""
+    request.META[TO_SEND] = Signer(salt=SHARED).sign(credential)
+
+
+def _credential(secret: str) -> str:
+    with suppress(BadSignature):
+        return Signer(salt=SHARED).unsign(secret)
     return fingerprint(secret)
 
 

@@ -18,6 +18,8 @@ RIDES = Topic("rides")
 SCHEMES = Topic("schemes")
 # Stakes and prices.
 BETS = Topic("bets")
+# Where notices go, and how the last one fared.
+NOTICES = Topic("notices")
 # What the DM has put on the table screen.
 TABLE = Topic("table")
 

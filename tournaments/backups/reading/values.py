@@ -16,6 +16,7 @@ from tournaments.backups.reading.nodes import Node
 from tournaments.bouts.models import TableDice
 from tournaments.core import limits
 from tournaments.heraldry.arms import Arms
+from tournaments.notices.models import DISCORD_ID
 from tournaments.tourneys.models import MOST_FALLS
 from tournaments.wagers.book import LARGEST_STAKE, LONGEST, SHORTEST
 
@@ -109,3 +110,11 @@ def price(node: Node) -> Decimal:
     is_price = re.fullmatch(r"[0-9]+\.[0-9]{2}", text) and SHORTEST <= Decimal(text) <= LONGEST
     node.require(is_price, f"a price runs from {SHORTEST} to {LONGEST}, with two decimals")
     return Decimal(text)
+
+
+def discord_id(node: Node) -> str:
+    given = node.value
+    node.require(
+        isinstance(given, str) and bool(re.fullmatch(DISCORD_ID, given)), "it must be 17 to 20 digits, or empty"
+    )
+    return str(given)

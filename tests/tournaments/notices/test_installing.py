@@ -1,0 +1,55 @@
+"""The app on a home screen, which may start with none of the browser's cookies."""
+
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+
+from tests.cast import Actor
+
+
+def start_url(actor):
+    return actor.get(reverse("manifest")).json()["start_url"]
+
+
+def test_the_app_gets_the_seat_and_the_browser_keeps_it(cast, clock):
+    app, url = Actor(cast.campaign), start_url(cast.anna)
+    assert cast.anna.client.cookies["device"].value not in url
+    assert app.get(url).url == app.url("hall")
+    clock.shift(timedelta(days=30))
+    assert app.get(url).url == app.url("hall")
+    app.get(cast.campaign.door_path)
+    for actor in (app, cast.anna):
+        assert "Welcome, Anna" in actor.reads("hall")
+    cast.dm.tap("remove-guest", cast.anna.guest.pk)
+    assert app.get("hall").status_code == 404
+
+
+@pytest.mark.parametrize("fault", ["too old", "altered", "removed"])
+def test_a_pass_that_is_no_good_leads_to_the_join_code(cast, clock, fault):
+    app, url = Actor(cast.campaign), start_url(cast.anna)
+    if fault == "too old":
+        clock.shift(timedelta(hours=25))
+    elif fault == "removed":
+        cast.dm.tap("remove-guest", cast.anna.guest.pk)
+    landing = app.client.get(url + "x" * (fault == "altered"), follow=True)
+    assert "This app has no seat yet. Type the join code" in landing.text
+    assert app.get("hall").status_code == 404
+
+
+def test_anothers_pass_does_not_unseat_a_guest(cast):
+    cast.bram.get(start_url(cast.anna))
+    assert "Welcome, Bram" in cast.bram.reads("hall")
+
+
+def test_neither_a_stored_credential_nor_a_pass_works_as_a_cookie(cast):
+    for cookie in (cast.anna.guest.credential, start_url(cast.anna).partition("=")[2].replace("%3A", ":")):
+        stranger = Actor(cast.campaign)
+        stranger.client.cookies["device"] = cookie
+        assert stranger.get("hall").status_code == 404
+
+
+def test_a_stranger_and_a_dm_start_at_the_front_gate(cast):
+    for actor in (Actor(), cast.dm):
+        assert start_url(actor) == reverse("app")
+        assert actor.get(reverse("app")).url == reverse("home")

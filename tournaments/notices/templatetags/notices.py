@@ -1,0 +1,29 @@
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+
+from tournaments.campaigns.access import Viewer
+from tournaments.notices import push
+
+register = template.Library()
+
+
+@register.simple_tag
+def notices_for(viewer: Viewer | None, request: HttpRequest) -> dict[str, Any]:
+    """What notices add to the frame of every page. With no channel set up and no push on offer, nothing."""
+    if not viewer:
+        return {}
+    channels = dict(viewer.campaign.channels.current().values_list("guest", "address"))
+    if viewer.dm or viewer.guest:
+        report_to = reverse("present", args=[viewer.campaign.pk])
+    else:
+        # Whoever reads a shared chronicle must not learn the table screen's key.
+        at_the_table = request.resolver_match and request.resolver_match.url_name == "table"
+        report_to = reverse("table-present", args=[viewer.campaign.table_key]) if at_the_table else ""
+    return {
+        "report_to": report_to if any(channels.values()) else "",
+        "in_the_menu": bool(viewer.guest and (push.is_available() or channels.get(None))),
+        "webhook_is_gone": viewer.is_dm and channels.get(None) == "",
+    }

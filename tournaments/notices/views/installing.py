@@ -1,0 +1,58 @@
+"""The site as an app on a home screen."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.core.signing import BadSignature, TimestampSigner
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.urls import reverse
+
+from tournaments.campaigns.access import seated_guests
+from tournaments.campaigns.devices import credential_of, share_credential
+
+SALT = "home-screen-pass"
+# The app's address holds the pass for good, so it must soon stop working.
+PASS_LASTS = timedelta(days=1)
+
+
+def manifest(request: HttpRequest) -> HttpResponse:
+    """An installed app may start without the browser's cookies, so a guest's starts with a pass to their seat."""
+    credential = credential_of(request)
+    seat = {"seat": TimestampSigner(salt=SALT).sign(credential)} if credential and seated_guests(credential) else None
+    icons = [
+        {"src": static(f"art/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    app = {
+        **{"id": "/", "scope": "/", "name": "Jousting", "start_url": reverse("app", query=seat), "icons": icons},
+        **{"display": "standalone", "theme_color": "#182f63", "background_color": "#182f63"},
+    }
+    return JsonResponse(app, content_type="application/manifest+json")
+
+
+def start(request: HttpRequest) -> HttpResponse:
+    """Where the app opens. A device that holds a seat keeps it, whatever pass it is handed."""
+    seats = seated_guests(credential_of(request))
+    if not seats and "seat" in request.GET and not request.user.is_authenticated:
+        credential = _holder_of(request.GET["seat"])
+        if not credential or not (seats := seated_guests(credential)):
+            messages.warning(request, "This app has no seat yet. Type the join code, and tap your name.")
+            return redirect("join")
+        share_credential(request, credential)
+    return redirect(seats[0].campaign if len(seats) == 1 else "home")
+
+
+def _holder_of(seat_pass: str) -> str | None:
+    try:
+        return TimestampSigner(salt=SALT).unsign(seat_pass, max_age=PASS_LASTS)
+    except BadSignature:
+        return None
+
+
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Not a static file, because it must keep one address, at the root."""
+    return HttpResponse(render_to_string("notices/service-worker.js"), content_type="text/javascript")
