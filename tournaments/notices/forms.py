@@ -25,7 +25,7 @@ class WebhookForm(forms.Form):
             return address
         raise forms.ValidationError(
             "That is not a Discord webhook's address, so nothing was sent to it. "
-            "One looks like https://discord.com/api/webhooks/ID/TOKEN, with nothing after it."
+            "One starts with https://discord.com/api/webhooks/ and ends with its token."
         )
 
 
