@@ -1,4 +1,4 @@
-"""From a tap on "Turn on" to a notification. The browser's own push service is on the internet, so it is stood in for."""
+"""From a tap on "Turn on" to a notification. The subscription is a stand-in, since a real one needs the internet."""
 
 import json
 

@@ -11,6 +11,7 @@ from enum import StrEnum
 from django.db.models import Q
 from django.utils.timesince import timeuntil
 
+from rules.state import Side
 from tournaments.bouts.course import Course
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.models import Bout, Ride
@@ -93,11 +94,12 @@ def facts_of(campaign_id: int, moment: Moment) -> list[Fact]:
 
 
 def _turn(bout: Bout, ride: Ride, wait: Wait, now: datetime) -> Iterator[Fact]:
-    rider, deadline = wait.rider, getattr(wait, "deadline", None)
-    own, foe = sorted(see_both(bout, for_dm=False).items(), key=lambda item: item[0] != rider.side)
-    task = f"{own[1].name} is to {VERBS[wait.wanted]} against {foe[1].name} (ride {ride.number}, {bout.title})."
+    rider, deadline = wait.rider, wait.deadline
     if deadline and deadline <= now:
         return
+    side, riders = Side(rider.side), see_both(bout, for_dm=False)
+    own, foe = riders[side].name, riders[side.other].name
+    task = f"{own} is to {VERBS[wait.wanted]} against {foe} (ride {ride.number}, {bout.title})."
     left = f" {timeuntil(deadline, now, depth=1)} left.".replace("\xa0", " ") if deadline else ""
 
     def fact(kind: NoticeKind, text: str, since: datetime) -> Fact:
@@ -108,7 +110,7 @@ def _turn(bout: Bout, ride: Ride, wait: Wait, now: datetime) -> Iterator[Fact]:
         return Fact(kind, key, text, path, since, bout.pk, guests=guests, masked=bool(rider.alias), deadline=deadline)
 
     yield fact(NoticeKind.TURN, task + left, wait.since)
-    if deadline and (allowed := deadline - wait.since) >= SHORTEST_CLOCK:
+    if deadline and (allowed := timedelta(seconds=bout.clock or 0)) >= SHORTEST_CLOCK:
         yield fact(NoticeKind.REMINDER, f"Time is nearly out. {task}{left}", deadline - allowed * LAST_SHARE)
 
 

@@ -9,7 +9,7 @@ from tests.cast import LOSING, SAFE, WINNING, Actor, words
 from tournaments.jobs.models import Job
 from tournaments.notices.models import Presence
 
-MINUTE = timedelta(minutes=1)
+MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
 A_WHILE = 5 * MINUTE
 ANNAS_ID = "80351110224678912"
 ALL = {"turns": True, "reminders": True, "results": True, "champions": True}
@@ -231,3 +231,29 @@ def test_a_large_field_fits_discords_limit_and_loses_no_turn(cast, discord, work
     everything = "\n".join(discord.said)
     assert everything.count("2 earlier bouts have ended too.") == 1
     assert (everything.count("The DM declares"), everything.count("is to pick")) == (8, 2 * len(matches))
+
+
+def test_only_a_player_who_has_not_answered_is_reminded_and_once(cast, discord, phone, worker):
+    bout = cast.bout(clock=24 * 3600)
+    worker.wait(A_WHILE)
+    cast.bram.pick(bout, "b")
+    worker.down_for(10 * HOUR)
+    worker.wait(17 * HOUR)
+    assert phone.bodies == ["Aldric is to pick against Brenna (ride 1, A joust). 23 hours left."]
+    worker.wait(6 * HOUR)
+    assert phone.bodies[1:] == ["Time is nearly out. Aldric is to pick against Brenna (ride 1, A joust). 6 hours left."]
+    assert [said.count("is to pick") for said in discord.said] == [2, 1]
+
+
+def test_a_turn_that_is_first_told_with_its_reminder_is_one_line(cast, clock, services, worker):
+    cast.bout(clock=24 * 3600)
+    worker.wait(20 * HOUR)
+    phone = services.subscribe(cast.anna, worker)
+    worker.wait(3 * HOUR)
+    assert phone.bodies == ["Time is nearly out. Aldric is to pick against Brenna (ride 1, A joust). 3 hours left."]
+
+
+def test_a_clock_for_the_table_sends_no_turn(cast, phone, worker):
+    cast.bout(ruleset="chainmail", clock=60)
+    worker.wait(HOUR)
+    assert [body.startswith("A joust") for body in phone.bodies] == [True]

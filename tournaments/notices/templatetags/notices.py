@@ -15,7 +15,7 @@ def notices_for(viewer: Viewer | None, request: HttpRequest) -> dict[str, Any]:
     """What notices add to the frame of every page. With no channel set up and no push on offer, nothing."""
     if not viewer:
         return {}
-    channels = dict(viewer.campaign.channels.current().values_list("guest", "address"))
+    channels: dict[int | None, str] = dict(viewer.campaign.channels.current().values_list("guest", "address"))
     if viewer.dm or viewer.guest:
         report_to = reverse("present", args=[viewer.campaign.pk])
     else:
