@@ -2,6 +2,7 @@ import os
 import shutil
 from datetime import UTC, datetime
 from functools import wraps
+from random import Random
 
 import pytest
 import time_machine
@@ -16,6 +17,7 @@ from tests.jobs import SimulatedWorker
 from tests.server import Server, url_of
 from tests.tournaments.notices.services import SITE, Services, diverting_to
 from tournaments.campaigns.changes import holds_lock
+from tournaments.core.chance import chance_from
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -50,6 +52,13 @@ def clock(settings):
     settings.TELLING = TELLING
     with time_machine.travel(datetime.now(UTC).replace(microsecond=0), tick=False) as traveller:
         yield traveller
+
+
+@pytest.fixture
+def seeded():
+    """The site's dice and picks fall the same way in every run."""
+    with chance_from(Random(0)):
+        yield
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ def tour(cast):
         yield from _single_bouts(cast)
         yield from _tourneys(cast)
         yield from _stands(cast)
+        yield from _over_a_week(cast)
     yield from _afterwards(cast)
 
 
@@ -134,6 +135,22 @@ def _stands(cast):
     yield "table-stands", None, reverse("table", args=[cast.campaign.table_key])
     herald.order("declare", bout, winner="a")
     _let_verdicts_fade(cast)
+
+
+def _over_a_week(cast):
+    anna, herald = cast.anna, cast.tourney([cast.aldric, cast.brenna], name="Lammas", clock=86400)
+    orders = anna.url("entrant-orders", herald.pk, herald.entrant(1).pk)
+    anna.submit(orders, rides="0-1", order=["SC-4", "FP-4"])
+    yield "orders", anna, orders
+    bout = herald.call(1, 2)
+    yield "orders-left", anna, bout.get_absolute_url()
+    yield "to-do", cast.bram, anna.url("hall")
+    for pick in (SAFE, LOSING):
+        cast.bram.pick(bout, "b", pick)
+    yield "since-ride", anna, anna.url("since")
+    for actor in (anna, cast.bram):
+        actor.submit("since", skip="yes")
+    yield "since", anna, anna.url("since")
 
 
 def _finish(cast, herald):

@@ -29,7 +29,8 @@ RULES = {
         notices stop-notices test-notices present
         tourney export chronicle chronicle-markdown
     """,
-    GUESTS: "subscribe claim-knight give-up-knight challenge place-bet call-ride scheme",
+    (PLAYER,): "entrant-orders bout-orders",
+    GUESTS: "subscribe since watched come-back claim-knight give-up-knight challenge place-bet call-ride scheme",
     (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
     (DM, OTHER_PLAYER): "hand-back",

@@ -112,7 +112,7 @@ def set_paused(campaign_id: int, bout_id: int, *, paused: bool) -> None:
             raise Refused("That bout has no clock running, so nothing was changed.")
         bout.clock_paused = paused
         bout.save(update_fields=["clock_paused"])
-        action.topics.add(topics.bout(bout.pk))
+        action.topics |= {topics.bout(bout.pk), *bout.turn_topics}
 
 
 def come_back(campaign_id: int, guest_id: int) -> None:
@@ -122,4 +122,5 @@ def come_back(campaign_id: int, guest_id: int) -> None:
         return
     with changing(campaign_id) as action:
         action.topics |= {topics.bout(bout_id) for bout_id in lapsed.values_list("bout", flat=True)}
+        action.topics.add(topics.turns_of(guest_id))
         lapsed.update(lapsed=False)

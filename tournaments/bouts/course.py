@@ -137,6 +137,7 @@ def advance(action: Action, course: Course, *, rolls_for: Collection[Side] = ())
     """
     ride = course.open
     assert ride
+    action.topics |= course.bout.turn_topics
     if ride.status == Ride.Status.PICKING and course.waits:
         ride.save(update_fields=["picks"])
         guests = (course.bout.sides[side].guest_id for side in ride.picks)
@@ -244,7 +245,7 @@ def is_the_tables(bout: Bout, die: Die) -> bool:
 
 def _move_on(action: Action, course: Course) -> None:
     course.bout.begun, course.bout.moved_tick = True, action.tick
-    action.topics |= {topics.bout(course.bout.pk), topics.RIDES}
+    action.topics |= {topics.bout(course.bout.pk), topics.RIDES, *course.bout.turn_topics}
     if outcome := course.state.outcome:
         finish(action, course, outcome)
         return

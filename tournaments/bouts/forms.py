@@ -173,5 +173,9 @@ class DieForm(forms.Form):
     was = forms.IntegerField(required=False, error_messages={"invalid": "Say which face is being changed."})
 
 
+class RideForm(forms.Form):
+    ride = forms.IntegerField(min_value=1, max_value=10**18, error_messages={"required": "Say which ride."})
+
+
 class HeraldForm(forms.Form):
     text = LineField(error_messages={"required": "Give the herald something to say."})

@@ -135,6 +135,11 @@ class Bout(UnderRules):
         guests = {topics.calls_to(rider.guest_id) for rider in self.sides.values() if rider.guest_id}
         return {topics.RESULTS, topics.bout(self.pk), *guests}
 
+    @property
+    def turn_topics(self) -> set[Topic]:
+        """What to wake when it may have become, or stopped being, a rider's turn."""
+        return {topics.turns_of(rider.guest_id) for rider in self.sides.values() if rider.guest_id and self.is_slow}
+
 
 class Rider(Jouster):
     """A knight as they rode in, so that editing a sheet never rewrites history. Who plays them follows the seat."""

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
@@ -133,6 +134,14 @@ class RiderControls(Region):
         if bout.sides[side].is_dealt and "hp" in bout.ruleset.sheet_fields:
             # The scene, which everyone shares, keeps a dealt knight's hit points to itself.
             context["dealt_sheet"] = telling.course.state[side].sheet
+        rider = bout.sides[side]
+        if bout.clock and side in telling.waits:
+            context |= {"is_timed": True, "deadline": telling.deadline}
+        if bout.is_slow and self.person.plays(rider):
+            context["orders_url"] = f"{reverse('bout-orders', args=[bout.campaign_id, bout.pk])}?side={side}"
+            context["orders"] = rider.orders
+            if rider.is_away and side not in ride.picks:
+                return render_to_string("bouts/away.html", context)
         if not bout.ruleset.has_picks:
             return render_to_string("bouts/charge.html", context | {"called": side not in telling.waits})
         if len(mine) == 2:
@@ -210,8 +219,8 @@ class Summons(Region):
         bouts = lately.filter(riders__guest=self.guest_id, one_device=False).distinct().prefetch_related("riders")
         calls: list[dict[str, Any]] = []
         unridden = None
-        # Nobody waits for a rider who has wandered out of the yard.
-        for bout in bouts.exclude(is_in_the_yard=True):
+        # Nobody waits for a rider who has wandered out of the yard, and a slow bout does not move a phone.
+        for bout in (each for each in bouts.exclude(is_in_the_yard=True) if not each.is_slow):
             side = Side.A if bout.sides[Side.A].guest_id == self.guest_id else Side.B
             is_challenger = bout.kind == Bout.Kind.PRACTICE and side == Side.A
             if is_challenger:

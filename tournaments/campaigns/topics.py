@@ -44,6 +44,11 @@ def calls_to(guest_id: int) -> Topic:
     return Topic(f"calls:{guest_id}")
 
 
+def turns_of(guest_id: int) -> Topic:
+    """Whether a guest is waited for under a slow clock, until when, and their orders ahead."""
+    return Topic(f"turns:{guest_id}")
+
+
 def stands_of(guest_id: int) -> Topic:
     """A guest's own calls on rides, and their schemes."""
     return Topic(f"stands:{guest_id}")

@@ -36,6 +36,9 @@ class OnStage(Region):
             "for_dm": self.for_dm,
             "halt": halt_of(tourney),
         }
+        if tourney.tournament.is_slow:
+            # Its players are apart, and are led nowhere.
+            return render_to_string("screens/on_stage.html", context)
         if meeting := min(tourney.riding.values(), key=lambda each: each.pk, default=None):
             knights = tourney.seen(for_dm=False)
             context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}

@@ -1,13 +1,16 @@
 from django.urls import include, path
 
-from tournaments.screens import address, views
+from tournaments.screens import address, orders, since, views
 
 in_a_campaign = [
     path("", views.hall, name="hall"),
+    path("since/", since.since, name="since"),
     path("address/", address.choose_address, name="choose-address"),
     path("bouts/<id:bout_id>/", views.bout, name="bout"),
+    path("bouts/<id:bout_id>/orders/", orders.in_bout, name="bout-orders"),
     path("bouts/<id:bout_id>/to-table/", views.replay_at_table, name="replay-at-table"),
     path("tourneys/<id:tournament_id>/", views.tourney, name="tourney"),
+    path("tourneys/<id:tournament_id>/orders/<id:entrant_id>/", orders.in_tourney, name="entrant-orders"),
     path("tourneys/<id:tournament_id>/console/", views.console, name="console"),
     path("tourneys/<id:tournament_id>/skip-highlights/", views.skip_highlights, name="skip-highlights"),
 ]

@@ -18,7 +18,9 @@ from tournaments.screens.controlling import start_replay
 from tournaments.screens.following import HaltAtTable
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.prompter import Prompter
+from tournaments.screens.since import catches_up
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
+from tournaments.screens.to_do import ToDo
 from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys import show
 from tournaments.tourneys.banners.regions import BannerStandings, DraftBanners, OwnBanner
@@ -31,6 +33,7 @@ from tournaments.wagers.regions import Book, Purses
 
 
 @for_members
+@catches_up
 def hall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, context = viewer.campaign, dict[str, object]()
     if viewer.is_dm:
@@ -39,10 +42,13 @@ def hall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         context = {"address": address, "join_url": address + campaign.door_path, "table_url": table_url}
         context["address_choice"] = address_choice(request)
     regions = [Lists(campaign.pk, viewer.person), Company(campaign.pk, viewer.person)]
+    if viewer.guest:
+        regions.append(ToDo(campaign.pk, viewer.guest.pk))
     return page(request, viewer, "screens/hall.html", context, regions)
 
 
 @for_members
+@catches_up
 def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout, person = get_object_or_404(viewer.campaign.bouts, pk=bout_id), viewer.person
     # A device that is passed between the riders shows no more than a player's.
@@ -65,6 +71,8 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
     if tournament and tournament.deal and viewer.guest:
         regions.append(OwnBanner(tournament.pk, viewer.guest.pk))
+    if viewer.guest and bout.is_slow:
+        regions.append(ToDo(bout.campaign_id, viewer.guest.pk, apart_from=bout.pk))
     return page(request, viewer, "screens/bout.html", {"bout": bout, "tournament": tournament, "rides": rides}, regions)
 
 
@@ -74,6 +82,7 @@ def _stand_in(request: HttpRequest) -> tuple[int, Side] | None:
 
 
 @for_members
+@catches_up
 def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     regions: list[Region] = [DrawSoFar(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
@@ -84,6 +93,8 @@ def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     if tournament.deal or tournament.banners.exists():
         regions.append(BannerStandings(tournament.pk, for_dm=False))
         regions += [OwnBanner(tournament.pk, viewer.guest.pk)] if viewer.guest else []
+    if viewer.guest and tournament.is_slow:
+        regions.append(ToDo(tournament.campaign_id, viewer.guest.pk))
     return page(request, viewer, "tourneys/tourney.html", {"tournament": tournament}, regions)
 
 

@@ -8,6 +8,7 @@ class TourneysConfig(AppConfig):
         from tournaments.campaigns.changes import committing
         from tournaments.campaigns.guests import guest_joined, guest_removed
         from tournaments.campaigns.knights import seat_moved
+        from tournaments.tourneys import ordering_ahead
         from tournaments.tourneys.banners import following
         from tournaments.tourneys.clocks import follow_pause
         from tournaments.tourneys.pacing import wake_after
@@ -16,5 +17,6 @@ class TourneysConfig(AppConfig):
         guest_removed.connect(following.follow_removal)
         # After the receiver in bouts, which gives every rider of the knight to whoever holds the seat.
         seat_moved.connect(following.follow_seat)
+        seat_moved.connect(ordering_ahead.follow_seat)
         committing.connect(follow_pause)
         committing.connect(wake_after)

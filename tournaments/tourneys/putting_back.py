@@ -11,6 +11,7 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.tourneys.changes import log
 from tournaments.tourneys.models import Fixture, Intervention
+from tournaments.tourneys.ordering_ahead import hand_back
 from tournaments.tourneys.progress import Meeting, TourneyState
 
 
@@ -27,6 +28,7 @@ def put_back(action: Action, course: Course, person: Person, text: str) -> None:
     walkovers = [] if match.stage == Stage.PLAY_OFF else _walkovers_fixed_for(tourney, match.key)
     Fixture.objects.filter(pk__in=[bout.fixture.pk, *(each.pk for each in walkovers)]).update(voided=True)
     discard_open_ride(course)
+    hand_back(bout)
     bout.status, bout.over_at, bout.moved_tick = Bout.Status.VOIDED, timezone.now(), action.tick
     bout.save()
     named = f"bout {match.number} ({match.title})"

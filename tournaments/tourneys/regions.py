@@ -62,6 +62,9 @@ def outlooks(tourney: TourneyState, guest_id: int) -> list[dict[str, Any]]:
             continue
         undecided = (each for each in draw.matches.values() if each.status in (Status.READY, Status.WAITING))
         match = next((each for each in undecided if seed in (each.a, each.b)), None)
+        if match and tourney.tournament.is_slow:
+            # The list of what to do now tells of it.
+            continue
         outlook: dict[str, Any] = {"knight": knights[seed], "match": match, "out": tourney.states[seed].is_out}
         if match:
             foe, placeholder = (match.b, match.b_from) if seed == match.a else (match.a, match.a_from)

@@ -15,7 +15,7 @@ from tournaments.campaigns.changes import Action
 from tournaments.campaigns.solving import solved, solves_first
 from tournaments.core import limits
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import bout_orders
+from tournaments.tourneys import bout_orders, ordering_ahead
 from tournaments.tourneys.changes import STALE, changing_tourney, log
 from tournaments.tourneys.details import Boon
 from tournaments.tourneys.models import Intervention, Tournament
@@ -97,6 +97,7 @@ def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boon
     if tourney.withdrawn:
         _fix_walkovers(tourney, tourney.draw.sources(match.key))
     bout = bout_for(tourney, match, with_boons=with_boons)
+    ordering_ahead.hand_to_riders(tourney, match, bout)
     course = open_bout(action, bout, *bout.sides.values())
     tourney.tournament.fixtures.create(match_key=match.key, bout=bout, **_pair(tourney, match))
     return course

@@ -5,12 +5,12 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from tournaments.bouts import clock, picking, riding, visibility
+from tournaments.bouts import clock, picking, riding, visibility, watching
 from tournaments.bouts.course import Course
-from tournaments.bouts.forms import DieForm, EitherSideForm, HeraldForm, PickForm, SideForm
+from tournaments.bouts.forms import DieForm, EitherSideForm, HeraldForm, PickForm, RideForm, SideForm
 from tournaments.bouts.models import Ride
 from tournaments.bouts.telling import Telling
-from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.pages import page
 from tournaments.core.live import Moment
 from tournaments.core.refusals import cleaned
@@ -66,6 +66,22 @@ def ride_ahead(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpRespon
 def pause_clock(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     clock.set_paused(viewer.campaign.pk, bout_id, paused=request.POST.get("paused") != "no")
     return done(request)
+
+
+@for_guests
+@require_POST
+def come_back(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    assert viewer.guest
+    clock.come_back(viewer.campaign.pk, viewer.guest.pk)
+    return done(request)
+
+
+@for_guests
+@require_POST
+def watched(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    assert viewer.guest
+    watching.mark_watched(viewer.guest, Ride.objects.filter(pk=cleaned(RideForm(request.POST))["ride"]))
+    return HttpResponse(status=204)
 
 
 @for_dms

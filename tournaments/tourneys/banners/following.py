@@ -11,6 +11,7 @@ from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys.banners.dealing import deal_draft
 from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.ordering_ahead import drop_strays
 from tournaments.tourneys.progress import TourneyState
 
 
@@ -41,6 +42,7 @@ def _deal_drafts(campaign_id: int) -> None:
 def seat_riders(tournament: Tournament) -> None:
     """Give the site's knights to whoever now rides them. Finished bouts count too, since an undo can reopen any."""
     tourney = TourneyState.of(tournament)
+    drop_strays(list(tourney.entrants.values()))
     riders = Rider.objects.filter(bout__fixture__tournament=tournament, played_by=PlayedBy.SITE)
     for rider in riders.select_related("bout__fixture"):
         fixture = rider.bout.fixture
