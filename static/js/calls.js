@@ -5,7 +5,7 @@ const { body } = document;
 const tray = document.getElementById("call-tray");
 const bar = tray.querySelector(".call-bar");
 const plainTitle = document.title;
-let lastTurn, readingSince, afterReading, afterTyping, wakeLock;
+let isLeaving, lastTurn, readingSince, afterReading, afterTyping, wakeLock;
 
 const isHere = (call) => call.pathname === location.pathname;
 const keyOf = (call) => call.pathname + (call.dataset.once ? `#${call.dataset.once}` : "");
@@ -72,6 +72,8 @@ function isBeingTypedIn() {
 // Each call moves the phone once, so that a player can still wander off to look at something.
 function followCalls() {
   clearTimeout(afterTyping);
+  // A call that comes while the next page loads is for that page to follow.
+  if (isLeaving) return;
   const calls = [...document.querySelectorAll("[data-go]")].filter((call) => call.dataset.go !== "never" && !isOutranked(call));
   const followed = followedCalls();
   const isRiding = "realBout" in body.dataset && (calls.some(isHere) || document.querySelector("#reins > *"));
@@ -83,9 +85,12 @@ function followCalls() {
   // A rider's bout that is reopened calls again. A tourney calls once, and so does a call that says so.
   const spent = [...followed, location.pathname].filter((key) => key.includes("/tourneys/") || key.includes("#"));
   sessionStorage.followed = JSON.stringify([...new Set([...spent, ...heeded])]);
-  if (fresh.length && !mustWait) location.assign(fresh[0].pathname);
-  else if (fresh.length && isTyping) afterTyping = setTimeout(followCalls, 1000);
+  if (fresh.length && !mustWait) {
+    isLeaving = true;
+    location.assign((fresh.find((call) => call.pathname.includes("/bouts/")) ?? fresh[0]).pathname);
+  } else if (fresh.length && isTyping) afterTyping = setTimeout(followCalls, 1000);
 }
+addEventListener("pageshow", () => { isLeaving = false; });
 
 // Wake Lock exists only over HTTPS, and a browser takes it back whenever the page is hidden.
 function keepScreenOn() {
