@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules.dice import Dice
 from rules.draws import Format, Plan, sensible_runs
 from rules.draws.chances import ride_tourney
+from rules.draws.groups import snake
 from rules.draws.last_rounds import LastRound
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
@@ -54,7 +55,12 @@ def sample_tourneys(
 def fewest_bouts(plan: Plan, knights: int) -> int:
     """The fewest bouts in which so many of the field ride, if none withdraws and each bout has a winner."""
     if plan.format == Format.ROUND_ROBIN:
-        return knights * (plan.size - 1) - knights * (knights - 1) // 2
+        # They ride least when they fill the smallest groups, and so meet one another.
+        bouts = 0
+        for size in sorted(map(len, snake(plan.size, plan.groups))):
+            here = min(knights, size)
+            bouts, knights = bouts + here * (size - 1) - here * (here - 1) // 2, knights - here
+        return bouts
     if plan.format == Format.SWISS:
         rounds, odd = plan.swiss_length, plan.size % 2
         byes = odd * -(-rounds // plan.size)

@@ -13,7 +13,8 @@ THE_CHAMPION = "The champion"
 def with_challenges(draw: Draw, ledger: Ledger) -> Draw:
     """Each is ridden against whoever holds the title by then. One that has been called keeps its two knights."""
     plan, feeders = draw.plan, dict(draw._feeders)
-    title_rests_on = [key for key, match in draw.matches.items() if match.stage is not Stage.THIRD]
+    deciding = {Stage.KNOCKOUT} if plan.knockout else set(Stage) - {Stage.THIRD}
+    title_rests_on = [key for key, match in draw.matches.items() if match.stage in deciding]
     holder, is_settled, number = draw.champion, draw.finished, last_number(draw.matches.values())
     matches: list[Match] = []
     usurpers: list[int] = []

@@ -97,6 +97,12 @@ class Draw:
         matches = (match for match in self.matches.values() if match.stage is Stage.KNOCKOUT)
         return {seed for match in matches for seed in (match.a, match.b) if seed}
 
+    @property
+    def awaits_the_cut(self) -> bool:
+        """Whether a place in the knockout is still open."""
+        first_round = (match for match in self.matches.values() if (match.stage, match.round) == (Stage.KNOCKOUT, 1))
+        return any(match.status is Status.WAITING for match in first_round)
+
     @cached_property
     def group_of(self) -> dict[int, int]:
         """Each seed's group, from 1. Empty unless there are several."""

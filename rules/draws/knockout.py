@@ -55,9 +55,11 @@ def _after(league: Draw, bracket: Bracket, ledger: Ledger) -> tuple[Cut, list[Ma
 def _sure_so_far(league: Draw, bracket: Bracket, ledger: Ledger) -> tuple[Cut, list[Match]]:
     """Nothing is sure until the knockout has begun. After that, a reopened bout leaves all that it cannot change."""
     plan, bouts = league.plan, last_number(league.matches.values())
-    if plan.passed_over is None or league.needs_pairing or len(league.ready) > MOST_REOPENED:
+    # A walkover that is not stored ends when its knight is reinstated, so it is as open as a bout.
+    unsettled = [match for key, match in league.matches.items() if match.b and key not in ledger.results]
+    if plan.passed_over is None or league.needs_pairing or len(unsettled) > MOST_REOPENED:
         return Cut(), fill(bracket, _placeholders(plan), ledger, bouts)
-    endings = [_after(league_stage(plan, each), bracket, each) for each in _endings(league, ledger)]
+    endings = [_after(league_stage(plan, each), bracket, each) for each in _endings(unsettled, ledger)]
     sure = set.intersection(*({*map(_essence, (*cut.play_offs, *matches))} for cut, matches in endings))
     cut, matches = endings[0]
     play_offs = [match for match in cut.play_offs if _essence(match) in sure]
@@ -70,8 +72,8 @@ def _essence(match: Match) -> Hashable:
     return match.key, frozenset({match.a, match.b}), match.status, match.winner
 
 
-def _endings(league: Draw, ledger: Ledger) -> Iterator[Ledger]:
-    pairs = {match.key: (match.a or 0, match.b or 0) for match in league.ready}
+def _endings(unsettled: list[Match], ledger: Ledger) -> Iterator[Ledger]:
+    pairs = {match.key: (match.a or 0, match.b or 0) for match in unsettled}
     for results in product(*([Result(a, b, winner) for winner in (a, b, None)] for a, b in pairs.values())):
         yield replace(ledger, results={**ledger.results, **dict(zip(pairs, results, strict=True))})
 

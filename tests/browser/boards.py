@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from rules.draws import pair_swiss_round
+from rules.draws.plan import TieBreak
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.live import Moment
 from tournaments.heraldry.arms import roll_arms
@@ -74,10 +75,13 @@ class Staged:
         return self
 
     def stages(self):
-        """Yields before each round, and at the end. A shared first place is followed by its play-off."""
+        """Yields before each round, and at the end. A tie for first, or for a knockout, is played off."""
         while True:
             yield self
-            if not (draw := self.now.draw).finished:
+            if (draw := self.now.draw).ties:
+                orders = (*draw.plan.tie_breaks, *map(TieBreak, draw.ties))
+                self.tournament.rulings = self.tournament.ruled(tie_breaks=orders)
+            elif not draw.finished:
                 self.ride()
             elif draw.play_off_offer:
                 self.tournament.play_off = list(draw.play_off_offer)

@@ -30,6 +30,10 @@ TOURNEYS = [
     ("double", 100, SHORT, 6, {}),
     ("round-robin", 5, WIDE, 3, {}),
     ("round-robin", 32, MIXED, 20, {}),
+    ("round-robin", 12, MIXED, 1, {"groups": 3, "knockout": 4, "third_place": True}),
+    ("round-robin", 40, WIDE, 4, {"groups": 8, "knockout": 16, "show": True}),
+    ("swiss", 9, LONGEST, 2, {"knockout": 2}),
+    ("single", 3, LONGEST, 2, {"rulings": {"challenges": [{"seed": 3, "for_title": True}], "outsiders": 1}}),
     ("swiss", 3, LONGEST, 1, {}),
     ("swiss", 33, WIDE, 4, {}),
     ("swiss", 128, SHORT, 8, {}),
@@ -48,7 +52,14 @@ def assert_nobody_is_missing(staged, pages):
     now, shown = staged.now, texts(pages)
     due = [match for match in now.draw.matches.values() if match.status == Status.READY]
     seeds = {seed for match in due for seed in (match.a, match.b)}
-    if staged.tournament.format in ("round-robin", "swiss") or now.draw.finished:
+    if now.draw.ties:
+        due, seeds = [], now.entrants
+    elif staged.tournament.knockout and due and due[0].stage == "play-off":
+        due = [match for match in due if (match.stage, match.round) == ("play-off", min(each.round for each in due))]
+        seeds = now.entrants
+    elif staged.tournament.knockout and due and due[0].stage != "main":
+        assert now.draw.qualified >= seeds
+    elif staged.tournament.format in ("round-robin", "swiss") or now.draw.finished:
         due, seeds = [match for match in due if match.round == due[0].round or match.stage != "main"], now.entrants
     assert {str(match.number) for match in due} <= texts(pages, ".board-number")
     for seed in seeds:

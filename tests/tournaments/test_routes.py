@@ -43,6 +43,7 @@ RULES = {
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
         pause carry-on pause-clock skip-highlights
         deal deal-in keep-out new-banner edit-banner remove-banner
+        tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
 }

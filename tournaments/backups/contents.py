@@ -9,6 +9,7 @@ from django.db.models import Field, Model, QuerySet
 
 from tournaments.backups.reading import values
 from tournaments.backups.reading.nodes import Node
+from tournaments.backups.reading.rulings import rulings
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.chronicle.models import SheetChange
@@ -88,9 +89,10 @@ CONTENTS: dict[type[Model], Contents] = {
     Tournament: Contents(
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
-        optional="semi_final_falls final_falls pace clock paused deaths_seen deal stands show",
+        optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show",
         by_hand=f"{RULES} pairings play_off",
         checks={
+            "rulings": rulings,
             "swiss_rounds": values.swiss_rounds,
             "semi_final_falls": values.falls,
             "final_falls": values.falls,

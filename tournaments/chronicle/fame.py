@@ -89,12 +89,15 @@ def titles(knight: Knight, viewer: Viewer, moment: Moment) -> list[Laurel]:
     losses = dict(defeats.annotate(count=Count("pk")).values_list("bout__fixture__tournament", "count"))
     lives: dict[str, int] = {Format.SINGLE: 1, Format.DOUBLE: 2}
     entered = Tournament.objects.filter(entrants__knight=knight, opened_at__isnull=False)
-    # A disqualification can hand the title to a knight who was beaten.
+    # A disqualification or a challenge can hand the title to a knight who was beaten.
     upset = set(entered.filter(interventions__kind=Intervention.Kind.WITHDRAW).values_list("pk", flat=True))
     hopeful = [
         each
         for each in entered
-        if each.pk in upset or each.format not in lives or losses.get(each.pk, 0) < lives[each.format]
+        if each.pk in upset
+        or each.rulings.get("challenges")
+        or each.format not in lives
+        or losses.get(each.pk, 0) < lives[each.format]
     ]
     return [
         laurel

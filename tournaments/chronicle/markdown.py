@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
+from rules.draws import Stage
 from tournaments.bouts.visibility import Seen
 from tournaments.chronicle.story import Chronicle
 
@@ -23,10 +25,13 @@ def as_markdown(chronicle: Chronicle) -> str:
         "## The field",
         "\n".join(f"{seed}. {line}" for seed, line in enumerate(field, start=1)),
     ]
-    if not bracket.is_league:
+    if bracket.has_knockout:
+        for table in bracket.tables:
+            blocks += [f"## {table['title']}", _standings(table["rows"])]
+    if bracket.has_knockout or not bracket.is_league:
         blocks += ["## The bracket", _bracket(chronicle)]
-    if bracket.is_league or bracket.draw.finished:
-        blocks += ["## The standings", _standings(chronicle)]
+    if (bracket.is_league and not bracket.has_knockout) or bracket.draw.finished:
+        blocks += ["## The standings", _standings(bracket.standings)]
     if chronicle.rounds:
         blocks.append("## The bouts")
     for title, passages in chronicle.rounds:
@@ -57,14 +62,14 @@ def _bracket(chronicle: Chronicle) -> str:
             name(match.winner, ""),
         )
         for round in chronicle.bracket.draw.rounds
+        if round.stage is not Stage.MAIN or not chronicle.bracket.has_knockout
         for match in round.matches
     ]
     return _table(("Bout", "Round", "Knight", "Against", "Winner"), rows)
 
 
-def _standings(chronicle: Chronicle) -> str:
-    standings = chronicle.bracket.draw.standings
-    rows = [(each.place, chronicle.knights[each.seed].name, each.wins, each.losses) for each in standings]
+def _standings(listed: list[dict[str, Any]]) -> str:
+    rows = [(row["standing"].place, row["knight"].name, row["standing"].wins, row["standing"].losses) for row in listed]
     return _table(("Place", "Knight", "Won", "Lost"), rows)
 
 

@@ -47,7 +47,8 @@ class Chronicle:
         tournament = self.tournament
         peril = ", to the peril of their lives" * tournament.ruleset.can_kill
         contest, rules = FIELDS[Format(tournament.format)][0], tournament.ruleset.title
-        return f"{contest} of {len(self.knights)} knights, who ride under {rules}{peril}."
+        field = f"{self.tourney.draw.plan.size} knights{tournament.shape_in_words}"
+        return f"{contest} of {field}, who ride under {rules}{peril}."
 
     @cached_property
     def field(self) -> dict[int, ListedKnight]:

@@ -38,11 +38,15 @@ def round_in_play(tourney: TourneyState) -> str:
     """The round of the first bout that has no result, or the Swiss round that is yet to be paired. Empty at the end."""
     if ready := tourney.draw.ready:
         return f"{ready[0].stage}-{ready[0].round}"
+    if tourney.draw.ties:
+        return "play-off-1"
     return f"main-{len(tourney.tournament.pairings) + 1}" if tourney.draw.needs_pairing else ""
 
 
 def still_in(tourney: TourneyState) -> dict[int, Entrant]:
-    seeds = tourney.entrants if tourney.has_rounds_to_pair else still_to_ride(tourney.draw)
+    seeds = (
+        tourney.entrants if tourney.has_rounds_to_pair or tourney.draw.awaits_the_cut else still_to_ride(tourney.draw)
+    )
     return {seed: tourney.entrants[seed] for seed in sorted(seeds) if not tourney.states[seed].is_out}
 
 

@@ -96,7 +96,7 @@ def give_result(action: Action, course: Course, order: Order, outcome: Outcome, 
         raise Refused("That is the result already, so nothing was changed.")
     changes = not bout.outcome or bout.outcome.winner != outcome.winner
     text = f"{CHANGED if bout.outcome else DECLARED}{f': {why}' if why else '.'}"
-    _rewind(action, course, order, text, result_changes=changes, rides_again=False)
+    _rewind(action, course, order, text, result_changes=changes, outcome=outcome)
     finish(action, course, outcome)
 
 
@@ -160,10 +160,16 @@ def _ordered(order: Order, *, undoes: bool = True) -> Iterator[tuple[Action, Cou
 
 
 def _rewind(
-    action: Action, course: Course, order: Order, text: str, *, result_changes: bool = True, rides_again: bool = True
+    action: Action,
+    course: Course,
+    order: Order,
+    text: str,
+    *,
+    result_changes: bool = True,
+    outcome: Outcome | None = None,
 ) -> None:
-    """Carry on only if the DM has seen just what rests on the bout."""
-    consequences = consequences_of(course.bout, result_changes=result_changes, rides_again=rides_again)
+    """Carry on only if the DM has seen just what rests on the bout. With no new `outcome`, it is ridden again."""
+    consequences = consequences_of(course.bout, result_changes=result_changes, rides_again=not outcome, outcome=outcome)
     if consequences.revision != order.consequences_seen:
         raise NeedsConfirming(consequences) if consequences.revision else Refused(STALE)
     tournament = consequences.tourney.tournament if consequences.tourney else None

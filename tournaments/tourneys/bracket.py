@@ -8,12 +8,19 @@ from typing import Any
 from django.urls import reverse
 from django.utils.text import get_text_list
 
-from rules.draws import Format, Match, Stage, Status
+from rules.draws import Format, Match, Stage, Standing, Status
+from rules.draws.groups import group_name
 from tournaments.bouts.visibility import Seen
 from tournaments.tourneys.models import Intervention
 from tournaments.tourneys.progress import TourneyState
 
-SECTIONS = {Stage.LOSERS: "The losers' bracket", Stage.FINAL: "The final", Stage.PLAY_OFF: "The play-off"}
+SECTIONS = {
+    Stage.LOSERS: "The losers' bracket",
+    Stage.FINAL: "The final",
+    Stage.PLAY_OFF: "The play-off",
+    Stage.KNOCKOUT: "The knockout",
+    Stage.CHALLENGE: "After the final",
+}
 ENDINGS = {"forfeit": "By forfeit", "yield": "Yielded", "declared": "Declared", "death": "A death", "lot": "By lot"}
 LOG_LENGTH = 40
 RIDING_LISTED = 4
@@ -65,6 +72,7 @@ class BracketLayout:
         self.for_dm, self.linked = for_dm, linked
         self.knights = tourney.seen(for_dm=for_dm)
         self.is_league = self.tournament.format in (Format.ROUND_ROBIN, Format.SWISS)
+        self.has_knockout = bool(self.tournament.knockout)
 
     @cached_property
     def sections(self) -> list[dict[str, Any]]:
@@ -81,9 +89,22 @@ class BracketLayout:
                 RoundColumn(round.title, lead, [self._card(match) for match in round.matches])
                 for round, lead in zip(rounds, leads, strict=True)
             ]
-            is_tree = not self.is_league or stage == Stage.PLAY_OFF
+            is_tree = self._is_tree(stage)
             sections.append({"title": SECTIONS.get(stage, ""), "stage": stage, "is_tree": is_tree, "columns": columns})
         return sections
+
+    def _is_tree(self, stage: Stage) -> bool:
+        if stage == Stage.PLAY_OFF:
+            return not self.has_knockout
+        return stage != Stage.CHALLENGE and (stage != Stage.MAIN or not self.is_league)
+
+    @property
+    def the_league(self) -> list[dict[str, Any]]:
+        return [section for section in self.sections if section["stage"] == Stage.MAIN]
+
+    @property
+    def after_the_league(self) -> list[dict[str, Any]]:
+        return [section for section in self.sections if section["stage"] != Stage.MAIN]
 
     @cached_property
     def _last_matches(self) -> dict[int | None, Match]:
@@ -107,22 +128,51 @@ class BracketLayout:
             url = reverse("bout", args=[self.tournament.campaign_id, meeting.bout_id])
         ending = ENDINGS.get(meeting.reason, "") if meeting and decided else ""
         caption = "Riding now" if riding else "Walkover" if match.status == Status.WALKOVER else ending
+        if match.stage == Stage.MAIN and (group := self.draw.group_of.get(match.a or 0)):
+            caption = " · ".join(filter(None, (caption, group_name(group))))
         return Card(match, (slot(match.a, match.a_from), slot(match.b, match.b_from)), url, riding, caption)
 
     @cached_property
     def standings(self) -> list[dict[str, Any]]:
-        states = self.tourney.states
+        challengers = {each.seed for each in self.draw.plan.challenges}
+        return [self._row(each) | {"challenged": each.seed in challengers} for each in self.draw.standings]
+
+    def _row(self, standing: Standing) -> dict[str, Any]:
+        return {
+            "standing": standing,
+            "knight": self.knights[standing.seed],
+            "state": self.tourney.states[standing.seed],
+        }
+
+    @cached_property
+    def tables(self) -> list[dict[str, Any]]:
+        """The standings that decide who goes through to a knockout: the league's, or each group's."""
+        league = "The round robin" if self.tournament.format == Format.ROUND_ROBIN else "The Swiss rounds"
         return [
-            {"standing": standing, "knight": self.knights[standing.seed], "state": states[standing.seed]}
-            for standing in self.draw.standings
+            {
+                "title": group_name(group) if self.draw.group_of else league,
+                "rows": [self._row(each) | {"through": each.seed in self.draw.qualified} for each in table],
+            }
+            for group, table in enumerate(self.draw.tables, 1)
         ]
+
+    @property
+    def who_goes_through(self) -> str:
+        groups, (each, spare) = self.tournament.groups, divmod(self.tournament.knockout, self.tournament.groups)
+        best = "winner" if each == 1 else f"top {each}"
+        who = f"The {best}{' of each group' * (groups > 1)}"
+        if spare:
+            who += f", and the best {spare if spare > 1 else 'one'} of the rest,"
+        return f"{who} {'goes' if each == 1 and not spare else 'go'} through to the knockout."
 
     @property
     def podium(self) -> list[dict[str, Any]]:
         """The first three places, once every bout is told. A lower place that many share is left off."""
         if not self.draw.finished:
             return []
-        places = [(place, list(rows)) for place, rows in groupby(self.standings, lambda row: row["standing"].place)]
+        # A challenger who came for nothing comes last, which in a small field would be a step.
+        placed = [row for row in self.standings if row["standing"].seed <= self.draw.plan.size or row["standing"].wins]
+        places = [(place, list(rows)) for place, rows in groupby(placed, lambda row: row["standing"].place)]
         return [
             {"place": place, "knights": [row["knight"] for row in rows]}
             for place, rows in places

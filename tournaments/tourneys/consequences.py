@@ -1,9 +1,9 @@
 """What else must be voided when the DM changes a bout, worked out before anything is touched."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rules.draws import Stage
-from rules.state import Reason
+from rules.state import Outcome, Reason
 from tournaments.bouts.models import Bout
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
@@ -41,19 +41,27 @@ class Consequences:
         ]
 
 
-def consequences_of(bout: Bout, *, result_changes: bool, rides_again: bool) -> Consequences:
+def consequences_of(
+    bout: Bout, *, result_changes: bool, rides_again: bool, outcome: Outcome | None = None
+) -> Consequences:
+    """`outcome` is the new result, if that is known."""
     fixture = Fixture.objects.filter(bout=bout).select_related("tournament").first()
     if not fixture:
         return Consequences()
     tourney = TourneyState.of(fixture.tournament)
     changed = tourney.meetings[fixture.match_key]
-    voided = _dependent(tourney, changed, result_changes=result_changes, rides_again=rides_again)
+    keys = tourney.draw.dependants(changed.match_key) if result_changes else set()
+    withdrawals = [withdrawal_that_ended(tourney, changed, bout)] if rides_again else []
+    voided = _dependent(tourney, changed, keys, rides_again=rides_again)
+    while result_changes and (unseated := _unseated(tourney, changed, outcome, voided, any(withdrawals))):
+        if changed.match_key in unseated:
+            raise Refused("Its knights have since ridden a bout that decides who meets here. Reopen that one first.")
+        keys = keys.union(unseated, *map(tourney.draw.dependants, unseated))
+        voided = _dependent(tourney, changed, keys, rides_again=rides_again)
     undone = [*voided, changed] if rides_again else voided
     if rides_again:
         _check_alive(tourney, changed, undone)
-    in_play_off = changed.match_key.startswith(Stage.PLAY_OFF)
-    play_off = result_changes and bool(fixture.tournament.play_off) and not in_play_off
-    withdrawals = [withdrawal_that_ended(tourney, changed, bout)] if rides_again else []
+    play_off = result_changes and bool(fixture.tournament.play_off) and changed.match_key.startswith(Stage.MAIN)
     return Consequences(tourney, voided, [*_mending_after(tourney, undone), *filter(None, withdrawals)], play_off)
 
 
@@ -69,9 +77,29 @@ def withdrawal_that_ended(tourney: TourneyState, meeting: Meeting, bout: Bout) -
     return withdrawal if any(withdrawal.pk in order.before.interventions for order in orders) else None
 
 
-def _dependent(tourney: TourneyState, changed: Meeting, *, result_changes: bool, rides_again: bool) -> list[Meeting]:
-    """Later bouts that rest on this one: by the bracket, and where wounds carry, by their knights."""
-    keys = tourney.draw.dependants(changed.match_key) if result_changes else set()
+def _unseated(
+    tourney: TourneyState, changed: Meeting, outcome: Outcome | None, voided: list[Meeting], ends_a_withdrawal: bool
+) -> set[str]:
+    """The bouts after a league whose knights this change would alter, or could until the bout is decided again."""
+    if not tourney.tournament.knockout or not tourney.is_past_the_league:
+        return set()
+    standing = {key: each for key, each in tourney.meetings.items() if each not in voided}
+    undone = voided if outcome else [*voided, changed]
+    returning = {seed for seed, state in tourney.states.items() if state.slain_in in undone}
+    returning |= {changed.a, changed.b} if ends_a_withdrawal else set()
+    if returning.intersection(tourney.draw.plan.passed_over or ()):
+        # The cut must be made again, with them in it.
+        return {key for key in standing if not key.startswith(Stage.MAIN)}
+    if outcome:
+        standing[changed.match_key] = changed._replace(winning_side=outcome.winner or "", over_at=tourney.moment.now)
+    else:
+        standing[changed.match_key] = changed._replace(over_at=None)
+    return {each.match_key for each in replace(tourney, meetings=standing).displaced}
+
+
+def _dependent(tourney: TourneyState, changed: Meeting, keys: set[str], *, rides_again: bool) -> list[Meeting]:
+    """Later bouts that rest on this one: those of `keys`, and where wounds carry, those of its knights."""
+    keys = set(keys)
     wounded = {changed.a, changed.b} if rides_again else set()
     voided = []
     for meeting in tourney.meetings.values():

@@ -18,6 +18,7 @@ from tournaments.tourneys.models import Entrant, Intervention, TourneyPace
 from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
 from tournaments.tourneys.regions import TourneyRegion
+from tournaments.tourneys.shapes.offers import offers
 
 RECENT_BOUTS = 4
 
@@ -69,6 +70,7 @@ class Console(TourneyRegion):
             "next_round": len(tournament.pairings) + 1,
             "takes_late_entrants": tourney.has_rounds_to_pair,
             "take_back": _take_back(tourney),
+            "offers": offers(tourney),
         }
         return render_to_string("tourneys/console.html#console", context)
 

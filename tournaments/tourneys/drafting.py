@@ -8,7 +8,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from rules.draws import Format, check_field, default_swiss_rounds, keep_apart
+from rules.draws import Format, default_swiss_rounds, keep_apart
 from rules.draws.banners import seed_apart
 from rules.draws.plan import FIELDS
 from tournaments.bouts.calling import remember_rules
@@ -59,7 +59,7 @@ def draft(
     with changing(tournament.campaign_id) as action:
         if action.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.TOURNEYS_PER_CAMPAIGN:,} tourneys.")
-        check_field(Format(tournament.format), len(knights) + fill.count, tournament.swiss_rounds)
+        tournament.check_field(len(knights) + fill.count)
         tournament.save()
         if remember:
             remember_rules(action, tournament.ruleset, tournament.table_dice)
@@ -71,7 +71,7 @@ def draft(
 
 def amend(tournament: Tournament, **terms: Any) -> None:
     with changing_draft(tournament) as tourney:
-        check_field(Format(terms["format"]), len(tourney.entrants), terms["swiss_rounds"])
+        Tournament(**terms).check_field(len(tourney.entrants))
         Tournament.objects.filter(pk=tournament.pk).update(**terms)
 
 
@@ -79,9 +79,9 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
     """Add to the foot of a draft, or of a Swiss tourney that still has a round to pair."""
     with changing_tourney(tournament, draft=None) as (action, tourney):
         tournament, size = tourney.tournament, len(tourney.entrants)
-        if tournament.opened_at and not tourney.has_rounds_to_pair:
+        if tournament.opened_at and (not tourney.has_rounds_to_pair or tourney.draw.plan.outsiders):
             raise Refused("Only a Swiss tourney with rounds still to pair takes late entrants.")
-        check_field(Format(tournament.format), size + len(knights) + fill.count)
+        tournament.check_field(size + len(knights) + fill.count)
         join(tourney, [*knights, *_generated(action, fill)], alias)
         if not tournament.opened_at:
             deal_draft(tournament)
@@ -105,6 +105,7 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
             name, fewest, _most = FIELDS[Format(tourney.tournament.format)]
             if len(field) < fewest:
                 raise Refused(f"{name} needs at least {fewest} knights. Add another before you scratch this one.")
+            tourney.tournament.check_field(len(field))
             entrant.delete()
             forget_strangers([entrant.knight_id])
         elif 1 <= seed <= len(field) + 1:
@@ -128,7 +129,8 @@ def draft_revision(tourney: TourneyState) -> str:
     """Names the draft that the DM is looking at, so that they never open another."""
     field = [(entrant.pk, entrant.alias) for entrant in tourney.entrants.values()]
     terms = tourney.tournament
-    return revision(f"{terms.format} {terms.ruleset} {terms.longer_rules} {terms.pace} {terms.clock} {field}")
+    shape = terms.format + terms.shape_in_words
+    return revision(f"{shape} {terms.ruleset} {terms.longer_rules} {terms.pace} {terms.clock} {field}")
 
 
 @solves_first
@@ -154,7 +156,7 @@ def seed_banners_apart(tournament: Tournament, field: list[Entrant]) -> None:
     """Store these seeds, with the DM's own banners kept apart. A deal moves no seed: it is fitted to the draw."""
     banners = [entrant.banner_id if entrant.banner and not entrant.banner.guest_id else None for entrant in field]
     if any(banners):
-        field = [field[seed - 1] for seed in seed_apart(Format(tournament.format), banners)]
+        field = [field[seed - 1] for seed in seed_apart(Format(tournament.format), banners, tournament.groups)]
     _store_seeds(field)
 
 
@@ -176,7 +178,9 @@ def _seeded(tournament: Tournament, field: list[Entrant], seeding: Seeding, *, a
     if not apart:
         return field
     players = {place for place, entrant in enumerate(field) if not entrant.knight.is_private}
-    return [field[place] for place in keep_apart(range(len(field)), players, Format(tournament.format))]
+    return [
+        field[place] for place in keep_apart(range(len(field)), players, Format(tournament.format), tournament.groups)
+    ]
 
 
 def _numbered(field: list[Entrant]) -> list[Entrant]:

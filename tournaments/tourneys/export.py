@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rules.draws import Status
+from rules.draws import Stage, Status
 from tournaments.bouts.models import Bout
 from tournaments.bouts.visibility import record_of
 from tournaments.tourneys.banners.scores import banner_scores
@@ -19,6 +19,8 @@ def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
             bout = bouts.get(tourney.meetings[key].bout_id or 0) if key in tourney.meetings else None
             record = record_of(bout, for_dm=for_dm) if bout else None
             entry = {"stage": match.stage, "round": match.round, "a": match.a, "b": match.b, "winner": match.winner}
+            if match.stage is Stage.CHALLENGE:
+                entry["for_title"] = tourney.draw.plan.challenges[match.round - 1].for_title
             entries.append(entry | {"record": record} | ({"record_withheld": True} if bout and not record else {}))
     scores = banner_scores(tourney)
     banner_of = {seed: {"banner": str(score.banner)} for score in scores for seed in score.seeds}
@@ -26,13 +28,17 @@ def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
         {"name": str(each.banner), "arms": each.banner.arms, "points": each.points, "place": each.place}
         for each in scores
     ]
+    tables = tourney.draw.tables if tournament.knockout else ()
+    group_of = {row.seed: {"group": group} for group, table in enumerate(tables, 1) for row in table}
+    shape = {"groups": tournament.groups, "knockout": tournament.knockout} if tournament.knockout else {}
     return {
         "name": tournament.name,
         "format": tournament.format,
+        **shape,
         "ruleset": tournament.ruleset_key,
         "finished": tourney.draw.finished,
         "entrants": [
-            {"seed": seed, "name": seen.name} | banner_of.get(seed, {})
+            {"seed": seed, "name": seen.name} | banner_of.get(seed, {}) | group_of.get(seed, {})
             for seed, seen in tourney.seen(for_dm=for_dm).items()
         ],
         "bouts": entries,

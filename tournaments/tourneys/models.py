@@ -1,10 +1,12 @@
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.draws import Format, Match, Pairing, Plan
+from rules.draws import Format, Match, Pairing, Plan, check_field
 from rules.draws.last_rounds import LastRound, last_round
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
@@ -13,6 +15,7 @@ from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.campaigns.models import Campaign, Guest, Knight, User
 from tournaments.core import limits
 from tournaments.tourneys.details import BeforeOrder, Boon, Mending
+from tournaments.tourneys.rulings import Rulings
 
 FORMATS = {
     Format.SINGLE.value: "Single elimination",
@@ -49,6 +52,9 @@ class Tournament(UnderRules):
     format = models.CharField(max_length=12, choices=FORMATS)
     third_place = models.BooleanField(default=False)
     swiss_rounds = models.PositiveSmallIntegerField(null=True)
+    groups = models.PositiveSmallIntegerField(default=1)
+    # How many of a league go through to a knockout. 0 for no knockout.
+    knockout = models.PositiveSmallIntegerField(default=0)
     prize = models.CharField(max_length=limits.LINE_LENGTH, blank=True)
     wounds_carry = models.BooleanField(default=False)
     wagers = models.BooleanField(default=False)
@@ -68,6 +74,8 @@ class Tournament(UnderRules):
     pairings = models.JSONField(default=list)
     # The seeds that the DM ordered into a play-off.
     play_off = models.JSONField(default=list)
+    # See `Rulings`.
+    rulings = models.JSONField(default=dict)
     # None while the draw is a draft, which only the DM sees.
     opened_at = models.DateTimeField(null=True)
 
@@ -122,7 +130,31 @@ class Tournament(UnderRules):
         last = last_round(plan, match.stage, match.round)
         return self.longer_rules.get(last, self.ruleset) if last else self.ruleset
 
+    @property
+    def has_a_draw(self) -> bool:
+        """Whether who meets whom follows from the seeds and the results."""
+        return self.format in (Format.SINGLE, Format.DOUBLE, Format.ROUND_ROBIN, Format.SWISS)
+
+    @property
+    def shape_in_words(self) -> str:
+        """What follows the name of its format. Empty without a knockout."""
+        groups = f" in {self.groups} groups" * (self.groups > 1)
+        return f"{groups}, then a knockout of the top {self.knockout}" if self.knockout else ""
+
+    def check_field(self, size: int) -> None:
+        check_field(Format(self.format), size, self.swiss_rounds, self.groups, self.knockout)
+
+    def ruled(self, **changes: Any) -> dict[str, Any]:
+        """What to store as `rulings` after these changes."""
+        return replace(Rulings.from_data(self.rulings), **changes).to_data()
+
     def plan(self, size: int) -> Plan:
+        """`size` is the number of entrants."""
+        rulings = Rulings.from_data(self.rulings)
+        shape = {"groups": self.groups, "knockout": self.knockout, **vars(rulings)}
+        return replace(self._plain_plan(size - rulings.outsiders), **shape)
+
+    def _plain_plan(self, size: int) -> Plan:
         pairings = tuple(tuple(Pairing(*pairing) for pairing in announced) for announced in self.pairings)
         return Plan(Format(self.format), size, self.third_place, self.swiss_rounds, pairings, tuple(self.play_off))
 

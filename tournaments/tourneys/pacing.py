@@ -24,6 +24,7 @@ from tournaments.tourneys import riding_out, running
 from tournaments.tourneys.changes import changing_tourney
 from tournaments.tourneys.models import Tournament, TourneyPace
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.shapes import ties
 from tournaments.tourneys.show import is_always_staged, scaled, stage_free_at
 
 Step = Callable[[], object]
@@ -122,6 +123,8 @@ def _next_step(tourney: TourneyState) -> Step | None:
         return None
     if tourney.draw.needs_pairing:
         return partial(running.pair_round, tournament, len(tournament.pairings) + 1, Person())
+    if tourney.draw.ties:
+        return partial(ties.break_tie, tournament, ties.open_ties(tourney)[0].ticket, Person())
     if tourney.draw.play_off_offer:
         return partial(running.order_play_off, tournament, Person())
     matches = tourney.callable_now(riding_knights_at(tournament.campaign_id, tourney.moment))

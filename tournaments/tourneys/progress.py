@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
-from rules.draws import Draw, Format, Match, Result, Status
+from rules.draws import Draw, Format, Match, Result, Stage, Status
 from rules.draws.derivation import derive_from_ledger
 from rules.draws.ledger import Ledger
 from rules.sheet import Helm, Sheet
@@ -226,7 +226,22 @@ class TourneyState:
     def draw_with(self, withdrawn: Set[int], disqualified: Set[int]) -> Draw:
         """The draw as it would stand with these knights out."""
         results = {key: meeting.result for key, meeting in self.meetings.items() if key not in self.riding}
-        return derive_from_ledger(self.tournament.plan(len(self.entrants)), Ledger(results, withdrawn, disqualified))
+        riding = {key: (meeting.a, meeting.b) for key, meeting in self.riding.items()}
+        plan = self.tournament.plan(len(self.entrants))
+        if not self.is_past_the_league:
+            plan = replace(plan, passed_over=None)
+        return derive_from_ledger(plan, Ledger(results, withdrawn, disqualified, riding))
+
+    @property
+    def is_past_the_league(self) -> bool:
+        """Whether a later bout stands. Until one does, a knight who withdraws gives up their place in a knockout."""
+        return not all(key.startswith(Stage.MAIN) for key in self.meetings)
+
+    @property
+    def displaced(self) -> list[Meeting]:
+        """The meetings that the draw has no place for. Only a state that is being tried out has any."""
+        pairs = {key: (match.a, match.b) for key, match in self.draw.matches.items()}
+        return [each for key, each in self.meetings.items() if pairs.get(key) != (each.a, each.b)]
 
     @property
     def has_rounds_to_pair(self) -> bool:

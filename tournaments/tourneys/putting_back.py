@@ -25,7 +25,11 @@ def put_back(action: Action, course: Course, person: Person, text: str) -> None:
     bout = course.bout
     tourney = TourneyState.of(bout.fixture.tournament)
     match = tourney.draw.matches[bout.fixture.match_key]
-    walkovers = [] if match.stage == Stage.PLAY_OFF else _walkovers_fixed_for(tourney, match.key)
+    walkovers = (
+        []
+        if match.stage == Stage.PLAY_OFF and tourney.tournament.play_off
+        else _walkovers_fixed_for(tourney, match.key)
+    )
     Fixture.objects.filter(pk__in=[bout.fixture.pk, *(each.pk for each in walkovers)]).update(voided=True)
     discard_open_ride(course)
     hand_back(bout)

@@ -34,7 +34,9 @@ class Reinstatement:
         withdrawn = tourney.withdrawn if state.dead else tourney.withdrawn - {seed}
         draw = tourney.draw_with(withdrawn, tourney.disqualified - {seed})
         resumes = forfeited is not None and _can_resume(forfeited, state)
-        rides_on = not state.dead and (resumes or seed in still_to_ride(draw) or tourney.has_rounds_to_pair)
+        rides_on = not state.dead and (
+            resumes or seed in still_to_ride(draw) or tourney.has_rounds_to_pair or bool(draw.ties)
+        )
         lapses = bool(draw.plan.play_off) and not any(each.stage == Stage.PLAY_OFF for each in draw.matches.values())
         return cls(forfeited, resumes, rides_on, lapses)
 

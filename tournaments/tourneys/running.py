@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.utils.text import Truncator
 
-from rules.draws import Match, Status, pair_swiss_round
+from rules.draws import Match, Stage, Status, pair_swiss_round
 from rules.sheet import Sheet
 from rules.state import Outcome, Side
 from tournaments.bouts.calling import under
@@ -94,6 +94,9 @@ def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
 
 
 def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
+    if tourney.tournament.knockout and match.stage is not Stage.MAIN and not tourney.is_past_the_league:
+        tourney.tournament.rulings = tourney.tournament.ruled(passed_over=tuple(sorted(tourney.withdrawn)))
+        tourney.tournament.save(update_fields=["rulings"])
     if tourney.withdrawn:
         _fix_walkovers(tourney, tourney.draw.sources(match.key))
     bout = bout_for(tourney, match, with_boons=with_boons)

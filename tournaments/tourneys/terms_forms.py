@@ -7,7 +7,7 @@ from django import forms
 from django.utils import timezone
 
 from rules.draws import Format
-from rules.draws.plan import MOST_SWISS_ROUNDS
+from rules.draws.plan import KNOCKOUTS, MOST_GROUPS, MOST_SWISS_ROUNDS
 from tournaments.bouts.clock_field import ClockField
 from tournaments.bouts.rules_form import RulesForm
 from tournaments.campaigns.models import Campaign, Knight
@@ -41,6 +41,21 @@ class TermsForm(RulesForm):
         # A browser would not send the form while a hidden number box held a bad value.
         widget=forms.TextInput({"inputmode": "numeric"}),
     )
+    knockout = forms.TypedChoiceField(
+        label="Then a knockout",
+        choices=[(0, "None: the standings decide"), *((each, f"Of the top {each}") for each in KNOCKOUTS)],
+        coerce=int,
+        required=False,
+        error_messages={"invalid_choice": "A knockout is of the top 2, 4, 8 or 16."},
+    )
+    groups = forms.IntegerField(
+        min_value=1,
+        max_value=MOST_GROUPS,
+        required=False,
+        initial=1,
+        help_text="With several, the best of each meet in the knockout.",
+        widget=forms.TextInput({"inputmode": "numeric"}),
+    )
     prize = LineField(required=False)
     wounds_carry = forms.BooleanField(
         label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
@@ -64,10 +79,17 @@ class TermsForm(RulesForm):
 
     def unused_fields(self) -> list[str]:
         unused = super().unused_fields() + ["swiss_rounds"] * (self["format"].data != Format.SWISS)
+        unused += ["groups"] * (self["format"].data != Format.ROUND_ROBIN) + ["knockout"] * (not self._is_league())
         return unused if self._has_last_rounds() else unused + LAST_ROUNDS
 
+    def _is_league(self) -> bool:
+        return self["format"].data in (Format.ROUND_ROBIN, Format.SWISS)
+
+    def _has_knockout(self) -> bool:
+        return self._is_league() and str(self["knockout"].data) in map(str, KNOCKOUTS)
+
     def _has_last_rounds(self) -> bool:
-        is_elimination = self["format"].data in (Format.SINGLE, Format.DOUBLE)
+        is_elimination = self["format"].data in (Format.SINGLE, Format.DOUBLE) or self._has_knockout()
         return is_elimination and f"{self['ruleset'].data}_{FALLS}" in self.fields
 
     def clean(self) -> None:
@@ -85,7 +107,9 @@ class TermsForm(RulesForm):
         data = self.cleaned_data
         as_given = ("name", "format", "prize", "wounds_carry", "wagers", "stands", "deal", "show", "table_dice")
         return {name: data[name] for name in as_given} | {
-            "third_place": data["third_place"] and data["format"] == Format.SINGLE,
+            "third_place": data["third_place"] and (data["format"] == Format.SINGLE or self._has_knockout()),
+            "groups": (data["groups"] or 1) if data["format"] == Format.ROUND_ROBIN else 1,
+            "knockout": data["knockout"] if self._has_knockout() else 0,
             "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
             **{name: data[name] if self._has_last_rounds() else None for name in LAST_ROUNDS},
             "clock": data["clock"],

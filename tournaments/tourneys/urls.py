@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from tournaments.tourneys.banners import views as banners
+from tournaments.tourneys.shapes import views as shapes
 from tournaments.tourneys.views import bout_orders, drafts, running
 
 in_a_tourney = [
@@ -13,6 +14,12 @@ in_a_tourney = [
     path("ride-on/", running.ride_on, name="ride-on"),
     path("rounds/<int:number>/", running.pair_round, name="pair-round"),
     path("play-off/", running.play_off, name="play-off"),
+    path("tie/play-off/", shapes.tie_play_off, name="tie-play-off"),
+    path("tie/choose/", shapes.choose_from_tie, name="choose-from-tie"),
+    path("tie/reopen/", shapes.reopen_tie, name="reopen-tie"),
+    path("challenger/", shapes.challenger, name="challenger"),
+    path("challenger/call-off/", shapes.call_off, name="call-off"),
+    path("rounds/", shapes.swiss_rounds, name="swiss-rounds"),
     path("pause/", running.pause, name="pause"),
     path("carry-on/", running.carry_on, name="carry-on"),
     path("herald/", running.proclaim, name="tourney-herald"),
@@ -26,6 +33,8 @@ in_a_tourney = [
     path("entrants/<id:entrant_id>/keep-out/", banners.keep_out, name="keep-out"),
     path("entrants/<id:entrant_id>/", running.entrant, name="entrant"),
     path("entrants/<id:entrant_id>/move/", drafts.move, name="move-entrant"),
+    path("entrants/<id:entrant_id>/substitute/", shapes.substitute, name="substitute"),
+    path("entrants/<id:entrant_id>/swap/", shapes.swap, name="swap"),
     path("entrants/<id:entrant_id>/mask/", drafts.mask, name="mask"),
     path("entrants/<id:entrant_id>/<slug:deed>/", running.tend, name="tend"),
 ]

@@ -15,6 +15,8 @@ from tournaments.core.chance import chance_from
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders, entrant_orders, reinstating, riding_out, running
 from tournaments.tourneys.bout_orders import NeedsConfirming, Order
+from tournaments.tourneys.joining import Newcomer
+from tournaments.tourneys.shapes import by_hand, challengers, ties
 
 DM = Person()
 SIZES = {
@@ -23,6 +25,8 @@ SIZES = {
     "round-robin": [2, 3, 4, 7],
     "swiss": [3, 4, 6, 11],
 }
+# A format, a size, its groups and its knockout.
+SHAPES = [("round-robin", 4, 1, 2), ("round-robin", 6, 2, 4), ("round-robin", 8, 3, 4), ("swiss", 6, 1, 4)]
 
 
 def state_of(herald):
@@ -48,7 +52,24 @@ def give(order, bout, *arguments):
         order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick, asked.consequences.revision), *arguments)
 
 
+def redraw(herald, random):
+    now, tournament = herald.now, herald.tournament
+    entrant = random.choice(list(now.entrants.values()))
+    newcomer = Newcomer(f"Sir {random.random()}", 3)
+    if now.draw.champion:
+        challengers.challenge(tournament, random.choice([newcomer, Newcomer(entrant.name, 3)]), DM, for_title=True)
+    elif offers := list(by_hand.swaps_for(now, entrant.seed)):
+        by_hand.swap(tournament, entrant.pk, random.choice(offers).ticket, DM)
+    elif tournament.format == "swiss":
+        by_hand.set_rounds(tournament, random.randint(1, 4), DM)
+    else:
+        by_hand.substitute(tournament, entrant.pk, newcomer, DM)
+
+
 def meddle(herald, random):
+    if random.random() < 0.3:
+        redraw(herald, random)
+        return
     tournament, bouts = herald.tournament, list(Bout.objects.filter(fixture__voided=False))
     if not bouts or random.random() < 0.3:
         deed = random.choice(
@@ -86,14 +107,21 @@ def play_on(herald, random):
     elif matches := now.callable_now(set()):
         tickets = [running.ticket(match) for match in matches[: random.randint(1, len(matches))]]
         (riding_out.ride_matches if random.random() < 0.6 else running.call)(tournament, tickets)
+    elif tied := ties.open_ties(now):
+        chosen = random.sample(tied[0].tie.seeds, tied[0].tie.places)
+        ties.break_tie(tournament, tied[0].ticket, DM, random.choice([chosen, ()]))
     else:
         running.pair_round(tournament, len(tournament.pairings) + 1, DM)
 
 
-@pytest.mark.parametrize(("format", "size"), [(format, size) for format, sizes in SIZES.items() for size in sizes])
-def test_every_tourney_ends_nobody_rides_twice_at_once_and_undo_restores(cast, format, size):
+@pytest.mark.parametrize(
+    ("format", "size", "groups", "knockout"),
+    [*((format, size, 1, 0) for format, sizes in SIZES.items() for size in sizes), *SHAPES],
+)
+def test_every_tourney_ends_nobody_rides_twice_at_once_and_undo_restores(cast, format, size, groups, knockout):
     random = Random(f"{format}{size}")
     terms = {"ruleset": random.choice(["revisited", "birthright", "chainmail"]), "wounds_carry": random.random() < 0.6}
+    terms |= {"groups": groups, "knockout": knockout}
     with chance_from(random):
         herald = cast.tourney(
             more=size, lowest=1, highest=4, format=format, third_place=True, revisited_deadly=True, **terms
@@ -118,4 +146,4 @@ def test_every_tourney_ends_nobody_rides_twice_at_once_and_undo_restores(cast, f
                 assert (meeting.a, meeting.b) == (now.draw.matches[key].a, now.draw.matches[key].b)
     assert herald.now.draw.finished
     assert not herald.now.riding
-    assert len(herald.now.draw.standings) == size
+    assert len(herald.now.draw.standings) == len(herald.now.entrants)

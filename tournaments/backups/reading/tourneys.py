@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.draws import Format
-from rules.draws.plan import FIELDS, MOST_SWISS_ROUNDS, check_plan
+from rules.draws.plan import FIELDS, MOST_CHALLENGES, MOST_SWISS_ROUNDS, check_plan
 from rules.state import Side
 from tournaments.backups.reading import values
 from tournaments.backups.reading.bouts import StoredBout
@@ -15,7 +15,7 @@ from tournaments.core import limits
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
 from tournaments.wagers.models import Bet
 
-LARGEST_FIELD = max(most for _, _, most in FIELDS.values())
+LARGEST_FIELD = max(most for _, _, most in FIELDS.values()) + MOST_CHALLENGES
 
 
 @dataclass(frozen=True)
@@ -100,5 +100,6 @@ def _check_fixture(
     node.require(fixture.walkover_winner is None, "a walkover has no bout")
     node.require(bout.pk in unclaimed, "its bout is not a tourney's, or belongs to another fixture")
     unclaimed.remove(bout.pk)
-    node.require(bout.riders == entered, "its bout's riders are not these entrants")
+    # A substitute may have taken a seed since its bout was voided.
+    node.require(bout.riders == entered or fixture.voided, "its bout's riders are not these entrants")
     node.require(bout.voided == fixture.voided, "it and its bout must be voided together")

@@ -1,13 +1,16 @@
 """The standings and the podium."""
 
 from dataclasses import replace
+from functools import partial
+from math import ceil
 from typing import Any
 
-from tournaments.screens.board.drawing import Box, ItemSize, NoRoom, Page, grid, knight_height
+from tournaments.screens.board.drawing import Box, ItemSize, NoRoom, Page, first_that_fits, grid, knight_height
 from tournaments.screens.board.lettering import Face, height_of
 from tournaments.tourneys.bracket import BracketLayout
 
 PLACE_WIDTH, RECORD_WIDTH = 64, 96
+NARROWEST, GAP = 560, 30
 FIGURES = PLACE_WIDTH + RECORD_WIDTH
 # Each as a share of the podium's height.
 STEP_HEIGHTS = {1: 0.26, 2: 0.18, 3: 0.12}
@@ -19,18 +22,44 @@ def _label(row: dict[str, Any]) -> str:
 
 
 def standings_pages(box: Box, bracket: BracketLayout) -> list[Page]:
-    labels, pages = [_label(row) for row in bracket.standings], []
-    cell = ItemSize(560, 1000, lambda across: knight_height(labels, across - FIGURES) + 4, lambda across: across / 7.5)
-    for headings, placed in grid(bracket.standings, box, cell):
+    if bracket.has_knockout and bracket.draw.awaits_the_cut:
+        tables = bracket.tables
+        attempts = [partial(_tables_together, box, tables, count) for count in range(len(tables), 1, -1)]
+        return first_that_fits([*attempts, lambda: [page for each in tables for page in _table_pages(box, **each)]])
+    return _table_pages(box, "Final places" if bracket.draw.finished else "Standings", bracket.standings)
+
+
+def _tables_together(box: Box, tables: list[dict[str, Any]], to_a_page: int) -> list[Page]:
+    across = max(1, min(to_a_page, int(box.width // (NARROWEST + GAP))))
+    down = ceil(to_a_page / across)
+    across = ceil(to_a_page / down)
+    width, height = (box.width + GAP) / across - GAP, (box.height + GAP) / down - GAP
+    pages: list[Page] = []
+    for index, table in enumerate(tables):
+        row, column = divmod(index % to_a_page, across)
+        cell = Box(box.x + column * (width + GAP), box.y + row * (height + GAP), width, height)
+        page, *overflow = _table_pages(cell, **table)
+        if overflow:
+            raise NoRoom
+        pages.append(pages.pop() + page if index % to_a_page else page)
+    return pages
+
+
+def _table_pages(box: Box, title: str, rows: list[dict[str, Any]]) -> list[Page]:
+    labels, pages = [_label(row) for row in rows], []
+    cell = ItemSize(
+        NARROWEST, 1000, lambda across: knight_height(labels, across - FIGURES) + 4, lambda across: across / 7.5
+    )
+    for headings, placed in grid(rows, box, cell):
         pages.append(page := Page())
         for heading in headings:
-            title, key = heading.split_left(heading.width - FIGURES)
+            words, key = heading.split_left(heading.width - FIGURES)
             if heading is headings[0]:
-                page.heading(title, "Final places" if bracket.draw.finished else "Standings")
+                page.heading(words, title)
             page.text(key, "Won–lost", 28, "faint", "end")
         for row, line in placed:
             standing, size = row["standing"], min(line.height * 0.62, line.width / 16)
-            leads = standing.place == 1 and standing.wins
+            leads = row.get("through") or (standing.place == 1 and standing.wins)
             page.rect(line.centred(line.width, line.height - 4), "gilt" if leads else "card")
             place, rest = line.centred(line.width, line.height - 4).split_left(PLACE_WIDTH)
             name, record = rest.split_left(line.width - FIGURES)

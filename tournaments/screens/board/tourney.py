@@ -21,11 +21,21 @@ def tourney_pages(box: Box, bracket: BracketLayout) -> list[Page]:
     if bracket.draw.finished:
         podium = partial(_with_standings, box, bracket, partial(podium_page, bracket=bracket))
         return first_that_fits([podium, partial(verdict_and_places, box, bracket)])
+    if [match.stage for match in bracket.draw.ready[:1]] == [Stage.CHALLENGE]:
+        challenge = next(round for round in _rounds(bracket, Stage.CHALLENGE) if round.undecided)
+        part = partial(round_pages, title=challenge.title, cards=challenge.cards, next_bout=next_bout)
+        return _with_standings(box, bracket, part)
+    if (
+        bracket.has_knockout
+        and not any(round.undecided for round in _rounds(bracket, Stage.MAIN))
+        and not bracket.draw.needs_pairing
+    ):
+        return _knockout_pages(box, bracket, next_bout)
     if not bracket.is_league:
         third = next(iter(_rounds(bracket, Stage.THIRD)), None)
         sides = [Branch(_rounds(bracket, Stage.MAIN, Stage.FINAL), third), Branch(_rounds(bracket, Stage.LOSERS))]
         return tree_pages(box, [side for side in sides if side.rounds], next_bout)
-    if play_off := _rounds(bracket, Stage.PLAY_OFF):
+    if not bracket.has_knockout and (play_off := _rounds(bracket, Stage.PLAY_OFF)):
         return _with_standings(box, bracket, partial(tree_pages, branches=[Branch(play_off)], next_bout=next_bout))
     if not (rounds := _rounds(bracket, Stage.MAIN)):
         return standings_pages(box, bracket)
@@ -33,6 +43,21 @@ def tourney_pages(box: Box, bracket: BracketLayout) -> list[Page]:
     of = bracket.draw.plan.swiss_length if bracket.tournament.format == Format.SWISS else len(rounds)
     part = partial(round_pages, title=f"{shown.title} of {of}", cards=shown.cards, next_bout=next_bout)
     return _with_standings(box, bracket, part)
+
+
+def _knockout_pages(box: Box, bracket: BracketLayout, next_bout: int | None) -> list[Page]:
+    """Once the league is ridden: any tie for the last places, then its play-off, and then the knockout."""
+    if bracket.draw.ties:
+        top, rest = box.split_top(80)
+        notice = Page()
+        notice.text(top, "A tie for the knockout must be broken", 52, "heading", "middle")
+        return [notice + page for page in standings_pages(rest, bracket)]
+    if play_off := next((round for round in _rounds(bracket, Stage.PLAY_OFF) if round.undecided), None):
+        part = partial(round_pages, title=play_off.title, cards=play_off.bouts, next_bout=next_bout)
+        return _with_standings(box, bracket, part)
+    third = next(iter(_rounds(bracket, Stage.THIRD)), None)
+    rounds = _rounds(bracket, Stage.KNOCKOUT)
+    return tree_pages(box, [Branch(rounds, third)], next_bout) if rounds else standings_pages(box, bracket)
 
 
 def _rounds(bracket: BracketLayout, *stages: Stage) -> list[RoundColumn]:

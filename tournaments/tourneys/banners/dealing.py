@@ -52,7 +52,7 @@ def deal_the_rest(tournament: Tournament, field: list[Entrant], newcomers: list[
     )
     strengths = {each.seed: strength(each) for each in field if each.seed in held}
     strengths |= {each.seed: strength(each) for each in newcomers if each.can_be_dealt}
-    dealt = deal(Format(tournament.format), len(field), takers, held, strengths)
+    dealt = deal(Format(tournament.format), len(field), takers, held, strengths, tournament.groups)
     for entrant in newcomers:
         if isinstance(guest_id := holders.get(entrant.seed) or dealt.get(entrant.seed), int):
             if guest_id not in banners:
@@ -92,7 +92,10 @@ def deal_late(tourney: TourneyState, guest: Guest) -> None:
         for each in still_in
         if each.can_be_dealt and each.seed not in tourney.riding_seeds and (not each.banner or each.banner.guest_id)
     ]
-    weights, mean = earliness(Format(tournament.format), len(field)), fmean(map(strength, still_in or field))
+    weights, mean = (
+        earliness(Format(tournament.format), len(field), tournament.groups),
+        fmean(map(strength, still_in or field)),
+    )
     while True:
         own = [each.seed for each in still_in if each.banner == banner]
         holds = Counter(each.guest_id for each in still_in if each.guest_id and not each.alias)

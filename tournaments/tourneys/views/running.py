@@ -17,6 +17,7 @@ from tournaments.tourneys.changes import state_of
 from tournaments.tourneys.export import export
 from tournaments.tourneys.forms import BoonForm, CarryOnForm, MendForm, ResultForm, TendForm, WithdrawForm
 from tournaments.tourneys.progress import TourneyState, seeds_of
+from tournaments.tourneys.shapes import by_hand
 from tournaments.tourneys.views import tournament_of
 
 
@@ -133,6 +134,8 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
         "mend": mend,
         "boon": boon,
         "withdraw": WithdrawForm(),
+        "can_swap": tournament.opened_at and any(by_hand.swaps_for(tourney, state.entrant.seed)),
+        "can_substitute": tournament.opened_at and not by_hand.why_no_substitute(tourney, state.entrant.seed),
         "secret_boons": entrant_orders.secret_boons(state.entrant).select_related("bout"),
         "reinstatement": state.withdrawal and reinstating.Reinstatement.of(tourney, state),
     }

@@ -12,12 +12,14 @@ from django.db.utils import ConnectionHandler
 from rules.draws import Format, check_field
 from rules.errors import RuleError
 from rules.rulesets import DEFAULT_RULESET, RULESETS
+from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.chance import chance_from
 from tournaments.tourneys import drafting, riding_out, running
 from tournaments.tourneys.export import export
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.shapes import ties
 
 
 class Command(BaseCommand):
@@ -27,23 +29,35 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--format", required=True, choices=[each.value for each in Format])
         parser.add_argument("--knights", required=True, type=int, metavar="N")
+        parser.add_argument("--groups", type=int, default=1, metavar="N", help="of a round robin; needs --knockout")
+        parser.add_argument("--knockout", type=int, default=0, metavar="N", help="of a league's top 2, 4, 8 or 16")
         parser.add_argument("--ruleset", choices=list(RULESETS), default=DEFAULT_RULESET)
         parser.add_argument("--seed", metavar="S", help="the same seed gives the same tourney")
 
     def handle(self, *args: Any, format: str, knights: int, ruleset: str, seed: str | None, **options: Any) -> None:
+        shape = {name: options[name] for name in ("groups", "knockout")}
         try:
-            check_field(Format(format), knights)
+            check_field(Format(format), knights, **shape)
         except RuleError as error:
             raise CommandError(error) from error
         with _temporary_database(), chance_from(Random(seed)):
             campaign = Campaign.objects.create(name="Off stage")
-            tournament = Tournament(campaign=campaign, name="A simulated tourney", format=format, ruleset_key=ruleset)
+            tournament = Tournament(
+                campaign=campaign, name="A simulated tourney", format=format, ruleset_key=ruleset, **shape
+            )
             drafting.draft(tournament, [], drafting.Fill(knights), drafting.Seeding.RANDOM, apart=False)
             drafting.open_tourney(tournament, drafting.draft_revision(TourneyState.of(tournament)))
-            tournament.refresh_from_db()
-            riding_out.ride_until_a_player(tournament, running.ticket(TourneyState.of(tournament).uncalled[0]))
-            tournament.refresh_from_db()
-            self.stdout.write(json.dumps(export(TourneyState.of(tournament), for_dm=True)))
+            self.stdout.write(json.dumps(export(_ride_to_the_end(tournament), for_dm=True)))
+
+
+def _ride_to_the_end(tournament: Tournament) -> TourneyState:
+    """A tie for a place in the knockout goes to a play-off."""
+    while not (tourney := riding_out.read(tournament.pk)).draw.finished:
+        if tourney.draw.ties:
+            ties.break_tie(tournament, ties.open_ties(tourney)[0].ticket, Person())
+        else:
+            riding_out.ride_until_a_player(tournament, running.ticket(tourney.uncalled[0]))
+    return tourney
 
 
 @contextmanager

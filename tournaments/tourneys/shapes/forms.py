@@ -1,0 +1,69 @@
+from typing import Any
+
+from django import forms
+
+from rules.draws.plan import MOST_SWISS_ROUNDS
+from tournaments.bouts.forms import LevelField
+from tournaments.core.fields import NameField
+from tournaments.tourneys.joining import Newcomer
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.shapes.by_hand import SwapOffer
+from tournaments.tourneys.shapes.ties import OpenTie
+
+
+class NewcomerForm(forms.Form):
+    name = NameField(label="Who", help_text="A knight of the roster, or a new name.")
+    name.widget.attrs |= {"list": "known-knights", "autocomplete": "off"}
+    level = LevelField(label="Level, if the name is new", initial=5)
+    alias = NameField(label="Masked as", required=False, help_text="Leave it blank for no disguise.")
+
+    @property
+    def newcomer(self) -> Newcomer:
+        return Newcomer(self.cleaned_data["name"], self.cleaned_data["level"], self.cleaned_data["alias"])
+
+
+class ChallengerForm(NewcomerForm):
+    stake = forms.ChoiceField(
+        label="They ride",
+        choices=[("title", "For the title, which is theirs if they win"), ("honour", "For honour alone")],
+        initial="title",
+        widget=forms.RadioSelect,
+    )
+
+
+class TieForm(forms.Form):
+    chosen = forms.TypedMultipleChoiceField(
+        label="Who goes through", coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, data: Any, named: OpenTie) -> None:
+        super().__init__(data)
+        self.places, entrants = named.tie.places, named.tourney.entrants
+        choices = [(seed, str(entrants[seed])) for seed in named.tie.seeds]
+        self.fields["chosen"].choices = choices  # type: ignore[attr-defined]
+
+    def clean_chosen(self) -> set[int]:
+        if len(chosen := set(self.cleaned_data["chosen"])) != self.places:
+            raise forms.ValidationError(f"Tick {self.places} of them, not {len(chosen)}.")
+        return chosen
+
+
+class SwapForm(forms.Form):
+    other = forms.ChoiceField(
+        label="Change places with",
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": "The tourney has moved on, and those two can no longer change places."},
+    )
+
+    def __init__(self, data: Any, tourney: TourneyState, offers: list[SwapOffer]) -> None:
+        super().__init__(data)
+
+        def label(offer: SwapOffer) -> str:
+            foe = tourney.entrants[offer.foe] if isinstance(offer.foe, int) else offer.foe.lower()
+            return f"{tourney.entrants[offer.other]} ({offer.round.title}, against {foe})"
+
+        self.fields["other"].choices = [(each.ticket, label(each)) for each in offers]  # type: ignore[attr-defined]
+
+
+class RoundsForm(forms.Form):
+    swiss_rounds = forms.IntegerField(label="Rounds in all", min_value=1, max_value=MOST_SWISS_ROUNDS)
