@@ -30,8 +30,8 @@ def pair_swiss_round(
     tally = Tally.of(draw.plan.seeds, matches, byes_win=True)
     paired_before = {seed for match in matches for seed in (match.a, match.b)}
     costs = _costs(order, tally, newcomers=set(order) - paired_before if paired_before else set())
-    for (high, a), (low, b) in combinations(enumerate(order), 2):
-        if banners and a in banners and banners[a] == banners.get(b):
+    for high, low in combinations(range(len(order)), 2):
+        if banners and order[high] in banners and banners[order[high]] == banners.get(order[low]):
             costs[high, low] += OF_ONE_BANNER
     pairings = []
     for high, low in sorted(_cheapest_matching(costs), key=lambda pair: (pair[1] == len(order), pair)):

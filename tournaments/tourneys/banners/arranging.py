@@ -35,7 +35,7 @@ def save_banner(
     with changing_tourney(tournament, draft=None if entrant_ids is None else True) as (_, tourney):
         tournament = tourney.tournament
         banner = get_or_not_found(tournament.banners, pk=banner_id) if banner_id else Banner(tournament=tournament)
-        others = tournament.banners.exclude(pk=banner_id).select_related("guest")
+        others = tournament.banners.exclude(pk=banner_id or 0).select_related("guest")
         if not banner_id and others.filter(guest=None).count() >= MOST_BY_HAND:
             raise Refused(f"You can make at most {MOST_BY_HAND} banners for one tourney.")
         banner.name, banner.arms = name, arms
