@@ -72,5 +72,6 @@ def _champion(act: Act, order: RunningOrder) -> dict[str, Any]:
 
 def _credit(state: EntrantState) -> str:
     entrant = state.entrant
-    guest = None if entrant.alias else entrant.dealt_to or entrant.knight.guest
+    holder = entrant.banner.guest if entrant.banner and entrant.dealt_to else entrant.knight.guest
+    guest = None if entrant.alias else holder
     return f" Three cheers for {guest.name}!" if guest else ""

@@ -4,8 +4,9 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from django.urls import reverse
 
-from tests.cast import LOSING, WINNING
+from tests.cast import LOSING, WINNING, Actor, words
 from tests.tournaments.banners.test_arranging import exported
 from tests.tournaments.tourneys.test_any_night import meddle
 from tournaments.bouts.models import Bout
@@ -53,3 +54,13 @@ def test_a_point_waits_for_the_scene_that_wins_it(cast, clock):
     assert [each["points"] for each in exported(cast.watcher, herald)["banners"]] == [0, 0]
     clock.shift(timedelta(seconds=10))
     assert [each["points"] for each in exported(cast.watcher, herald)["banners"]] == [1, 0]
+
+
+def test_the_table_screen_cheers_the_guest_who_rode_a_dealt_champion(cast, clock):
+    herald = cast.tourney(more=2, deal=True, show=True)
+    herald.beats(1, 2)
+    seen = ""
+    for _ in range(8):
+        seen += words(Actor().get(reverse("table", args=[cast.campaign.table_key])).text)
+        clock.shift(timedelta(seconds=4))
+    assert f"Three cheers for {herald.entrant(1).banner.guest}!" in seen
