@@ -55,7 +55,11 @@ def pictures(cast, clock, name, line, **terms):
 
 @pytest.mark.parametrize(
     ("words", "terms"),
-    [(ORDINARY, {"wagers": True, "stands": True}), (WIDEST, {"stands": True}), (LONGEST, {"wagers": True})],
+    [
+        (ORDINARY, {"wagers": True, "stands": True}),
+        (WIDEST, {"stands": True, "clock": 86400}),
+        (LONGEST, {"wagers": True}),
+    ],
 )
 def test_every_picture_of_the_show_fits(chromium, cast, clock, words, terms):
     pages = list(pictures(cast, clock, *words, **terms))

@@ -50,7 +50,8 @@ def _highlight(act: Act, order: RunningOrder) -> dict[str, Any]:
     assert act.meeting
     telling = keep_masks_on(Telling.of(act.meeting.bout_id or 0, order.moment, for_dm=False), order)
     outcome = telling.bout.outcome
-    return {"telling": telling, "verdict": verdict(outcome, telling.riders) if outcome else ""}
+    billing = [_knight(act, seed, order)["known_as"] for seed in (act.meeting.a, act.meeting.b)]
+    return {"telling": telling, "billing": billing, "verdict": verdict(outcome, telling.riders) if outcome else ""}
 
 
 def _death(act: Act, order: RunningOrder) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def _parts(bout: Bout) -> list[dict[str, Any]]:
     for rider in bout.riders.select_related("knight"):
         if (knight := rider.knight) and knight.notes:
             seen = see(rider, for_dm=True)
-            cry = f"{seen.name}: “{knight.taunt}”" if knight.taunt else ""
+            cry = f"{seen.name} says: {knight.taunt}" if knight.taunt else ""
             lines = [line.partition(": ") for line in knight.notes.splitlines()]
             parts.append({"knight": seen, "lines": lines, "cry": cry, "is_cried": cry in cried})
     return parts

@@ -90,7 +90,7 @@ def test_the_dm_reads_the_private_lines_and_has_the_taunt_cried(cast, table):
     button = BeautifulSoup(cast.dm.html("bout", bout.pk), "html.parser").select_one(".prompter button")
     cast.dm.tap(button["hx-post"], text=button["value"])
     assert table.look() == "introduction"
-    assert f"The Black Knight: “{foe.taunt}”" in table.words
+    assert f"The Black Knight says: {foe.taunt}" in table.words
     assert "Cry the taunt" not in cast.dm.reads("bout", bout.pk)
     public = table.words + cast.anna.reads("bout", bout.pk) + cast.anna.reads("tourney", herald.pk)
     assert not any(secret in public for secret in (foe.name, foe.known_as, manner))
@@ -194,3 +194,10 @@ def test_an_unmasking_waits_for_the_ride_and_the_mask_stays_on_until_then(cast, 
     cast.ride(bout, a=SAFE, b=SAFE)
     assert table.watch() == [("ride", 7), ("ride", 4), ("unmasking", 8), "ride"]
     assert "Brenna" in table.words
+
+
+def test_a_dealt_champions_guest_is_cheered(cast, table):
+    herald = cast.tourney(more=2, show=True, deal=True)
+    herald.beats(1, 2)
+    assert table.look() == "champion"
+    assert f"Three cheers for {cast.campaign.guests.get(pk=herald.entrant(1).dealt_to)}!" in table.words
