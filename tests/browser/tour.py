@@ -18,6 +18,7 @@ def tour(cast):
         yield from _arriving(cast)
         yield from _single_bouts(cast)
         yield from _tourneys(cast)
+        yield from _stakes(cast)
         yield from _stands(cast)
         yield from _over_a_week(cast)
     yield from _afterwards(cast)
@@ -151,6 +152,18 @@ def _over_a_week(cast):
     for actor in (anna, cast.bram):
         actor.submit("since", skip="yes")
     yield "since", anna, anna.url("since")
+
+
+def _stakes(cast):
+    dm, anna = cast.dm, cast.anna
+    herald = cast.tourney([cast.aldric, cast.brenna], name="Lammas", prizes="500, 200", ransom=50, season="Year 551")
+    herald.beats(1, 2)
+    _let_verdicts_fade(cast)
+    yield "ransom-or-mercy", anna, anna.url("spoils", herald.pk)
+    yield "spoils", dm, dm.url("spoils", herald.pk)
+    yield "restake", dm, dm.url("restake", herald.pk)
+    for route in ("season", "edit-season"):
+        yield route, dm, f"{dm.url(route)}?name=Year+551"
 
 
 def _finish(cast, herald):

@@ -41,6 +41,7 @@ class Night:
         cast.ride(self.grudge, 20, 1, 5, 10, 1)
         clock.shift(SCENE)
         terms = {"format": "round-robin", "ruleset": "revisited", "table_dice": "deciding", "wagers": True}
+        terms |= {"prizes": "50, 20", "ransom": 5, "ransom_by_level": True, "season": "Spring"}
         self.herald = cast.tourney(
             [cast.aldric, cast.brenna], more=2, pace="one", stands=True, show=True, deal=True, **terms
         )
@@ -57,6 +58,7 @@ class Night:
         for actor in (dm, anna):
             yield from ((actor, actor.url(*page)) for page in [["hall"], ["roster"], ["knight", self.cast.aldric.pk]])
         yield from ((actor, actor.url("tourney", self.herald.pk)) for actor in (anna, watcher))
+        yield from ((actor, actor.url("spoils", self.herald.pk)) for actor in (dm, anna))
         yield watcher, watcher.url("knight", self.herald.entrant(3).knight_id)
         yield dm, dm.url("notices")
         for pk in sorted({self.herald.pk, self.campaign.tournaments.latest("pk").pk}):
@@ -111,6 +113,8 @@ class Night:
         for banner in self.herald.tournament.banners.all()[:1]:
             yield dm, dm.url("edit-banner", pk, banner.pk), {"name": name, "arms": "gules"}
         yield dm, dm.url("tend", pk, entrant, "withdraw"), {"reason": name}
+        yield dm, dm.url("restake", pk), {"prizes": "90", "ransom": random.randint(1, 9), "season": "Spring"}
+        yield dm, dm.url("edit-season") + "?name=Spring", {"name": "Spring", "tourneys": pk}
         yield dm, dm.url("bout-aftermath", self.grudge.pk), None
 
     def send(self, actor, url, data):
@@ -125,7 +129,7 @@ class Night:
         """Do one of the things that have been tried least."""
         self.room.look_at(self.pages())
         taps = [(actor, each["hx-post"], filled_in(each, self.random)) for actor, each in self.room.controls()]
-        offers = [(resolve(offer[1]).url_name, offer) for offer in [*taps, *self.forms()]]
+        offers = [(resolve(offer[1].partition("?")[0]).url_name, offer) for offer in [*taps, *self.forms()]]
         self.random.shuffle(offers)
         route, offer = min(offers, key=lambda each: ((each[0] in PLAY) != plays, self.tried[each[0]]))
         if has_acted := self.room.check(route, partial(self.send, *offer)):

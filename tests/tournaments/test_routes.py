@@ -27,7 +27,7 @@ RULES = {
     (DM, *GUESTS): """
         hall stream roster new-knight knight fame yard bout replay record
         notices stop-notices test-notices present
-        tourney export chronicle chronicle-markdown
+        tourney export chronicle chronicle-markdown spoils choose-ransom season
     """,
     (PLAYER,): "entrant-orders bout-orders",
     GUESTS: "subscribe since watched come-back claim-knight give-up-knight challenge place-bet call-ride scheme",
@@ -44,6 +44,7 @@ RULES = {
         pause carry-on pause-clock skip-highlights
         deal deal-in keep-out new-banner edit-banner remove-banner
         tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap
+        restake edit-season
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
 }

@@ -16,7 +16,7 @@ from tournaments.chronicle.models import SheetChange
 from tournaments.notices.models import Preference
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.stands.models import Call, Scheme
-from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
+from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, RansomChoice, Tournament
 from tournaments.wagers.models import Bet, Price
 
 
@@ -89,10 +89,12 @@ CONTENTS: dict[type[Model], Contents] = {
     Tournament: Contents(
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
-        optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show",
+        optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show"
+        " prizes ransom ransom_by_level coin season",
         by_hand=f"{RULES} pairings play_off",
         checks={
             "rulings": rulings,
+            "prizes": values.prizes,
             "swiss_rounds": values.swiss_rounds,
             "semi_final_falls": values.falls,
             "final_falls": values.falls,
@@ -121,6 +123,7 @@ CONTENTS: dict[type[Model], Contents] = {
         copied="tournament name arms guest handed_back",
         checks={"arms": values.arms},
     ),
+    RansomChoice: Contents("bout__campaign", section="ransom_choices", copied="bout side mercy made_at"),
     Bet: Contents(
         "tournament__campaign",
         copied="bout guest side stake pays",
@@ -150,13 +153,15 @@ CONTENTS: dict[type[Model], Contents] = {
     ImportedRow: Contents("knight__campaign", section="imported_rows", copied="knight values"),
 }
 
-# Accounts, ways in, and the site's own passing state.
+# Accounts, ways in, the site's own passing state, and what is derived again.
 LEFT_OUT = (
     "campaigns.User",
     "campaigns.Invite",
     "campaigns.Claim",
     "campaigns.WrongGuess",
     "chronicle.SharedLink",
+    "chronicle.Summary",
+    "chronicle.Placing",
     "screens.TableReplay",
     "tourneys.Skip",
     "core.Submission",

@@ -20,6 +20,8 @@ SCHEMES = Topic("schemes")
 BETS = Topic("bets")
 # Where notices go, and how the last one fared.
 NOTICES = Topic("notices")
+# A ransom has been taken or forgiven.
+SPOILS = Topic("spoils")
 # What the DM has put on the table screen.
 TABLE = Topic("table")
 

@@ -1,19 +1,18 @@
 """Records, rivals and titles. Practice, voided and untold bouts never count; nor, for a player, does a masked ride."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
-from rules.draws import Format
 from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight, PlayedBy
+from tournaments.chronicle.summaries import bring_up_to_date
 from tournaments.core.live import Moment
-from tournaments.tourneys.models import Entrant, Intervention, Tournament
-from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.models import Entrant, Tournament
 
 RIVALS = 5
 WON = Q(bout__winner=F("side"))
@@ -27,7 +26,6 @@ class Laurel:
 
     tournament: Tournament
     size: int
-    finished: bool
     victors: list[Seen]
 
 
@@ -51,59 +49,28 @@ def counted(viewer: Viewer, moment: Moment) -> QuerySet[Rider]:
     return riders if viewer.is_dm else riders.filter(alias="")
 
 
-def records(viewer: Viewer, moment: Moment) -> list[dict[str, Any]]:
+def records(viewer: Viewer, moment: Moment) -> QuerySet[Rider, dict[str, Any]]:
     """One row for each knight who has ridden, the most victorious first."""
-    riders = counted(viewer, moment).filter(bout__campaign=viewer.campaign)
-    tallies = {row["knight"]: row for row in riders.values("knight").annotate(**TALLY)}
-    knights = viewer.campaign.knights.values("pk", "name", "arms", "retired")
-    rows = [{**knight, **tallies[knight["pk"]]} for knight in knights if knight["pk"] in tallies]
-    return sorted(rows, key=lambda row: (-row["wins"], row["losses"]))
+    riders = counted(viewer, moment).filter(bout__campaign=viewer.campaign).exclude(knight=None)
+    who = {"name_now": F("knight__name"), "arms_now": F("knight__arms"), "retired": F("knight__retired")}
+    return riders.values("knight", **who).annotate(**TALLY).order_by("-wins", "losses", "knight__name", "knight")
 
 
-def laurels(tournaments: list[Tournament], viewer: Viewer, moment: Moment) -> list[Laurel]:
-    found = []
-    for tourney in TourneyState.of_each(tournaments, moment):
-        finished = bool(tourney.tournament.opened_at) and tourney.draw.finished
-        first = [tourney.entrants[seed] for seed in _first_placed(tourney)] if finished else []
-        victors = [seen_as(e.name, e.knight.arms, e.alias, e.knight_id, for_dm=viewer.is_dm) for e in first]
-        found.append(Laurel(tourney.tournament, len(tourney.entrants), finished, victors))
-    return found
+def laurels(tournaments: Iterable[Tournament], viewer: Viewer) -> list[Laurel]:
+    """Of tourneys that were read with their summaries."""
+    found = {each.pk: Laurel(each, each.summary.size, []) for each in tournaments}
+    victors = Entrant.objects.filter(tournament__in=list(found), placing__is_victor=True)
+    for each in victors.select_related("knight"):
+        seen = seen_as(each.name, each.knight.arms, each.alias, each.knight_id, for_dm=viewer.is_dm)
+        found[each.tournament_id].victors.append(seen)
+    return list(found.values())
 
 
-def newest_laurels(tournaments: QuerySet[Tournament], champions: int, viewer: Viewer, moment: Moment) -> list[Laurel]:
-    """Of the newest tourneys, back to where this many are finished. Only deriving one tells, so no more are derived."""
-    found: list[Laurel] = []
-    rest = iter(tournaments)
-    while (wanted := champions - sum(laurel.finished for laurel in found)) and (some := list(islice(rest, wanted))):
-        found += laurels(some, viewer, moment)
-    return found
-
-
-def _first_placed(tourney: TourneyState) -> tuple[int, ...]:
-    return (tourney.draw.champion,) if tourney.draw.champion else tourney.draw.play_off_offer
-
-
-def titles(knight: Knight, viewer: Viewer, moment: Moment) -> list[Laurel]:
-    # Deriving a tourney is the slow part, so the eliminations that the knight was plainly put out of are passed over.
-    defeats = counted(viewer, moment).filter(LOST, knight=knight).values("bout__fixture__tournament")
-    losses = dict(defeats.annotate(count=Count("pk")).values_list("bout__fixture__tournament", "count"))
-    lives: dict[str, int] = {Format.SINGLE: 1, Format.DOUBLE: 2}
-    entered = Tournament.objects.filter(entrants__knight=knight, opened_at__isnull=False)
-    # A disqualification or a challenge can hand the title to a knight who was beaten.
-    upset = set(entered.filter(interventions__kind=Intervention.Kind.WITHDRAW).values_list("pk", flat=True))
-    hopeful = [
-        each
-        for each in entered
-        if each.pk in upset
-        or each.rulings.get("challenges")
-        or each.format not in lives
-        or losses.get(each.pk, 0) < lives[each.format]
-    ]
-    return [
-        laurel
-        for laurel in laurels(hopeful, viewer, moment)
-        if any(victor.knight_id == knight.pk for victor in laurel.victors)
-    ]
+def titles(knight: Knight, viewer: Viewer) -> QuerySet[Tournament]:
+    entries = knight.entries.all() if viewer.is_dm else knight.entries.filter(alias="")
+    bring_up_to_date(Tournament.objects.filter(pk__in=entries.values("tournament")))
+    won = entries.filter(placing__is_victor=True).values("tournament")
+    return Tournament.objects.filter(pk__in=won).select_related("summary")
 
 
 def rivals(knight: Knight, viewer: Viewer, moment: Moment) -> list[dict[str, Any]]:

@@ -46,7 +46,19 @@ def as_markdown(chronicle: Chronicle) -> str:
     owed = [*(f"{_named(knight)}: {toll}." for knight, toll in chronicle.tolls), *chronicle.winnings]
     blocks += ["## The champion", _plain(chronicle.ending), "## To carry back to the sheets", chronicle.toll_note]
     blocks.append(_bullets(owed) or "There is nothing to carry back.")
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return "\n\n".join(filter(None, [*blocks, *_spoils(chronicle)])) + "\n"
+
+
+def _spoils(chronicle: Chronicle) -> list[str]:
+    tournament, spoils = chronicle.tournament, chronicle.spoils
+    if not tournament.has_spoils:
+        return []
+    return [
+        "## The spoils",
+        _plain(" ".join([tournament.stakes_in_words, *spoils.notes, *chronicle.mercies])),
+        _bullets(f"{_named(each.knight)} {each.balance}: {each.items}." for each in spoils.accounts)
+        or "Nothing is owed.",
+    ]
 
 
 def _bracket(chronicle: Chronicle) -> str:

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.models import Knight, new_key
-from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.models import Entrant, Tournament
 
 
 class SharedLink(models.Model):
@@ -43,3 +43,31 @@ class SheetChange(models.Model):
 
     def __str__(self) -> str:
         return f"Change to the sheet of knight {self.knight_id}"
+
+
+class Summary(models.Model):
+    """What was last derived of a tourney, for the hall of fame. It can be deleted at any time: see summaries.py."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True, related_name="summary")
+    size = models.PositiveSmallIntegerField()
+    finished = models.BooleanField(default=False)
+    # How many of its bouts had been called and not yet told.
+    riding = models.PositiveSmallIntegerField()
+    is_stale = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Summary of tourney {self.tournament_id}"
+
+
+class Placing(models.Model):
+    """One entrant's part of a summary."""
+
+    summary = models.ForeignKey(Summary, models.CASCADE, related_name="placings")
+    entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="placing")
+    # Champion, or one of those who share first place.
+    is_victor = models.BooleanField()
+    renown = models.PositiveSmallIntegerField()
+    mercies = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"Placing of entrant {self.entrant_id}"

@@ -16,10 +16,10 @@ from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Intervention
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.show import UPSET_LEVELS
+from tournaments.tourneys.stakes.spoils import Spoils
 from tournaments.wagers.purses import purses
 
 HIGHLIGHTS = 5
-# Beating a knight this many levels up is an upset.
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Chronicle:
         self.tourney, self.tournament, self.for_dm = tourney, tourney.tournament, for_dm
         self.bracket = BracketLayout(tourney, for_dm=for_dm, linked=linked)
         self.knights = self.bracket.knights
+        self.spoils = Spoils(tourney, for_dm=for_dm)
 
     @property
     def opening(self) -> str:
@@ -48,7 +49,8 @@ class Chronicle:
         peril = ", to the peril of their lives" * tournament.ruleset.can_kill
         contest, rules = FIELDS[Format(tournament.format)][0], tournament.ruleset.title
         field = f"{self.tourney.draw.plan.size} knights{tournament.shape_in_words}"
-        return f"{contest} of {field}, who ride under {rules}{peril}."
+        season = f" It counts towards {tournament.season}." if tournament.season else ""
+        return f"{contest} of {field}, who ride under {rules}{peril}.{season}"
 
     @cached_property
     def field(self) -> dict[int, ListedKnight]:
@@ -128,6 +130,10 @@ class Chronicle:
             for score in banner_scores(self.tourney)
         ]
         return list(filter(None, [best_banner(self.tourney), *lines]))
+
+    @property
+    def mercies(self) -> list[str]:
+        return [f"{each.title}: {each}" for each in self.spoils.ransoms if each.mercy]
 
     @property
     def ending(self) -> str:

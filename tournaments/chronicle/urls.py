@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.chronicle.views import aftermaths, chronicles, fame
+from tournaments.chronicle.views import aftermaths, chronicles, fame, seasons
 
 in_a_tourney = [
     path("chronicle/", chronicles.chronicle, name="chronicle"),
@@ -14,6 +14,8 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("tourneys/<id:tournament_id>/", include(in_a_tourney)),
     path("bouts/<id:bout_id>/aftermath/", aftermaths.of_bout, name="bout-aftermath"),
     path("fame/", fame.hall_of_fame, name="fame"),
+    path("fame/season/", seasons.season, name="season"),
+    path("fame/season/edit/", seasons.edit_season, name="edit-season"),
     path("knights/<id:knight_id>/", fame.knight, name="knight"),
     path("knights/<id:knight_id>/remove/", fame.remove_knight, name="remove-knight"),
 ]

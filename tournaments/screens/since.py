@@ -26,6 +26,7 @@ from tournaments.screens.to_do import IS_SLOW, ToDo
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.stakes.regions import ChoicesLeft
 
 # Other people's results alone open the page at most this often.
 LONG_ENOUGH_AWAY = timedelta(hours=1)
@@ -83,7 +84,8 @@ def since(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if "live" not in request.GET and (ride := unwatched(guest, moment.now).first()):
         return page(request, viewer, "screens/since_ride.html", _told(ride, moment))
     context = _summary(guest, moment)
-    return page(request, viewer, "screens/since.html", context, [ToDo(viewer.campaign.pk, guest.pk)])
+    regions = [ToDo(viewer.campaign.pk, guest.pk), ChoicesLeft(guest.pk)]
+    return page(request, viewer, "screens/since.html", context, regions)
 
 
 def _move_on(request: HttpRequest, guest: Guest) -> HttpResponse:

@@ -20,6 +20,7 @@ from tournaments.screens.board.banners import with_banners
 from tournaments.screens.board.drawing import Page
 from tournaments.screens.board.lobby import lobby_pages
 from tournaments.screens.board.next_up import next_up
+from tournaments.screens.board.spoils import spoils_pages
 from tournaments.screens.board.tourney import tourney_pages
 from tournaments.screens.board.turning import Foot, turned
 from tournaments.screens.hall import arrivals
@@ -31,6 +32,7 @@ from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Fixture, Intervention, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.show import HOLD, RunningOrder, scaled
+from tournaments.tourneys.stakes.spoils import Spoils
 from tournaments.wagers.purses import biggest_wins, richest
 from tournaments.wagers.regions import Book
 
@@ -180,6 +182,8 @@ def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     elif card:
         pair = " against ".join(slot.knight.name for slot in card.slots if slot.knight)
         notes.append(f"Next: {pair}. {card.match.note}")
+    spoils = Spoils(tourney, for_dm=False)
+    cry = spoils.latest_mercy(NEWS_STAYS) or cry
     if punter := richest(tournament, moment):
         notes.append(f"Richest punter: {punter.guest.name}, with {punter.worth:,} gold.")
     if tourney.draw.finished:
@@ -189,6 +193,8 @@ def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     pages = [
         page + band for page in with_banners(body, banner_scores(tourney), lambda box: tourney_pages(box, bracket))
     ]
+    if tourney.draw.finished:
+        pages += spoils_pages(body, spoils)
     return {"title": tournament.name} | turned(
         pages, foot, moment, _last_result_at(tourney), card.match.number if card else None
     )

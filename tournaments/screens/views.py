@@ -28,6 +28,7 @@ from tournaments.tourneys.console import Console, DmControls, Field, PaceControl
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.regions import Draft, DraftEstimate, DraftSeeds, DrawSoFar, Outlook, TitleChances
+from tournaments.tourneys.stakes.regions import ChoicesLeft, OwnSpoils
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Book, Purses
 
@@ -43,7 +44,7 @@ def hall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         context["address_choice"] = address_choice(request)
     regions = [Lists(campaign.pk, viewer.person), Company(campaign.pk, viewer.person)]
     if viewer.guest:
-        regions.append(ToDo(campaign.pk, viewer.guest.pk))
+        regions += [ToDo(campaign.pk, viewer.guest.pk), ChoicesLeft(viewer.guest.pk)]
     return page(request, viewer, "screens/hall.html", context, regions)
 
 
@@ -64,6 +65,8 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
         regions.append(PaceControls(tournament.pk))
     if for_dm and (tournament.show if tournament else bout.kind == Bout.Kind.SINGLE):
         regions.append(Prompter(viewer.campaign.pk, bout.pk))
+    if tournament and tournament.ransom and viewer.guest:
+        regions.append(OwnSpoils(tournament.pk, viewer.guest.pk, bout.pk))
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person, calls_pay=tournament.stands))
     if tournament and tournament.stands and viewer.guest:
@@ -88,6 +91,8 @@ def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     regions: list[Region] = [DrawSoFar(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
     if viewer.guest:
         regions.append(Outlook(tournament.pk, viewer.guest.pk))
+    if viewer.guest and tournament.has_spoils:
+        regions.append(OwnSpoils(tournament.pk, viewer.guest.pk))
     if viewer.guest and tournament.stands:
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
     if tournament.deal or tournament.banners.exists():

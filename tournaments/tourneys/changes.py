@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.dispatch import Signal
+
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action, changing
@@ -11,6 +13,9 @@ from tournaments.core.refusals import NotFound, Refused, get_or_not_found
 from tournaments.tourneys.details import Details
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
+
+# Sent under the lock with a `tournament` whose results, places or choices an action may be changing.
+tourney_changing = Signal()
 
 STALE = "The tourney has moved on since that was shown, so nothing was changed. Look again."
 
@@ -22,6 +27,7 @@ def changing_tourney(tournament: Tournament, *, draft: bool | None = False) -> I
         fresh = get_or_not_found(action.campaign.tournaments, pk=tournament.pk)
         if draft is not None and draft != (fresh.opened_at is None):
             raise Refused("The tourney is already open." if draft else "The tourney is not open yet.")
+        tourney_changing.send(Tournament, tournament=fresh)
         yield action, TourneyState.of(fresh)
 
 
@@ -50,6 +56,8 @@ def log(
     details: Details | None = None,
     **more: Any,
 ) -> Intervention:
+    if tournament:
+        tourney_changing.send(Tournament, tournament=tournament)
     more["details"] = details.to_data() if details else {}
     return action.campaign.interventions.create(
         tournament=tournament, kind=kind, text=text, author_id=person.dm_id, tick=action.tick, **more

@@ -7,6 +7,7 @@ from tournaments.bouts.models import Bout
 from tournaments.bouts.visibility import record_of
 from tournaments.tourneys.banners.scores import banner_scores
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.stakes.spoils import Spoils
 
 
 def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
@@ -31,6 +32,7 @@ def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
     tables = tourney.draw.tables if tournament.knockout else ()
     group_of = {row.seed: {"group": group} for group, table in enumerate(tables, 1) for row in table}
     shape = {"groups": tournament.groups, "knockout": tournament.knockout} if tournament.knockout else {}
+    spoils = {"coin": tournament.coin, "spoils": Spoils(tourney, for_dm=for_dm).to_data()}
     return {
         "name": tournament.name,
         "format": tournament.format,
@@ -41,6 +43,8 @@ def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
             {"seed": seed, "name": seen.name} | banner_of.get(seed, {}) | group_of.get(seed, {})
             for seed, seen in tourney.seen(for_dm=for_dm).items()
         ],
+        **({"season": tournament.season} if tournament.season else {}),
+        **(spoils if tournament.has_spoils else {}),
         "bouts": entries,
         "standings": [
             {"seed": standing.seed, "place": standing.place}

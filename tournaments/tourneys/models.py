@@ -2,6 +2,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -10,6 +11,7 @@ from rules.draws import Format, Match, Pairing, Plan, check_field
 from rules.draws.last_rounds import LastRound, last_round
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
+from rules.state import Side
 from tournaments.bouts.models import Bout, UnderRules
 from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.campaigns.models import Campaign, Guest, Knight, User
@@ -25,6 +27,7 @@ FORMATS = {
 }
 # The option of a ruleset that the last rounds can raise.
 FALLS, MOST_FALLS = "falls_to_lose", 9
+USUAL_COIN = "gp"
 
 # How the text of an intervention begins. It is all that tells these apart in a stored campaign, so none may change.
 DISQUALIFIED = "is disqualified: "
@@ -70,6 +73,14 @@ class Tournament(UnderRules):
     paused = models.BooleanField(default=False)
     # How many knights lay dead when the DM last had it carry on. One more stops it.
     deaths_seen = models.PositiveSmallIntegerField(default=0)
+    # The sums for first place, second, and so on down.
+    prizes = models.JSONField(default=list)
+    # What a loser owes the victor, or 0 for nothing.
+    ransom = models.PositiveIntegerField(default=0)
+    ransom_by_level = models.BooleanField(default=False)
+    coin = models.CharField(max_length=limits.COIN_LENGTH, default=USUAL_COIN)
+    # A season is the tourneys of a campaign that share this name.
+    season = models.CharField(max_length=limits.NAME_LENGTH, blank=True, default="")
     # The Swiss rounds that have been announced, each a list of [a, b, rematch] by seed.
     pairings = models.JSONField(default=list)
     # The seeds that the DM ordered into a play-off.
@@ -101,6 +112,21 @@ class Tournament(UnderRules):
     @property
     def has_purses(self) -> bool:
         return self.wagers or self.stands
+
+    @property
+    def spoils_url(self) -> str:
+        return reverse("spoils", args=[self.campaign_id, self.pk])
+
+    @property
+    def has_spoils(self) -> bool:
+        return bool(self.prizes or self.ransom)
+
+    @property
+    def stakes_in_words(self) -> str:
+        prizes = ", ".join(f"{ordinal(place)} {prize:,} {self.coin}" for place, prize in enumerate(self.prizes, 1))
+        ransom = f"{self.ransom:,} {self.coin}" + " for each of the loser's levels" * self.ransom_by_level
+        sentences = [(prizes, f"Prizes: {prizes}."), (self.ransom, f"Ransom: {ransom}.")]
+        return " ".join(sentence for applies, sentence in sentences if applies)
 
     @cached_property
     def longer_rules(self) -> dict[LastRound, Ruleset]:
@@ -252,6 +278,21 @@ class Fixture(models.Model):
 
     def __str__(self) -> str:
         return self.match_key
+
+
+class RansomChoice(models.Model):
+    """What one side of a bout does with the ransom. It counts only while that side is the winner."""
+
+    bout = models.ForeignKey(Bout, models.CASCADE, related_name="ransom_choices")
+    side = models.CharField(max_length=1, choices=[(side.value, side.value) for side in Side])
+    mercy = models.BooleanField()
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bout", "side"], name="one_choice_of_ransom_a_side")]
+
+    def __str__(self) -> str:
+        return "Mercy" if self.mercy else "Ransom"
 
 
 class Skip(models.Model):

@@ -16,9 +16,10 @@ from tournaments.core.names import free_name
 from tournaments.core.stale_forms import EditForm
 from tournaments.tourneys.drafting import Seeding
 from tournaments.tourneys.forms import FillForm, SeedingForm
-from tournaments.tourneys.models import FALLS, FORMATS, MOST_FALLS, Tournament, TourneyPace
+from tournaments.tourneys.models import FALLS, FORMATS, MOST_FALLS, USUAL_COIN, Tournament, TourneyPace
 from tournaments.tourneys.presets import PRESETS
 from tournaments.tourneys.slain import slain_knights
+from tournaments.tourneys.stakes.forms import StakesFields, stakes_as_shown
 
 LAST_ROUNDS = ["semi_final_falls", "final_falls"]
 
@@ -28,7 +29,7 @@ def _falls_field(label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=1, max_value=MOST_FALLS, required=False, widget=widget)
 
 
-class TermsForm(RulesForm):
+class TermsForm(RulesForm, StakesFields):
     name = NameField()
     format = forms.ChoiceField(choices=FORMATS)
     third_place = forms.BooleanField(label="A bout for third place", required=False)
@@ -116,13 +117,14 @@ class TermsForm(RulesForm):
             "pace": data["pace"] or TourneyPace.HAND,
             "ruleset_key": self.rules.key,
             "options": self.rules.options,
+            **self.stakes,
         }
 
 
 class AmendForm(EditForm, TermsForm):
     def __init__(self, data: Any, tournament: Tournament) -> None:
         rules = {"ruleset": tournament.ruleset_key, "options": tournament.options, "table_dice": tournament.table_dice}
-        super().__init__(data, tournament.campaign, rules, initial=dict(vars(tournament)))
+        super().__init__(data, tournament.campaign, rules, initial=vars(tournament) | stakes_as_shown(tournament))
 
 
 class NewTourneyForm(TermsForm, FillForm, SeedingForm):
@@ -146,6 +148,7 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
             {
                 "name": free_name(f"The {timezone.localdate():%B} Tourney", names),
                 "format": Format.SINGLE.value,
+                "coin": campaign.tournaments.values_list("coin", flat=True).first() or USUAL_COIN,
                 "seeding": Seeding.RANDOM.value,
             }
         )

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from tournaments.tourneys.banners import views as banners
 from tournaments.tourneys.shapes import views as shapes
+from tournaments.tourneys.stakes import views as stakes
 from tournaments.tourneys.views import bout_orders, drafts, running
 
 in_a_tourney = [
@@ -24,6 +25,9 @@ in_a_tourney = [
     path("carry-on/", running.carry_on, name="carry-on"),
     path("herald/", running.proclaim, name="tourney-herald"),
     path("export.json", running.download_export, name="export"),
+    path("spoils/", stakes.spoils, name="spoils"),
+    path("ransom/", stakes.choose, name="choose-ransom"),
+    path("stakes/", stakes.restake, name="restake"),
     path("deal/", banners.deal, name="deal"),
     path("banners/new/", banners.edit_banner, name="new-banner"),
     path("banners/<id:banner_id>/", banners.edit_banner, name="edit-banner"),

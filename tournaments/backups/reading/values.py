@@ -97,6 +97,10 @@ def falls(node: Node) -> int:
     return node.number(1, MOST_FALLS)
 
 
+def prizes(node: Node) -> list[int]:
+    return [each.number(1, limits.LARGEST_SUM) for each in node.each("prize", limits.PRIZES)]
+
+
 def clock(node: Node) -> int:
     return node.number(limits.SHORTEST_CLOCK, limits.LONGEST_CLOCK)
 

@@ -1,9 +1,9 @@
 """The hall of fame, and each knight's page."""
 
-import re
+from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -13,29 +13,39 @@ from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import see_both
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.pages import page, stream
-from tournaments.chronicle import fame, removing
+from tournaments.chronicle import fame, removing, seasons
 from tournaments.chronicle.portrait import Portrait
+from tournaments.chronicle.summaries import bring_up_to_date
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
 
 CHAMPIONS_A_PAGE = 6
 RECORDS_A_PAGE = 50
 BOUTS_A_PAGE = 20
+UNFINISHED_A_PAGE = 20
+TITLES_A_PAGE = 10
+SEASONS_A_PAGE = 2
 
 
 @for_members
 def hall_of_fame(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     moment, tournaments = Moment(), viewer.campaign.tournaments.all()
     visible = tournaments if viewer.is_dm else tournaments.exclude(opened_at=None)
-    asked = request.GET.get("tourneys", "")
-    number = max(int(asked), 1) if re.fullmatch("[0-9]{1,6}", asked) else 1
-    # One more than the page holds tells whether there is another page.
-    laurels = fame.newest_laurels(visible, number * CHAMPIONS_A_PAGE + 1, viewer, moment)
-    finished = Paginator([laurel for laurel in laurels if laurel.finished], CHAMPIONS_A_PAGE).get_page(number)
+    bring_up_to_date(visible)
+    summarised = visible.select_related("summary")
+    finished = _leaf(request, "tourneys", summarised.filter(summary__finished=True), CHAMPIONS_A_PAGE)
+    names = _leaf(request, "seasons", seasons.names(viewer), SEASONS_A_PAGE)
+    records = _leaf(request, "records", fame.records(viewer, moment), RECORDS_A_PAGE)
+    records.object_list = [
+        row | {"pk": row["knight"], "name": row["name_now"], "arms": row["arms_now"]} for row in records
+    ]
     context = {
         "finished": finished,
-        "unfinished": [laurel for laurel in laurels if not laurel.finished],
-        "records": Paginator(fame.records(viewer, moment), RECORDS_A_PAGE).get_page(request.GET.get("records")),
+        "laurels": fame.laurels(finished, viewer),
+        "unfinished": _leaf(request, "unfinished", summarised.filter(summary__finished=False), UNFINISHED_A_PAGE),
+        "season_names": names,
+        "seasons": [seasons.Season(name, viewer) for name in names],
+        "records": records,
     }
     return page(request, viewer, "chronicle/fame.html", context)
 
@@ -48,16 +58,22 @@ def knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse
         return stream(request, viewer, regions)
     rides = fame.counted(viewer, moment).filter(knight=knight)
     newest_first = rides.order_by("-bout").select_related("bout").prefetch_related("bout__riders")
-    bouts = Paginator(newest_first, BOUTS_A_PAGE).get_page(request.GET.get("bouts"))
+    bouts = _leaf(request, "bouts", newest_first, BOUTS_A_PAGE)
+    won = _leaf(request, "titles", fame.titles(knight, viewer), TITLES_A_PAGE)
     context = {
         "knight": knight,
-        "titles": fame.titles(knight, viewer, moment),
+        "won": won,
+        "titles": fame.laurels(won, viewer),
         "record": rides.aggregate(**fame.TALLY),
         "rivals": fame.rivals(knight, viewer, moment),
         "bouts": bouts,
         "past": [_past_bout(rider, viewer) for rider in bouts],
     }
     return page(request, viewer, "chronicle/knight.html", context, regions)
+
+
+def _leaf(request: HttpRequest, name: str, rows: Any, size: int) -> "Page[Any]":
+    return Paginator(rows, size).get_page(request.GET.get(name))
 
 
 def _past_bout(rider: Rider, viewer: Viewer) -> dict[str, object]:

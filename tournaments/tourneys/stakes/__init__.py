@@ -1,0 +1,1 @@
+"""Prizes, ransoms and seasons: what a tourney is worth to its knights."""
