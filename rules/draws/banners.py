@@ -75,7 +75,7 @@ def earliness(format: Format, size: int, groups: int = 1) -> dict[int, dict[int,
             for each in pairings
             if each.b
         }
-    elif format != Format.SWISS:
+    elif format in (Format.SINGLE, Format.DOUBLE):
         # A Swiss tourney has no draw to arrange: its banners are kept apart as each round is paired.
         slots = {seed: slot for slot, seed in enumerate(first_round(size)) if seed}
         rounds = {(a, b): (slots[a] ^ slots[b]).bit_length() for a, b in combinations(slots, 2)}

@@ -90,6 +90,8 @@ class Draw:
     tables: tuple[list[Standing], ...] = ()
     # Those that hold up a knockout until the DM has them broken.
     ties: tuple[Tie, ...] = ()
+    # Who holds the place of a pas d'armes, after the bouts that are decided.
+    holder: int | None = None
 
     @cached_property
     def qualified(self) -> set[int]:

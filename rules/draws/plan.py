@@ -11,6 +11,7 @@ class Format(StrEnum):
     DOUBLE = "double"
     ROUND_ROBIN = "round-robin"
     SWISS = "swiss"
+    PAS_D_ARMES = "pas-d-armes"
 
 
 FIELDS = {
@@ -18,7 +19,9 @@ FIELDS = {
     Format.DOUBLE: ("A double elimination", 2, 128),
     Format.ROUND_ROBIN: ("A round robin", 2, 32),
     Format.SWISS: ("A Swiss tourney", 3, 128),
+    Format.PAS_D_ARMES: ("A pas d'armes", 1, 128),
 }
+MOST_COMERS = 200
 MOST_SWISS_ROUNDS = 20
 KNOCKOUTS = (2, 4, 8, 16)
 MOST_GROUPS, LARGEST_GROUP = 8, 16
@@ -122,6 +125,14 @@ class Plan:
     challenges: tuple[Challenge, ...] = ()
     # How many knights came only to challenge. They are not counted in `size`, and take the seeds after it.
     outsiders: int = 0
+    # Of a pas d'armes: the seeds in the order in which they came, or None for each once, by seed.
+    comers: tuple[int, ...] | None = None
+    takes_over: bool = True
+    ended: bool = False
+
+    @property
+    def order_of_coming(self) -> tuple[int, ...]:
+        return tuple(self.seeds[1:]) if self.comers is None else self.comers
 
     @property
     def seeds(self) -> range:
@@ -141,6 +152,7 @@ def check_plan(plan: Plan) -> None:
     for challenge in plan.challenges:
         whole_number(challenge.seed, "A challenger's seed", 1, plan.size + plan.outsiders)
     _check_seeds(plan, list(plan.play_off), "The play-off")
+    _check_seeds(plan, list(set(plan.comers or ())), "The list of comers")
     for number, pairings in enumerate(plan.pairings, 1):
         seeds = [seed for pairing in pairings for seed in (pairing.a, pairing.b) if seed is not None]
         _check_seeds(plan, seeds, f"Round {number}")

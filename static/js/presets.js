@@ -5,6 +5,7 @@ const { elements } = terms.closest("form");
 const chosen = () => document.querySelector("[name=preset]:checked")?.dataset;
 const ticked = () => terms.querySelectorAll("[name=knights]:checked").length;
 let hasTypedMore = false;
+let hasTypedName = false;
 
 function fillTheField() {
   const size = Number(chosen()?.fieldSize);
@@ -18,15 +19,19 @@ function showTheField() {
 
 document.addEventListener("input", ({ target }) => {
   hasTypedMore ||= target.name === "more";
+  hasTypedName ||= target.name === "name";
   if (target.name === "preset") {
     for (const [name, value] of Object.entries(JSON.parse(chosen().terms))) {
+      if (name === "name" && hasTypedName) continue;
       if (elements[name].type === "checkbox") elements[name].checked = Boolean(value);
       else elements[name].value = value ?? "";
     }
   }
   if (["preset", "knights"].includes(target.name) && !hasTypedMore) fillTheField();
   showTheField();
-  if (target.name === "preset" && ticked() + Number(elements.more.value) < 2) terms.open = true;
+  if (target.name !== "preset") return;
+  if (elements.format.value === "pas-d-armes") elements[elements.holder.value ? "challenger" : "holder"].focus();
+  else if (ticked() + Number(elements.more.value) < 2) terms.open = true;
 });
 // A browser cannot point at a fault that is folded away.
 terms.addEventListener("invalid", () => { terms.open = true; }, { capture: true });

@@ -42,6 +42,8 @@ class Staged:
         ]
         for entrant, banner in zip(self.entrants.values(), cycle(self.banners)):
             entrant.banner = banner
+        if self.tournament.is_pas:
+            self.tournament.comers = list(self.entrants)[1:]
         self._pair()
 
     @property
@@ -81,6 +83,8 @@ class Staged:
             if (draw := self.now.draw).ties:
                 orders = (*draw.plan.tie_breaks, *map(TieBreak, draw.ties))
                 self.tournament.rulings = self.tournament.ruled(tie_breaks=orders)
+            elif draw.holder and not (draw.ready or draw.finished):
+                self.tournament.ended_at = self.at
             elif not draw.finished:
                 self.ride()
             elif draw.play_off_offer:

@@ -40,6 +40,10 @@ TOURNEYS = [
     ("single", 16, WIDE, 2, {"show": True, "third_place": True, "prize": "W" * 280}),
     ("double", 6, LONGEST, 2, {"show": True}),
     ("round-robin", 9, MIXED, 5, {"show": True}),
+    ("pas-d-armes", 1, LONGEST, 1, {"backdrop": "crossroads", "prize": "W" * 280}),
+    ("pas-d-armes", 4, LONGEST, 1, {"takes_over": True, "show": True, "banners": 2}),
+    ("pas-d-armes", 7, WIDE, 3, {"backdrop": "bridge"}),
+    ("pas-d-armes", 60, MIXED, 30, {"takes_over": True}),
 ]
 
 
@@ -61,6 +65,8 @@ def assert_nobody_is_missing(staged, pages):
         assert now.draw.qualified >= seeds
     elif staged.tournament.format in ("round-robin", "swiss") or now.draw.finished:
         due, seeds = [match for match in due if match.round == due[0].round or match.stage != "main"], now.entrants
+    if staged.tournament.is_pas:
+        due, seeds = [], now.entrants
     assert {str(match.number) for match in due} <= texts(pages, ".board-number")
     for seed in seeds:
         name, out = now.entrants[seed].name, now.states[seed].out_as

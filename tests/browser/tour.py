@@ -5,7 +5,7 @@ from random import Random
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.cast import LOSING, SAFE, WINNING, Actor, open_ride
+from tests.cast import LOSING, SAFE, WINNING, Actor, Herald, open_ride
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.invites import invite
 from tournaments.core.chance import chance_from
@@ -21,6 +21,7 @@ def tour(cast):
         yield from _stakes(cast)
         yield from _stands(cast)
         yield from _over_a_week(cast)
+        yield from _pas_d_armes(cast)
     yield from _afterwards(cast)
 
 
@@ -164,6 +165,17 @@ def _stakes(cast):
     yield "restake", dm, dm.url("restake", herald.pk)
     for route in ("season", "edit-season"):
         yield route, dm, f"{dm.url(route)}?name=Year+551"
+
+
+def _pas_d_armes(cast):
+    dm = cast.dm
+    dm.submit("new-tourney", preset="hold-the-bridge", holder="Brenna", challenger="Sir Kay", ruleset="chainmail")
+    herald, bout = Herald(dm, cast.campaign.tournaments.first()), Bout.objects.last()
+    herald.order("declare", bout, winner="a")
+    _let_verdicts_fade(cast)
+    yield "next-challenger", dm, bout.get_absolute_url()
+    yield "console-pas", dm, dm.url("console", herald.pk)
+    yield "pas-d-armes", cast.bram, dm.url("tourney", herald.pk)
 
 
 def _finish(cast, herald):

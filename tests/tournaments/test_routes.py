@@ -41,7 +41,7 @@ RULES = {
         new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
         undo-ride reopen declare correct-die take-back answer-scheme put-back declare-match set-price
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
-        pause carry-on pause-clock skip-highlights
+        pause carry-on next-challenger end-pas hold-on pause-clock skip-highlights
         deal deal-in keep-out new-banner edit-banner remove-banner
         tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap
         restake edit-season

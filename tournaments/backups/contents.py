@@ -62,7 +62,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Bout: Contents(
         "campaign",
         copied="kind title one_device status begun called_tick moved_tick called_at over_at",
-        optional="is_in_the_yard rules_revision clock clock_paused",
+        optional="backdrop is_in_the_yard rules_revision clock clock_paused",
         by_hand=f"{RULES} winner reason",
         left_out="called_by",
         checks={"clock": values.clock},
@@ -90,11 +90,12 @@ CONTENTS: dict[type[Model], Contents] = {
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
         optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show"
-        " prizes ransom ransom_by_level coin season",
+        " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at",
         by_hand=f"{RULES} pairings play_off",
         checks={
             "rulings": rulings,
             "prizes": values.prizes,
+            "comers": values.comers,
             "swiss_rounds": values.swiss_rounds,
             "semi_final_falls": values.falls,
             "final_falls": values.falls,

@@ -10,7 +10,7 @@ from rules.sheet import RANGES
 from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts.clock_field import ClockField
-from tournaments.bouts.models import TableDice
+from tournaments.bouts.models import Backdrop, TableDice
 from tournaments.bouts.rules_form import RulesForm, describe
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight
@@ -36,6 +36,14 @@ class LevelField(forms.IntegerField):
     def __init__(self, **options: Any) -> None:
         lowest, highest = RANGES["level"]
         super().__init__(min_value=lowest, max_value=highest, **options)
+
+
+class BackdropField(forms.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(label="The place", choices=Backdrop, required=False, initial=Backdrop.LISTS.value)
+
+    def clean(self, value: Any) -> str:
+        return super().clean(value) or Backdrop.LISTS.value
 
 
 class RosterForm(RulesForm):
@@ -70,6 +78,7 @@ class QuickJoustForm(RosterForm):
     a = KnightField("Rider")
     foe = NameField(label="The foe's name")
     level = LevelField(label="Level", initial=5)
+    backdrop = BackdropField()
     clock = ClockField()
 
 

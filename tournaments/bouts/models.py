@@ -26,6 +26,14 @@ class TableDice(models.TextChoices):
     ALL = "all", "The table rolls every die"
 
 
+class Backdrop(models.TextChoices):
+    """Each is drawn in static/art/, under its value."""
+
+    LISTS = "lists", "The lists"
+    BRIDGE = "bridge", "A bridge"
+    CROSSROADS = "crossroads", "A crossroads"
+
+
 class UnderRules(models.Model):
     """The rules that a bout, or every bout of a tourney, is ridden under."""
 
@@ -34,6 +42,7 @@ class UnderRules(models.Model):
     table_dice = models.CharField(max_length=10, choices=TableDice, blank=True)
     # The seconds that a rider has for each ride, or None for no clock.
     clock = models.PositiveIntegerField(null=True)
+    backdrop = models.CharField(max_length=12, choices=Backdrop, default=Backdrop.LISTS)
 
     class Meta:
         abstract = True

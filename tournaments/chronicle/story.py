@@ -48,6 +48,9 @@ class Chronicle:
         tournament = self.tournament
         peril = ", to the peril of their lives" * tournament.ruleset.can_kill
         contest, rules = FIELDS[Format(tournament.format)][0], tournament.ruleset.title
+        if holding := self.bracket.holding:
+            held = f"{self.knights[1].name} holds {tournament.place} against all comers"
+            return f"{contest}, in which {held}, under {rules}{peril}. {holding.terms}"
         field = f"{self.tourney.draw.plan.size} knights{tournament.shape_in_words}"
         season = f" It counts towards {tournament.season}." if tournament.season else ""
         return f"{contest} of {field}, who ride under {rules}{peril}.{season}"
@@ -87,6 +90,8 @@ class Chronicle:
 
     def _walkover(self, match: Match) -> str:
         a, b = seeds_of(match)
+        if handover := self.bracket.holding and self.bracket.holding.walkover(match):
+            return handover
         if not match.winner:
             return f"Neither {self.knights[a].name} nor {self.knights[b].name} comes to the lists."
         absent = self.knights[b if match.winner == a else a]
@@ -104,6 +109,8 @@ class Chronicle:
             if winner.level is not None and loser.level is not None:
                 measure, low, high = "level", winner.level, loser.level
                 surprise = (high - low) / UPSET_LEVELS
+            elif self.tournament.is_pas:
+                continue
             else:
                 measure, low, high = "seed", winner.seed, loser.seed
                 surprise = (low - high) / max(len(self.field) / 2, 2)

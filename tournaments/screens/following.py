@@ -43,7 +43,7 @@ class OnStage(Region):
             knights = tourney.seen(for_dm=False)
             context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}
         elif tourney.is_over:
-            ended = max((each.over_at for each in tourney.meetings.values() if each.over_at), default=None)
+            ended = tourney.last_result_at
             if ended and moment.is_past(ended + scaled(READING)) and not moment.is_past(ended + RESULT_LEADS_FOR):
                 context |= {"ended": ended}
         return render_to_string("screens/on_stage.html", context)

@@ -164,8 +164,7 @@ def _current_tourney(campaign: Campaign, moment: Moment) -> TourneyState | None:
 
 def _last_result_at(tourney: TourneyState) -> datetime:
     assert tourney.tournament.opened_at
-    ends = [each.over_at for each in tourney.meetings.values() if each.over_at]
-    return max(ends, default=tourney.tournament.opened_at)
+    return tourney.last_result_at or tourney.tournament.opened_at
 
 
 def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:

@@ -27,6 +27,7 @@ from tournaments.tourneys.banners.regions import BannerStandings, DraftBanners, 
 from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.pas.regions import NextChallenger
 from tournaments.tourneys.regions import Draft, DraftEstimate, DraftSeeds, DrawSoFar, Outlook, TitleChances
 from tournaments.tourneys.stakes.regions import ChoicesLeft, OwnSpoils
 from tournaments.tourneys.views import tournament_of
@@ -67,6 +68,8 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
         regions.append(Prompter(viewer.campaign.pk, bout.pk))
     if tournament and tournament.ransom and viewer.guest:
         regions.append(OwnSpoils(tournament.pk, viewer.guest.pk, bout.pk))
+    if viewer.is_dm and (tournament.is_pas if tournament else bout.kind == Bout.Kind.SINGLE):
+        regions.append(NextChallenger(bout_id=bout.pk))
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person, calls_pay=tournament.stands))
     if tournament and tournament.stands and viewer.guest:
@@ -123,6 +126,8 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         panels.append(Prompter(viewer.campaign.pk, tournament_id=tournament.pk))
     if tournament.deal or tournament.banners.exists():
         panels.append(BannerStandings(tournament.pk, for_dm=True))
+    if tournament.is_pas:
+        panels.append(NextChallenger(tournament.pk))
     return page(request, viewer, "tourneys/console.html", context, panels)
 
 

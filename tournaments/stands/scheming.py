@@ -40,6 +40,8 @@ def round_in_play(tourney: TourneyState) -> str:
         return f"{ready[0].stage}-{ready[0].round}"
     if tourney.draw.ties:
         return "play-off-1"
+    if tourney.tournament.is_pas and not tourney.draw.finished:
+        return f"main-{len(tourney.tournament.comers) + 1}"
     return f"main-{len(tourney.tournament.pairings) + 1}" if tourney.draw.needs_pairing else ""
 
 

@@ -12,6 +12,7 @@ from rules.draws import Format, Match, Stage, Standing, Status
 from rules.draws.groups import group_name
 from tournaments.bouts.visibility import Seen
 from tournaments.tourneys.models import Intervention
+from tournaments.tourneys.pas.holding import Holding
 from tournaments.tourneys.progress import TourneyState
 
 SECTIONS = {
@@ -71,7 +72,8 @@ class BracketLayout:
         self.tourney, self.tournament, self.draw = tourney, tourney.tournament, tourney.draw
         self.for_dm, self.linked = for_dm, linked
         self.knights = tourney.seen(for_dm=for_dm)
-        self.is_league = self.tournament.format in (Format.ROUND_ROBIN, Format.SWISS)
+        self.is_league = self.tournament.format in (Format.ROUND_ROBIN, Format.SWISS, Format.PAS_D_ARMES)
+        self.holding = Holding(tourney, self.knights) if self.tournament.is_pas else None
         self.has_knockout = bool(self.tournament.knockout)
 
     @cached_property
@@ -89,6 +91,8 @@ class BracketLayout:
                 RoundColumn(round.title, lead, [self._card(match) for match in round.matches])
                 for round, lead in zip(rounds, leads, strict=True)
             ]
+            if self.holding:
+                columns = [RoundColumn("The challenges", "", [card for each in columns for card in each.cards])]
             is_tree = self._is_tree(stage)
             sections.append({"title": SECTIONS.get(stage, ""), "stage": stage, "is_tree": is_tree, "columns": columns})
         return sections

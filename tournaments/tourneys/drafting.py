@@ -21,7 +21,7 @@ from tournaments.core.chance import chance
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.aliases import check_alias
-from tournaments.tourneys.banners.dealing import deal_draft
+from tournaments.tourneys.banners.dealing import deal_draft, raise_banner
 from tournaments.tourneys.changes import STALE, changing_tourney, state_of
 from tournaments.tourneys.joining import join
 from tournaments.tourneys.models import Entrant, Tournament
@@ -57,16 +57,20 @@ def draft(
     tournament: Tournament, knights: list[Knight], fill: Fill, seeding: Seeding, *, apart: bool, remember: bool = True
 ) -> Tournament:
     with changing(tournament.campaign_id) as action:
-        if action.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
-            raise Refused(f"A campaign holds at most {limits.TOURNEYS_PER_CAMPAIGN:,} tourneys.")
         tournament.check_field(len(knights) + fill.count)
-        tournament.save()
-        if remember:
-            remember_rules(action, tournament.ruleset, tournament.table_dice)
+        store_new(action, tournament, remember=remember)
         field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(action, fill)]]
         Entrant.objects.bulk_create(_numbered(_seeded(tournament, field, seeding, apart=apart)))
         deal_draft(tournament)
         return tournament
+
+
+def store_new(action: Action, tournament: Tournament, *, remember: bool) -> None:
+    if action.campaign.tournaments.count() >= limits.TOURNEYS_PER_CAMPAIGN:
+        raise Refused(f"A campaign holds at most {limits.TOURNEYS_PER_CAMPAIGN:,} tourneys.")
+    tournament.save()
+    if remember:
+        remember_rules(action, tournament.ruleset, tournament.table_dice)
 
 
 def amend(tournament: Tournament, **terms: Any) -> None:
@@ -104,7 +108,8 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
         if seed is None:
             name, fewest, _most = FIELDS[Format(tourney.tournament.format)]
             if len(field) < fewest:
-                raise Refused(f"{name} needs at least {fewest} knights. Add another before you scratch this one.")
+                knights = f"{fewest} knights" if fewest > 1 else "a holder"
+                raise Refused(f"{name} needs at least {knights}. Add another before you scratch this one.")
             tourney.tournament.check_field(len(field))
             entrant.delete()
             forget_strangers([entrant.knight_id])
@@ -138,18 +143,28 @@ def open_tourney(tournament: Tournament, seen_revision: str) -> None:
     with changing_tourney(tournament, draft=True) as (_, tourney):
         if seen_revision != draft_revision(tourney):
             raise Refused(STALE)
-        tournament, field = tourney.tournament, list(tourney.entrants.values())
-        for entrant in field:
-            # A knight may have been renamed since the mask went on.
-            if entrant.alias:
-                check_alias(entrant, field)
-            entrant.entered_sheet = entrant.knight.sheet.to_data()
-        Entrant.objects.bulk_update(field, ["entered_sheet"])
-        tournament.opened_at = timezone.now()
-        if tournament.format == Format.SWISS:
-            tournament.swiss_rounds = tournament.swiss_rounds or default_swiss_rounds(len(field))
-            announce_pairings(tourney)
-        tournament.save()
+        open_draft(tourney)
+
+
+def open_draft(tourney: TourneyState) -> None:
+    """The caller holds the lock."""
+    tournament, field = tourney.tournament, list(tourney.entrants.values())
+    for entrant in field:
+        # A knight may have been renamed since the mask went on.
+        if entrant.alias:
+            check_alias(entrant, field)
+        entrant.entered_sheet = entrant.knight.sheet.to_data()
+    Entrant.objects.bulk_update(field, ["entered_sheet"])
+    tournament.opened_at = timezone.now()
+    if tournament.format == Format.SWISS:
+        tournament.swiss_rounds = tournament.swiss_rounds or default_swiss_rounds(len(field))
+        announce_pairings(tourney)
+    if tournament.is_pas:
+        tournament.comers = [entrant.seed for entrant in field[1:]]
+        # Its field is yet to come, so even a guest who was dealt nobody needs a banner.
+        for guest in tournament.campaign.guests.filter(removed=False) if tournament.deal else ():
+            raise_banner(tournament, guest.pk)
+    tournament.save()
 
 
 def seed_banners_apart(tournament: Tournament, field: list[Entrant]) -> None:
@@ -172,9 +187,12 @@ def _generated(action: Action, fill: Fill) -> list[Knight]:
 
 def _seeded(tournament: Tournament, field: list[Entrant], seeding: Seeding, *, apart: bool) -> list[Entrant]:
     if seeding != Seeding.HAND:
+        # The holder of a pas d'armes stays first.
+        holder, field = field[: tournament.is_pas], field[tournament.is_pas :]
         chance().shuffle(field)
-    if seeding == Seeding.LEVEL:
-        field.sort(key=lambda entrant: -entrant.sheet.level)
+        if seeding == Seeding.LEVEL:
+            field.sort(key=lambda entrant: -entrant.sheet.level)
+        field = holder + field
     if not apart:
         return field
     players = {place for place, entrant in enumerate(field) if not entrant.knight.is_private}

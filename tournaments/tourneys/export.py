@@ -39,6 +39,7 @@ def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
         **shape,
         "ruleset": tournament.ruleset_key,
         "finished": tourney.draw.finished,
+        **({"holder": tourney.draw.holder, "takes_over": tournament.takes_over} if tournament.is_pas else {}),
         "entrants": [
             {"seed": seed, "name": seen.name} | banner_of.get(seed, {}) | group_of.get(seed, {})
             for seed, seen in tourney.seen(for_dm=for_dm).items()

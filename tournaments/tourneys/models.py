@@ -24,6 +24,7 @@ FORMATS = {
     Format.DOUBLE.value: "Double elimination",
     Format.ROUND_ROBIN.value: "Round robin",
     Format.SWISS.value: "Swiss",
+    Format.PAS_D_ARMES.value: "Pas d'armes",
 }
 # The option of a ruleset that the last rounds can raise.
 FALLS, MOST_FALLS = "falls_to_lose", 9
@@ -87,6 +88,10 @@ class Tournament(UnderRules):
     play_off = models.JSONField(default=list)
     # See `Rulings`.
     rulings = models.JSONField(default=dict)
+    # Of a pas d'armes: whether a victor takes the place over, the seeds as they came, and when the DM ended it.
+    takes_over = models.BooleanField(default=False)
+    comers = models.JSONField(default=list)
+    ended_at = models.DateTimeField(null=True)
     # None while the draw is a draft, which only the DM sees.
     opened_at = models.DateTimeField(null=True)
 
@@ -108,6 +113,14 @@ class Tournament(UnderRules):
     @property
     def can_pause(self) -> bool:
         return self.pace != TourneyPace.HAND or self.clock is not None
+
+    @property
+    def is_pas(self) -> bool:
+        return self.format == Format.PAS_D_ARMES
+
+    @property
+    def place(self) -> str:
+        return f"the {self.backdrop}"
 
     @property
     def has_purses(self) -> bool:
@@ -176,6 +189,9 @@ class Tournament(UnderRules):
 
     def plan(self, size: int) -> Plan:
         """`size` is the number of entrants."""
+        if self.is_pas:
+            comers = tuple(self.comers) if self.opened_at else None
+            return Plan(Format.PAS_D_ARMES, size, comers=comers, takes_over=self.takes_over, ended=bool(self.ended_at))
         rulings = Rulings.from_data(self.rulings)
         shape = {"groups": self.groups, "knockout": self.knockout, **vars(rulings)}
         return replace(self._plain_plan(size - rulings.outsiders), **shape)

@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from rules.draws import Format
 from tournaments.bouts.clock_field import DAY
+from tournaments.bouts.models import Backdrop
 from tournaments.tourneys.models import TourneyPace
+
+USUAL_PAS_NAME = "The Passage of Arms"
 
 
 @dataclass(frozen=True)
@@ -64,5 +68,19 @@ PRESETS = {
             "clock": DAY,
         },
         field_size=16,
+    ),
+    "hold-the-bridge": Preset(
+        "Hold the bridge",
+        "A pas d'armes: one knight against all comers, named as they come. Wounds carry.",
+        {
+            "name": USUAL_PAS_NAME,
+            "format": Format.PAS_D_ARMES.value,
+            "backdrop": Backdrop.BRIDGE.value,
+            "takes_over": True,
+            "wounds_carry": True,
+            "stands": True,
+            "show": True,
+        },
+        sets_the_rules=True,
     ),
 }

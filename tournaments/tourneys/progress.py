@@ -249,6 +249,12 @@ class TourneyState:
         return tournament.format == Format.SWISS and len(tournament.pairings) < (tournament.swiss_rounds or 0)
 
     @property
+    def last_result_at(self) -> datetime | None:
+        """When its latest bout was told, or the DM cried an end."""
+        times = [self.tournament.ended_at, *(each.over_at for each in self.meetings.values())]
+        return max(filter(None, times), default=None)
+
+    @property
     def is_over(self) -> bool:
         """Finished, with no play-off that could still be ordered."""
         return self.draw.finished and not self.draw.play_off_offer
@@ -319,9 +325,10 @@ class TourneyState:
 
 
 def still_to_ride(draw: Draw) -> set[int]:
-    """The knights who have a place in a match that is not decided."""
+    """The knights who have a place in a match that is not decided, and whoever holds a place for comers."""
     undecided = (match for match in draw.matches.values() if match.status in (Status.READY, Status.WAITING))
-    return {seed for match in undecided for seed in (match.a, match.b) if seed}
+    holding = {draw.holder} if draw.holder and not draw.plan.ended else set()
+    return {seed for match in undecided for seed in (match.a, match.b) if seed} | holding
 
 
 def seeds_of(match: Match) -> tuple[int, int]:

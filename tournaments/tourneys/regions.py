@@ -70,6 +70,9 @@ def outlooks(tourney: TourneyState, guest_id: int) -> list[dict[str, Any]]:
             foe, placeholder = (match.b, match.b_from) if seed == match.a else (match.a, match.a_from)
             outlook |= {"foe": knights.get(foe or 0), "placeholder": placeholder}
             outlook["is_next"] = match in tourney.uncalled[:1]
+        if seed == draw.holder:
+            outlook["holds"] = tourney.tournament.place
+        outlook["may_come_again"] = tourney.tournament.is_pas
         found.append(outlook | {"more_rounds": tourney.has_rounds_to_pair, "cut": draw.awaits_the_cut})
     return found
 
@@ -104,6 +107,8 @@ class DraftEstimate(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
+        if tourney.tournament.is_pas:
+            return ""
         context = {"estimate": estimate(tourney), "tournament": tourney.tournament}
         return render_to_string("tourneys/estimate.html", context)
 

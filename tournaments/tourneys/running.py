@@ -111,6 +111,7 @@ def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) ->
     tournament = tourney.tournament
     bout = under(tournament.rules_for(tourney.draw.plan, match), tournament.table_dice, tournament.clock)
     bout.kind, bout.title, bout.sides = Bout.Kind.TOURNEY, f"{tournament.name} · {match.title}", {}
+    bout.backdrop = tournament.backdrop
     guests = tourney.guests_riding(*seeds_of(match))
     for side, seed in zip(Side, seeds_of(match), strict=True):
         rider = bout.sides[side] = _rider(tourney.states[seed], with_boon=with_boons)

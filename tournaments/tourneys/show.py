@@ -80,7 +80,7 @@ class Act:
             and not winner.alias + loser.alias
         ):
             return loser.sheet.level - winner.sheet.level >= UPSET_LEVELS
-        return winner.seed - loser.seed >= max(len(entrants) / 2, 2)
+        return not tournament.is_pas and winner.seed - loser.seed >= max(len(entrants) / 2, 2)
 
 
 @dataclass(frozen=True)
@@ -192,9 +192,9 @@ def stage_free_at(tournament: Tournament, moment: Moment | None = None) -> datet
 
 
 def is_always_staged(tourney: TourneyState, match: Match) -> bool:
-    """A final, or a masked knight's bout."""
+    """A final, a masked knight's bout, or any of a pas d'armes."""
     is_final = last_round(tourney.draw.plan, match.stage, match.round) == LastRound.FINAL
-    return is_final or any(tourney.entrants[seed].alias for seed in seeds_of(match))
+    return is_final or tourney.tournament.is_pas or any(tourney.entrants[seed].alias for seed in seeds_of(match))
 
 
 def skip_highlights(tournament: Tournament) -> None:
@@ -208,7 +208,7 @@ def scaled(length: timedelta) -> timedelta:
 
 
 def _acts_of(tourney: TourneyState, off_stage: set[int]) -> Iterator[Act]:
-    moves = []
+    moves = [tourney.tournament.ended_at] if tourney.tournament.ended_at else []
     for key, meeting in tourney.meetings.items():
         if meeting.over_at and key not in tourney.riding:
             moves.append(meeting.over_at)

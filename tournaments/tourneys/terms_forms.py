@@ -9,6 +9,8 @@ from django.utils import timezone
 from rules.draws import Format
 from rules.draws.plan import KNOCKOUTS, MOST_GROUPS, MOST_SWISS_ROUNDS
 from tournaments.bouts.clock_field import ClockField
+from tournaments.bouts.forms import BackdropField
+from tournaments.bouts.models import Backdrop
 from tournaments.bouts.rules_form import RulesForm
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.fields import LineField, NameField
@@ -16,7 +18,9 @@ from tournaments.core.names import free_name
 from tournaments.core.stale_forms import EditForm
 from tournaments.tourneys.drafting import Seeding
 from tournaments.tourneys.forms import FillForm, SeedingForm
+from tournaments.tourneys.joining import Newcomer
 from tournaments.tourneys.models import FALLS, FORMATS, MOST_FALLS, USUAL_COIN, Tournament, TourneyPace
+from tournaments.tourneys.pas.forms import knight_name_field, level_field, newcomer
 from tournaments.tourneys.presets import PRESETS
 from tournaments.tourneys.slain import slain_knights
 from tournaments.tourneys.stakes.forms import StakesFields, stakes_as_shown
@@ -57,6 +61,10 @@ class TermsForm(RulesForm, StakesFields):
         help_text="With several, the best of each meet in the knockout.",
         widget=forms.TextInput({"inputmode": "numeric"}),
     )
+    backdrop = BackdropField()
+    takes_over = forms.BooleanField(
+        label="The victor takes the place over", required=False, help_text="Otherwise they pass, and the holder stays."
+    )
     prize = LineField(required=False)
     wounds_carry = forms.BooleanField(
         label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
@@ -89,6 +97,10 @@ class TermsForm(RulesForm, StakesFields):
     def _has_knockout(self) -> bool:
         return self._is_league() and str(self["knockout"].data) in map(str, KNOCKOUTS)
 
+    @property
+    def is_pas(self) -> bool:
+        return bool(self["format"].data == Format.PAS_D_ARMES)
+
     def _has_last_rounds(self) -> bool:
         is_elimination = self["format"].data in (Format.SINGLE, Format.DOUBLE) or self._has_knockout()
         return is_elimination and f"{self['ruleset'].data}_{FALLS}" in self.fields
@@ -114,6 +126,8 @@ class TermsForm(RulesForm, StakesFields):
             "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
             **{name: data[name] if self._has_last_rounds() else None for name in LAST_ROUNDS},
             "clock": data["clock"],
+            "backdrop": data["backdrop"] if self.is_pas else Backdrop.LISTS,
+            "takes_over": data["takes_over"] and self.is_pas,
             "pace": data["pace"] or TourneyPace.HAND,
             "ruleset_key": self.rules.key,
             "options": self.rules.options,
@@ -136,6 +150,11 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
         required=False, error_messages={"invalid_choice": "One of those knights is not on the roster. Look again."}
     )
 
+    holder = knight_name_field("Who holds the place?", required=False)
+    holder_level = level_field()
+    challenger = knight_name_field("Who comes first?", required=False)
+    level = level_field()
+
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data, campaign)
         self.roster = list(campaign.knights.on_roster().select_related("guest"))
@@ -150,6 +169,7 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
                 "format": Format.SINGLE.value,
                 "coin": campaign.tournaments.values_list("coin", flat=True).first() or USUAL_COIN,
                 "seeding": Seeding.RANDOM.value,
+                "holder": next((each.name for each in self.roster if each.pk in self.initial["knights"]), ""),
             }
         )
         self.defaults = {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
@@ -175,6 +195,25 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
     def sets_the_rules(self) -> bool:
         key = self.cleaned_data["preset"]
         return not key or PRESETS[key].sets_the_rules
+
+    def unused_fields(self) -> list[str]:
+        if self.is_pas and "holder" in self.data:
+            return [*super().unused_fields(), "more", "lowest", "highest"]
+        return [*super().unused_fields(), "holder", "holder_level", "challenger", "level"]
+
+    def clean(self) -> None:
+        super().clean()
+        # Sent without that box, a pas d'armes is drafted from a field, as any other format is.
+        if self.is_pas and self.cleaned_data.get("holder") == "" and "holder" in self.data:
+            self.add_error("holder", "Name the knight who holds the place.")
+
+    @property
+    def holder_and_first(self) -> tuple[Newcomer, Newcomer | None] | None:
+        data = self.cleaned_data
+        if not (self.is_pas and data["holder"]):
+            return None
+        first = newcomer(data["challenger"], data["level"]) if data["challenger"] else None
+        return newcomer(data["holder"], data["holder_level"]), first
 
     def clean_knights(self) -> list[Knight]:
         return [knight for knight in self.roster if str(knight.pk) in self.cleaned_data["knights"]]

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from tournaments.tourneys.banners import views as banners
+from tournaments.tourneys.pas import views as pas
 from tournaments.tourneys.shapes import views as shapes
 from tournaments.tourneys.stakes import views as stakes
 from tournaments.tourneys.views import bout_orders, drafts, running
@@ -21,6 +22,8 @@ in_a_tourney = [
     path("challenger/", shapes.challenger, name="challenger"),
     path("challenger/call-off/", shapes.call_off, name="call-off"),
     path("rounds/", shapes.swiss_rounds, name="swiss-rounds"),
+    path("comers/", pas.next_challenger, name="next-challenger"),
+    path("end/", pas.end, name="end-pas"),
     path("pause/", running.pause, name="pause"),
     path("carry-on/", running.carry_on, name="carry-on"),
     path("herald/", running.proclaim, name="tourney-herald"),
@@ -49,6 +52,7 @@ on_a_bout = [
     path("declare/", bout_orders.declare, name="declare"),
     path("correct-die/", bout_orders.correct_die, name="correct-die"),
     path("put-back/", bout_orders.put_back, name="put-back"),
+    path("hold-on/", pas.hold_on, name="hold-on"),
     path("take-back/", bout_orders.take_back, name="take-back"),
 ]
 

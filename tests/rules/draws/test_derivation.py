@@ -1,4 +1,4 @@
-"""What must hold in every format, at every size."""
+"""What must hold at every size, in every format whose field is known beforehand."""
 
 import re
 from collections import Counter
@@ -45,7 +45,7 @@ def check(draw, undone=False):
         assert match.winner in (match.a, match.b, None)
 
 
-@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("format", SIZES)
 def test_bout_counts_when_each_has_a_winner(format):
     random = Random(1)
     for size in fields(format):
@@ -65,7 +65,7 @@ def test_bout_counts_when_each_has_a_winner(format):
             assert draw.champion
 
 
-@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("format", SIZES)
 def test_every_tourney_ends_whatever_befalls_it(format):
     random = Random(2)
     for size in [*fields(format), *list(SIZES[format][:8]) * 20]:
@@ -111,7 +111,7 @@ def test_reopening_a_bout_disturbs_only_its_dependants(format):
             assert tourney.draw == before
 
 
-@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("format", SIZES)
 @pytest.mark.parametrize("size", [3, 4, 5, 8, 13])
 def test_it_ends_cleanly_when_all_but_one_withdraw_or_all_do(format, size):
     for survivor in (None, *range(1, size + 1)):

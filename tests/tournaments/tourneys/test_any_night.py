@@ -16,6 +16,7 @@ from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders, entrant_orders, reinstating, riding_out, running
 from tournaments.tourneys.bout_orders import NeedsConfirming, Order
 from tournaments.tourneys.joining import Newcomer
+from tournaments.tourneys.pas import comers
 from tournaments.tourneys.shapes import by_hand, challengers, ties
 
 DM = Person()
@@ -24,6 +25,7 @@ SIZES = {
     "double": [2, 3, 4, 5, 7, 12],
     "round-robin": [2, 3, 4, 7],
     "swiss": [3, 4, 6, 11],
+    "pas-d-armes": [2, 3, 4, 7],
 }
 # A format, a size, its groups and its knockout.
 SHAPES = [("round-robin", 4, 1, 2), ("round-robin", 6, 2, 4), ("round-robin", 8, 3, 4), ("swiss", 6, 1, 4)]
@@ -110,6 +112,12 @@ def play_on(herald, random):
     elif tied := ties.open_ties(now):
         chosen = random.sample(tied[0].tie.seeds, tied[0].tie.places)
         ties.break_tie(tournament, tied[0].ticket, DM, random.choice([chosen, ()]))
+    elif tournament.is_pas and random.random() < 0.6:
+        with suppress(Refused):
+            again = Newcomer(random.choice(list(now.entrants.values())).name, 1)
+            comers.next_challenger(tournament, again, len(tournament.comers))
+    elif tournament.is_pas:
+        comers.end(tournament, DM, len(tournament.comers))
     else:
         running.pair_round(tournament, len(tournament.pairings) + 1, DM)
 
@@ -122,6 +130,7 @@ def test_every_tourney_ends_nobody_rides_twice_at_once_and_undo_restores(cast, f
     random = Random(f"{format}{size}")
     terms = {"ruleset": random.choice(["revisited", "birthright", "chainmail"]), "wounds_carry": random.random() < 0.6}
     terms |= {"groups": groups, "knockout": knockout}
+    terms["takes_over"] = size % 2 == 1
     with chance_from(random):
         herald = cast.tourney(
             more=size, lowest=1, highest=4, format=format, third_place=True, revisited_deadly=True, **terms

@@ -37,6 +37,10 @@ def store_tourneys(loader: Loader, listed: Node, bouts: dict[int, StoredBout]) -
         tournament.play_off = read_seeds(node["play_off"], len(entrants))
         node.check(check_plan, tournament.plan(len(entrants)))
         node.require(tournament.opened_at or not (node["fixtures"].value or tournament.play_off), "a draft has no play")
+        is_open_pas = tournament.is_pas and tournament.opened_at
+        node.require(
+            is_open_pas or not (tournament.comers or tournament.ended_at), "only an open pas d'armes has comers"
+        )
         fixtures = []
         for each in node["fixtures"].each("fixture"):
             fixtures.append(loader.row(Fixture, each, tournament=tournament))

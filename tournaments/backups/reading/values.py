@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from rules.draws.plan import MOST_SWISS_ROUNDS
+from rules.draws.plan import FIELDS, MOST_COMERS, MOST_SWISS_ROUNDS, Format
 from rules.picks import Pick
 from rules.rulesets import RULESETS, ruleset_for
 from rules.sheet import RANGES, Sheet
@@ -91,6 +91,10 @@ def rules(node: Node) -> dict[str, Any]:
 
 def swiss_rounds(node: Node) -> int:
     return node.number(1, MOST_SWISS_ROUNDS)
+
+
+def comers(node: Node) -> list[int]:
+    return [each.number(1, FIELDS[Format.PAS_D_ARMES][2]) for each in node.each("comer", MOST_COMERS)]
 
 
 def falls(node: Node) -> int:

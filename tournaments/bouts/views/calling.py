@@ -44,6 +44,7 @@ def quick_joust(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = QuickJoustForm(request.POST or None, viewer.campaign)
     if form.is_valid():
         bout = calling.under(form.rules, form.cleaned_data["table_dice"], form.cleaned_data["clock"])
+        bout.backdrop = form.cleaned_data["backdrop"]
         foe = stranger(form.cleaned_data["foe"], form.cleaned_data["level"])
         give_characters(viewer.campaign, [foe])
         with shown_on(form):

@@ -33,11 +33,15 @@ class Armed(Protocol):
 
 
 @register.inclusion_tag("scene/scene.html")
-def scene(events: Iterable[Event], riders: Mapping[Side, Armed], bareheaded: Container[Side] = ()) -> dict[str, Any]:
+def scene(
+    events: Iterable[Event], riders: Mapping[Side, Armed], bareheaded: Container[Side] = (), backdrop: str = "lists"
+) -> dict[str, Any]:
     parts = parts_in(events)
     a, b = (_knight(side, riders[side], parts[side]) | {"bareheaded": side in bareheaded} for side in Side)
     return {
         "knights": [a, b],
+        "backdrop": backdrop,
+        "ground": f"art/{backdrop}.svg",
         "mirrors": ["matrix(-1 0 0 1 -98 0)", "matrix(-1 0 0 1 2098 0)", ""],
         "far_to_near": [b, a],
         "ridden": any(part.blow != "none" for part in parts.values()),

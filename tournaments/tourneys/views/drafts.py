@@ -12,6 +12,7 @@ from tournaments.tourneys import drafting
 from tournaments.tourneys.aliases import free_alias
 from tournaments.tourneys.forms import EnterForm, MaskForm, SeedForm, SeedingForm
 from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.pas import comers
 from tournaments.tourneys.terms_forms import AmendForm, NewTourneyForm
 from tournaments.tourneys.views import tournament_of
 
@@ -22,6 +23,9 @@ def new_tourney(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         data, tournament = form.cleaned_data, Tournament(campaign=viewer.campaign, **form.terms)
         with shown_on(form):
+            if knights := form.holder_and_first:
+                bout = comers.begin(tournament, *knights, remember=form.sets_the_rules)
+                return redirect(bout or tournament.console_url)
             drafting.draft(
                 tournament,
                 data["knights"],

@@ -18,6 +18,7 @@ from tournaments.core.chance import chance_from
 from tournaments.tourneys import drafting, riding_out, running
 from tournaments.tourneys.export import export
 from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.pas import comers
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.shapes import ties
 
@@ -45,6 +46,7 @@ class Command(BaseCommand):
             tournament = Tournament(
                 campaign=campaign, name="A simulated tourney", format=format, ruleset_key=ruleset, **shape
             )
+            tournament.takes_over = tournament.is_pas
             drafting.draft(tournament, [], drafting.Fill(knights), drafting.Seeding.RANDOM, apart=False)
             drafting.open_tourney(tournament, drafting.draft_revision(TourneyState.of(tournament)))
             self.stdout.write(json.dumps(export(_ride_to_the_end(tournament), for_dm=True)))
@@ -55,6 +57,8 @@ def _ride_to_the_end(tournament: Tournament) -> TourneyState:
     while not (tourney := riding_out.read(tournament.pk)).draw.finished:
         if tourney.draw.ties:
             ties.break_tie(tournament, ties.open_ties(tourney)[0].ticket, Person())
+        elif tournament.is_pas and not tourney.uncalled:
+            comers.end(tournament, Person(), len(tourney.tournament.comers))
         else:
             riding_out.ride_until_a_player(tournament, running.ticket(tourney.uncalled[0]))
     return tourney

@@ -1,0 +1,1 @@
+"""The pas d'armes: one knight holds a place against all comers."""

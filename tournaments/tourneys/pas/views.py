@@ -1,0 +1,39 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.core.refusals import cleaned
+from tournaments.core.responses import done
+from tournaments.tourneys.joining import Newcomer
+from tournaments.tourneys.pas import comers
+from tournaments.tourneys.pas.forms import ChallengerForm, SeenForm
+from tournaments.tourneys.views import tournament_of
+
+
+@for_dms
+@require_POST
+def next_challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    bout = comers.next_challenger(tournament, _named(request), cleaned(SeenForm(request.POST))["comers"])
+    return done(request, bout.get_absolute_url() if bout else tournament.console_url)
+
+
+@for_dms
+@require_POST
+def hold_on(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    tournament, bout = comers.hold_on(viewer.campaign.pk, bout_id, _named(request))
+    return done(request, bout.get_absolute_url() if bout else tournament.console_url)
+
+
+@for_dms
+@require_POST
+def end(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    comers.end(tournament, viewer.person, cleaned(SeenForm(request.POST))["comers"])
+    return done(request, tournament.console_url)
+
+
+def _named(request: HttpRequest) -> Newcomer:
+    form = ChallengerForm(request.POST)
+    cleaned(form)
+    return form.newcomer
