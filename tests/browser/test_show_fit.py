@@ -17,7 +17,7 @@ LONGEST = ("WWWWWWWW " * 7)[:59], "W" * 280
 IGNORED = ".unseen, noscript, .scene svg, .strip"
 
 
-def pictures(cast, clock, name, line, **terms):
+def pictures(cast, clock, name, line, /, **terms):
     """Yields the class of each picture, with the table screen's page at that time."""
 
     def shown(picture, after=0):
