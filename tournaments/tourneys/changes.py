@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action, changing
-from tournaments.core.refusals import NotFound, Refused, get_or_not_found
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.details import Details
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
@@ -35,16 +35,9 @@ def changing_tourney(tournament: Tournament, *, draft: bool | None = False) -> I
 def changing_entrant(tournament: Tournament, entrant_id: int) -> Iterator[tuple[Action, TourneyState, EntrantState]]:
     """As `changing_tourney`, for an action on one entrant."""
     with changing_tourney(tournament) as (action, tourney):
-        yield action, tourney, state_of(tourney, entrant_id)
+        yield action, tourney, tourney.state_of(entrant_id)
         # A change to an entrant can show anywhere.
         action.topics.add(topics.EVERYTHING)
-
-
-def state_of(tourney: TourneyState, entrant_id: int) -> EntrantState:
-    for state in tourney.states.values():
-        if state.entrant.pk == entrant_id:
-            return state
-    raise NotFound
 
 
 def log(

@@ -22,7 +22,7 @@ from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.aliases import check_alias
 from tournaments.tourneys.banners.dealing import deal_draft, raise_banner
-from tournaments.tourneys.changes import STALE, changing_tourney, state_of
+from tournaments.tourneys.changes import STALE, changing_tourney
 from tournaments.tourneys.joining import join
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -123,7 +123,7 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
 def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
     """Only in a draft: once it opens, everyone has seen the field."""
     with changing_draft(tournament) as tourney:
-        entrant = state_of(tourney, entrant_id).entrant
+        entrant = tourney.state_of(entrant_id).entrant
         entrant.alias = alias
         if alias:
             check_alias(entrant, tourney.entrants.values())

@@ -17,7 +17,6 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Knight
 from tournaments.core.refusals import Malformed, NotFound, Refused, get_or_not_found
-from tournaments.tourneys.changes import state_of
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState, seeds_of
 
@@ -68,7 +67,7 @@ def in_bout(campaign_id: int, bout_id: int, side: Side, guest_id: int) -> NextRi
 def in_tourney(campaign_id: int, tournament_id: int, entrant_id: int, guest_id: int) -> NextRides:
     tournament = get_or_not_found(Tournament.objects.exclude(opened_at=None), campaign=campaign_id, pk=tournament_id)
     tourney, url = TourneyState.of(tournament), tournament.get_absolute_url()
-    entrant = state_of(tourney, entrant_id).entrant
+    entrant = tourney.state_of(entrant_id).entrant
     if entrant.guest_id != guest_id:
         raise NotFound
     _check_slow(tournament, url)

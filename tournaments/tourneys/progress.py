@@ -14,6 +14,7 @@ from rules.state import Side
 from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
+from tournaments.core.refusals import NotFound
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
 
 
@@ -313,6 +314,12 @@ class TourneyState:
         guests = {seed: self.entrants[seed].guest_id for seed in (a, b)}
         dealt = [seed for seed in (a, b) if self.entrants[seed].dealt_to]
         return guests | {max(dealt): None} if dealt and guests[a] == guests[b] else guests
+
+    def state_of(self, entrant_id: int) -> EntrantState:
+        for state in self.states.values():
+            if state.entrant.pk == entrant_id:
+                return state
+        raise NotFound
 
     def is_the_sites(self, match: Match) -> bool:
         return all(self.entrants[seed].knight.is_site and not self.entrants[seed].dealt_to for seed in seeds_of(match))

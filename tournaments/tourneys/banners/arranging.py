@@ -8,7 +8,7 @@ from tournaments.core.names import is_taken
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.banners.dealing import deal_draft, deal_late, raise_banner
 from tournaments.tourneys.banners.following import seat_riders
-from tournaments.tourneys.changes import changing_tourney, log, state_of
+from tournaments.tourneys.changes import changing_tourney, log
 from tournaments.tourneys.drafting import changing_draft, seed_banners_apart
 from tournaments.tourneys.models import Banner, Intervention, Tournament
 
@@ -23,7 +23,7 @@ def set_deal(tournament: Tournament, *, dealt: bool) -> None:
 
 def keep_out(tournament: Tournament, entrant_id: int, *, kept_out: bool) -> None:
     with changing_draft(tournament) as tourney:
-        entrant = state_of(tourney, entrant_id).entrant
+        entrant = tourney.state_of(entrant_id).entrant
         entrant.kept_out = kept_out
         entrant.save(update_fields=["kept_out"])
 

@@ -12,7 +12,6 @@ from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, shown_on
 from tournaments.core.responses import done
-from tournaments.tourneys.changes import state_of
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.shapes import by_hand, challengers, ties
@@ -98,7 +97,7 @@ def call_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRe
 def substitute(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     tourney, form = TourneyState.of(tournament), NewcomerForm(request.POST or None)
-    entrant = state_of(tourney, entrant_id).entrant
+    entrant = tourney.state_of(entrant_id).entrant
     if reason := by_hand.why_no_substitute(tourney, entrant.seed):
         return _turn_back(request, tournament, reason)
 
@@ -115,7 +114,7 @@ def substitute(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant
 def swap(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     tourney = TourneyState.of(tournament)
-    entrant = state_of(tourney, entrant_id).entrant
+    entrant = tourney.state_of(entrant_id).entrant
     if not (offers := list(by_hand.swaps_for(tourney, entrant.seed))):
         return _turn_back(request, tournament, f"{entrant.name} can be swapped only in a round that nobody has ridden.")
     form = SwapForm(request.POST or None, tourney, offers)

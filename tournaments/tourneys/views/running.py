@@ -13,7 +13,6 @@ from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done, download_json
 from tournaments.tourneys import entrant_orders, pacing, reinstating, riding_out, running
-from tournaments.tourneys.changes import state_of
 from tournaments.tourneys.export import export
 from tournaments.tourneys.forms import BoonForm, CarryOnForm, MendForm, ResultForm, TendForm, WithdrawForm
 from tournaments.tourneys.progress import TourneyState, seeds_of
@@ -115,7 +114,7 @@ def proclaim(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRe
 def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
     tournament, person = tournament_of(viewer, tournament_id), viewer.person
     tourney = TourneyState.of(tournament)
-    state = state_of(tourney, entrant_id)
+    state = tourney.state_of(entrant_id)
     mend = MendForm(request.POST if "mend" in request.POST else None, state)
     boon = BoonForm(request.POST if "boon" in request.POST else None, tournament, state.boon)
     if mend.is_valid():
