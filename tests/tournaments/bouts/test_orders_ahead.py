@@ -3,8 +3,10 @@ from datetime import timedelta
 import pytest
 from bs4 import BeautifulSoup
 from django.db import transaction
+from django.utils import timezone
 
-from tests.cast import SAFE, STEADY, WINNING, dice, open_ride
+from tests.cast import SAFE, STEADY, WINNING, dice, new_dm, open_ride
+from tests.tournaments.backups.saga import restored
 from tests.tournaments.test_what_must_hold import everything_within_reach
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
@@ -150,6 +152,18 @@ def test_orders_do_not_ride_on_over_an_undo(cast, worker, bout):
     worker.wait(MINUTES)
     assert not picks(bout, "a")
     assert "Start the clock" in cast.dm.reads("bout", bout.pk)
+
+
+def test_a_backup_keeps_the_clock_and_leaves_out_orders_that_wait(cast, worker, bout):
+    leave(cast.anna, in_bout(cast.anna, bout, "a"), "CP-1", "FP-2")
+    with dice(1, 1):
+        worker.wait(timedelta(seconds=DAY) + SCENE)
+    backup = cast.dm.get("backup").content
+    dm = restored(new_dm("nimue"), backup)
+    assert dm.get("backup").content == backup
+    copy = dm.campaign.bouts.get()
+    assert (picks(copy, "a"), copy.sides["a"].orders, copy.sides["b"].lapsed) == (["CP-1"], None, True)
+    assert Course.of(copy).waits["a"].deadline == timezone.now() + timedelta(seconds=DAY)
 
 
 @pytest.mark.parametrize(
