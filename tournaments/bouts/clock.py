@@ -121,6 +121,6 @@ def come_back(campaign_id: int, guest_id: int) -> None:
     if not lapsed.filter(bout__status=Bout.Status.RIDING).exists():
         return
     with changing(campaign_id) as action:
-        action.topics |= {topics.bout(bout_id) for bout_id in lapsed.values_list("bout", flat=True)}
-        action.topics.add(topics.turns_of(guest_id))
+        for bout in Bout.objects.filter(riders__in=lapsed):
+            action.topics |= {topics.bout(bout.pk), *bout.turn_topics}
         lapsed.update(lapsed=False)

@@ -111,7 +111,8 @@ def _summary(guest: Guest, moment: Moment) -> dict[str, Any]:
     for bout in reversed(latest):
         assert bout.outcome
         riders = see_both(bout, for_dm=False)
-        result = {"bout": bout, "verdict": herald.verdict(bout.outcome, riders), "winner": riders.get(bout.winner)}
+        winner = bout.outcome.winner and riders[bout.outcome.winner]
+        result = {"bout": bout, "verdict": herald.verdict(bout.outcome, riders), "winner": winner}
         (own if any(rider.guest_id == guest.pk for rider in bout.sides.values()) else others).append(result)
     tournaments = Tournament.objects.filter(fixtures__bout__in=latest).distinct()
     brackets = [BracketLayout(each, for_dm=False) for each in TourneyState.of_each(tournaments, moment)]
