@@ -10,6 +10,7 @@ from tournaments.bouts.models import Bout
 from tournaments.campaigns.invites import invite
 from tournaments.core.chance import chance_from
 from tournaments.screens.table import VERDICT_STAYS
+from tournaments.tourneys.shapes.ties import open_ties
 
 
 def tour(cast):
@@ -19,6 +20,7 @@ def tour(cast):
         yield from _single_bouts(cast)
         yield from _tourneys(cast)
         yield from _stakes(cast)
+        yield from _shapes(cast)
         yield from _stands(cast)
         yield from _over_a_week(cast)
         yield from _pas_d_armes(cast)
@@ -122,6 +124,21 @@ def _tourneys(cast):
         _let_verdicts_fade(cast)
         yield format, cast.watcher, anna.url("tourney", herald.pk)
         yield f"table-{format}", None, table
+
+
+def _shapes(cast):
+    dm, herald = cast.dm, cast.tourney(more=6, format="round-robin", groups=2, knockout=2, name="Lammas")
+    yield "swap", dm, dm.url("swap", herald.pk, herald.entrant(1).pk)
+    for winner, loser in (1, 4), (1, 5), (4, 5), (2, 3), (3, 6), (6, 2):
+        herald.beats(winner, loser)
+    choose = f"{dm.url('choose-from-tie', herald.pk)}?tie={open_ties(herald.now)[0].ticket}"
+    yield "tie", dm, dm.url("console", herald.pk)
+    yield "choose-from-tie", dm, choose
+    dm.submit(choose, chosen=2)
+    herald.beats(1, 2)
+    _let_verdicts_fade(cast)
+    yield "knockout", cast.watcher, dm.url("tourney", herald.pk)
+    yield "challenger", dm, dm.url("challenger", herald.pk)
 
 
 def _stands(cast):

@@ -22,6 +22,7 @@ from tournaments.campaigns.models import Claim
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Region
 from tournaments.jobs.running import due_jobs
+from tournaments.tourneys.shapes.ties import open_ties
 from tournaments.wagers.regions import Purses
 
 STEPS = 110
@@ -233,6 +234,34 @@ def test_each_step_of_a_tourney_that_runs_itself_wakes_what_it_changes(cast, clo
             room.check("Waiting", lambda: clock.shift(2 * SCENE))
             room.check("A job", worker.step)
     assert herald.now.is_over
+
+
+def test_each_change_to_a_draw_wakes_what_it_changes(cast, clock):
+    knights, terms = [cast.aldric, cast.brenna], {"stands": True, "deal": True, "show": True}
+    herald = cast.tourney(knights, more=2, format="swiss", knockout=2, **terms)
+    room, dm, pk = Room(), cast.dm, herald.pk
+    pages = [(dm, dm.url("console", pk)), (cast.anna, dm.url("hall")), (cast.anna, dm.url("tourney", pk))]
+    pages.append((Actor(), reverse("table", args=[cast.campaign.table_key])))
+
+    def act(route, *arguments, **data):
+        clock.shift(10 * SCENE)
+        room.shown = {}
+        room.look_at(pages)
+        assert room.check(route, partial(dm.post, route, *arguments, **data))
+
+    herald.call(1, 3)
+    act("substitute", pk, herald.entrant(3).pk, name="Kay", level=3)
+    act("swap", pk, herald.entrant(3).pk, other="main-1:4")
+    act("swiss-rounds", pk, swiss_rounds=1)
+    for pair in (1, 4), (2, 3):
+        herald.order("declare", herald.call(*pair), winner="nobody")
+    tie = open_ties(herald.now)[0].ticket
+    act("tie-play-off", pk, tie=tie)
+    act("reopen-tie", pk, tie=tie)
+    act(f"{dm.url('choose-from-tie', pk)}?tie={tie}", chosen=[1, 2])
+    herald.beats(1, 2)
+    act("challenger", pk, name="Mordred", level=9, stake="title")
+    act("call-off", pk, ticket=herald.ticket(1, 5))
 
 
 def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):

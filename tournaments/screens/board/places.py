@@ -59,7 +59,7 @@ def _table_pages(box: Box, title: str, rows: list[dict[str, Any]]) -> list[Page]
             page.text(key, "Won–lost", 28, "faint", "end")
         for row, line in placed:
             standing, size = row["standing"], min(line.height * 0.62, line.width / 16)
-            leads = row.get("through") or (standing.place == 1 and standing.wins)
+            leads = row.get("through", standing.place == 1 and standing.wins)
             page.rect(line.centred(line.width, line.height - 4), "gilt" if leads else "card")
             place, rest = line.centred(line.width, line.height - 4).split_left(PLACE_WIDTH)
             name, record = rest.split_left(line.width - FIGURES)

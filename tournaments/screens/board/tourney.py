@@ -10,6 +10,7 @@ from tournaments.screens.board.holder import holder_page
 from tournaments.screens.board.places import podium_page, standings_pages, verdict_and_places
 from tournaments.screens.board.trees import Branch, tree_pages
 from tournaments.tourneys.bracket import BracketLayout, RoundColumn
+from tournaments.tourneys.shapes.ties import open_ties
 
 Part = Callable[[Box], list[Page]]
 
@@ -53,7 +54,8 @@ def _knockout_pages(box: Box, bracket: BracketLayout, next_bout: int | None) -> 
     if bracket.draw.ties:
         top, rest = box.split_top(80)
         notice = Page()
-        notice.text(top, "A tie for the knockout must be broken", 52, "heading", "middle")
+        tie = open_ties(bracket.tourney)[0]
+        notice.text(top, f"{len(tie.tie.seeds)} knights are level for {tie.stake}", 52, "heading", "middle")
         return [notice + page for page in standings_pages(rest, bracket)]
     if play_off := next((round for round in _rounds(bracket, Stage.PLAY_OFF) if round.undecided), None):
         part = partial(round_pages, title=play_off.title, cards=play_off.bouts, next_bout=next_bout)

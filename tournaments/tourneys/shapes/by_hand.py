@@ -41,7 +41,11 @@ def substitute(tournament: Tournament, entrant_id: int, newcomer: Newcomer, pers
         knight, text = newcomer.knight(action.campaign), f"rides in place of {old}."
         strike_out(old)
         new = tournament.entrants.create(
-            knight=knight, seed=old.seed, entered_sheet=knight.sheet.to_data(), alias=newcomer.alias
+            knight=knight,
+            seed=old.seed,
+            entered_sheet=knight.sheet.to_data(),
+            alias=newcomer.alias,
+            kept_out=old.kept_out,
         )
         check_names(new, [each for each in tourney.entrants.values() if each is not old])
         if old.banner and (new.can_be_dealt or not old.banner.guest_id):

@@ -2,6 +2,9 @@ from typing import Any
 
 from django import forms
 
+from rules.draws import Stage
+from rules.draws.elimination import EMPTY
+from rules.draws.groups import group_name
 from rules.draws.plan import MOST_SWISS_ROUNDS
 from tournaments.bouts.forms import LevelField
 from tournaments.core.fields import NameField
@@ -60,7 +63,10 @@ class SwapForm(forms.Form):
 
         def label(offer: SwapOffer) -> str:
             foe = tourney.entrants[offer.foe] if isinstance(offer.foe, int) else offer.foe.lower()
-            return f"{tourney.entrants[offer.other]} ({offer.round.title}, against {foe})"
+            meeting = "with a bye" if offer.foe in EMPTY else f"against {foe}"
+            group = offer.round.stage is Stage.MAIN and tourney.draw.group_of.get(offer.other)
+            where = group_name(group) if group else offer.round.title
+            return f"{tourney.entrants[offer.other]} ({where}, {meeting})"
 
         self.fields["other"].choices = [(each.ticket, label(each)) for each in offers]  # type: ignore[attr-defined]
 
