@@ -30,7 +30,7 @@ TOURNEYS = [
     ("double", 100, SHORT, 6, {}),
     ("round-robin", 5, WIDE, 3, {}),
     ("round-robin", 32, MIXED, 20, {}),
-    ("round-robin", 12, MIXED, 1, {"groups": 3, "knockout": 4, "third_place": True}),
+    ("round-robin", 12, MIXED, 2, {"groups": 3, "knockout": 4, "third_place": True}),
     ("round-robin", 40, WIDE, 4, {"groups": 8, "knockout": 16, "show": True}),
     ("swiss", 9, LONGEST, 2, {"knockout": 2}),
     ("single", 3, LONGEST, 2, {"rulings": {"challenges": [{"seed": 3, "for_title": True}], "outsiders": 1}}),

@@ -90,7 +90,7 @@ def facts_of(campaign_id: int, moment: Moment) -> list[Fact]:
         | Q(pk__in=sent.values("tournament"))
     )
     tourneys = TourneyState.of_each(tournaments.filter(stirred), moment)
-    return facts + [_champion(tourney, seed) for tourney in tourneys if (seed := tourney.draw.champion)]
+    return facts + [_champion(tourney, seed) for tourney in tourneys if (seed := tourney.reigning_champion)]
 
 
 def _turn(bout: Bout, ride: Ride, wait: Wait, now: datetime) -> Iterator[Fact]:

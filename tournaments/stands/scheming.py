@@ -46,9 +46,7 @@ def round_in_play(tourney: TourneyState) -> str:
 
 
 def still_in(tourney: TourneyState) -> dict[int, Entrant]:
-    seeds = (
-        tourney.entrants if tourney.has_rounds_to_pair or tourney.draw.awaits_the_cut else still_to_ride(tourney.draw)
-    )
+    seeds = tourney.entrants if tourney.has_places_to_fill else still_to_ride(tourney.draw)
     return {seed: tourney.entrants[seed] for seed in sorted(seeds) if not tourney.states[seed].is_out}
 
 

@@ -106,7 +106,7 @@ def takes_orders(tourney: TourneyState, seed: int) -> bool:
         return False
     if foe := next_foe(tourney, seed):
         return tourney.guests_riding(seed, foe)[seed] is not None
-    return tourney.has_rounds_to_pair or next_match(tourney, seed) is not None
+    return tourney.has_places_to_fill or next_match(tourney, seed) is not None
 
 
 def leave(campaign_id: int, find: Callable[[], NextRides], name: str, picks: list[Pick], *, repeats: bool) -> NextRides:

@@ -256,6 +256,17 @@ class TourneyState:
         return max(filter(None, times), default=None)
 
     @property
+    def has_places_to_fill(self) -> bool:
+        """Whether a knight with no bout in the draw may yet be given one: by a pairing, or in the knockout."""
+        return self.has_rounds_to_pair or self.draw.awaits_the_cut
+
+    @property
+    def reigning_champion(self) -> int | None:
+        """The champion, who is still that while a challenger waits."""
+        due = self.draw.ready[:1]
+        return due[0].a if due and due[0].stage is Stage.CHALLENGE else self.draw.champion
+
+    @property
     def is_over(self) -> bool:
         """Finished, with no play-off that could still be ordered."""
         return self.draw.finished and not self.draw.play_off_offer

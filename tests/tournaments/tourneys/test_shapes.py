@@ -12,6 +12,7 @@ from django.urls import reverse
 from tests.cast import Herald, words
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.models import Campaign
+from tournaments.tourneys.banners.scores import banner_scores, seeds_still_in
 from tournaments.tourneys.export import export
 from tournaments.tourneys.running import ticket
 from tournaments.tourneys.shapes.ties import latest_broken, open_ties
@@ -159,6 +160,7 @@ def test_a_masked_challenger_takes_the_title_and_an_undone_final_takes_it_back(c
     final = herald.beats(1, 2)
     assert "Aldric is the champion" in refusal(dm, "challenger", herald.pk, name="aldric", level=1, stake="title")
     dm.submit("challenger", herald.pk, **mordred)
+    assert herald.now.reigning_champion == 1
     herald.beats(3, 1)
     for page in ("tourney", "chronicle", "chronicle-markdown", "export"):
         assert "Mordred" not in cast.anna.get(page, herald.pk).text
@@ -236,6 +238,16 @@ def test_a_swiss_takes_more_or_fewer_rounds(cast):
     herald.beats(2, 1)
     assert "only until play goes on" in refusal(dm, "swiss-rounds", herald.pk, swiss_rounds=3)
     assert_survives_a_backup(herald)
+
+
+def test_a_deal_keeps_a_banners_knights_in_different_groups_and_in_play_until_the_cut(cast):
+    herald = cast.tourney(**GROUPS, deal=True)
+    group_of = herald.now.draw.group_of
+    assert [sorted(map(group_of.get, each.seeds)) for each in banner_scores(herald.now)] == [[1, 2]] * 3
+    ride(herald, "1>4 1>5 4>5")
+    assert seeds_still_in(herald.now) == {1, 2, 3, 4, 5, 6}
+    ride(herald, "2>3 2>6 3>6")
+    assert seeds_still_in(herald.now) == {1, 2, 3, 4}
 
 
 def test_a_simulation_rides_groups_and_their_knockout(db):

@@ -22,7 +22,7 @@ class BannerScore:
 
 
 def seeds_still_in(tourney: TourneyState) -> set[int]:
-    seeds = tourney.entrants.keys() if tourney.has_rounds_to_pair else still_to_ride(tourney.draw)
+    seeds = tourney.entrants.keys() if tourney.has_places_to_fill else still_to_ride(tourney.draw)
     return set() if tourney.draw.finished else set(seeds) - tourney.withdrawn
 
 

@@ -6,23 +6,23 @@ from rules.draws import Stage
 from rules.draws.elimination import EMPTY
 from rules.draws.groups import group_name
 from rules.draws.plan import MOST_SWISS_ROUNDS
-from tournaments.bouts.forms import LevelField
 from tournaments.core.fields import NameField
 from tournaments.tourneys.joining import Newcomer
+from tournaments.tourneys.pas.forms import knight_name_field, level_field, newcomer
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.shapes.by_hand import SwapOffer
 from tournaments.tourneys.shapes.ties import OpenTie
 
 
 class NewcomerForm(forms.Form):
-    name = NameField(label="Who", help_text="A knight of the roster, or a new name.")
-    name.widget.attrs |= {"list": "known-knights", "autocomplete": "off"}
-    level = LevelField(label="Level, if the name is new", initial=5)
+    name = knight_name_field("Who", help_text="A knight of the roster, or a new name.")
+    level = level_field()
+    level.help_text = "It counts only for a new name."
     alias = NameField(label="Masked as", required=False, help_text="Leave it blank for no disguise.")
 
     @property
     def newcomer(self) -> Newcomer:
-        return Newcomer(self.cleaned_data["name"], self.cleaned_data["level"], self.cleaned_data["alias"])
+        return newcomer(self.cleaned_data["name"], self.cleaned_data["level"], self.cleaned_data["alias"])
 
 
 class ChallengerForm(NewcomerForm):

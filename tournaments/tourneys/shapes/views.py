@@ -81,9 +81,10 @@ def challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> Http
         challengers.challenge(tournament, form.newcomer, viewer.person, for_title=form.cleaned_data["stake"] == "title")
 
     champion = tourney.entrants[tourney.draw.champion or 0]
-    names = {each.name for each in (*viewer.campaign.knights.on_roster(), *tourney.entrants.values())} - {champion.name}
+    known = {*viewer.campaign.knights.on_roster(), *(each.knight for each in tourney.entrants.values())}
+    knights = sorted(known - {champion.knight}, key=str)
     words = {"heading": "A challenger", "lead": f"Any knight may ride one bout against {champion}, the champion."}
-    return _ask(request, viewer, tournament, form, challenge, names=sorted(names), submit="Cry the challenge", **words)
+    return _ask(request, viewer, tournament, form, challenge, knights=knights, submit="Cry the challenge", **words)
 
 
 @for_dms
@@ -104,10 +105,10 @@ def substitute(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant
     def replace() -> None:
         by_hand.substitute(tournament, entrant_id, form.newcomer, viewer.person)
 
-    names = viewer.campaign.knights.on_roster().exclude(entries__tournament=tournament).values_list("name", flat=True)
+    knights = viewer.campaign.knights.on_roster().exclude(entries__tournament=tournament)
     lead = f"They take this place in the draw. {entrant.name} leaves the tourney, with any boon that was waiting."
     words = {"heading": f"A substitute for {entrant.name}", "lead": lead}
-    return _ask(request, viewer, tournament, form, replace, names=names, submit="Send them in", **words)
+    return _ask(request, viewer, tournament, form, replace, knights=knights, submit="Send them in", **words)
 
 
 @for_dms
