@@ -127,6 +127,15 @@ def test_a_mask_hides_the_name_the_level_and_the_player(cast):
     assert "Mordred 1 for mercy 1" in cast.anna.reads("season", name="Spring")
 
 
+@pytest.mark.parametrize(("stake", "owed"), [("title", [40, -5, 105]), ("honour", [100, 35, 5])])
+def test_a_last_challenger_rides_for_the_ransom_and_perhaps_the_prize(cast, stake, owed):
+    herald = cast.tourney([cast.aldric, cast.brenna], prizes="100, 40", ransom=5)
+    herald.beats(1, 2)
+    cast.dm.submit("challenger", herald.pk, name="Mordred", level=9, stake=stake)
+    herald.beats(3, 1)
+    assert nets(cast.anna, herald) == owed
+
+
 def test_a_guest_chooses_for_a_dealt_knight_until_they_hand_it_back(cast):
     herald = cast.tourney(more=6, format="round-robin", deal=True, ransom=5)
     own = [seed for seed, each in herald.now.entrants.items() if each.dealt_to == cast.watcher.guest.pk]
@@ -178,6 +187,7 @@ SHAPES = [
     {"format": "double", "deal": True},
     {"format": "round-robin"},
     {"format": "swiss"},
+    {"format": "round-robin", "groups": 2, "knockout": 2},
 ]
 
 
@@ -201,6 +211,8 @@ def meddle(cast, herald, random):
         herald.order("declare", bout, winner=random.choice(["a", "b", "a", "b", "nobody"]))
     elif now.draw.needs_pairing:
         cast.dm.tap("pair-round", herald.pk, len(now.tournament.pairings) + 1)
+    elif now.draw.ties and not now.uncalled:
+        herald.order("declare", bouts[-1], winner="b" if bouts[-1].winner == "a" else "a")
     elif now.uncalled:
         herald.beats(*random.sample([now.uncalled[0].a, now.uncalled[0].b], 2))
 

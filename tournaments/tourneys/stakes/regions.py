@@ -38,7 +38,7 @@ class OwnSpoils(TourneyRegion):
     slot = "ransoms"
     watches = WATCHED
     guest_id: int
-    # On a bout's page, that bout is asked about first.
+    # A bout's page tells only of that bout, so that no old choice gets in the way of a pick.
     bout_id: int | None = None
 
     def render(self, moment: Moment) -> str:
@@ -64,10 +64,10 @@ class ChoicesLeft(Region):
 
 def own_spoils(tourney: TourneyState, guest_id: int, bout_id: int | None = None) -> dict[str, Any]:
     spoils = Spoils(tourney, for_dm=False)
-    waiting = [each for each in spoils.ransoms if each.chooser_id == guest_id]
-    waiting.sort(key=lambda each: (each.bout_id == bout_id, each.bout_id), reverse=True)
+    ransoms = [each for each in spoils.ransoms if bout_id in (None, each.bout_id)]
+    waiting = sorted((each for each in ransoms if each.chooser_id == guest_id), key=lambda each: -each.bout_id)
     own = {seed for seed, entrant in tourney.entrants.items() if entrant.guest_id == guest_id}
-    here = [each for each in spoils.ransoms if each.bout_id == bout_id and own & {each.winner, each.loser}]
+    here = [each for each in ransoms if bout_id and own & {each.winner, each.loser}]
     return {
         "tournament": tourney.tournament,
         "ransom": waiting[0] if waiting else None,
