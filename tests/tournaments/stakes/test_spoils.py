@@ -6,6 +6,7 @@ import pytest
 from rules.spoils import prize_shares
 from tests.cast import LOSING, WINNING, new_dm, words
 from tests.tournaments.backups.saga import herald_of, restored, upload
+from tests.tournaments.tourneys.test_pas_d_armes import hold
 from tournaments.chronicle.models import Placing
 from tournaments.chronicle.summaries import summarise
 from tournaments.core.chance import chance_from
@@ -134,6 +135,20 @@ def test_a_last_challenger_rides_for_the_ransom_and_perhaps_the_prize(cast, stak
     cast.dm.submit("challenger", herald.pk, name="Mordred", level=9, stake=stake)
     herald.beats(3, 1)
     assert nets(cast.anna, herald) == owed
+
+
+def test_the_holder_of_a_bridge_ransoms_each_comer(cast):
+    pas = hold(cast, ransom=10, ransom_by_level=True, prizes="100", season="Spring")
+    pas.won_by("a")
+    assert "Take 30 gp" in cast.anna.reads("tourney", pas.pk)
+    assert not cast.anna.get("season", name="Spring").context["knights"]
+    bout = pas.comes("Brenna")
+    pas.won_by("a")
+    cast.anna.tap("choose-ransom", pas.pk, bout=bout.pk, side="a", choice="mercy")
+    assert "Aldric 1 for mercy 1" in cast.anna.reads("season", name="Spring")
+    pas.end()
+    assert nets(cast.anna, pas) == [130, -30, 0]
+    assert "Aldric 1 for mercy 3" in cast.anna.reads("season", name="Spring")
 
 
 def test_a_guest_chooses_for_a_dealt_knight_until_they_hand_it_back(cast):
