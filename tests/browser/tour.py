@@ -163,7 +163,7 @@ def _over_a_week(cast):
     yield "orders", anna, orders
     bout = herald.call(1, 2)
     yield "orders-left", anna, bout.get_absolute_url()
-    yield "to-do", cast.bram, anna.url("hall")
+    yield "to-do", cast.bram, anna.url("tourney", herald.pk)
     for pick in (SAFE, LOSING):
         cast.bram.pick(bout, "b", pick)
     yield "since-ride", anna, anna.url("since")
