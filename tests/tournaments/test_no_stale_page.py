@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from tests.cast import LOSING, WINNING, Actor
 from tests.room import Room, filled_in
+from tests.tournaments.bouts.test_orders_ahead import leave
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Claim
@@ -29,7 +30,6 @@ STEPS = 110
 SCENE = timedelta(seconds=8)
 # Every other step is one of these, so that bouts get ridden.
 PLAY = ("pick", "enter-die", "place-bet", "set-price", "call", "call-ride", "answer-challenge")
-AWAY = ("bout-orders", "entrant-orders", "pause-clock", "pause", "carry-on", "come-back", "since", "move-seat")
 
 
 class Night:
@@ -140,46 +140,6 @@ class Night:
         self.tried[route] += 1 if has_acted else 0.5
 
 
-class Week(Night):
-    """A tourney and a single bout under a slow clock."""
-
-    def __init__(self, cast, random):
-        self.cast, self.campaign, self.random = cast, cast.campaign, random
-        # Orders for a bout that is not yet called go first, before the site calls it.
-        self.room, self.tried, self.acted = Room(), Counter({"entrant-orders": -1}), set()
-        terms = {"format": "round-robin", "ruleset": "chainmail", "pace": "all", "deal": True}
-        self.herald = cast.tourney([cast.aldric, cast.brenna], more=2, clock=3600, **terms)
-        self.cade = cast.knight("Cade")
-        cast.watcher.tap("claim-knight", self.cade.pk)
-        self.single = cast.bout(self.cade, cast.knight("Dunstan"), clock=3600, table_dice="deciding")
-
-    def pages(self):
-        dm, guests = self.cast.dm, (self.cast.anna, self.cast.bram, self.cast.watcher)
-        yield dm, dm.url("console", self.herald.pk)
-        yield from ((actor, actor.url("hall")) for actor in guests)
-        for bout in self.campaign.bouts.filter(over_at=None):
-            riders = [actor for actor in guests if bout.riders.filter(guest=actor.guest)]
-            yield from ((actor, bout.get_absolute_url()) for actor in riders + [dm] * (bout == self.single))
-
-    def forms(self):
-        for actor in (self.cast.anna, self.cast.bram, self.cast.watcher):
-            yield actor, actor.url("since"), {"skip": True}
-            for link in BeautifulSoup(actor.get("hall").text, "html.parser").select(".to-do [href*=orders]"):
-                yield actor, link["href"], None
-        yield self.cast.dm, self.cast.dm.url("move-seat", self.cade.pk), {"guest": self.cast.bram.guest.pk}
-
-    def step(self, *, plays):
-        self.room.look_at(self.pages())
-        taps = [(actor, each["hx-post"], filled_in(each, self.random)) for actor, each in self.room.controls()]
-        offers = [(resolve(offer[1].partition("?")[0]).url_name, offer) for offer in [*taps, *self.forms()]]
-        wanted = ("pick", "enter-die") if plays else AWAY
-        self.random.shuffle(offers)
-        route, offer = min(offers, key=lambda each: (each[0] not in wanted, self.tried[each[0]]))
-        if self.room.check(route, partial(self.send, *offer)):
-            self.acted.add(route)
-        self.tried[route] += 1
-
-
 def kinds_of_region(kind=Region):
     for each in kind.__subclasses__():
         if "slot" in vars(each) and each.__module__.startswith("tournaments."):
@@ -203,16 +163,35 @@ def test_whatever_an_action_changes_is_woken(cast, clock, worker, seed):
     assert len(night.acted) > 30, f"The site refused these: {set(night.tried) - night.acted}"
 
 
-def test_whatever_the_clock_and_orders_ahead_change_is_woken(cast, clock, worker):
-    random = Random(0)
-    with chance_from(random):
-        week = Week(cast, random)
-        for step in range(17):
-            week.step(plays=step % 4 == 3)
-            week.room.check("Waiting", partial(clock.shift, timedelta(hours=1) if step % 4 == 2 else 2 * SCENE))
-            while due_jobs(timezone.now()).exists():
-                week.room.check("A job", worker.step)
-    assert week.acted >= set(AWAY) - {"since"}
+def test_whatever_the_clock_and_orders_ahead_change_is_woken(cast, clock, worker, seeded):
+    dm, anna, bram, watcher, room = cast.dm, cast.anna, cast.bram, cast.watcher, Room()
+    terms = {"ruleset": "revisited", "revisited_falls_to_lose": 9, "clock": 3600}
+    herald = cast.tourney([cast.aldric, cast.brenna], **terms)
+    watcher.tap("claim-knight", (cade := cast.knight("Cade")).pk)
+    single = cast.bout(cade, cast.knight("Dunstan"), clock=86400)
+    pages = [(dm, dm.url("console", herald.pk)), (watcher, single.get_absolute_url())]
+    room.look_at(pages := pages + [(actor, actor.url("hall")) for actor in (anna, bram, watcher)])
+    orders = anna.url("entrant-orders", herald.pk, herald.entrant(1).pk)
+    assert room.check("Orders before the call", partial(leave, anna, orders, "CP-4"))
+    assert room.check("The call", partial(herald.call, 1, 2))
+    bout = Bout.objects.last()
+    room.look_at(pages + [(actor, bout.get_absolute_url()) for actor in (dm, anna, bram)])
+    acts = [
+        partial(bram.pick, bout, "b"),
+        partial(leave, anna, orders, "FP-4"),
+        partial(leave, anna, orders, withdraw="yes"),
+        partial(dm.tap, "pause", herald.pk),
+        partial(dm.tap, "carry-on", herald.pk),
+        partial(dm.tap, "pause-clock", single.pk),
+        partial(worker.down_for, 10 * SCENE),
+        partial(bram.pick, bout, "b"),
+        partial(worker.wait, timedelta(hours=1)),
+        partial(anna.tap, "come-back"),
+        partial(dm.submit, "move-seat", cast.aldric.pk, guest=watcher.guest.pk),
+    ]
+    for act in acts:
+        assert room.check(str(act), act), act
+        room.check("Waiting", partial(worker.wait, SCENE))
 
 
 def test_the_console_offers_a_match_when_the_scene_of_its_knights_other_bout_ends(cast, clock):
