@@ -31,7 +31,7 @@ def derive_knockout(plan: Plan, ledger: Ledger) -> Draw:
     feeders = {keys[key]: [keys[each] for each in sources] for key, sources in bracket.feeders.items()}
     waiting = any(match.status in UNDECIDED for match in (*before, *matches))
     finished = not (waiting or league.needs_pairing or cut.ties)
-    standings = _standings(league, how_far(bracket, matches, ledger), Tally.of(plan.seeds, matches))
+    standings = _standings(league, cut, how_far(bracket, matches, ledger), Tally.of(plan.seeds, matches))
     tables = [[replace(row, why=cut.reasons.get(row.seed, row.why)) for row in table] for table in league.tables]
     return replace(
         league,
@@ -86,9 +86,14 @@ def _placeholders(plan: Plan) -> list[Slot]:
     return [words(seed // plan.groups + 1) for seed in range(plan.knockout)]
 
 
-def _standings(league: Draw, depths: dict[int, tuple[int, str]], knockout: Tally) -> list[Standing]:
+def _standings(league: Draw, cut: Cut, depths: dict[int, tuple[int, str]], knockout: Tally) -> list[Standing]:
     """The qualifiers by how far they got, and then the others as they stood in the league."""
-    rows = {row.seed: row for table in league.tables for row in table}
+    rows: dict[int, Standing] = {}
+    for table in league.tables:
+        # Whoever lost a tie stands behind those of their group who went through.
+        behind = sum(row.seed in depths for row in table) + 1
+        for row in table:
+            rows[row.seed] = replace(row, place=max(row.place, behind)) if row.seed in cut.reasons else row
 
     def score(row: Standing) -> tuple[int | Fraction, ...]:
         return (1, depths[row.seed][0]) if row.seed in depths else (0, -row.place, share_of_wins(row))

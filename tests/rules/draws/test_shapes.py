@@ -93,6 +93,7 @@ def test_a_tie_at_the_cut_waits_for_the_dm_and_holds_up_only_its_own_bouts():
     assert (tourney.draw.ties, tourney.ready, tourney.draw.finished) == ((Tie(2, (2, 3, 6), 1),), [], False)
     assert tourney.break_tie(6).ready == [(1, 6)]
     assert {row.seed: row.why for row in tourney.draw.tables[1]}[6] == "Through by the DM's choice"
+    assert tourney.ride("1>6").places == {1: 1, 6: 2, 2: 3, 3: 3, 4: 3, 5: 6}
 
 
 @pytest.mark.parametrize("size", range(3, 10))
