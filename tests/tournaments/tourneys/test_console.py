@@ -219,6 +219,13 @@ def test_a_simulated_tourney_repeats_by_its_seed_and_its_records_replay(settings
     assert not (settings.DATA_FOLDER / "jousting.sqlite3").exists()
 
 
+def test_a_simulated_pas_d_armes_ends_with_its_last_victor():
+    export = json.loads(simulate("--format", "pas-d-armes", "--knights", "5", "--ruleset", "chainmail").stdout)
+    assert (export["finished"], [bout["b"] for bout in export["bouts"]]) == (True, [2, 3, 4, 5])
+    taken_by = [bout["b"] for bout in export["bouts"] if bout["winner"] == bout["b"]]
+    assert export["standings"][0]["seed"] == export["holder"] == max(taken_by, default=1)
+
+
 def test_a_simulation_outside_the_limits_gets_one_clear_line():
     refused = simulate("--format", "round-robin", "--knights", "33")
     assert (refused.returncode, refused.stderr) == (1, "CommandError: A round robin takes 2 to 32 knights, not 33.\n")
