@@ -49,11 +49,12 @@ def counted(viewer: Viewer, moment: Moment) -> QuerySet[Rider]:
     return riders if viewer.is_dm else riders.filter(alias="")
 
 
-def records(viewer: Viewer, moment: Moment) -> QuerySet[Rider, dict[str, Any]]:
+def records(viewer: Viewer, moment: Moment) -> QuerySet[Rider, Any]:
     """One row for each knight who has ridden, the most victorious first."""
     riders = counted(viewer, moment).filter(bout__campaign=viewer.campaign).exclude(knight=None)
     who = {"name_now": F("knight__name"), "arms_now": F("knight__arms"), "retired": F("knight__retired")}
-    return riders.values("knight", **who).annotate(**TALLY).order_by("-wins", "losses", "knight__name", "knight")
+    tallies = riders.values("knight", **who).annotate(**TALLY)
+    return tallies.order_by(F("wins").desc(), F("losses").asc(), "knight__name", "knight")
 
 
 def laurels(tournaments: Iterable[Tournament], viewer: Viewer) -> list[Laurel]:
