@@ -128,13 +128,14 @@ def test_a_mask_hides_the_name_the_level_and_the_player(cast):
     assert "Mordred 1 for mercy 1" in cast.anna.reads("season", name="Spring")
 
 
-@pytest.mark.parametrize(("stake", "owed"), [("title", [40, -5, 105]), ("honour", [100, 35, 5])])
-def test_a_last_challenger_rides_for_the_ransom_and_perhaps_the_prize(cast, stake, owed):
-    herald = cast.tourney([cast.aldric, cast.brenna], prizes="100, 40", ransom=5)
+@pytest.mark.parametrize(("stake", "owed", "renown"), [("title", [40, 2, 105], [2, 1]), ("honour", [100, 35, 5], [1])])
+def test_a_last_challenger_rides_for_the_ransom_and_perhaps_the_prize(cast, stake, owed, renown):
+    herald = cast.tourney([cast.aldric, cast.brenna], prizes="100, 40, 7", ransom=5, season="Spring")
     herald.beats(1, 2)
     cast.dm.submit("challenger", herald.pk, name="Mordred", level=9, stake=stake)
     herald.beats(3, 1)
     assert nets(cast.anna, herald) == owed
+    assert [row.renown for row in cast.anna.get("season", name="Spring").context["knights"]] == renown
 
 
 def test_the_holder_of_a_bridge_ransoms_each_comer(cast):

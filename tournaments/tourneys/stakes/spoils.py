@@ -132,7 +132,11 @@ class Spoils:
     def _places(self) -> dict[int, int]:
         """Empty until the end, since a place is worth nothing before it is final."""
         draw = self.tourney.draw
-        return {each.seed: each.place for each in draw.standings} if draw.finished else {}
+        places = {each.seed: each.place for each in draw.standings} if draw.finished else {}
+        # A challenger from outside who took no title is listed after the field, and has no place in it.
+        field = places.keys() & set(draw.plan.seeds)
+        last = max((places[seed] for seed in field - self.tourney.disqualified), default=1)
+        return {seed: place for seed, place in places.items() if seed in field or place <= last}
 
     @cached_property
     def by_seed(self) -> dict[int, Account]:
