@@ -84,6 +84,7 @@ def _pas_from(action: Action, bout: Bout) -> Tournament:
     tournament = Tournament(campaign=action.campaign, name=_usual_name(action), format=Format.PAS_D_ARMES, **terms)
     drafting.store_new(action, tournament, remember=False)
     for seed, rider in enumerate(bout.sides.values(), 1):
+        assert rider.knight_id
         tournament.entrants.create(knight_id=rider.knight_id, seed=seed, entered_sheet=rider.sheet.to_data())
     tournament.fixtures.create(match_key=match_key(Stage.MAIN, 1, 1), a=1, b=2, bout=bout)
     bout.kind, bout.title = Bout.Kind.TOURNEY, f"{tournament.name} · Challenge 1"
