@@ -40,6 +40,17 @@ function showCalls() {
   if (bar.hidden) bar.setAttribute("aria-expanded", "false");
 }
 
+// The bar has room only for a label, so a call that must not be missed is also read out in full, once.
+function announceCalls() {
+  if (!bar || isPlaying()) return;
+  for (const call of tray.querySelectorAll("[data-announced]:not([hidden])")) {
+    const key = `announced:${call.dataset.announced || call.dataset.news}`;
+    if (key in localStorage) continue;
+    localStorage[key] = "yes";
+    notice(call.querySelector("p").textContent);
+  }
+}
+
 document.addEventListener("click", ({ target }) => {
   if (target.closest(".call")) return;
   bar?.setAttribute("aria-expanded", target === bar && bar.getAttribute("aria-expanded") === "false");
@@ -109,6 +120,7 @@ document.addEventListener("click", keepScreenOn);
 function react() {
   announceTurn();
   showCalls();
+  announceCalls();
   followCalls();
   keepScreenOn();
 }

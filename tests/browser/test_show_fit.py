@@ -56,9 +56,9 @@ def pictures(cast, clock, name, line, /, **terms):
 @pytest.mark.parametrize(
     ("words", "terms"),
     [
-        (ORDINARY, {"wagers": True, "stands": True}),
+        (ORDINARY, {"wagers": True, "stands": True, "deal": True}),
         (WIDEST, {"stands": True, "clock": 86400}),
-        (LONGEST, {"wagers": True}),
+        (LONGEST, {"wagers": True, "deal": True}),
     ],
 )
 def test_every_picture_of_the_show_fits(chromium, cast, clock, words, terms):

@@ -91,10 +91,20 @@ def test_an_onlooker_is_led_to_the_bout_and_stakes_schemes_and_calls_there(brisk
     expect(phone.locator(".purse")).to_contain_text("75")
     dm.get_by_role("button", name="A scheme").click()
     dm.get_by_role("button", name="Caught").click()
-    expect(phone.locator(".schemes")).to_contain_text("you were caught!")
+    expect(phone.locator(".notice", has_text="you were caught!")).to_be_in_viewport()
     cast.ride(cast.campaign.bouts.get(), 1, 1)
     phone.reload()
     expect(phone.locator(".calling-line")).to_contain_text("Right! +5 gold")
     expect(phone.get_by_role("button", name="Both stay up")).to_be_in_viewport(ratio=1)
     phone.get_by_role("button", name="Scheme", exact=True).click()
     expect(phone.get_by_role("dialog")).to_contain_text("You get another in the next round.")
+
+
+def test_a_rider_who_sends_a_scheme_is_back_at_their_pick(brisk_screens, cast):
+    herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", stands=True)
+    phone = brisk_screens.open(herald.call(1, 2).get_absolute_url(), cast.anna, reduced_motion="reduce")
+    phone.get_by_role("button", name="Hatch a scheme").click()
+    phone.get_by_label("On which knight").select_option(index=2)
+    phone.get_by_role("radio", name="Meddle").check()
+    phone.get_by_role("button", name="Send it to the DM").click()
+    expect(phone.locator(".pick-lead")).to_be_in_viewport()

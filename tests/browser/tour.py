@@ -146,6 +146,9 @@ def _stands(cast):
     for actor in (cast.watcher, cast.anna):
         actor.tap("scheme", herald.pk, seed=3, kind="scout", words="I bribe the groom")
     cast.dm.tap("answer-scheme", herald.tournament.schemes.first().pk, answer="works")
+    cast.bram.tap("scheme", herald.pk, seed=4, kind="own", words="I swap her love letter")
+    cast.dm.tap("answer-scheme", own := herald.tournament.schemes.last().pk, answer="works")
+    yield "scheme-boon", cast.dm, cast.dm.url("scheme-boon", own)
     yield "scheme-to-answer", cast.dm, cast.dm.url("console", herald.pk)
     bout = herald.call(1, 2)
     cast.watcher.tap("call-ride", open_ride(bout).pk, call="neither")

@@ -33,16 +33,16 @@ RULES = {
     GUESTS: "subscribe since watched come-back claim-knight give-up-knight challenge place-bet call-ride scheme",
     (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
-    (DM, OTHER_PLAYER): "hand-back",
+    (DM, OTHER_PLAYER): "deal-in hand-back",
     (DM,): """
         settings change-join-code invite-co-dm answer-claim remove-guest backup delete-campaign
         rename-guest remove-dm cancel-invite choose-address
         sample-field move-seat keep-knight remove-knight roster-import roster-confirm roster-export roster-template
         new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
-        undo-ride reopen declare correct-die take-back answer-scheme put-back declare-match set-price
+        undo-ride reopen declare correct-die take-back answer-scheme scheme-boon put-back declare-match set-price
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
         pause carry-on next-challenger end-pas hold-on pause-clock skip-highlights
-        deal deal-in keep-out new-banner edit-banner remove-banner
+        deal keep-out new-banner edit-banner remove-banner
         tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap
         restake edit-season
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
@@ -73,6 +73,9 @@ def arguments(cast):
     cast.ride(finished, a=WINNING, b=LOSING)
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="all", wagers=True, stands=True)
     cast.watcher.tap("scheme", herald.pk, seed=1, kind="own", words="I hide his lance")
+    cast.anna.tap("scheme", herald.pk, seed=2, kind="own", words="I grease her saddle")
+    waiting, worked = herald.tournament.schemes.all()
+    cast.dm.tap("answer-scheme", worked.pk, answer="works")
     cast.ride(rolling := herald.call(1, 2))
     cast.anna.submit("challenge", opponent=cast.brenna.pk, ruleset="chainmail")
     Actor().submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.watcher.guest.pk]))
@@ -84,11 +87,12 @@ def arguments(cast):
         **{"bout_id": finished.pk, "ride_id": open_ride(rolling).pk, "claim_id": cast.watcher.guest.claims.get().pk},
         **{"tournament_id": herald.pk, "entrant_id": herald.entrant(1).pk, "number": 1, "deed": "heal"},
         "banner_id": herald.tournament.banners.create(name="Avanil", arms="azure").pk,
-        "scheme_id": herald.tournament.schemes.get().pk,
+        "scheme_id": waiting.pk,
         **{"extension": "csv", "code": "azure", "key": herald.now.tournament.shared_link.key},
     }
     special = {
         "answer-challenge": {"bout_id": Bout.objects.last().pk},
+        "scheme-boon": {"scheme_id": worked.pk},
         "invite": {"key": invite(None, cast.dm.user)},
         "table-present": {"key": cast.campaign.table_key},
         "table": {"key": cast.campaign.table_key},

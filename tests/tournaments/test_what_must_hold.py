@@ -15,7 +15,7 @@ from tournaments.bouts.models import Ride
 from tournaments.bouts.regions import Tilt
 from tournaments.core.chance import chance, chance_from
 from tournaments.core.live import Moment
-from tournaments.tourneys.regions import DrawSoFar
+from tournaments.screens.result import Result
 
 SCENE = timedelta(seconds=7)
 
@@ -143,11 +143,11 @@ def test_6_nothing_outside_the_scene_tells_how_a_ride_went(cast, clock):
 def test_6_the_stream_wakes_again_when_the_telling_ends(cast, clock):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
-    bracket, moment = DrawSoFar(herald.pk, for_dm=False), Moment()
-    assert "champion" not in bracket.render(moment)
+    result, moment = Result(herald.pk, for_dm=False), Moment()
+    assert "champion" not in result.render(moment)
     assert moment.next_change == moment.now + SCENE
     clock.shift(SCENE)
-    assert "Aldric is champion!" in bracket.render(Moment())
+    assert "Aldric is champion!" in result.render(Moment())
 
 
 def test_6_rides_that_nobody_is_shown_settle_at_once(cast, clock):

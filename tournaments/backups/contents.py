@@ -90,7 +90,7 @@ CONTENTS: dict[type[Model], Contents] = {
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
         optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show"
-        " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at",
+        " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at random_seeds",
         by_hand=f"{RULES} pairings play_off",
         checks={
             "rulings": rulings,
@@ -136,7 +136,10 @@ CONTENTS: dict[type[Model], Contents] = {
         "campaign", copied="tournament bout kind text tick made_at voided", by_hand="entrant details", left_out="author"
     ),
     Scheme: Contents(
-        "tournament__campaign", section="schemes", copied="tournament guest entrant round kind words answer"
+        "tournament__campaign",
+        section="schemes",
+        copied="tournament guest entrant round kind words answer",
+        optional="outcome",
     ),
     SheetChange: Contents(
         "knight__campaign",

@@ -130,7 +130,8 @@ class RiderControls(Region):
             return ""
         side = next((side for side in mine if side in telling.waits), mine[0])
         context |= {"side": side, "own": telling.riders[side], "foe": telling.riders[side.other]}
-        context["names_own"] = self.person.is_dm or len(mine) == 2 or bout.sides[side].is_dealt
+        context["names_own"] = self.person.is_dm or len(mine) == 2
+        context["is_dealt"] = bout.sides[side].is_dealt and not self.person.is_dm
         if bout.sides[side].is_dealt and "hp" in bout.ruleset.sheet_fields:
             # The scene, which everyone shares, keeps a dealt knight's hit points to itself.
             context["dealt_sheet"] = telling.course.state[side].sheet
@@ -227,6 +228,7 @@ class Summons(Region):
                 unridden = bout if bout.status == Bout.Status.VOIDED else None
             if not moment.is_past(bout.over_at):
                 call = {"bout": bout, "foe": visibility.see(bout.sides[side.other], for_dm=False)}
+                call["dealt"] = bout.sides[side].is_dealt and visibility.see(bout.sides[side], for_dm=False)
                 terms = bout.status == Bout.Status.INVITED and describe(bout.ruleset, bout.table_dice)
                 calls.append(call | {"terms": terms, "is_challenger": is_challenger})
         calls.sort(key=lambda call: call["bout"].kind == Bout.Kind.PRACTICE)

@@ -144,7 +144,13 @@ class Telling:
     @property
     def corners(self) -> list[dict[str, Any]]:
         return [
-            {"side": side, "seen": seen, "figures": self._figures(side, self._before), "status": self._status(side)}
+            {
+                "side": side,
+                "seen": seen,
+                "figures": self._figures(side, self._before),
+                "status": self._status(side),
+                "dealt_to": visibility.dealt_to(self.bout.sides[side]),
+            }
             for side, seen in self.riders.items()
         ]
 
@@ -188,7 +194,7 @@ class Telling:
 
 
 def _read(bout_id: int, at_ride: int | None) -> tuple[Bout, list[Ride]]:
-    riders = list(Rider.objects.filter(bout=bout_id).select_related("bout"))
+    riders = list(Rider.objects.filter(bout=bout_id).select_related("bout", "guest"))
     if not riders:
         raise Bout.DoesNotExist
     bout = riders[0].bout

@@ -46,6 +46,11 @@ def see_both(bout: Bout, *, for_dm: bool) -> dict[Side, Seen]:
     return {side: see(rider, for_dm=for_dm) for side, rider in bout.sides.items()}
 
 
+def dealt_to(rider: Rider) -> str:
+    """The name of the guest who rides one of the site's knights."""
+    return rider.guest.name if rider.guest and rider.is_dealt else ""
+
+
 def is_masked(bout: Bout) -> bool:
     return any(rider.alias for rider in bout.sides.values())
 

@@ -1,5 +1,7 @@
 """Actions on knights and their seats."""
 
+from collections import deque
+
 from django.dispatch import Signal
 
 from rules.picks import ALL_PICKS
@@ -13,7 +15,10 @@ from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.names import is_taken, name_key
 from tournaments.core.refusals import Refused, get_or_not_found
-from tournaments.heraldry.arms import Arms, roll_arms
+from tournaments.heraldry.arms import Arms, roll_arms, set_apart
+
+# New arms are set apart from those of so many of the latest knights.
+COMPANY = 15
 
 # Sent with `knight`, inside the transaction, when who plays them has changed.
 seat_moved = Signal()
@@ -35,12 +40,19 @@ def check_room_for_knights(campaign: Campaign, more: int) -> None:
 
 def fit_out(campaign: Campaign, knights: list[Knight]) -> None:
     """Make new knights ready to be stored in the campaign."""
-    borne = {*campaign.knights.values_list("arms", flat=True), *(knight.arms for knight in knights)}
+    stored = list(campaign.knights.order_by("pk").values_list("arms", flat=True))
+    borne = {*stored, *(knight.arms for knight in knights)}
+    # The rolls take no account of what was set apart, so that this changes nothing else that a seed gives.
+    rolled, company = set(borne), deque(map(Arms.from_code, stored[-COMPANY:]), COMPANY)
     for knight in knights:
         knight.campaign = campaign
         knight.favourite = knight.favourite or chance().choice(ALL_PICKS).to_data()
-        knight.arms = knight.arms or roll_arms(chance(), borne).code
+        if not knight.arms:
+            arms = roll_arms(chance(), rolled)
+            rolled.add(arms.code)
+            knight.arms = set_apart(arms, company, borne).code
         borne.add(knight.arms)
+        company.append(Arms.from_code(knight.arms))
 
 
 def stranger(name: str, level: int) -> Knight:

@@ -39,6 +39,7 @@ def as_markdown(chronicle: Chronicle) -> str:
     for title, lines in (
         ("The upsets", chronicle.upsets),
         ("The finest blows", chronicle.finest_blows),
+        ("The masks", chronicle.unmaskings),
         ("The herald's cries", chronicle.cries),
         ("The banners", chronicle.banners),
     ):

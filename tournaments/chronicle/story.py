@@ -99,7 +99,7 @@ class Chronicle:
 
     @cached_property
     def upsets(self) -> list[str]:
-        """By level where the viewer knows both, and otherwise by seed, so that none betrays a sheet."""
+        """By level where the viewer knows both, so that none betrays a sheet. Otherwise by seed, if seeds rank."""
         found = []
         for deed in self._deeds.values():
             if not deed.was_ridden_out:
@@ -109,7 +109,7 @@ class Chronicle:
             if winner.level is not None and loser.level is not None:
                 measure, low, high = "level", winner.level, loser.level
                 surprise = (high - low) / UPSET_LEVELS
-            elif self.tournament.is_pas:
+            elif not self.tournament.seeds_rank:
                 continue
             else:
                 measure, low, high = "seed", winner.seed, loser.seed
@@ -123,6 +123,15 @@ class Chronicle:
     def finest_blows(self) -> list[str]:
         blows = ((deed.match.title, deed.blow) for deed in self._deeds.values())
         return _best([(blow.merit, f"{title}: {blow.text}") for title, blow in blows if blow])
+
+    @property
+    def unmaskings(self) -> list[str]:
+        names = {entrant.pk: self.knights[seed].name for seed, entrant in self.tourney.entrants.items()}
+        return [
+            f"{each.dropped_alias} lifts the visor, and is {names[each.entrant_id]}."
+            for each in self.tourney.interventions
+            if each.dropped_alias and each.entrant_id
+        ]
 
     @property
     def cries(self) -> list[str]:

@@ -1,7 +1,8 @@
 """A coat of arms, as a code for storage and as a blazon for people."""
 
 import re
-from collections.abc import Container, Iterable
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from random import Random
@@ -14,6 +15,7 @@ _BEARERS = (Ordinary.PALE, Ordinary.PILE)
 _BETWEEN = {Ordinary.BEND: 2, Ordinary.FESS: 3, Ordinary.CHEVRON: 3, Ordinary.CROSS: 4, Ordinary.SALTIRE: 4}
 _CODE = re.compile(r"([a-z]+)(?:\.([a-z-]+)-([a-z]+))?(?:\.([a-z]+)-([a-z]+))?")
 _ROLLS = 10_000
+_ROLLS_TO_DIFFER = 40
 
 Term = TypeVar("Term", bound=str)
 
@@ -126,6 +128,22 @@ def roll_arms(random: Random, taken: Container[str] = ()) -> Arms:
         if arms.code not in taken:
             return arms
     raise ValueError("no arms are left that nobody bears")
+
+
+def set_apart(arms: Arms, company: Sequence[Arms], taken: Container[str]) -> Arms:
+    """These arms, or others that are easier to tell from the company's. It draws on no source of chance."""
+    charges = Counter(each.charge for each in company)
+    fields = Counter(each.field for each in company)
+
+    def likeness(each: Arms) -> tuple[bool, int, int]:
+        return each.code in taken, charges[each.charge], fields[each.field]
+
+    random, enough = Random(arms.code), (False, 0, len(company) // len(Tincture))
+    for _ in range(_ROLLS_TO_DIFFER):
+        if likeness(arms) <= enough:
+            break
+        arms = min(arms, roll_arms(random, taken), key=likeness)
+    return arms
 
 
 def _roll(random: Random) -> Arms:

@@ -18,12 +18,13 @@ from tournaments.screens.controlling import start_replay
 from tournaments.screens.following import HaltAtTable
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.prompter import Prompter
+from tournaments.screens.result import Result
 from tournaments.screens.since import catches_up
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.screens.to_do import ToDo
 from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys import show
-from tournaments.tourneys.banners.regions import BannerStandings, DraftBanners, OwnBanner
+from tournaments.tourneys.banners.regions import BannerStandings, DealOffer, DraftBanners, OwnBanner
 from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
 from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
@@ -76,7 +77,7 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
         regions += [] if rides else [Calls(tournament.pk, bout.pk, viewer.guest.pk)]
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
     if tournament and tournament.deal and viewer.guest:
-        regions.append(OwnBanner(tournament.pk, viewer.guest.pk))
+        regions += [OwnBanner(tournament.pk, viewer.guest.pk), DealOffer(tournament.pk, viewer.guest.pk)]
     if viewer.guest and bout.is_slow:
         regions.append(ToDo(bout.campaign_id, viewer.guest.pk, apart_from=bout.pk))
     return page(request, viewer, "screens/bout.html", {"bout": bout, "tournament": tournament, "rides": rides}, regions)
@@ -92,8 +93,11 @@ def _stand_in(request: HttpRequest) -> tuple[int, Side] | None:
 def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     regions: list[Region] = [DrawSoFar(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
+    regions.append(Result(tournament.pk, viewer.is_dm, viewer.person.guest_id))
     if viewer.guest:
         regions.append(Outlook(tournament.pk, viewer.guest.pk))
+    if viewer.guest and tournament.deal:
+        regions.append(DealOffer(tournament.pk, viewer.guest.pk))
     if viewer.guest and tournament.has_spoils:
         regions.append(OwnSpoils(tournament.pk, viewer.guest.pk))
     if viewer.guest and tournament.stands:

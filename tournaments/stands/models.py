@@ -48,6 +48,8 @@ class Scheme(models.Model):
     kind = models.CharField(max_length=6, choices=Kind)
     words = models.CharField(max_length=limits.LINE_LENGTH, blank=True)
     answer = models.CharField(max_length=6, choices=Answer, blank=True)
+    # For one in its sender's own words, what they are told of the boon that the DM gave.
+    outcome = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
 
     class Meta:
         ordering = ["pk"]

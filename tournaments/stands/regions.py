@@ -133,5 +133,28 @@ class SchemesToAnswer(Region):
         return render_to_string("stands/to_answer.html", context).strip()
 
 
-def schemes_for(viewer: Viewer) -> SchemesToAnswer | None:
-    return SchemesToAnswer(viewer.campaign.pk) if viewer.is_dm else None
+@dataclass(frozen=True)
+class SchemeAnswered(Region):
+    """The answer to a guest's latest scheme, on whatever page they are, until its round ends."""
+
+    slot, pace = "stands", Pace.LATER
+    guest_id: int
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        return (topics.stands_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
+
+    def render(self, moment: Moment) -> str:
+        scheme = Scheme.objects.filter(guest=self.guest_id).select_related("tournament").last()
+        if not scheme or not scheme.answer:
+            return ""
+        tourney = TourneyState.of(scheme.tournament, moment)
+        if scheme.round != scheming.round_in_play(tourney):
+            return ""
+        return render_to_string("stands/answered.html", {"each": own_schemes(tourney, self.guest_id)["listed"][0]})
+
+
+def schemes_for(viewer: Viewer) -> Region | None:
+    if viewer.is_dm:
+        return SchemesToAnswer(viewer.campaign.pk)
+    return SchemeAnswered(viewer.guest.pk) if viewer.guest else None

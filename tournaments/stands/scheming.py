@@ -12,7 +12,7 @@ from tournaments.campaigns.changes import Action
 from tournaments.campaigns.models import Guest
 from tournaments.core.refusals import Refused
 from tournaments.stands.models import Scheme
-from tournaments.tourneys.changes import changing_tourney, log
+from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon
 from tournaments.tourneys.entrant_orders import log_boon
 from tournaments.tourneys.models import Entrant, Intervention, Tournament
@@ -21,6 +21,7 @@ from tournaments.tourneys.progress import TourneyState, still_to_ride
 Kind, Answer = Scheme.Kind, Scheme.Answer
 
 NOT_OPEN = "The stands are not open in this tourney."
+KEPT_SECRET = "something that the DM keeps secret"
 EDGES = {Kind.FAVOUR: {"attack_edge": 2}, Kind.MEDDLE: {"seat_edge": -2}}
 CAUGHT_AT = {
     Kind.SCOUT: "spying on {}",
@@ -90,6 +91,17 @@ def answer(scheme: Scheme, person: Person, verdict: str) -> None:
             _proclaim(action, tourney, scheme, person)
         elif verdict == Answer.WORKS and scheme.kind in EDGES:
             log_boon(action, scheme.entrant, person, _boon_of(scheme))
+
+
+def grant(scheme: Scheme, person: Person, label: str, changes: dict[str, int], *, secret: bool) -> None:
+    """Give the boon of a scheme in its sender's own words, which has worked. It adds to any that is waiting."""
+    with changing_entrant(scheme.tournament, scheme.entrant_id) as (action, _, state):
+        scheme.refresh_from_db()
+        if scheme.outcome:
+            raise Refused("That scheme already has its boon. You can take it away on the knight's page.")
+        scheme.outcome = KEPT_SECRET if secret else label
+        scheme.save(update_fields=["outcome"])
+        log_boon(action, state.entrant, person, Boon(label, changes, secret, extra=True))
 
 
 def _boon_of(scheme: Scheme) -> Boon:

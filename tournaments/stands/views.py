@@ -1,15 +1,18 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms, for_guests
-from tournaments.core.refusals import Refused, cleaned
+from tournaments.campaigns.pages import page
+from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.stands import scheming
 from tournaments.stands.calling import make_call
 from tournaments.stands.forms import AnswerForm, CallForm, SchemeForm
 from tournaments.stands.models import Scheme
 from tournaments.stands.regions import own_schemes
+from tournaments.tourneys.forms import BoonForm
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.views import tournament_of
 
@@ -49,4 +52,18 @@ def answer_scheme(request: HttpRequest, viewer: Viewer, scheme_id: int) -> HttpR
     scheme = get_object_or_404(Scheme, pk=scheme_id, tournament__campaign=viewer.campaign)
     scheming.answer(scheme, viewer.person, cleaned(AnswerForm(request.POST))["answer"])
     needs_a_boon = (scheme.kind, scheme.answer) == (Scheme.Kind.OWN, Scheme.Answer.WORKS)
-    return done(request, f"{scheme.entrant.get_absolute_url()}#id_boon-label" if needs_a_boon else None)
+    return done(request, reverse("scheme-boon", args=[viewer.campaign.pk, scheme.pk]) if needs_a_boon else None)
+
+
+@for_dms
+def scheme_boon(request: HttpRequest, viewer: Viewer, scheme_id: int) -> HttpResponse:
+    worked = Scheme.objects.filter(kind=Scheme.Kind.OWN, answer=Scheme.Answer.WORKS)
+    scheme = get_object_or_404(worked, pk=scheme_id, tournament__campaign=viewer.campaign)
+    form, back = BoonForm(request.POST or None, scheme.tournament, None), scheme.tournament.console_url
+    if form.is_valid():
+        data = form.cleaned_data
+        with shown_on(form):
+            scheming.grant(scheme, viewer.person, data["label"], form.changes, secret=data["secret"])
+            return redirect(back)
+    words = {"heading": f"A boon for {scheme.entrant.name}", "submit": "Give it", "back": back}
+    return page(request, viewer, "stands/boon.html", {"form": form, "scheme": scheme, **words})

@@ -14,7 +14,7 @@ from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
 from tournaments.tourneys import bout_orders, putting_back, riding_out, running
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.models import Entrant, Intervention, TourneyPace
+from tournaments.tourneys.models import Entrant, Intervention, Tournament, TourneyPace
 from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
 from tournaments.tourneys.regions import TourneyRegion
@@ -160,6 +160,7 @@ class DmControls(BoutRegion):
         entrants = Entrant.objects.filter(
             tournament__fixtures__bout=bout, knight__in=[each.knight_id for each in riders]
         )
+        running_itself = Tournament.objects.self_running().filter(fixtures__bout=bout, paused=False)
         picking = ride and ride.status == Ride.Status.PICKING
         context = {
             "bout": bout,
@@ -168,6 +169,7 @@ class DmControls(BoutRegion):
             "riders": riders,
             "tournament_id": next((entrant.tournament_id for entrant in entrants), None),
             "absent": [wait.rider for wait in telling.waits.values() if picking],
+            "rides_itself": picking and not telling.waits and running_itself.exists(),
             "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
             "dice": _dice(course, telling.riders),
             "take_back": bout_orders.can_take_back(bout),

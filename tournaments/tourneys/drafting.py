@@ -58,6 +58,7 @@ def draft(
 ) -> Tournament:
     with changing(tournament.campaign_id) as action:
         tournament.check_field(len(knights) + fill.count)
+        tournament.random_seeds = seeding == Seeding.RANDOM
         store_new(action, tournament, remember=remember)
         field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(action, fill)]]
         Entrant.objects.bulk_create(_numbered(_seeded(tournament, field, seeding, apart=apart)))
@@ -95,6 +96,7 @@ def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
     with changing_draft(tournament) as tourney:
         field = _seeded(tourney.tournament, list(tourney.entrants.values()), seeding, apart=apart)
         seed_banners_apart(tourney.tournament, field)
+        Tournament.objects.filter(pk=tournament.pk).update(random_seeds=seeding == Seeding.RANDOM)
 
 
 def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:

@@ -71,6 +71,7 @@ class Tournament(UnderRules):
     semi_final_falls = models.PositiveSmallIntegerField(null=True)
     final_falls = models.PositiveSmallIntegerField(null=True)
     pace = models.CharField(max_length=4, choices=TourneyPace, default=TourneyPace.HAND)
+    random_seeds = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     # How many knights lay dead when the DM last had it carry on. One more stops it.
     deaths_seen = models.PositiveSmallIntegerField(default=0)
@@ -113,6 +114,11 @@ class Tournament(UnderRules):
     @property
     def can_pause(self) -> bool:
         return self.pace != TourneyPace.HAND or self.clock is not None
+
+    @property
+    def seeds_rank(self) -> bool:
+        """Whether a better seed was meant for a better knight."""
+        return not (self.random_seeds or self.is_pas)
 
     @property
     def is_pas(self) -> bool:

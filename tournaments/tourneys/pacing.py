@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.db.models import F, Max
+from django.utils.text import Truncator
 
 from rules.draws import Match
 from tournaments.bouts.course import Course, riding_knights_at
@@ -22,7 +23,7 @@ from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys import riding_out, running
 from tournaments.tourneys.changes import changing_tourney
-from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.models import Intervention, Tournament, TourneyPace
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.shapes import ties
 from tournaments.tourneys.show import is_always_staged, scaled, stage_free_at
@@ -34,6 +35,8 @@ WATCHES = frozenset({topics.RESULTS, topics.KNIGHTS, topics.TABLE})
 READING = timedelta(seconds=7)
 # When the site rides for both knights, the stands have this long to read one ride and call the next.
 CALLING = timedelta(seconds=10)
+# Of why it is paused, the table screen has room for this many letters.
+CAUSE_LENGTH = 50
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Halt:
     words: str
     # Otherwise it goes on by itself once the DM has tended the knight.
     needs_carrying_on: bool = True
+    # The id of the DM's order that paused it, if one did.
+    order_id: int | None = None
 
 
 def halt_of(tourney: TourneyState) -> Halt | None:
@@ -51,15 +56,27 @@ def halt_of(tourney: TourneyState) -> Halt | None:
     if not tournament.opened_at or tourney.is_over:
         return None
     if tournament.pace == TourneyPace.HAND:
-        return Halt("Paused", "The clock is paused until the DM carries on.") if tournament.paused else None
+        return _paused(tourney, "clock") if tournament.paused else None
     if len(tourney.slain) > tournament.deaths_seen:
         return Halt("A death", f"{tourney.slain[0].entrant} is slain. The tourney waits for the DM.")
     if tournament.paused:
-        return Halt("Paused", "The tourney is paused until the DM carries on.")
+        return _paused(tourney, "tourney")
     if tourney.down:
         words = f"{tourney.down[0].entrant} cannot ride until healed. The tourney waits for the DM."
         return Halt("A knight is down", words, needs_carrying_on=False)
     return None
+
+
+def _paused(tourney: TourneyState, what: str) -> Halt:
+    """It names the DM's latest order on a bout, unless that was taken back or another bout has been called since."""
+    words = f"The {what} is paused until the DM carries on."
+    orders = [each for each in tourney.interventions if each.kind == Intervention.Kind.REWIND or each.takes_back]
+    last_call = max((meeting.called_tick for meeting in tourney.meetings.values()), default=0)
+    if not orders or (order := orders[-1]).takes_back or order.tick <= last_call:
+        return Halt("Paused", words)
+    if order.rides_again:
+        return Halt("Paused after an undo", f"{Truncator(order.text).chars(CAUSE_LENGTH)} {words}", order_id=order.pk)
+    return Halt("Paused after a ruling", f"The DM gave a result. {words}", order_id=order.pk)
 
 
 def pause(tournament: Tournament) -> None:

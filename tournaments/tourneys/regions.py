@@ -30,7 +30,7 @@ class TourneyRegion(Region):
 
 @dataclass(frozen=True)
 class DrawSoFar(TourneyRegion):
-    """The bracket or the standings, the podium and the log."""
+    """The bracket or the standings, and the log."""
 
     slot = "bracket"
     for_dm: bool

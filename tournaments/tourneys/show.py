@@ -80,7 +80,7 @@ class Act:
             and not winner.alias + loser.alias
         ):
             return loser.sheet.level - winner.sheet.level >= UPSET_LEVELS
-        return not tournament.is_pas and winner.seed - loser.seed >= max(len(entrants) / 2, 2)
+        return tournament.seeds_rank and winner.seed - loser.seed >= max(len(entrants) / 2, 2)
 
 
 @dataclass(frozen=True)

@@ -89,3 +89,43 @@ def test_a_guests_picks_are_no_part_of_a_dealt_knights_study(cast):
     cast.watcher.pick(bout, side, SAFE)
     foe.pick(bout, other, SAFE)
     assert "Where they have aimed" not in foe.reads("study", bout.pk, side=other)
+
+
+def test_the_draft_says_how_a_mask_changed_the_deal(cast):
+    herald = cast.draft(more=6, deal=True)
+    assert "uneven" not in cast.dm.reads("console", herald.pk)
+    cast.dm.submit("mask", herald.pk, herald.entrant(1).pk, alias="The Black Knight")
+    page = cast.dm.reads("console", herald.pk)
+    assert "so the knights were dealt again: Anna rides 2, Bram rides 2 and Wilma rides 1." in page
+    assert "the largest banner has 2, but Wilma has 1. Adding 1 knight would even it." in page
+    assert "Masked as The Black Knight" in page
+
+
+def test_a_late_guest_can_deal_themselves_in_but_not_back_in(cast):
+    herald = cast.tourney(more=12, deal=True)
+    bout, late = a_bout_of(cast, herald, cast.anna)[0], cast.join("Lateo")
+    assert "Deal me in" in late.reads("bout", bout.pk)
+    late.tap("deal-in", herald.pk, late.guest.pk)
+    assert len(held(herald)["Lateo"]) == 3
+    late.tap("hand-back", herald.pk, late.guest.pk)
+    assert "Deal me in" not in late.reads("bout", bout.pk)
+    assert "Only the DM" in late.refused("deal-in", herald.pk, late.guest.pk)
+
+
+def test_the_phone_and_the_table_screen_say_who_rides_a_dealt_knight(cast):
+    herald = cast.tourney(more=6, deal=True, show=True)
+    bout, side, other, foe = a_bout_of(cast, herald, cast.watcher)
+    table = f"/table/{cast.campaign.table_key}/"
+    assert f"You ride for {bout.sides[side].name}." in cast.watcher.reads("bout", bout.pk)
+    assert "Ridden by Wilma" in cast.dm.reads(table)
+    cast.watcher.pick(bout, side, SAFE)
+    foe.pick(bout, other, SAFE)
+    assert "Ridden by Wilma" in cast.dm.reads(table)
+
+
+def test_a_finished_tourney_opens_with_the_champion_the_banner_and_the_chronicle(cast):
+    herald = cast.tourney([cast.aldric, cast.brenna], deal=True)
+    herald.beats(1, 2)
+    page = cast.bram.reads("tourney", herald.pk)
+    told = ["Aldric is champion!", "0 bouts won · 2nd of 2", "Read the chronicle", "Single elimination"]
+    assert sorted(told, key=page.index) == told

@@ -42,3 +42,12 @@ def test_every_event_gets_a_line_in_order_with_no_pronoun_and_withheld_sums_stay
 
 def test_the_herald_has_several_ways_to_say_each_thing():
     assert min(len(set(sayings)) for sayings in herald.SAYINGS.values()) >= 2
+
+
+def test_a_cry_is_not_quoted_twice(cast):
+    bout = cast.bout()
+    for text in ('"Make way!"', "Aldric says: “Yield.”"):
+        cast.dm.tap("proclaim", bout.pk, text=text)
+    assert "“Aldric says: \N{LEFT SINGLE QUOTATION MARK}Yield.\N{RIGHT SINGLE QUOTATION MARK}” “Make way!”" in (
+        cast.anna.reads("bout", bout.pk)
+    )

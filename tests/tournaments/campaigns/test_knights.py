@@ -7,6 +7,7 @@ from rules.tempers import Temper
 from tests.cast import words
 from tournaments.campaigns.generation import generate_names, generate_sheet, generate_temper
 from tournaments.core import limits
+from tournaments.core.chance import chance_from
 from tournaments.heraldry.arms import Arms
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -101,3 +102,9 @@ def test_generated_knights_are_legal_and_grow_with_their_level():
     assert Temper.CHAMPION not in {generate_temper(2, random) for _ in range(100)}
     assert {generate_temper(12, random) for _ in range(100)} == {Temper.HABIT, Temper.CHAMPION}
     assert len(set(generate_names(2000, [], random))) == 2000
+
+
+def test_a_generated_field_shares_no_charge(cast):
+    with chance_from(Random(3)):
+        herald = cast.draft(more=14)
+    assert len({Arms.from_code(each.knight.arms).charge for each in herald.now.entrants.values()}) == 14

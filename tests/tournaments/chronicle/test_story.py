@@ -36,7 +36,7 @@ def test_the_page_and_the_markdown_tell_the_whole_tourney(cast, fell, deadly):
         "Aldric, level 5, beats Dara, level 8.",
         "Final: Aldric fells Brenna with a blow to the Chief Pale on the first ride: a natural 20.",
         "Make way!",
-        "Aldric is champion, and takes the prize: A golden spur",
+        "Aldric is champion",
         "Brenna: slain.",
         "Dara: 10 hit points lost.",
         "Aldric wins the prize: A golden spur",
@@ -71,6 +71,26 @@ def test_an_upset_among_private_sheets_goes_by_seed(cast):
     text = cast.anna.reads("chronicle", herald.pk)
     assert "Zed, seed 4, beats One, seed 1." in text
     assert "Zed wins on points. It takes one ride, and ends 19 points to 0." in text
+
+
+def test_seeds_drawn_at_random_make_no_upset(cast):
+    herald = cast.draft([cast.knight(name, played_by="dm") for name in ("One", "Two", "Three", "Zed")])
+    cast.dm.tap("reseed", herald.pk, seeding="random")
+    bout = herald.open().call(1, 4)
+    cast.dm.pick(bout, "a", {"aim": "SF", "position": 4})
+    cast.dm.pick(bout, "b", {"aim": "FP", "position": 4})
+    assert "wins on points" in (text := cast.anna.reads("chronicle", herald.pk))
+    assert "upset" not in text
+
+
+def test_it_tells_of_an_unmasking_and_crowns_the_champion_once(cast):
+    herald = cast.draft([cast.aldric, cast.knight("Mordred", played_by="dm")])
+    cast.dm.submit("mask", herald.pk, herald.entrant(2).pk, alias="The Black Knight")
+    herald.open().beats(1, 2)
+    herald.tend(2, "unmask")
+    for text in (cast.anna.reads("chronicle", herald.pk), cast.anna.get("chronicle-markdown", herald.pk).text):
+        assert "The Black Knight lifts the visor, and is Mordred." in text
+        assert text.count("is champion") == 1
 
 
 def test_winnings_are_carried_back(cast, fell, deadly):

@@ -170,7 +170,7 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
             transaction.set_rollback(True)
     assert seen[0] == seen[1] == seen[2]
     cast.ride(bout, a=WINNING, b=LOSING)
-    assert "Aldric to fall Nobody No fall Xavier Brenna to fall Wilma" in table(cast)
+    assert "Aldric to fall No calls No fall Xavier Brenna to fall Wilma" in table(cast)
     assert "+5" not in table(cast)
     Calls(herald.pk, bout.pk, cast.watcher.guest.pk).render(moment := Moment())
     assert moment.next_change == moment.now + SCENE

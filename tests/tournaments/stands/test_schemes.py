@@ -115,11 +115,27 @@ def test_the_herald_proclaims_whoever_is_caught_but_not_their_words(cast, herald
         assert "drug" not in page
 
 
-def test_a_scheme_in_their_own_words_that_works_leads_the_dm_to_the_boon(cast, herald):
-    response = answer(herald, send(cast.watcher, herald, "own", words="I bless his lance"))
-    page, _, anchor = response["HX-Redirect"].partition("#")
-    assert page == cast.dm.url("entrant", herald.pk, herald.entrant(BARON).pk)
-    assert f'id="{anchor}"' in cast.dm.get(page).text
+@pytest.mark.parametrize("secret", [False, True])
+def test_the_dm_gives_a_boon_for_a_scheme_in_their_own_words_and_the_sender_hears_of_it(cast, herald, secret):
+    page = answer(herald, send(cast.watcher, herald, "own", words="I bless his lance"))["HX-Redirect"]
+    assert "A boon for The Baron Wilma 's scheme works: “I bless his lance”" in cast.dm.reads(page)
+    boon = {"boon-label": "A holy lance", "boon-attack_edge": 1, "boon-secret": secret}
+    cast.dm.submit(page, **boon)
+    assert "already has its boon" in cast.dm.post(page, **boon).text
+    assert [each.as_boon.changes for each in herald.now.states[BARON].boons] == [{"attack_edge": 1}]
+    told = "something that the DM keeps secret" if secret else "A holy lance"
+    assert f"Your scheme on The Baron: it worked! What came of it: {told}." in cast.watcher.reads("roster")
+    assert ("holy" in cast.watcher.html("tourney", herald.pk)) != secret
+
+
+def test_an_answer_follows_its_sender_to_every_page_until_the_round_ends(cast, herald):
+    scheme = send(cast.watcher, herald, "scout")
+    assert "Your scheme on" not in cast.watcher.reads("roster")
+    answer(herald, scheme, "fails")
+    assert "Your scheme on The Baron: it failed" in cast.watcher.reads("roster")
+    herald.beats(BARON, BRENNA)
+    herald.beats(ALDRIC, COUNT)
+    assert "Your scheme on" not in cast.watcher.reads("roster")
 
 
 @pytest.mark.parametrize(

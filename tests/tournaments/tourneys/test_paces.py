@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.cast import LOSING, WINNING, Herald, dice, open_ride
+from tests.cast import LOSING, SAFE, WINNING, Herald, dice, open_ride
 from tests.tournaments.backups.saga import restored
 from tournaments.bouts.models import Bout
 from tournaments.core.chance import chance_from
@@ -216,3 +216,20 @@ def test_it_carries_on_after_a_kill_and_after_a_restore(cast, worker):
     assert herald.now.is_over
     assert Herald(dm, dm.campaign.tournaments.get()).now.is_over
     assert dm.campaign.bouts.last().options["falls_to_lose"] == 5
+
+
+def test_a_pause_after_an_undo_says_so_until_it_is_taken_back(cast):
+    herald = cast.tourney([cast.aldric, cast.brenna], pace="one")
+    cast.ride(bout := herald.call(1, 2), a=SAFE, b=SAFE)
+    herald.order("undo-ride", bout)
+    assert "The DM undid ride 1. The tourney is paused" in cast.watcher.reads("hall")
+    cast.dm.tap("take-back", bout.pk, moved=bout.moved_tick)
+    assert "The DM undid" not in cast.watcher.reads("hall")
+
+
+def test_the_dm_is_told_when_the_site_rides_a_staged_bout_by_itself(cast):
+    herald = cast.tourney(more=2, pace="one", show=True)
+    bout = herald.call(1, 2)
+    assert "rides this bout by itself" in cast.dm.reads("bout", bout.pk)
+    cast.dm.tap("pause", herald.pk)
+    assert "rides this bout by itself" not in cast.dm.reads("bout", bout.pk)

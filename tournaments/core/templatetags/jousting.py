@@ -1,3 +1,5 @@
+import re
+
 import segno
 from django import template
 from django.utils.safestring import SafeString, mark_safe
@@ -32,3 +34,12 @@ def one_to(highest: int) -> range:
 @register.filter
 def die_words(purpose: str) -> str:
     return purpose.replace("_", " ")
+
+
+@register.filter
+def quoted(text: str) -> str:
+    """In quotation marks. Any around the whole text give way to them, and any within it become single."""
+    if whole := re.fullmatch('["“]([^"“”]*)["”]', text):
+        text = whole[1]
+    within = re.sub('["“]([^"“”]*)["”]', "\N{LEFT SINGLE QUOTATION MARK}\\1\N{RIGHT SINGLE QUOTATION MARK}", text)
+    return f"“{within}”"

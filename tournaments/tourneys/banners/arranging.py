@@ -72,11 +72,14 @@ def hand_back(tournament: Tournament, guest: Guest, person: Person) -> None:
 
 
 def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
+    """A guest who came late can do this themselves. One who was left out, or has left, needs the DM."""
     with changing_tourney(tournament, draft=None) as (action, tourney):
         tournament = tourney.tournament
         if not tournament.deal:
             raise Refused(NO_DEAL)
         guest = get_or_not_found(action.campaign.guests, pk=guest.pk, removed=False)
+        if not person.is_dm and tournament.banners.filter(guest=guest, handed_back=True).exists():
+            raise Refused("Only the DM can deal you back in.")
         if tournament.opened_at:
             if any(each.dealt_to == guest.pk for each in tourney.entrants.values()):
                 raise Refused(f"{guest} is already dealt in.")

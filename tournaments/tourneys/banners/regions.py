@@ -13,6 +13,7 @@ from tournaments.campaigns.models import Guest
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.core.live import Moment, Topic
 from tournaments.tourneys.banners.scores import banner_scores, best_banner
+from tournaments.tourneys.banners.shares import unevenness
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.regions import TourneyRegion
 
@@ -25,7 +26,24 @@ class OwnBanner(TourneyRegion):
     guest_id: int
 
     def render(self, moment: Moment) -> str:
-        return render_to_string("banners/own.html", {"own": own_banner(self.tourney(moment), self.guest_id)}).strip()
+        tourney = self.tourney(moment)
+        # At the end it is shown with the podium.
+        own = None if tourney.draw.finished else own_banner(tourney, self.guest_id)
+        return render_to_string("banners/own.html", {"own": own}).strip()
+
+
+@dataclass(frozen=True)
+class DealOffer(TourneyRegion):
+    """Offers a share of the knights to a guest who came after the deal."""
+
+    slot = "offer"
+    guest_id: int
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        if tourney.draw.finished or any(banner.guest_id == self.guest_id for banner in tourney.banners):
+            return ""
+        return render_to_string("banners/offer.html", {"tournament": tourney.tournament, "guest_id": self.guest_id})
 
 
 def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
@@ -106,7 +124,9 @@ class DraftBanners(TourneyRegion):
             "tournament": tourney.tournament,
             "teams": [(banner, entrants) for banner, entrants in teams if entrants or not banner.guest_id],
             "left_out": _guests(tourney).filter(banners__tournament=tourney.tournament, banners__handed_back=True),
-            "kept_out": [each for each in field if each.kept_out and not each.banner_id],
+            "kept_out": [each for each in field if each.kept_out and not (each.banner_id or each.alias)],
+            "masked": [each for each in field if each.alias and not each.banner_id],
+            "unevenness": unevenness(tourney),
             "can_deal": any(each.knight.is_site for each in field),
             "has_guests": _guests(tourney).exists(),
         }

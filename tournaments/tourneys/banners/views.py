@@ -46,10 +46,12 @@ def keep_out(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_i
     return done(request)
 
 
-@for_dms
+@for_members
 @require_POST
 def deal_in(request: HttpRequest, viewer: Viewer, tournament_id: int, guest_id: int) -> HttpResponse:
     guest = get_object_or_404(viewer.campaign.guests, pk=guest_id)
+    if not viewer.is_dm and viewer.guest != guest:
+        raise Http404
     arranging.deal_in(tournament_of(viewer, tournament_id), guest, viewer.person)
     return done(request)
 

@@ -1,5 +1,6 @@
 """Setting a tourney up."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -10,9 +11,11 @@ from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.tourneys import drafting
 from tournaments.tourneys.aliases import free_alias
+from tournaments.tourneys.banners.shares import shares_in_words
 from tournaments.tourneys.forms import EnterForm, MaskForm, SeedForm, SeedingForm
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.pas import comers
+from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.terms_forms import AmendForm, NewTourneyForm
 from tournaments.tourneys.views import tournament_of
 
@@ -86,9 +89,15 @@ def mask(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
     form = MaskForm(request.POST or None, entrant.alias, free_alias(tournament.entrants.select_related("knight")))
     if form.is_valid():
         with shown_on(form):
-            drafting.mask(tournament, entrant.pk, form.cleaned_data["alias"])
+            alias = form.cleaned_data["alias"]
+            drafting.mask(tournament, entrant.pk, alias)
+            if bool(alias) != bool(entrant.alias) and (shares := shares_in_words(TourneyState.of(tournament))):
+                why = "A masked knight rides under no guest's banner" if alias else "The mask is off"
+                messages.warning(request, f"{why}, so the knights were dealt again: {shares}.")
             return redirect(tournament.console_url)
     lead = "Until you unmask them, players see neither their name, their arms, their sheet nor the sums of their bouts."
+    if tournament.deal:
+        lead += " A masked knight rides under no guest's banner, so the rest are dealt again."
     words = {"heading": f"Disguise {entrant.name}", "lead": lead, "submit": "Save"}
     return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
 
