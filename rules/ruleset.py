@@ -25,7 +25,7 @@ class Ruleset(ABC):
     title: ClassVar[str]
     credit: ClassVar[str]
     in_short: ClassVar[str] = ""
-    # Raised by a mend that makes the same picks and dice come out differently. See docs/backups.md.
+    # Raised by a mend that makes the same picks and dice come out differently. See docs/backup-format.md.
     revision: ClassVar[int] = 1
     ride_word: ClassVar[str] = "ride"
     has_picks: ClassVar[bool] = True

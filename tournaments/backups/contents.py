@@ -1,4 +1,4 @@
-"""What a backup holds of every model and field. A new one is added here: see docs/backups.md."""
+"""What a backup holds of every model and field. A new one is added here: see docs/backup-format.md."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What the writer and the readers agree on. docs/backups.md defines the format."""
+"""What the writer and the readers agree on. docs/backup-format.md defines the format."""
 
 import json
 import zlib

@@ -1,4 +1,4 @@
-"""A tourney as JSON. docs/formats.md describes it."""
+"""A tourney as JSON. docs/export.md describes it."""
 
 from typing import Any
 

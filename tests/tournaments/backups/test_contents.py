@@ -1,4 +1,4 @@
-"""The table that says what a backup holds. If a test here fails, see “Adding to the backup” in docs/backups.md."""
+"""The table of what a backup holds. If a test fails, see “Adding to the backup” in docs/backup-format.md."""
 
 import json
 
