@@ -44,7 +44,7 @@ def test_a_knights_fields_are_the_sheets():
 
 def test_the_options_are_the_rulesets():
     def values(option):
-        return "{} to {}".format(*option.metadata["range"]) if option.metadata else "true or false"
+        return "{} to {}".format(*option.metadata["range"]) if "range" in option.metadata else "true or false"
 
     assert [row[:4] for row in table_under("Options")] == [
         [key, option.name, values(option), json.dumps(option.default)]
