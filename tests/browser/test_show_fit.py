@@ -34,7 +34,8 @@ def pictures(cast, clock, name, line, /, **terms):
     yield shown(".introduction")
     herald.tend(2, "unmask")
     yield shown(".is-unmasking")
-    Rider.objects.filter(bout=bout).update(boon=line[: limits.NAME_LENGTH])
+    dealt_to = cast.join(name[:30].strip()).guest
+    Rider.objects.filter(bout=bout).update(boon=line[: limits.NAME_LENGTH], guest=dealt_to)
     yield shown(".introduction", 8)
     cast.dm.tap("proclaim", bout.pk, text=line[: limits.LINE_LENGTH])
     yield shown(".taunt")
@@ -56,9 +57,9 @@ def pictures(cast, clock, name, line, /, **terms):
 @pytest.mark.parametrize(
     ("words", "terms"),
     [
-        (ORDINARY, {"wagers": True, "stands": True, "deal": True}),
+        (ORDINARY, {"wagers": True, "stands": True}),
         (WIDEST, {"stands": True, "clock": 86400}),
-        (LONGEST, {"wagers": True, "deal": True}),
+        (LONGEST, {"wagers": True}),
     ],
 )
 def test_every_picture_of_the_show_fits(chromium, cast, clock, words, terms):
