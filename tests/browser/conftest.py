@@ -23,11 +23,20 @@ def screens(chromium, server):
     yield from watched(chromium, server)
 
 
+def on_the_test_database(chromium, settings):
+    shared = {"DATABASE_URL": url_of(connection.settings_dict), "JOUSTING_DATA": os.environ["JOUSTING_DATA"]}
+    with Server(DJANGO_SETTINGS_MODULE=settings, **shared) as server:
+        yield from watched(chromium, server)
+
+
 @pytest.fixture
 def brisk_screens(chromium, transactional_db):
-    shared = {"DATABASE_URL": url_of(connection.settings_dict), "JOUSTING_DATA": os.environ["JOUSTING_DATA"]}
-    with Server(DJANGO_SETTINGS_MODULE="tests.browser.brisk", **shared) as server:
-        yield from watched(chromium, server)
+    yield from on_the_test_database(chromium, "tests.browser.brisk")
+
+
+@pytest.fixture
+def seeded_screens(chromium, transactional_db):
+    yield from on_the_test_database(chromium, "tests.browser.seeded")
 
 
 @pytest.fixture
