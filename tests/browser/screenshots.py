@@ -23,7 +23,7 @@ def test_take_the_pictures(screens, cast):
         cast.dm.submit("edit-sheet", knight.pk, name=name, level=level)
         cast.dm.submit("edit-arms", knight.pk, **arms)
     with chance_from(Random(3)):
-        herald = cast.tourney(knights, more=2, ruleset="revisited", revisited_falls_to_lose=2)
+        herald = cast.tourney(knights, more=2, ruleset="revisited", revisited_falls_to_lose=2, stands=True, show=True)
     herald.beats(1, 4)
     herald.beats(2, 3)
     bout = herald.call(1, 2)
@@ -34,12 +34,21 @@ def test_take_the_pictures(screens, cast):
     phone.screenshot(path=PICTURES / "pick.png", animations="disabled")
     assert phone.locator("form.pick :checked").count() == 2
 
-    cast.ride(bout, 15, 12, 64, a={"aim": "DC", "position": 5}, b={"aim": "SF", "position": 4})
-    phone.get_by_role("button", name="Ride on").wait_for()
-    phone.screenshot(path=PICTURES / "ride.png", animations="disabled")
     table = screens.open(
         f"/table/{cast.campaign.table_key}/", device=TV, reduced_motion="reduce", device_scale_factor=0.75
     )
+    onlooker = screens.open(bout.get_absolute_url(), cast.watcher, PHONE, device_scale_factor=1.5)
+    onlooker.locator("#call-a").click()
+    onlooker.locator("#call-a[aria-pressed=true]").wait_for()
+    onlooker.screenshot(path=PICTURES / "stands.png", animations="disabled")
+    table.get_by_text("They have never met.").wait_for(timeout=60_000)
+    table.locator(".chances").wait_for()
+    table.screenshot(path=PICTURES / "introduction.png")
+
+    cast.ride(bout, 15, 12, 64, a={"aim": "DC", "position": 5}, b={"aim": "SF", "position": 4})
+    phone.get_by_role("button", name="Ride on").wait_for()
+    phone.screenshot(path=PICTURES / "ride.png", animations="disabled")
+    table.locator(".ride:not([data-telling]) .strip").first.wait_for()
     table.locator(".chances").wait_for()
     table.screenshot(path=PICTURES / "table.png")
 
