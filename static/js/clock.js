@@ -1,6 +1,7 @@
 // Counts each deadline down, by the server's time.
 
 const URGENT_SECONDS = 10;
+const LAST_SECONDS = 2;
 let aheadBy, ticking;
 
 // A phone's clock can be minutes out, and the shortest deadline is 30 seconds. The header drops the fraction of a second.
@@ -18,6 +19,13 @@ function inWords(seconds) {
   return hours < 48 ? `${hours} hours` : `${Math.round(hours / 24)} days`;
 }
 
+// A pick that lacks only its last tap is better than the site's.
+function commitWhatIsChosen(form) {
+  if (!form || form.wasSentInTime || !form.checkValidity()) return;
+  form.wasSentInTime = true;
+  form.querySelector("[type=submit].is-main").click();
+}
+
 function tick() {
   clearTimeout(ticking);
   const clocks = document.querySelectorAll("time[data-deadline]");
@@ -28,6 +36,7 @@ function tick() {
     // In an attribute, since new text would count as a change to the page. The style sheet shows it.
     if (clock.dataset.left !== inWords(seconds)) clock.dataset.left = inWords(seconds);
     clock.classList.toggle("is-urgent", seconds <= URGENT_SECONDS);
+    if (seconds <= LAST_SECONDS) commitWhatIsChosen(clock.closest("form.pick[data-title]"));
   }
   ticking = setTimeout(tick, 200);
 }

@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.screens import choose
 from tests.cast import LOSING, SAFE
 
 
@@ -31,3 +32,12 @@ def test_a_player_leaves_orders_on_one_screen_and_watches_them_ridden_later(cast
     with anna.context.expect_event("response", lambda response: response.url.endswith("/watched/")):
         anna.goto(bout.get_absolute_url())
     expect(anna.locator("body")).not_to_have_class(re.compile("playing"))
+
+
+def test_a_pick_that_is_chosen_but_not_committed_is_sent_before_the_clock_runs_out(cast, brisk_screens):
+    bout = cast.bout(ruleset="chainmail", clock=900)
+    anna = brisk_screens.open(bout.get_absolute_url(), cast.anna)
+    choose(anna, "Fess Pale", "Steady Seat")
+    with anna.expect_response("**/pick/"):
+        anna.locator("form.pick .clock").evaluate("clock => { clock.dateTime = new Date().toISOString(); }")
+    assert bout.rides.get().picked["a"].aim == "FP"
