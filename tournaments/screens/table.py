@@ -126,6 +126,9 @@ def featured_bout(campaign: Campaign, order: RunningOrder) -> int | None:
         # An introduction waits its turn, or it would tell who has won the bouts that are yet to be shown.
         if bout.begun or not order.to_come
     ]
+    if any(bout.clock and not bout.is_slow for bout in bouts):
+        # Its riders are at the table, and those of a bout that takes days are not.
+        bouts = [bout for bout in bouts if not bout.is_slow]
     playing = Ride.objects.filter(bout__in=bouts, status=Ride.Status.RESOLVED, told_at__gt=moment.now)
     if (ride := playing.only("bout", "told_at").order_by("told_at").first()) and not moment.is_past(ride.told_at):
         return ride.bout_id

@@ -31,3 +31,11 @@ def test_the_table_screen_follows_the_night_by_itself(cast, clock):
     assert "Aldric won the bout on points" in shown(10)
     assert "Aldric is champion!" in shown(15)
     assert "Who has arrived" in shown(7 * 3600)
+
+
+def test_a_bout_on_a_short_clock_keeps_the_screen_from_one_that_takes_days(cast):
+    cast.bout(clock=60)
+    cast.bout(cast.knight("Odo"), cast.knight("Warin"), clock=86400)
+    shown = Actor().reads(f"/table/{cast.campaign.table_key}/")
+    assert "Aldric" in shown
+    assert "Odo" not in shown
