@@ -10,7 +10,8 @@ TAP_AS_IT_CHANGES = """selector => {
   const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
   const before = document.querySelector(selector).textContent;
   window.tapped = new Promise((resolve) => document.addEventListener("htmx:finally:swap", () => {
-    if (document.querySelector(selector).textContent === before) return;
+    // While the site rides, a bar of progress stands in the button's place.
+    if ((document.querySelector(selector)?.textContent ?? before) === before) return;
     const under = document.elementFromPoint(x + width / 2, y + height / 2);
     under.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1 }));
     resolve();

@@ -219,5 +219,7 @@ class BracketLayout:
             about = self.knights[seeds[each.entrant_id]].name if each.entrant_id else ""
             if meeting := meetings.get(each.bout_id or 0):
                 about = f"{self.knights[meeting.a].name} against {self.knights[meeting.b].name}:"
+            elif each.bout_id and not about:
+                about = "In a voided bout:"
             entries.append({"about": about, "text": each.text, "kind": each.kind, "secret": secret, "at": each.made_at})
         return entries[:LOG_LENGTH]

@@ -41,8 +41,8 @@ def test_after_any_undo_a_banner_has_one_point_for_each_bout_that_its_knights_ha
             else:
                 play_on(herald, random)
             export = exported(cast.watcher, herald)
-            banner_of = {each["seed"]: each["banner"] for each in export["entrants"]}
-            won = Counter(banner_of[bout["winner"]] for bout in export["bouts"] if bout["winner"])
+            banner_of = {each["seed"]: each["banner"] for each in export["entrants"] if "banner" in each}
+            won = Counter(banner_of[bout["winner"]] for bout in export["bouts"] if bout["winner"] in banner_of)
             assert Counter({each["name"]: each["points"] for each in export["banners"]}) == won
             totals.append(won.total())
     assert totals != sorted(totals), "No result was ever undone."

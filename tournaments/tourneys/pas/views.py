@@ -1,4 +1,5 @@
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms
@@ -21,7 +22,8 @@ def next_challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) ->
 @for_dms
 @require_POST
 def hold_on(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    tournament, bout = comers.hold_on(viewer.campaign.pk, bout_id, _named(request))
+    ridden = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
+    tournament, bout = comers.hold_on(viewer.campaign.pk, ridden.pk, _named(request))
     return done(request, bout.get_absolute_url() if bout else tournament.console_url)
 
 

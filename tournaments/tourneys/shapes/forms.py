@@ -28,7 +28,10 @@ class NewcomerForm(forms.Form):
 class ChallengerForm(NewcomerForm):
     stake = forms.ChoiceField(
         label="They ride",
-        choices=[("title", "For the title, which is theirs if they win"), ("honour", "For honour alone")],
+        choices=[
+            ("title", "For the title: a victor takes first place and its prize, and all others move down one"),
+            ("honour", "For honour alone"),
+        ],
         initial="title",
         widget=forms.RadioSelect,
     )
