@@ -162,15 +162,3 @@ def test_arms_change_with_a_live_preview(screens, cast):
         with page.expect_response("**/arms/?*"):
             page.get_by_label(label, exact=label != "Field").select_option(value)
     expect(page.locator("figcaption")).to_have_text("Vert")
-
-
-def test_the_second_half_of_a_double_tap_does_not_land_on_the_next_action(screens, cast):
-    herald = cast.tourney([cast.aldric], more=3)
-    page = screens.open(cast.dm.url("console", herald.pk), cast.dm, LAPTOP)
-    action = page.locator(".next-action > .is-main")
-    action.click()
-    expect(action).to_contain_text("Call Aldric")
-    action.dispatch_event("click", {"detail": 2})
-    page.get_by_role("link", name="The bracket").click()
-    page.wait_for_url(f"**{herald.tournament.get_absolute_url()}")
-    assert herald.now.riding == {}

@@ -1,10 +1,10 @@
 from django.urls import include, path
 
-from tournaments.screens import address, orders, since, views
+from tournaments.screens import address, orders, since_views, views
 
 in_a_campaign = [
     path("", views.hall, name="hall"),
-    path("since/", since.since, name="since"),
+    path("since/", since_views.since, name="since"),
     path("address/", address.choose_address, name="choose-address"),
     path("bouts/<id:bout_id>/", views.bout, name="bout"),
     path("bouts/<id:bout_id>/orders/", orders.in_bout, name="bout-orders"),

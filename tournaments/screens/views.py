@@ -19,7 +19,7 @@ from tournaments.screens.following import HaltAtTable
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.prompter import Prompter
 from tournaments.screens.result import Result
-from tournaments.screens.since import catches_up
+from tournaments.screens.since_views import catches_up
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.screens.to_do import ToDo
 from tournaments.stands.regions import Calls, Schemes

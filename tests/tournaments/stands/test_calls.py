@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from unittest import mock
 
@@ -44,7 +45,7 @@ def test_stands_that_are_off_leave_no_trace(cast):
     assert "not open" in cast.watcher.refused("scheme", herald.pk, seed=1, kind="own", words="Boo")
     pages = [cast.watcher.reads(*route) for route in (("hall",), ("bout", bout.pk), ("tourney", herald.pk))]
     shown = " ".join([*pages, table(cast), cast.dm.reads("console", herald.pk)]).lower()
-    assert not any(word in shown for word in ("stands", "scheme", "who falls", "purse"))
+    assert not re.findall(".{0,30}(?:stands|scheme|who falls|purse).{0,30}", shown)
 
 
 def test_the_route_is_the_one_that_programs_rely_on(cast, herald):

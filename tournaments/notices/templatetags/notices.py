@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import template
-from django.http import HttpRequest
 from django.urls import reverse
 
 from tournaments.campaigns.access import Viewer
@@ -10,9 +9,10 @@ from tournaments.notices import push
 register = template.Library()
 
 
-@register.simple_tag
-def notices_for(viewer: Viewer | None, request: HttpRequest) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def notices_for_the_page(context: template.Context) -> dict[str, Any]:
     """What notices add to the frame of every page. With no channel set up and no push on offer, nothing."""
+    viewer: Viewer | None = context.get("viewer")
     if not viewer:
         return {}
     channels: dict[int | None, str] = dict(viewer.campaign.channels.current().values_list("guest", "address"))
@@ -20,7 +20,7 @@ def notices_for(viewer: Viewer | None, request: HttpRequest) -> dict[str, Any]:
         report_to = reverse("present", args=[viewer.campaign.pk])
     else:
         # Whoever reads a shared chronicle must not learn the table screen's key.
-        at_the_table = request.resolver_match and request.resolver_match.url_name == "table"
+        at_the_table = context["request"].resolver_match.url_name == "table"
         report_to = reverse("table-present", args=[viewer.campaign.table_key]) if at_the_table else ""
     return {
         "report_to": report_to if any(channels.values()) else "",
