@@ -1,7 +1,7 @@
 """Made the files beside it, by playing a campaign on release fe73c52. They are never made again with later code.
 
-    git worktree add /tmp/fe73c52 fe73c52
-    cd /tmp/fe73c52 && PYTHONPATH=. PROJECT/.venv/bin/python PROJECT/tests/releases/fe73c52/make.py
+    git worktree add ../fe73c52 fe73c52
+    cd ../fe73c52 && PYTHONPATH=. PROJECT/.venv/bin/python PROJECT/tests/releases/fe73c52/make.py
 
 It must run in that checkout, so that the site and `tests.cast` are the release's own.
 """
