@@ -85,7 +85,7 @@ def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast
     dm = screens.open(cast.dm.url("new-tourney"), cast.dm, **STILL)
     dm.get_by_label("By the book").check()
     dm.get_by_text("knights, and the terms").click()
-    dm.get_by_label("Name").fill("Harvest Tourney")
+    dm.get_by_role("textbox", name="Name").fill("Harvest Tourney")
     dm.get_by_label("Plus generated").fill("6")
     dm.get_by_role("button", name="Draft the draw").click()
     expect(dm.get_by_text("Chance of the title")).to_be_visible()
