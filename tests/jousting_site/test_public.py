@@ -97,7 +97,7 @@ def test_a_bout_is_ridden_through_caddy(proxied):
     bout = evening.ride_a_bout()
 
     cookies = {each.name: each.secure for who in (evening.dm, evening.anna) for each in who.http.cookies.jar}
-    assert cookies == {"csrftoken": True, "sessionid": True, "device": True}
+    assert cookies == {"csrftoken": True, "sessionid": True, "device": True, "campaign": True}
     token = {"X-CSRFToken": evening.dm.http.cookies["csrftoken"]}
     for origin, status in (("https://elsewhere.example", 403), (PUBLIC, 302)):
         assert evening.dm.http.post("/logout/", headers=token | {"Origin": origin}).status_code == status

@@ -84,7 +84,7 @@ def test_a_clashing_tincture_keeps_the_rest_of_the_preview(cast, clash, shown):
 
 def test_the_hall_shows_a_knight_in_one_coat(cast):
     cast.dm.submit("edit-arms", cast.aldric.pk, field="vert")
-    cast.anna.tap("yield", cast.bout().pk, side="a")
+    cast.anna.tap("yield", open_ride(cast.bout()).pk, side="a")
     cast.anna.submit("edit-arms", cast.aldric.pk, field="purpure")
     hall = cast.anna.html("hall")
     assert "Lately ridden" in hall
