@@ -5,10 +5,12 @@ The step is read from the stored times themselves, so it does not matter whether
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -34,6 +36,11 @@ class ClockStepMiddleware(MiddlewareMixin):
     ) -> None:
         if request.method == "POST" and request.headers.get("HX-Request"):
             return
+        # A database that is down is for the view to report: RefusalMiddleware sees only a view's exceptions.
+        with suppress(OperationalError, InterfaceError):
+            self._correct(request, kwargs)
+
+    def _correct(self, request: HttpRequest, kwargs: dict[str, Any]) -> None:
         route = request.resolver_match.view_name if request.resolver_match else ""
         if "campaign_id" in kwargs:
             correct_future_times([kwargs["campaign_id"]])
