@@ -156,18 +156,20 @@ async def second_pick(server, bout):
 
 
 async def growth(*sites):
-    picks, consoles = ([], []), ([], [])
+    times = {name: ([], []) for name in ("pick", "console", "fame", "knight")}
     dms = [Phone(server.port, way_in["dm"]) for server, way_in in sites]
-    for run in range(100):
+    for run in range(60):
         for place in (0, 1) if run % 2 else (1, 0):
             server, way_in = sites[place]
-            picks[place].append(await second_pick(server, way_in["bouts"][run % len(way_in["bouts"])]))
-            consoles[place].append(await dms[place].request(way_in["console"]))
+            times["pick"][place].append(await second_pick(server, way_in["bouts"][run % len(way_in["bouts"])]))
+            urls = {"console": way_in["console"], "fame": f"{way_in['hall']}fame/", "knight": way_in["champion"]}
+            for name, url in urls.items():
+                times[name][place].append(await dms[place].request(url))
     for dm in dms:
         dm.close()
     ratios = {
-        name: median(filter(None, large)) / median(filter(None, small))
-        for name, (small, large) in {"growth_pick": picks, "growth_console": consoles}.items()
+        f"growth_{name}": median(filter(None, large)) / median(filter(None, small))
+        for name, (small, large) in times.items()
     }
     return {"growth": max(ratios.values())} | ratios
 

@@ -4,7 +4,6 @@
 
 import json
 import sys
-from copy import copy
 from random import Random
 
 import django
@@ -17,10 +16,14 @@ from django.test import Client
 
 from rules.revisited import Revisited
 from tournaments.bouts import calling
+from tournaments.bouts.course import Course, play_on, store_rides
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.campaigns import founding, guests, knights
+from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import PlayedBy, User, fingerprint
+from tournaments.core.bulk import inserting
 from tournaments.core.chance import chance, chance_from
+from tournaments.stands.models import Call
 from tournaments.tourneys import drafting, riding_out, running
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -51,8 +54,8 @@ class Night:
                 knight.played_by, knight.guest = PlayedBy.PLAYER, self.guest()
         return knights.enrol(self.campaign, made)
 
-    def tourney(self, field, format, ruleset):
-        terms = {"format": format, "ruleset_key": ruleset.key, "options": ruleset.options}
+    def tourney(self, field, format, ruleset, **terms):
+        terms |= {"format": format, "ruleset_key": ruleset.key, "options": ruleset.options}
         tournament = Tournament(campaign=self.campaign, name="The grand tourney", **terms)
         drafting.draft(tournament, field, drafting.Fill(), drafting.Seeding.RANDOM, apart=False)
         drafting.open_tourney(tournament, drafting.draft_revision(TourneyState.of(tournament)))
@@ -85,36 +88,57 @@ def hall(night, bouts):
 
 
 def history(night, bouts):
-    """Past tourneys of 64 until there are so many bouts, and then a double elimination of 64 that is well under way."""
+    """Past tourneys of 64 until there are so many bouts, and then a double elimination of 64 that is well under way.
+
+    One knight is champion of every past tourney. Tonight's knights are dealt among twelve guests, who call every bout.
+    """
     field = night.knights(64, False)
     past = night.tourney(field, "single", Revisited(deadly=False))
     riding_out.ride_until_a_player(past, tickets(past)[0])
-    _repeat(past, times=bouts // 63)
-    tonight = night.tourney(field, "double", Revisited(deadly=False))
+    won = TourneyState.of(past)
+    night.way_in["champion"] = won.entrants[won.draw.champion].knight.get_absolute_url()
+    _repeat(times=bouts // 63)
+    crowd = [night.guest() for _ in range(12)]
+    tonight = night.tourney(field, "double", Revisited(deadly=False), stands=True, deal=True)
     for _ in range(4):
-        riding_out.ride_matches(tonight, tickets(tonight))
+        for bout in running.call(tonight, tickets(tonight)):
+            _ride_before(crowd, bout)
     running.call(tonight, tickets(tonight)[:4])
     for _ in range(20):
         night.single_bout(watchers=0)
 
 
-def _repeat(tournament, times):
-    """Copy a finished tourney's rows, which is far quicker than riding it again."""
-    originals = {model: list(model.objects.order_by("pk")) for model in (Bout, Rider, Ride, Entrant, Fixture)}
+def _ride_before(crowd, bout):
+    course, riding = Course.of(bout), {rider.guest_id for rider in bout.sides.values()}
+    Call.objects.bulk_create(
+        Call(ride=course.open, guest=guest, choice=chance().choice(Call.Choice.values))
+        for guest in crowd
+        if guest.pk not in riding
+    )
+    rides = play_on(course, to_a_fall=False)
+    with changing(bout.campaign_id) as action:
+        store_rides(action, Course.of(bout), rides, shown=False)
 
-    def clones(model, rows, bouts=None, **fields):
-        made = [copy(row) for row in rows]
-        for row in made:
-            vars(row).update(fields, id=None, **({"bout_id": bouts[row.bout_id]} if bouts else {}))
-        return {old.pk: new.pk for old, new in zip(rows, model.objects.bulk_create(made), strict=True)}
 
+def _repeat(times):
+    """Copy the rows of the one tourney so far, which is far quicker than riding it again."""
+    parents = {
+        Tournament: [],
+        Bout: [],
+        Entrant: ["tournament"],
+        Fixture: ["tournament", "bout"],
+        Rider: ["bout"],
+        Ride: ["bout"],
+    }
+    rows = {model: list(model.objects.order_by("pk")) for model in parents}
+    writes = {model: inserting(model, rows[model], late) for model, late in parents.items()}
     for _ in range(times):
-        again = clones(Tournament, [tournament])[tournament.pk]
-        bouts = clones(Bout, originals[Bout])
-        clones(Entrant, originals[Entrant], tournament_id=again)
-        clones(Fixture, originals[Fixture], bouts, tournament_id=again)
-        clones(Rider, originals[Rider], bouts)
-        clones(Ride, originals[Ride], bouts)
+        copies = {}
+        for model, late in parents.items():
+            writes[model].run(*([copies[name][getattr(row, f"{name}_id")] for row in rows[model]] for name in late))
+            if not late:
+                newest = model.objects.order_by("-pk").values_list("pk", flat=True)[: len(rows[model])]
+                copies[model._meta.model_name] = dict(zip((row.pk for row in rows[model]), sorted(newest), strict=True))
 
 
 if __name__ == "__main__":
