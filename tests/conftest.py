@@ -1,5 +1,4 @@
 import os
-import shutil
 from datetime import UTC, datetime
 from functools import wraps
 from random import Random
@@ -12,14 +11,13 @@ from requests.adapters import HTTPAdapter
 from jousting_site.settings import TELLING
 from rules import odds
 from rules.draws import swiss
+from tests.browser.screens import launched_chromium
 from tests.cast import Cast
 from tests.jobs import SimulatedWorker
 from tests.server import Server, url_of
 from tests.tournaments.notices.services import SITE, Services, diverting_to
 from tournaments.campaigns.changes import holds_lock
 from tournaments.core.chance import chance_from
-
-CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -87,10 +85,5 @@ def server(transactional_db):
 
 @pytest.fixture(scope="session")
 def chromium():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-        browser = playwright.chromium.launch(executable_path=found, args=CHROMIUM_FLAGS)
+    with launched_chromium() as browser:
         yield browser
-        browser.close()

@@ -18,7 +18,7 @@ from statistics import median, quantiles
 import psutil
 
 from rules.picks import ALL_PICKS
-from tests.bench import neighbours
+from tests.bench import first_visit, neighbours
 from tests.bench.phones import Phone
 from tests.postgres import Postgres
 from tests.server import ROOT, Server
@@ -33,6 +33,8 @@ TARGETS = {
     "page_p95_ms": 100,
     "growth": 1.2,
     "neighbour_worst_ms": 150,
+    "first_page_kb": 200,
+    "first_pick_s": 4,
     "elimination_128_s": 5,
     "odds_ordinary_ms": 100,
     "odds_worst_ms": 1000,
@@ -203,6 +205,9 @@ def measure(parts, postgres, small, checkout):
             yield asyncio.run(pages(*small))
             yield asyncio.run(growth(small, large))
     yield from neighbour(parts, postgres, small, checkout)
+    if "first" in parts:
+        with site("table", 0, postgres=postgres, telling=7) as running:
+            yield first_visit.measure(*running)
     if "rules" in parts:
         from tests.bench import odds
 
@@ -211,7 +216,7 @@ def measure(parts, postgres, small, checkout):
 
 
 def main():
-    every_part = ["table", "hall", "history", "neighbour", "rules"]
+    every_part = ["table", "hall", "history", "neighbour", "first", "rules"]
     neighbour_parts = [f"neighbour-{part}" for part in neighbours.PARTS]
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
     parser.add_argument("--postgres", action="store_true", help="use a throwaway PostgreSQL and two workers")
