@@ -42,7 +42,8 @@ LONGEST_COST = 0.04
 class RegionFeed:
     region: Region
     watches: frozenset[Topic]
-    readings: Readings = field(default_factory=dict)
+    # None until a change wakes it, or every open page would keep its own copy of a tourney.
+    readings: Readings | None = None
     streams: set[Stream] = field(default_factory=set)
     message: bytes | None = None
     stale: bool = False
@@ -161,7 +162,7 @@ class Hub:
             return await loop.run_in_executor(self._threads[pace], _render, feed.region, feed.readings)
 
 
-def _render(region: Region, readings: Readings) -> tuple[bytes, datetime | None, float]:
+def _render(region: Region, readings: Readings | None) -> tuple[bytes, datetime | None, float]:
     """The region's message, when time alone will next change it, and the processor seconds that it took."""
     close_old_connections()
     moment, started = Moment(readings), time.thread_time()

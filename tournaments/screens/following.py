@@ -66,7 +66,7 @@ def _followed(campaign_id: int, moment: Moment, *, by_guests: bool = False) -> T
     opened = Tournament.objects.filter(campaign=campaign_id).exclude(opened_at=None)
     latest = opened.order_by("opened_at", "pk").last()
     if latest and (latest.pace != TourneyPace.HAND or (by_guests and latest.stands)):
-        return TourneyState.of(latest, moment)
+        return TourneyState.shared(latest.pk, moment)
     return None
 
 

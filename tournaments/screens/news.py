@@ -22,7 +22,7 @@ class News(Region):
     def render(self, moment: Moment) -> str:
         opened = Tournament.objects.filter(campaign=self.campaign_id).exclude(opened_at=None)
         latest = opened.order_by("-opened_at", "-pk").first()
-        if not latest or TourneyState.of(latest, moment).draw.finished:
+        if not latest or TourneyState.shared(latest.pk, moment).draw.finished:
             return ""
         return render_to_string("screens/news.html", {"tournament": latest})
 

@@ -161,7 +161,7 @@ def _current_tourney(campaign: Campaign, moment: Moment) -> TourneyState | None:
     tournament = opened.order_by("-opened_at", "-pk").first() or (latest.tournament if latest else None)
     if not tournament:
         return None
-    tourney = TourneyState.of(tournament, moment)
+    tourney = TourneyState.shared(tournament.pk, moment)
     return None if tourney.draw.finished and moment.is_past(_last_result_at(tourney) + PODIUM_STAYS) else tourney
 
 

@@ -1,6 +1,7 @@
 """A tourney as it stands at one moment, derived from its seeds, its told results and the DM's interventions."""
 
 from collections.abc import Callable, Iterable, Set
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -142,10 +143,25 @@ class TourneyState:
         return cls.of_each([tournament], moment or Moment())[0]
 
     @classmethod
+    def shared(cls, tournament_id: int, moment: Moment) -> "TourneyState":
+        """Read and derived once for all the regions of a page, or all that one change woke. It must not be modified."""
+        stored, derived = moment.shared(_read_to_share, tournament_id)
+        tourney = replace(stored, moment=moment)
+        # Time changes nothing that is derived, but for which bouts have been told.
+        untold = frozenset(tourney.riding)
+        if untold not in derived:
+            tourney.draw  # noqa: B018  (a copy has only what has been derived already)
+            derived[untold] = tourney
+        tourney = copy(derived[untold])
+        tourney.moment = moment
+        return tourney
+
+    @classmethod
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:
         """Four queries, however many tourneys and knights there are, and a fifth for any banners."""
         found = {tournament.pk: cls(tournament, moment) for tournament in tournaments}
-        for entrant in Entrant.objects.filter(tournament__in=found).select_related("knight", "banner"):
+        entrants = Entrant.objects.filter(tournament__in=found).select_related("knight")
+        for entrant in entrants:
             found[entrant.tournament_id].entrants[entrant.seed] = entrant
         for tournament_id, *columns in Fixture.objects.filter(tournament__in=found, voided=False).values_list(
             *("tournament", "pk", "match_key", "a", "b", "walkover_winner"),
@@ -165,9 +181,12 @@ class TourneyState:
         for intervention in Intervention.objects.filter(tournament__in=found, voided=False):
             assert intervention.tournament_id
             found[intervention.tournament_id].interventions.append(intervention)
-        if any(each.banner_id for tourney in found.values() for each in tourney.entrants.values()):
-            for banner in Banner.objects.filter(tournament__in=found).select_related("guest"):
+        if any(each.banner_id for each in entrants):
+            banners = Banner.objects.filter(tournament__in=found).select_related("guest").in_bulk()
+            for banner in banners.values():
                 found[banner.tournament_id].banners.append(banner)
+            for entrant in entrants:
+                entrant.banner = banners.get(entrant.banner_id)
         return list(found.values())
 
     @cached_property
@@ -340,6 +359,11 @@ class TourneyState:
             seed: seen_as(entrant.name, entrant.knight.arms, entrant.alias, entrant.knight_id, for_dm=for_dm)
             for seed, entrant in self.entrants.items()
         }
+
+
+def _read_to_share(tournament_id: int) -> tuple[TourneyState, dict[frozenset[str], TourneyState]]:
+    """Its rows, and a place for what is derived from them, by the bouts that were untold."""
+    return TourneyState.of(Tournament.objects.get(pk=tournament_id)), {}
 
 
 def still_to_ride(draw: Draw) -> set[int]:

@@ -12,7 +12,6 @@ from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.drafting import draft_revision
 from tournaments.tourneys.estimate import estimate
 from tournaments.tourneys.forecast import forecast_title
-from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 
 
@@ -25,7 +24,7 @@ class TourneyRegion(Region):
         return (topics.RESULTS,)
 
     def tourney(self, moment: Moment) -> TourneyState:
-        return TourneyState.of(Tournament.objects.get(pk=self.tournament_id), moment)
+        return TourneyState.shared(self.tournament_id, moment)
 
 
 @dataclass(frozen=True)

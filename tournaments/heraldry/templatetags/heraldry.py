@@ -16,12 +16,13 @@ def blazon(code: str) -> str:
 
 
 @register.filter
-@lru_cache(maxsize=2048)  # A bracket asks hundreds of times, and reversing is most of a shield's cost.
+@lru_cache(maxsize=2048)  # The table screen asks for each knight's, and reversing is slow.
 def arms_url(code: str) -> str:
     return reverse("arms", args=[code])
 
 
 @register.simple_tag
+@lru_cache(maxsize=2048)  # A bracket asks hundreds of times.
 def shield(code: str, described: bool = False) -> SafeString:
     alt = blazon(code) if described else ""
     image = '<img class="shield" src="{}" alt="{}" width="40" height="48" loading="lazy">'

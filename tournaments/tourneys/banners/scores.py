@@ -1,6 +1,6 @@
 """How the banners stand. It is derived from the told results, so it follows every undo."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from rules.draws.draw import DECIDED
@@ -37,11 +37,13 @@ def banner_scores(tourney: TourneyState) -> list[BannerScore]:
                 points[meeting.banner_a if match.winner == meeting.a else meeting.banner_b] += 1
             else:
                 points[tourney.entrants[match.winner].banner_id] += 1
-    scores = []
+    under: dict[int | None, list[int]] = defaultdict(list)
+    for seed, entrant in tourney.entrants.items():
+        under[entrant.banner_id].append(seed)
+    scores, best_first = [], sorted((points[banner.pk] for banner in tourney.banners), reverse=True)
     for banner in tourney.banners:
-        seeds = [seed for seed, entrant in tourney.entrants.items() if entrant.banner_id == banner.pk]
-        if seeds or points[banner.pk]:
-            place = 1 + sum(points[other.pk] > points[banner.pk] for other in tourney.banners)
+        if (seeds := under[banner.pk]) or points[banner.pk]:
+            place = 1 + best_first.index(points[banner.pk])
             scores.append(BannerScore(banner, place, points[banner.pk], seeds, sorted(still_in.intersection(seeds))))
     return sorted(scores, key=lambda score: score.place)
 

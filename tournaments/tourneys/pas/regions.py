@@ -38,7 +38,7 @@ class NextChallenger(Region):
             context = _after_a_joust(bout) if can_hold_on(bout) else None
         else:
             tournament = Tournament.objects.get(**{"fixtures__bout": bout} if bout else {"pk": self.tournament_id})
-            tourney = TourneyState.of(tournament, moment)
+            tourney = TourneyState.shared(tournament.pk, moment)
             context = None if bout and tourney.draw.finished else _in_a_pas(tourney)
         return render_to_string("tourneys/pas/next.html", context | {"bout": bout}) if context else ""
 
