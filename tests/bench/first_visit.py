@@ -1,9 +1,9 @@
 """A new phone, slow and on a poor line, from the join link to its first pick of a Game night."""
 
-import re
 import socket
 import threading
 from contextlib import suppress
+from functools import partial
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 from tests.bench.neighbours import Dm
@@ -15,9 +15,13 @@ SLOWDOWN = 4
 LINE = {"offline": False, "latency": 150, "downloadThroughput": 1.5e6 / 8, "uploadThroughput": 0.75e6 / 8}
 OTHER_PLAYERS = ("Bram", "Cleo", "Theo")
 
-# Milliseconds since the tap or the link that led to this page, once its scripts have run and it shows the control.
-USABLE = """(selector) => performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd > 0
-  && document.querySelector(selector)?.offsetParent && performance.now()"""
+# Logs the milliseconds since whatever led to a page, once its scripts have run and its control is painted.
+# The page times itself, because Playwright's waiting loads a large script into it, which a slowed phone would feel.
+STOPWATCH = """addEventListener("DOMContentLoaded", () => requestAnimationFrame(function look() {
+  const control = document.querySelector("[name=knight], [name=level], .own-knight, form.pick [type=submit]");
+  if (control?.offsetParent) setTimeout(() => console.info(performance.now()));
+  else requestAnimationFrame(look);
+}))"""
 
 
 class Meter(ThreadingTCPServer):
@@ -54,6 +58,7 @@ def pass_on(source, sink, sizes):
 
 def slow_phone(chromium, url):
     phone = chromium.new_context(base_url=url, **PHONE).new_page()
+    phone.add_init_script(STOPWATCH)
     devtools = phone.context.new_cdp_session(phone)
     devtools.send("Network.enable")
     devtools.send("Network.emulateNetworkConditions", LINE)
@@ -61,21 +66,21 @@ def slow_phone(chromium, url):
     return phone
 
 
-def seconds_until(phone, selector):
-    return phone.wait_for_function(USABLE, arg=selector).json_value() / 1000
+def seconds_to_load(phone, lead_there):
+    with phone.expect_console_message(lambda message: message.type == "info", timeout=60_000) as logged:
+        lead_there()
+    return float(logged.value.text) / 1000
 
 
 def join(phone, door):
     """As the DM's guide has it: a name, and a knight of one's own. Returns how long each page took."""
-    phone.goto(door, wait_until="commit")
-    waits = {"door": seconds_until(phone, "[name=knight]")}
-    phone.fill("[name=name]", "Anna")
+    send = partial(phone.keyboard.press, "Enter")
+    waits = {"door": seconds_to_load(phone, partial(phone.goto, door))}
     phone.check("[name=knight][value=new]")
-    phone.press("[name=name]", "Enter")
-    waits["sheet"] = seconds_until(phone, "[name=level]")
+    phone.fill("[name=name]", "Anna")
+    waits["sheet"] = seconds_to_load(phone, send)
     phone.fill("[name=name]", "Aldric")
-    phone.press("[name=name]", "Enter")
-    return waits | {"hall": seconds_until(phone, ".own-knight")}
+    return waits | {"hall": seconds_to_load(phone, send)}
 
 
 def measure(server, way_in):
@@ -87,9 +92,8 @@ def measure(server, way_in):
         phone = slow_phone(chromium, meter.url)
         waits = join(phone, door)
         # The only knight on the roster is the first seed, and so rides in the first bout.
-        dm.opens(dm.submit(f"{dm.hall}tourneys/new/", preset="game-night", seeding="hand"))
-        phone.wait_for_url(re.compile("/bouts/"), wait_until="commit")
-        waits["bout"] = seconds_until(phone, "form.pick [type=submit]")
+        console = dm.submit(f"{dm.hall}tourneys/new/", preset="game-night", seeding="hand")
+        waits["bout"] = seconds_to_load(phone, partial(dm.opens, console))
         phone.locator("[name=aim]").first.check()
         phone.locator("[name=position]:enabled").first.check()
         phone.click("form.pick [type=submit]")
