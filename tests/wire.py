@@ -112,7 +112,8 @@ class Device:
 
     @contextmanager
     def stream(self, route, *arguments):
-        with self.http.stream("GET", f"{self.url(route, *arguments)}?live") as response:
+        as_a_browser = {"Accept": "text/event-stream"}
+        with self.http.stream("GET", f"{self.url(route, *arguments)}?live", headers=as_a_browser) as response:
             assert response.status_code == 200, response.status_code
             # Held here, because a stream that nobody holds would close.
             stream = Stream(response)

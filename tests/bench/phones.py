@@ -3,10 +3,19 @@
 import asyncio
 import re
 import time
+import zlib
 from urllib.parse import urlencode
 
 TOKEN = "t" * 32
 RIDE_TO_PICK = re.compile(rb'"slot": "reins".*?hx-post=\\"([^\\]+/pick/)')
+
+
+async def lines_of(reader):
+    """Each of a stream's chunks is gzipped, and holds whole messages."""
+    unzip = zlib.decompressobj(wbits=31)
+    while size := int(await reader.readline() or b"0", 16):
+        for line in unzip.decompress((await reader.readexactly(size + 2))[:-2]).splitlines():
+            yield line
 
 
 class Phone:
@@ -32,7 +41,7 @@ class Phone:
 
     async def watch(self, path, *, listening=False):
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**22)
-        writer.write(f"GET {path}?live HTTP/1.1\r\n{self._headers}\r\n".encode())
+        writer.write(f"GET {path}?live HTTP/1.1\r\n{self._headers}Accept: text/event-stream\r\n\r\n".encode())
         assert (await reader.readuntil(b"\r\n\r\n")).startswith(b"HTTP/1.1 200"), path
         self._stream = writer, asyncio.create_task(self._listen(reader) if listening else self._drain(reader))
 
@@ -41,7 +50,7 @@ class Phone:
             continue
 
     async def _listen(self, reader):
-        while line := await reader.readline():
+        async for line in lines_of(reader):
             if line.startswith(b'data: {"slot": "tilt"'):
                 self.over = b"verdict" in line
                 if ride := re.search(rb'data-ride=\\"(\d+)', line):
