@@ -1,6 +1,9 @@
 """The people of the tests. They act only through real URLs."""
 
+import re
 from contextlib import contextmanager
+from copy import deepcopy
+from html import unescape
 from random import Random
 
 from bs4 import BeautifulSoup
@@ -19,6 +22,10 @@ PASSWORD = "a long lance"
 STEADY = {"aim": "CP", "position": 4}
 # Under Chainmail: the first of these unhorses the second and stays up. Two SAFE picks glance off each other.
 WINNING, LOSING, SAFE = {"aim": "FP", "position": 4}, {"aim": "SF", "position": 4}, {"aim": "SC", "position": 4}
+NOT_WORDS = re.compile(
+    r"""<!--.*?-->|<(script|style|template)\b.*?</\1>|<[/!?]?[a-z](?:[^>"']+|"[^"]*"|'[^']*')*+>""",
+    re.DOTALL | re.IGNORECASE,
+)
 
 
 class LoadedDice(Random):
@@ -40,7 +47,8 @@ def dice(*faces):
 
 
 def words(html):
-    return " ".join(BeautifulSoup(html, "html.parser").get_text(" ").split())
+    """The text of some HTML. Parsing it would take as long as the site took to make it."""
+    return " ".join(unescape(NOT_WORDS.sub(" ", html)).split())
 
 
 class Actor:
@@ -48,6 +56,12 @@ class Actor:
 
     def __init__(self, campaign=None):
         self.client, self.campaign = Client(), campaign
+
+    def __deepcopy__(self, memo):
+        twin = Actor()
+        twin.client.cookies = deepcopy(self.client.cookies)
+        vars(twin).update({name: deepcopy(value, memo) for name, value in vars(self).items() if name != "client"})
+        return twin
 
     def url(self, route, *arguments):
         return route if route.startswith("/") else reverse(route, args=[self.campaign.pk, *arguments])
@@ -85,7 +99,8 @@ class Actor:
         assert response.status_code == 200
         stream_url = response.context and response.context.get("stream_url")
         regions = self.client.get(stream_url).regions if stream_url else ()
-        return response.text + "".join(region.render(Moment()) for region in regions)
+        moment = Moment()
+        return response.text + "".join(region.render(moment) for region in regions)
 
     def reads(self, route, *arguments, **query):
         return words(self.html(route, *arguments, **query))

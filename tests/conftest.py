@@ -1,3 +1,4 @@
+import gc
 import os
 from datetime import UTC, datetime
 from functools import wraps
@@ -15,9 +16,17 @@ from tests.browser.screens import launched_chromium
 from tests.cast import Cast
 from tests.jobs import SimulatedWorker
 from tests.server import Server, url_of
+from tests.snapshot import Snapshot
 from tests.tournaments.notices.services import SITE, Services, diverting_to
 from tournaments.campaigns.changes import holds_lock
+from tournaments.campaigns.models import User
 from tournaments.core.chance import chance_from
+
+
+def pytest_collection_finish():
+    """Python's collector would otherwise spend a twentieth of the run on walking the modules and the tests."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,9 +48,16 @@ def nothing_is_solved_under_the_lock():
         yield
 
 
+@pytest.fixture(scope="session")
+def first_cast(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock(), chance_from(Random(0)):
+        return Snapshot(Cast)
+
+
 @pytest.fixture
-def cast(db):
-    return Cast()
+def cast(db, first_cast):
+    # Rows that another fixture has made may hold the snapshot's ids.
+    return Cast() if User.objects.exists() else first_cast.restore()
 
 
 @pytest.fixture

@@ -7,10 +7,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 import httpx
+
+from tests.wire import UNUSED_TLS
 
 ROOT = Path(__file__).parents[1]
 
@@ -46,12 +49,12 @@ class Server:
             self.command, env=self.environment, stdout=self._output, stderr=subprocess.STDOUT, start_new_session=True
         )
         deadline = time.monotonic() + 120
-        while self.process.poll() is None and time.monotonic() < deadline:
-            try:
-                if httpx.get(f"{self.url}/healthz", trust_env=False).is_success:
-                    return self
-            except httpx.TransportError:
-                time.sleep(0.05)
+        with httpx.Client(trust_env=False, verify=UNUSED_TLS) as client:
+            while self.process.poll() is None and time.monotonic() < deadline:
+                with suppress(httpx.TransportError):
+                    if client.get(f"{self.url}/healthz").is_success:
+                        return self
+                time.sleep(0.02)
         raise AssertionError(f"The server did not start:\n{self.output}")
 
     def stop(self, how=signal.SIGINT):
