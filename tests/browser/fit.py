@@ -3,8 +3,11 @@
 TV_SIZES = [{"width": 1280, "height": 720}, {"width": 1920, "height": 1080}]
 # The least height of lettering, as a share of the screen's: 24 px at 1080 lines.
 LEAST_FONT = 1 / 45
+UNSEEN = ".unseen, noscript"
 
-MISFITS = """({ root, leastFont, ignore }) => {
+MISFITS = """async ({ root, leastFont, ignore }) => {
+  document.body.offsetHeight;
+  await document.fonts.ready;
   const SLACK = 1;
   const faults = [], marks = [];
   const within = (a, b) => a.left >= b.left - SLACK && a.right <= b.right + SLACK
@@ -52,9 +55,23 @@ MISFITS = """({ root, leastFont, ignore }) => {
   });
   return [...new Set(faults)];
 }"""
+# In one call, so that the browser need not paint each of them.
+MISFITS_OF_EACH = f"""async ({{ slot, fragments, ...options }}) => {{
+  const found = [];
+  for (const html of fragments) {{
+    document.getElementById(slot).innerHTML = html;
+    found.push(await ({MISFITS})(options));
+  }}
+  return found;
+}}"""
 
 
-def misfits(page, root="body", least_font=LEAST_FONT, ignore=".unseen, noscript"):
+def misfits(page, root="body", least_font=LEAST_FONT, ignore=UNSEEN):
     """A line for each text or picture under `root` that is off the screen, cut off, too small or over another."""
-    page.evaluate("() => { document.body.offsetHeight; return document.fonts.ready.then(() => {}); }")
     return page.evaluate(MISFITS, {"root": root, "leastFont": least_font, "ignore": ignore})
+
+
+def misfits_of_each(page, slot, fragments):
+    """The page's misfits with each of these fragments of HTML in one slot."""
+    options = {"root": "body", "leastFont": LEAST_FONT, "ignore": UNSEEN}
+    return page.evaluate(MISFITS_OF_EACH, options | {"slot": slot, "fragments": fragments})

@@ -1,5 +1,4 @@
-from axe_playwright_python.sync_playwright import Axe
-
+from tests.browser.axe import serious_faults
 from tests.browser.tour import tour
 
 NARROW = {"viewport": {"width": 320, "height": 640}}
@@ -9,7 +8,7 @@ STREAM_HAS_SPOKEN = """() => !document.body.dataset.stream || heardAt > 0
 
 
 def test_every_page_is_accessible_in_both_themes_and_fits_320_px(screens, cast):
-    axe, faults, pages = Axe(), [], {}
+    faults, pages = [], {}
     for name, actor, path in tour(cast):
         if actor not in pages:
             pages[actor] = screens.open("/healthz", actor, NARROW, reduced_motion="reduce")
@@ -20,13 +19,8 @@ def test_every_page_is_accessible_in_both_themes_and_fits_320_px(screens, cast):
         assert page.url.endswith(path), name
         if page.evaluate("document.documentElement.scrollWidth") > 320:
             faults.append(f"{name} scrolls sideways")
-        found = axe.run(page).response["violations"]
-        page.emulate_media(color_scheme="dark")
-        found += axe.run(page, options={"runOnly": ["color-contrast", "link-in-text-block"]}).response["violations"]
-        faults += [
-            f"{name}: {fault['id']} at {fault['nodes'][0]['target']}"
-            for fault in found
-            if fault["impact"] in ("serious", "critical")
-        ]
+        found = serious_faults(page, "light")
+        found += serious_faults(page, "dark", runOnly=["color-contrast", "link-in-text-block"])
+        faults += [f"{name}: {fault}" for fault in found]
         page.goto("/healthz")
     assert faults == []

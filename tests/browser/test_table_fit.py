@@ -1,12 +1,13 @@
 """The table screen between bouts. Pages are rendered here, and measured one after another in one browser page."""
 
+from functools import lru_cache
 from random import Random
 
 from bs4 import BeautifulSoup
 
 from rules.draws import Status
 from tests.browser.boards import CAMPAIGN, LONG, LONGEST, SHORT, WIDE, Staged, turned_pages
-from tests.browser.fit import TV_SIZES, misfits
+from tests.browser.fit import TV_SIZES, misfits_of_each
 from tests.browser.screens import TV
 from tournaments.campaigns.models import Knight
 from tournaments.heraldry.arms import roll_arms
@@ -47,8 +48,13 @@ TOURNEYS = [
 ]
 
 
-def texts(pages, style=""):
-    groups = (group for html in pages for group in BeautifulSoup(html, "html.parser").select(f"g{style}"))
+@lru_cache
+def parsed(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+def texts(pages, **attributes):
+    groups = (group for html in pages for group in parsed(html)("g", **attributes))
     return {"".join(line.text for line in group("text")) for group in groups}
 
 
@@ -67,7 +73,7 @@ def assert_nobody_is_missing(staged, pages):
         due, seeds = [match for match in due if match.round == due[0].round or match.stage != "main"], now.entrants
     if staged.tournament.is_pas:
         due, seeds = [], now.entrants
-    assert {str(match.number) for match in due} <= texts(pages, ".board-number")
+    assert {str(match.number) for match in due} <= texts(pages, class_="board-number")
     for seed in seeds:
         name, out = now.entrants[seed].name, now.states[seed].out_as
         assert (f"{name} ({out})" if out else name) in shown
@@ -114,7 +120,6 @@ def test_every_page_of_the_board_fits(screens, cast):
     table = screens.open(f"/table/{cast.campaign.table_key}/", device=TV, reduced_motion="reduce")
     for size in TV_SIZES:
         table.set_viewport_size(size)
-        for html in pages:
-            table.evaluate("html => { document.getElementById('stage').innerHTML = html; }", html)
-            assert misfits(table) == []
+        found = misfits_of_each(table, "stage", list(dict.fromkeys(pages)))
+        assert [faults for faults in found if faults] == []
         assert table.locator(".screen-head").bounding_box()["height"] <= 0.07 * size["height"]

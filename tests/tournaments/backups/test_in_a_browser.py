@@ -1,6 +1,6 @@
-from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 
+from tests.browser.axe import serious_faults
 from tests.cast import new_dm
 from tests.tournaments.backups.saga import SAMPLE
 from tournaments.campaigns.models import Campaign
@@ -9,9 +9,7 @@ from tournaments.campaigns.models import Campaign
 def check(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        faults = Axe().run(page).response["violations"]
-        assert [each["id"] for each in faults if each["impact"] in ("serious", "critical")] == []
+        assert serious_faults(page, scheme) == []
 
 
 def test_a_dm_restores_backs_up_and_deletes_on_a_phone(server, chromium):

@@ -1,9 +1,9 @@
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
 from rules.rulesets import RULESETS
+from tests.browser.axe import serious_faults
 
 
 def test_every_crib_sheet_prints_on_one_page(server, chromium):
@@ -25,6 +25,4 @@ def test_the_pages_fit_a_small_phone_and_pass_axe(server, chromium):
             page.goto(server.url + path)
             assert page.evaluate("document.documentElement.scrollWidth") <= 320, path
             for scheme in ("light", "dark"):
-                page.emulate_media(color_scheme=scheme)
-                faults = Axe().run(page).response["violations"]
-                assert [each["id"] for each in faults if each["impact"] in ("serious", "critical")] == [], path
+                assert serious_faults(page, scheme) == [], path
