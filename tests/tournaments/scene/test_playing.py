@@ -1,10 +1,6 @@
 """The stylesheet, in a real browser. No server is needed, since only the shapes and their places are compared."""
 
-import shutil
-from concurrent.futures import ThreadPoolExecutor
-
 from django.conf import settings
-from playwright.sync_api import sync_playwright
 
 IMPACT, END = 4300, 7000
 
@@ -24,31 +20,21 @@ FRAMES = """([scenes, times]) => {
 }"""
 
 
-def frames(scenes, times, **device):
-    def look():
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-background-networking"]
-            )
-            page = browser.new_page(**device)
-            page.add_style_tag(content=stylesheet)
-            return page.evaluate(FRAMES, [scenes, times])
-
-    stylesheet = (settings.STATICFILES_DIRS[0] / "css/scene.css").read_text()
-    # Playwright allows one instance to a thread, and other tests may have theirs open.
-    with ThreadPoolExecutor() as thread:
-        return thread.submit(look).result()
+def frames(chromium, scenes, times, **device):
+    with chromium.new_page(**device) as page:
+        page.add_style_tag(content=(settings.STATICFILES_DIRS[0] / "css/scene.css").read_text())
+        return page.evaluate(FRAMES, [scenes, times])
 
 
-def test_rides_look_alike_until_the_impact_and_end_on_their_own_result(draw, charge, endings):
+def test_rides_look_alike_until_the_impact_and_end_on_their_own_result(chromium, draw, charge, endings):
     scenes = [draw(charge + end) for end in endings.values()]
-    early, last_moment, end, at_rest = zip(*frames(scenes, [2400, IMPACT - 10, END, None]), strict=True)
+    early, last_moment, end, at_rest = zip(*frames(chromium, scenes, [2400, IMPACT - 10, END, None]), strict=True)
     assert len(set(early)) == len(set(last_moment)) == 1
     assert early != last_moment
     assert end == at_rest
     assert len(set(at_rest)) == len(endings)
 
 
-def test_reduced_motion_shows_the_result_at_once(draw, charge, endings):
-    [[start, at_rest]] = frames([draw(charge + endings["double fall"])], [0, None], reduced_motion="reduce")
+def test_reduced_motion_shows_the_result_at_once(chromium, draw, charge, endings):
+    [[start, at_rest]] = frames(chromium, [draw(charge + endings["double fall"])], [0, None], reduced_motion="reduce")
     assert start == at_rest
