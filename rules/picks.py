@@ -55,7 +55,7 @@ class Pick:
     @classmethod
     def from_data(cls, data: object) -> Self:
         given = json_object(data, "the pick")
-        position = whole_number(given.get("position"), "position", min(Position).value, max(Position).value)
+        position = whole_number(given.get("position"), "position", 1, len(Position))
         return cls(one_of(given.get("aim"), "aim", Aim), Position(position))
 
     def to_data(self) -> dict[str, Any]:

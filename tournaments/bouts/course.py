@@ -111,8 +111,7 @@ def check_room(campaign_id: int, kind: str, more: int = 1) -> None:
 
 def open_bout(action: Action, bout: Bout, a: Rider, b: Rider) -> Course:
     bout.ruleset.start(a.sheet, b.sheet)
-    bout.rules_revision = bout.ruleset.revision
-    bout.campaign, bout.called_tick, bout.moved_tick = action.campaign, action.tick, action.tick
+    _mark_called(action, bout)
     bout.save()
     bout.sides = {Side.A: a, Side.B: b}
     for side, rider in bout.sides.items():
@@ -122,6 +121,11 @@ def open_bout(action: Action, bout: Bout, a: Rider, b: Rider) -> Course:
     course = Course(bout, None, None)
     resume(course)
     return course
+
+
+def _mark_called(action: Action, bout: Bout) -> None:
+    bout.rules_revision = bout.ruleset.revision
+    bout.campaign, bout.called_tick, bout.moved_tick = action.campaign, action.tick, action.tick
 
 
 def resume(course: Course) -> None:
@@ -199,6 +203,22 @@ def store_rides(action: Action, course: Course, rides: list[Ride], *, shown: boo
     _move_on(action, course)
 
 
+def store_whole(action: Action, ridden: list[tuple[Bout, list[Ride]]]) -> None:
+    """Save new bouts that `play_on` rode unseen from first to last, in three statements for them all."""
+    for bout, rides in ridden:
+        now = timezone.now()
+        for ride in rides:
+            ride.bout, ride.opened_at, ride.told_at = bout, now, now
+        course, bout.begun = Course(bout, rides[-1], None), True
+        assert course.state.outcome
+        _mark_called(action, bout)
+        _mark_finished(action, course, course.state.outcome)
+    bouts = Bout.objects.bulk_create(bout for bout, _ in ridden)
+    Rider.objects.bulk_create(rider for bout in bouts for rider in bout.sides.values())
+    Ride.objects.bulk_create(ride for _, rides in ridden for ride in rides)
+    action.topics.update(*(bout.topics for bout in bouts))
+
+
 def stand_in(rider: Rider, by: str) -> PickEntry:
     """The mark of a pick that `by` makes for a rider. For an absent player, the log says so."""
     return PickEntry(by, stand_in=bool(rider.guest_id) and not rider.bout.one_device)
@@ -257,16 +277,22 @@ def _move_on(action: Action, course: Course) -> None:
 def finish(action: Action, course: Course, outcome: Outcome) -> None:
     bout = course.bout
     discard_open_ride(course)
+    _mark_finished(action, course, outcome)
+    bout.save()
+    for rider in bout.sides.values():
+        rider.save(update_fields=["hp_after", "died", "lance_lost", "helm_lost"])
+    action.topics |= bout.topics
+
+
+def _mark_finished(action: Action, course: Course, outcome: Outcome) -> None:
+    bout = course.bout
     bout.status, bout.winner, bout.reason = Bout.Status.FINISHED, outcome.winner or "", outcome.reason
     bout.over_at, bout.moved_tick = course.quiet_at, action.tick
-    bout.save()
-    action.topics |= bout.topics
     for side, rider in bout.sides.items():
         before, after = rider.sheet, course.state[side]
         rider.hp_after, rider.died = after.sheet.hp, after.condition == Condition.DEAD
         rider.lance_lost = after.sheet.lance_bonus != before.lance_bonus
         rider.helm_lost = after.sheet.helm != before.helm
-        rider.save(update_fields=["hp_after", "died", "lance_lost", "helm_lost"])
 
 
 def discard_open_ride(course: Course) -> None:

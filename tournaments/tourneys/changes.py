@@ -18,6 +18,7 @@ from tournaments.tourneys.progress import EntrantState, TourneyState
 tourney_changing = Signal()
 
 STALE = "The tourney has moved on since that was shown, so nothing was changed. Look again."
+NOT_OPEN = "The tourney is not open yet."
 
 
 @contextmanager
@@ -26,7 +27,7 @@ def changing_tourney(tournament: Tournament, *, draft: bool | None = False) -> I
     with changing(tournament.campaign_id) as action:
         fresh = get_or_not_found(action.campaign.tournaments, pk=tournament.pk)
         if draft is not None and draft != (fresh.opened_at is None):
-            raise Refused("The tourney is already open." if draft else "The tourney is not open yet.")
+            raise Refused("The tourney is already open." if draft else NOT_OPEN)
         tourney_changing.send(Tournament, tournament=fresh)
         yield action, TourneyState.of(fresh)
 

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -273,7 +273,12 @@ class Entrant(models.Model):
 
     @cached_property
     def sheet(self) -> Sheet:
-        return Sheet.from_data(self.entered_sheet) if self.entered_sheet else self.knight.sheet
+        return _checked_sheet(tuple(self.entered_sheet.items())) if self.entered_sheet else self.knight.sheet
+
+
+@lru_cache(maxsize=512)  # Every reading of a tourney asks for the whole field's.
+def _checked_sheet(entered: tuple[tuple[str, Any], ...]) -> Sheet:
+    return Sheet.from_data(dict(entered))
 
 
 class Fixture(models.Model):

@@ -222,7 +222,7 @@ def _settle(tourney: TourneyState, matches: list[Match]) -> Step:
     played = list(riding_out.play_a_step(tourney, matches))
 
     def store() -> None:
-        with changing_tourney(tourney.tournament) as (action, fresh):
+        with riding_out.changing_since(tourney) as (action, fresh):
             riding_out.store(action, fresh, fresh.callable_now(set()), played)
 
     return store

@@ -66,7 +66,7 @@ class EntrantState:
 
     @cached_property
     def sheet(self) -> Sheet:
-        return replace(self.entrant.sheet, **self.changes)
+        return replace(self.entrant.sheet, **self.changes) if self.changes else self.entrant.sheet
 
     @property
     def dead(self) -> bool:

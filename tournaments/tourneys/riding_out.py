@@ -1,20 +1,20 @@
 """Riding the site's own bouts to their ends, unwatched. Each is played with no lock held, and then stored."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from rules.draws import Match, Status
-from rules.state import BoutState
-from tournaments.bouts.course import Course, play_on, riding_knights, store_rides
-from tournaments.bouts.models import Ride
+from tournaments.bouts.course import Course, play_on, riding_knights, store_whole
+from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.jobs.running import run_to_the_end
 from tournaments.tourneys import running
-from tournaments.tourneys.changes import STALE, changing_tourney
-from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.changes import NOT_OPEN, STALE, changing_tourney, tourney_changing
+from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.show import is_always_staged
 
@@ -26,7 +26,8 @@ class Played(NamedTuple):
     """A bout that has been ridden in memory. It counts only if its match still begins from the same state."""
 
     ticket: str
-    opening_state: BoutState
+    played_in: TourneyState
+    bout: Bout
     rides: list[Ride]
 
 
@@ -40,7 +41,7 @@ def ride_matches(tournament: Tournament, tickets: list[str]) -> None:
     """Ride all of these bouts, or none."""
     tourney = read(tournament.pk)
     played = [_play(tourney, match) for match in _checked(tourney, tickets)]
-    with changing_tourney(tournament) as (action, tourney):
+    with changing_since(tourney) as (action, tourney):
         if store(action, tourney, _checked(tourney, tickets), played) < len(played):
             raise Refused(STALE)
 
@@ -58,17 +59,17 @@ def ride_until_a_player(tournament: Tournament, first_ticket: str, *, wait: bool
 @job_kind("ride-out")
 def ride_out(job: Job) -> None:
     """One step: a few bouts, or the pairing of a Swiss round in which no person rides."""
-    tourney = read(int(job.key))
-    played = list(play_a_step(tourney, off_stage_next(tourney)))
-    with completing(job), changing(job.campaign_id) as action:
-        # Deriving a large draw is most of the time under the lock, so it is repeated only after another action.
-        if action.tick != tourney.tournament.campaign.tick + 1:
-            tourney = read(int(job.key))
+    as_read = read(int(job.key))
+    matches = off_stage_next(as_read)
+    played = list(play_a_step(as_read, matches))
+    with completing(job), changing_since(as_read) as (action, tourney):
+        if tourney is not as_read or not matches:
+            matches = off_stage_next(tourney)
         if tourney.draw.needs_pairing and all(
             each.knight.is_site and not each.dealt_to for each in tourney.entrants.values()
         ):
             running.announce_pairings(tourney)
-        elif matches := off_stage_next(tourney):
+        elif matches:
             store(action, tourney, matches, played)
         else:
             # All that can be left of the site's own is for the stage.
@@ -115,6 +116,17 @@ def read(tournament_id: int) -> TourneyState:
     return TourneyState.of(tournament)
 
 
+@contextmanager
+def changing_since(tourney: TourneyState) -> Iterator[tuple[Action, TourneyState]]:
+    """As `changing_tourney`, after `read`. A large draw is slow to read, so that is repeated only after an action."""
+    tournament = tourney.tournament
+    if not tournament.opened_at:
+        raise Refused(NOT_OPEN)
+    with changing(tournament.campaign_id) as action:
+        tourney_changing.send(Tournament, tournament=tournament)
+        yield action, tourney if action.tick == tournament.campaign.tick + 1 else read(tournament.pk)
+
+
 def _checked(tourney: TourneyState, tickets: list[str]) -> list[Match]:
     matches = running.matches_named(tourney, tickets)
     running.check_fit_to_ride(tourney, matches)
@@ -137,15 +149,17 @@ def play_a_step(tourney: TourneyState, matches: list[Match]) -> Iterator[Played]
 def _play(tourney: TourneyState, match: Match) -> Played:
     course = Course(running.bout_for(tourney, match), None, None)
     course.open_next_ride()
-    return Played(running.ticket(match), course.state, play_on(course, to_a_fall=False))
+    return Played(running.ticket(match), tourney, course.bout, play_on(course, to_a_fall=False))
 
 
 def store(action: Action, tourney: TourneyState, matches: list[Match], played: list[Played]) -> int:
     """Store those that are among these matches and still begin as they did. Returns how many."""
-    by_ticket, stored = {running.ticket(match): match for match in matches}, 0
+    by_ticket, ridden, fixtures = {running.ticket(match): match for match in matches}, [], []
     for each in played:
-        match = by_ticket.get(each.ticket)
-        if match and running.bout_for(tourney, match).opening_state == each.opening_state:
-            store_rides(action, running.open_match(action, tourney, match), each.rides, shown=False)
-            stored += 1
-    return stored
+        if match := by_ticket.get(each.ticket):
+            bout = each.bout if each.played_in is tourney else running.bout_for(tourney, match)
+            if bout is each.bout or bout.opening_state == each.bout.opening_state:
+                ridden.append((bout, each.rides))
+                fixtures.append(running.make_way(tourney, match, bout))
+    store_whole(action, ridden)
+    return len(Fixture.objects.bulk_create(fixtures))

@@ -18,7 +18,7 @@ from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders, ordering_ahead
 from tournaments.tourneys.changes import STALE, changing_tourney, log
 from tournaments.tourneys.details import Boon
-from tournaments.tourneys.models import Intervention, Tournament
+from tournaments.tourneys.models import Fixture, Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState, seeds_of
 
 
@@ -94,16 +94,22 @@ def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
 
 
 def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
+    bout = bout_for(tourney, match, with_boons=with_boons)
+    fixture = make_way(tourney, match, bout)
+    course = open_bout(action, bout, *bout.sides.values())
+    fixture.save()
+    return course
+
+
+def make_way(tourney: TourneyState, match: Match, bout: Bout) -> Fixture:
+    """Store all that calling this bout settles. The fixture that is returned must be saved after the bout."""
     if tourney.tournament.knockout and match.stage is not Stage.MAIN and not tourney.is_past_the_league:
         tourney.tournament.rulings = tourney.tournament.ruled(passed_over=tuple(sorted(tourney.withdrawn)))
         tourney.tournament.save(update_fields=["rulings"])
     if tourney.withdrawn:
         _fix_walkovers(tourney, tourney.draw.sources(match.key))
-    bout = bout_for(tourney, match, with_boons=with_boons)
     ordering_ahead.hand_to_riders(tourney, match, bout)
-    course = open_bout(action, bout, *bout.sides.values())
-    tourney.tournament.fixtures.create(match_key=match.key, bout=bout, **_pair(tourney, match))
-    return course
+    return Fixture(tournament=tourney.tournament, match_key=match.key, bout=bout, **_pair(tourney, match))
 
 
 def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Bout:

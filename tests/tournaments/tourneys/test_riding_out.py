@@ -43,6 +43,22 @@ def test_the_console_is_answered_at_once_and_shows_each_step(cast, worker):
     assert cast.campaign.bouts.count() == 16
 
 
+def test_the_hall_of_fame_follows_though_it_is_read_between_steps(cast, worker):
+    start(cast.tourney(more=8))
+    worker.step()
+    assert "No champion has been crowned" in cast.dm.reads("fame")
+    worker.run()
+    hall = cast.dm.get("fame").context
+    assert [len(laurel.victors) for laurel in hall["laurels"]] == [1]
+    assert sum(row["wins"] for row in hall["records"]) == 7
+
+
+def test_a_drafts_bout_cannot_be_ridden(cast):
+    herald = cast.draft(more=2)
+    assert "not open yet" in cast.dm.refused("call", herald.pk, ticket=herald.ticket(1, 2), then="ride")
+    assert not cast.campaign.bouts.exists()
+
+
 def test_a_step_that_dies_before_it_is_stored_leaves_nothing_and_is_ridden_again(cast, worker, clock, meanwhile):
     herald = cast.tourney(more=8)
     start(herald)
@@ -50,7 +66,7 @@ def test_a_step_that_dies_before_it_is_stored_leaves_nothing_and_is_ridden_again
     def kill():
         raise SystemExit
 
-    meanwhile(riding_out, "store_rides", kill)
+    meanwhile(riding_out, "store_whole", kill)
     with pytest.raises(SystemExit):
         worker.step()
     assert not cast.campaign.bouts.exists()
