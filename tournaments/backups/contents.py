@@ -166,6 +166,7 @@ LEFT_OUT = (
     "chronicle.SharedLink",
     "chronicle.Summary",
     "chronicle.Placing",
+    "chronicle.Record",
     "screens.TableReplay",
     "tourneys.Skip",
     "core.Submission",

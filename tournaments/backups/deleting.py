@@ -11,6 +11,7 @@ from tournaments.bouts.models import Bout, BoutQuerySet, Rider
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.guests import unused_join_code
 from tournaments.campaigns.models import Campaign, Knight
+from tournaments.chronicle.records import mark_field_stale
 from tournaments.core.refusals import get_or_not_found
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.drafting import forget_strangers
@@ -71,6 +72,7 @@ def delete_tourney(tournament: Tournament) -> None:
         Bout.objects.filter(fixture__tournament=tournament).update(campaign=remains)
         Rider.objects.filter(bout__campaign=remains).update(knight=None, guest=None)
         TableReplay.objects.filter(bout__campaign=remains).delete()
+        mark_field_stale(tournament.pk)
         tournament.delete()
         forget_strangers(knights)
     hidden.clear(remains.pk)

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from rules.dice import Dice, DiceNeeded, Die
@@ -23,6 +24,9 @@ from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
+
+# Sent under the lock with `bouts` that have just been given a result.
+bouts_finished = Signal()
 
 
 @dataclass
@@ -217,6 +221,7 @@ def store_whole(action: Action, ridden: list[tuple[Bout, list[Ride]]]) -> None:
     Rider.objects.bulk_create(rider for bout in bouts for rider in bout.sides.values())
     Ride.objects.bulk_create(ride for _, rides in ridden for ride in rides)
     action.topics.update(*(bout.topics for bout in bouts))
+    bouts_finished.send(Bout, bouts=bouts)
 
 
 def stand_in(rider: Rider, by: str) -> PickEntry:
@@ -282,6 +287,7 @@ def finish(action: Action, course: Course, outcome: Outcome) -> None:
     for rider in bout.sides.values():
         rider.save(update_fields=["hp_after", "died", "lance_lost", "helm_lost"])
     action.topics |= bout.topics
+    bouts_finished.send(Bout, bouts=[bout])
 
 
 def _mark_finished(action: Action, course: Course, outcome: Outcome) -> None:

@@ -1,23 +1,18 @@
-"""Records, rivals and titles. Practice, voided and untold bouts never count; nor, for a player, does a masked ride."""
+"""Champions, titles and rivals, as one viewer may know them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight, PlayedBy
+from tournaments.chronicle.models import Record
 from tournaments.chronicle.summaries import bring_up_to_date
-from tournaments.core.live import Moment
 from tournaments.tourneys.models import Entrant, Tournament
-
-RIVALS = 5
-WON = Q(bout__winner=F("side"))
-LOST = ~WON & ~Q(bout__winner="")
-TALLY = {"bouts": Count("pk"), "wins": Count("pk", filter=WON), "losses": Count("pk", filter=LOST)}
 
 
 @dataclass(frozen=True)
@@ -39,24 +34,6 @@ def known_knights(viewer: Viewer) -> QuerySet[Knight]:
     return knights.filter(Q(played_by=PlayedBy.PLAYER) | Exists(rode) | Exists(entered))
 
 
-def counted(viewer: Viewer, moment: Moment) -> QuerySet[Rider]:
-    """Of every campaign. Narrowed by knight alone, the database starts from their few bouts instead of from all."""
-    riders = Rider.objects.filter(
-        bout__kind__in=[Bout.Kind.TOURNEY, Bout.Kind.SINGLE],
-        bout__status=Bout.Status.FINISHED,
-        bout__over_at__lte=moment.now,
-    ).order_by()
-    return riders if viewer.is_dm else riders.filter(alias="")
-
-
-def records(viewer: Viewer, moment: Moment) -> QuerySet[Rider, Any]:
-    """One row for each knight who has ridden, the most victorious first."""
-    riders = counted(viewer, moment).filter(bout__campaign=viewer.campaign).exclude(knight=None)
-    who = {"name_now": F("knight__name"), "arms_now": F("knight__arms"), "retired": F("knight__retired")}
-    tallies = riders.values("knight", **who).annotate(**TALLY)
-    return tallies.order_by(F("wins").desc(), F("losses").asc(), "knight__name", "knight")
-
-
 def laurels(tournaments: Iterable[Tournament], viewer: Viewer) -> list[Laurel]:
     """Of tourneys that were read with their summaries."""
     found = {each.pk: Laurel(each, each.summary.size, []) for each in tournaments}
@@ -67,17 +44,14 @@ def laurels(tournaments: Iterable[Tournament], viewer: Viewer) -> list[Laurel]:
     return list(found.values())
 
 
-def titles(knight: Knight, viewer: Viewer) -> QuerySet[Tournament]:
+def titles(knight: Knight, viewer: Viewer) -> list[int]:
+    """The ids of the tourneys that a knight has won, newest first."""
+    bring_up_to_date(viewer.campaign.tournaments.exclude(opened_at=None))
     entries = knight.entries.all() if viewer.is_dm else knight.entries.filter(alias="")
-    bring_up_to_date(Tournament.objects.filter(pk__in=entries.values("tournament")))
-    won = entries.filter(placing__is_victor=True).values("tournament")
-    return Tournament.objects.filter(pk__in=won).select_related("summary")
+    return list(entries.filter(placing__is_victor=True).order_by("-tournament_id").values_list("tournament", flat=True))
 
 
-def rivals(knight: Knight, viewer: Viewer, moment: Moment) -> list[dict[str, Any]]:
-    """Those met most often. Each tally is the rival's own."""
-    riders = counted(viewer, moment)
-    met = riders.filter(bout__in=riders.filter(knight=knight).values("bout")).exclude(knight=knight)
-    tallies = met.values("knight", "knight__name", "knight__arms").annotate(**TALLY)
-    keenest = tallies.order_by(F("bouts").desc(), F("wins").desc(), "knight__name", "knight")
-    return [dict(row) for row in keenest[:RIVALS]]
+def rivals(record: Record) -> list[dict[str, Any]]:
+    """Under the names and arms that they bear today."""
+    knights = Knight.objects.in_bulk([each["knight"] for each in record.rivals])
+    return [each | {"knight": knights[each["knight"]]} for each in record.rivals if each["knight"] in knights]

@@ -71,3 +71,23 @@ class Placing(models.Model):
 
     def __str__(self) -> str:
         return f"Placing of entrant {self.entrant_id}"
+
+
+class Record(models.Model):
+    """A knight's bouts as they were last counted. It can be deleted at any time: see records.py."""
+
+    knight = models.ForeignKey(Knight, models.CASCADE, related_name="records")
+    # Only the DM's count holds the bouts that were ridden under a mask.
+    for_dm = models.BooleanField()
+    bouts = models.PositiveIntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+    losses = models.PositiveIntegerField(default=0)
+    # Each is a knight's id with their tally against this one. None until the knight's page asks.
+    rivals = models.JSONField(null=True)
+    is_stale = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["knight", "for_dm"], name="one_record_a_viewpoint")]
+
+    def __str__(self) -> str:
+        return f"Record of knight {self.knight_id}"

@@ -7,11 +7,12 @@ from django.template.loader import render_to_string
 from rules.tempers import Temper
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
+from tournaments.campaigns.models import Guest, Knight
 from tournaments.campaigns.sheet_form import TEMPERS
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.chronicle.fame import known_knights
 from tournaments.core.live import Moment, Region
-from tournaments.tourneys.banners.dealing import is_dealt_to
+from tournaments.tourneys.progress import TourneyState
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Portrait(Region):
         # The DM may have locked the sheets since the page was opened.
         viewer = replace(self.viewer, campaign=knight.campaign)
         has_temper = viewer.is_dm and knight.is_private
-        may_read = viewer.may_read(knight) or is_dealt_to(viewer.guest, knight, moment)
+        may_read = viewer.may_read(knight) or _is_dealt_to(viewer.guest, knight, moment)
         context = {
             "knight": knight,
             "is_dm": viewer.is_dm,
@@ -37,3 +38,12 @@ class Portrait(Region):
             "habit": knight.habit if has_temper and knight.temper == Temper.HABIT else None,
         }
         return render_to_string("chronicle/portrait.html", context)
+
+
+def _is_dealt_to(guest: Guest | None, knight: Knight, moment: Moment) -> bool:
+    """Whether a guest holds this knight in a tourney that is being ridden."""
+    if not guest:
+        return False
+    entries = knight.entries.filter(banner__guest=guest).exclude(tournament__opened_at=None)
+    entries = entries.exclude(tournament__summary__finished=True, tournament__summary__is_stale=False)
+    return any(each.dealt_to and not TourneyState.shared(each.tournament_id, moment).draw.finished for each in entries)

@@ -10,7 +10,7 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight
-from tournaments.chronicle import fame
+from tournaments.chronicle import records
 from tournaments.core.live import Moment
 from tournaments.tourneys.models import Tournament
 
@@ -39,7 +39,7 @@ def _results(rider: Rider, tournament: Tournament, moment: Moment) -> Results:
         told = Bout.objects.filter(fixture__tournament=tournament).told(moment.now)
         rides = Rider.objects.filter(bout__in=told)
     else:
-        rides = fame.counted(Viewer(tournament.campaign), moment)
+        rides = records.counted(Viewer(tournament.campaign), moment)
     rows = rides.filter(knight=rider.knight_id).values_list("bout", "side", "bout__winner")
     return {bout_id: side == winner if winner else None for bout_id, side, winner in rows}
 

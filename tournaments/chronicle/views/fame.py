@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -13,11 +14,12 @@ from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import see_both
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.pages import page, stream
-from tournaments.chronicle import fame, removing, seasons
+from tournaments.chronicle import fame, records, removing, seasons
 from tournaments.chronicle.portrait import Portrait
 from tournaments.chronicle.summaries import bring_up_to_date
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
+from tournaments.tourneys.models import Tournament
 
 CHAMPIONS_A_PAGE = 6
 RECORDS_A_PAGE = 50
@@ -29,43 +31,42 @@ SEASONS_A_PAGE = 2
 
 @for_members
 def hall_of_fame(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    moment, tournaments = Moment(), viewer.campaign.tournaments.all()
+    tournaments = viewer.campaign.tournaments.all()
     visible = tournaments if viewer.is_dm else tournaments.exclude(opened_at=None)
     bring_up_to_date(visible)
     summarised = visible.select_related("summary")
     finished = _leaf(request, "tourneys", summarised.filter(summary__finished=True), CHAMPIONS_A_PAGE)
     names = _leaf(request, "seasons", seasons.names(viewer), SEASONS_A_PAGE)
-    records = _leaf(request, "records", fame.records(viewer, moment), RECORDS_A_PAGE)
-    records.object_list = [
-        row | {"pk": row["knight"], "name": row["name_now"], "arms": row["arms_now"]} for row in records
-    ]
+    who = {"pk": F("knight"), "name": F("knight__name"), "arms": F("knight__arms"), "retired": F("knight__retired")}
     context = {
         "finished": finished,
         "laurels": fame.laurels(finished, viewer),
         "unfinished": _leaf(request, "unfinished", summarised.filter(summary__finished=False), UNFINISHED_A_PAGE),
         "season_names": names,
         "seasons": [seasons.Season(name, viewer) for name in names],
-        "records": records,
+        "records": _leaf(request, "records", records.records(viewer).values(*records.TALLY, **who), RECORDS_A_PAGE),
     }
     return page(request, viewer, "chronicle/fame.html", context)
 
 
 @for_members
 def knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
-    knight, moment = get_object_or_404(fame.known_knights(viewer), pk=knight_id), Moment()
+    knight = get_object_or_404(fame.known_knights(viewer), pk=knight_id)
     regions = [Portrait(knight.pk, viewer)]
     if "live" in request.GET:
         return stream(request, viewer, regions)
-    rides = fame.counted(viewer, moment).filter(knight=knight)
-    newest_first = rides.order_by("-bout").select_related("bout").prefetch_related("bout__riders")
-    bouts = _leaf(request, "bouts", newest_first, BOUTS_A_PAGE)
+    record, rides = records.record_of(knight, viewer), records.counted(viewer, Moment()).filter(knight=knight)
+    # Riders are stored in the order of their bouts, and by their own ids the index gives the newest with no sorting.
+    past = Paginator(rides.order_by("-pk").select_related("bout").prefetch_related("bout__riders"), BOUTS_A_PAGE)
+    past.count = record.bouts
+    bouts = past.get_page(request.GET.get("bouts"))
     won = _leaf(request, "titles", fame.titles(knight, viewer), TITLES_A_PAGE)
     context = {
         "knight": knight,
         "won": won,
-        "titles": fame.laurels(won, viewer),
-        "record": rides.aggregate(**fame.TALLY),
-        "rivals": fame.rivals(knight, viewer, moment),
+        "titles": fame.laurels(Tournament.objects.filter(pk__in=list(won)).select_related("summary"), viewer),
+        "record": record,
+        "rivals": fame.rivals(record),
         "bouts": bouts,
         "past": [_past_bout(rider, viewer) for rider in bouts],
     }

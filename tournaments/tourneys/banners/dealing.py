@@ -6,9 +6,8 @@ from statistics import fmean
 
 from rules.draws import Format
 from rules.draws.banners import deal, earliness
-from tournaments.campaigns.models import Guest, Knight
+from tournaments.campaigns.models import Guest
 from tournaments.core.chance import chance
-from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
 from tournaments.heraldry.arms import Arms, roll_arms
 from tournaments.tourneys.banners.scores import seeds_still_in
@@ -116,11 +115,3 @@ def deal_late(tourney: TourneyState, guest: Guest) -> None:
     if not any(each.dealt_to == guest.pk for each in still_in):
         raise Refused(f"No knight can be spared for {guest} just now, so nothing was changed.")
     store_banners(field)
-
-
-def is_dealt_to(guest: Guest | None, knight: Knight, moment: Moment) -> bool:
-    """Whether a guest holds this knight in a tourney that is being ridden."""
-    if not guest:
-        return False
-    entries = knight.entries.filter(banner__guest=guest).exclude(tournament__opened_at=None)
-    return any(each.dealt_to and not TourneyState.of(each.tournament, moment).draw.finished for each in entries)
