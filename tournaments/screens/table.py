@@ -117,6 +117,7 @@ def featured_bout(campaign: Campaign, order: RunningOrder) -> int | None:
     """A scene that is playing; or else a fresh verdict; or else the open bout in which play last moved."""
     moment = order.moment
     lately = campaign.bouts.in_the_lists(moment.now - VERDICT_STAYS).exclude(kind=Bout.Kind.PRACTICE)
+    lately = lately.only("over_at", "called_tick", "moved_tick", "begun", "clock")
     # A bout that was ridden out in the tap that called it is shown to nobody.
     bouts = [
         bout

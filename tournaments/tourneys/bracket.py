@@ -1,7 +1,8 @@
 """A tourney laid out for the eye: its bracket, standings, podium and log, as one viewer may see them."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -67,6 +68,11 @@ class RoundColumn:
         return any(card.match.status in (Status.READY, Status.WAITING) for card in self.cards)
 
 
+@lru_cache(maxsize=1024)  # Reversing is most of a card's cost.
+def bout_url(campaign_id: int, bout_id: int) -> str:
+    return reverse("bout", args=[campaign_id, bout_id])
+
+
 class BracketLayout:
     def __init__(self, tourney: TourneyState, *, for_dm: bool, linked: bool = True) -> None:
         self.tourney, self.tournament, self.draw = tourney, tourney.tournament, tourney.draw
@@ -93,8 +99,9 @@ class BracketLayout:
             ]
             if self.holding:
                 columns = [RoundColumn("The challenges", "", [card for each in columns for card in each.cards])]
-            is_tree = self._is_tree(stage)
-            sections.append({"title": SECTIONS.get(stage, ""), "stage": stage, "is_tree": is_tree, "columns": columns})
+            section = {"title": SECTIONS.get(stage, ""), "stage": stage, "is_tree": self._is_tree(stage)}
+            noted = [match for round in rounds for match in round.matches if match.note]
+            sections.append(section | {"columns": columns, "noted": noted})
         return sections
 
     def _is_tree(self, stage: Stage) -> bool:
@@ -129,7 +136,7 @@ class BracketLayout:
 
         url = ""
         if meeting and meeting.bout_id and self.linked:
-            url = reverse("bout", args=[self.tournament.campaign_id, meeting.bout_id])
+            url = bout_url(self.tournament.campaign_id, meeting.bout_id)
         ending = ENDINGS.get(meeting.reason, "") if meeting and decided else ""
         caption = "Riding now" if riding else "Walkover" if match.status == Status.WALKOVER else ending
         if match.stage == Stage.MAIN and (group := self.draw.group_of.get(match.a or 0)):
@@ -139,14 +146,18 @@ class BracketLayout:
     @cached_property
     def standings(self) -> list[dict[str, Any]]:
         challengers = {each.seed for each in self.draw.plan.challenges}
-        return [self._row(each) | {"challenged": each.seed in challengers} for each in self.draw.standings]
+        by_wins = self.is_league and not self.has_knockout
+        return list(self._rows(self.draw.standings, explains=lambda each: by_wins or each.seed in challengers))
 
-    def _row(self, standing: Standing) -> dict[str, Any]:
-        return {
-            "standing": standing,
-            "knight": self.knights[standing.seed],
-            "state": self.tourney.states[standing.seed],
-        }
+    def _rows(self, table: list[Standing], explains: Callable[[Standing], bool]) -> Iterator[dict[str, Any]]:
+        """Knights who share a place for one reason have it said once."""
+        said = None
+        for each in table:
+            row = {"standing": each, "knight": self.knights[each.seed], "state": self.tourney.states[each.seed]}
+            row |= {"through": False, "why": None}
+            if explains(each) and said != (each.place, each.why):
+                said, row["why"] = (each.place, each.why), each.why
+            yield row
 
     @cached_property
     def tables(self) -> list[dict[str, Any]]:
@@ -155,7 +166,10 @@ class BracketLayout:
         return [
             {
                 "title": group_name(group) if self.draw.group_of else league,
-                "rows": [self._row(each) | {"through": each.seed in self.draw.qualified} for each in table],
+                "rows": [
+                    row | {"through": row["standing"].seed in self.draw.qualified}
+                    for row in self._rows(table, explains=lambda each: each.wins + each.losses > 0)
+                ],
             }
             for group, table in enumerate(self.draw.tables, 1)
         ]

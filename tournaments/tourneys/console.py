@@ -1,19 +1,21 @@
 """The DM's live panels: a tourney's console, and their controls on a bout's page."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 
 from rules.dice import Die
 from rules.draws import Match
+from rules.sheet import Sheet
 from tournaments.bouts.course import Course, riding_knights_at
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.regions import BoutRegion
+from tournaments.bouts.visibility import Seen
 from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
 from tournaments.tourneys import bout_orders, putting_back, riding_out, running
-from tournaments.tourneys.bracket import BracketLayout
+from tournaments.tourneys.bracket import BracketLayout, bout_url
 from tournaments.tourneys.models import Entrant, Intervention, Tournament, TourneyPace
 from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
@@ -50,7 +52,7 @@ class Console(TourneyRegion):
 
         ready = tourney.callable_now(busy)
         told = [each for key, each in tourney.meetings.items() if each.bout_id and key not in tourney.riding]
-        sites_next = riding_out.off_stage_next(tourney)
+        sites_next = riding_out.off_stage_next(tourney, busy)
         context = {
             "tournament": tournament,
             "bracket": bracket,
@@ -88,6 +90,14 @@ class PaceControls(TourneyRegion):
         return "" if tourney.is_over else render_to_string("tourneys/pace.html", context)
 
 
+class FieldRow(NamedTuple):
+    entrant_id: int
+    knight: Seen
+    out_as: str
+    sheet: Sheet
+    boons: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Field(TourneyRegion):
     """Apart from the console, which every pick wakes, because it changes only between bouts."""
@@ -96,13 +106,17 @@ class Field(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
-        field = zip(tourney.states.values(), tourney.seen(for_dm=True).values(), strict=True)
-        return render_to_string("tourneys/console.html#field", {"tournament": tourney.tournament, "field": list(field)})
+        field = [
+            FieldRow(each.entrant.pk, knight, each.out_as, each.sheet, tuple(boon.as_boon.label for boon in each.boons))
+            for each, knight in zip(tourney.states.values(), tourney.seen(for_dm=True).values(), strict=True)
+        ]
+        return render_to_string("tourneys/console.html#field", {"tournament": tourney.tournament, "field": field})
 
 
 def _ending(tourney: TourneyState, bracket: BracketLayout, meeting: Meeting) -> dict[str, Any]:
     slain = [bracket.knights[seed] for seed in (meeting.a, meeting.b) if tourney.states[seed].slain_in == meeting]
-    return {"bout_id": meeting.bout_id, "winner": bracket.knights.get(meeting.result.winner or 0), "slain": slain}
+    url = bout_url(tourney.tournament.campaign_id, meeting.bout_id)
+    return {"url": url, "winner": bracket.knights.get(meeting.result.winner or 0), "slain": slain}
 
 
 def _slain(tourney: TourneyState) -> list[tuple[Entrant, str]]:
@@ -113,17 +127,19 @@ def _slain(tourney: TourneyState) -> list[tuple[Entrant, str]]:
 
 def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any]]:
     bout_ids = [meeting.bout_id for meeting in tourney.riding.values()]
-    open_rides = Ride.objects.filter(bout__in=bout_ids, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
+    open_rides = Ride.objects.filter(bout__in=bout_ids, status__in=Ride.OPEN).defer("dice", "events", "state_after")
     # A ride that opens in the future is behind a scene that is still playing.
     rides = {ride.bout_id: ride for ride in open_rides if tourney.moment.is_past(ride.opened_at)}
     riders: dict[int, list[Rider]] = {}
-    for rider in Rider.objects.filter(bout__in=rides).select_related("guest", "bout"):
+    # Every pick wakes the console, so it reads no more of fifty bouts than it needs to say who is waited for.
+    needed = ("side", "played_by", "orders", "lapsed", "guest__name", "bout__clock", "bout__campaign")
+    for rider in Rider.objects.filter(bout__in=rides).select_related("guest", "bout").only(*needed):
         riders.setdefault(rider.bout_id, []).append(rider)
     ruleset = tourney.tournament.ruleset
     waits = {bout_id: list(waited_for(ruleset, ride, riders[bout_id]).values()) for bout_id, ride in rides.items()}
     return [
         {
-            "bout_id": meeting.bout_id,
+            "url": bout_url(tourney.tournament.campaign_id, meeting.bout_id),
             "match": tourney.draw.matches[key],
             "a": bracket.knights[meeting.a],
             "b": bracket.knights[meeting.b],

@@ -160,6 +160,8 @@ class TourneyState:
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:
         """Four queries, however many tourneys and knights there are, and a fifth for any banners."""
         found = {tournament.pk: cls(tournament, moment) for tournament in tournaments}
+        if not found:
+            return []
         entrants = Entrant.objects.filter(tournament__in=found).select_related("knight")
         for entrant in entrants:
             found[entrant.tournament_id].entrants[entrant.seed] = entrant

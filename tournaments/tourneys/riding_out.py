@@ -89,14 +89,14 @@ def progress_of(tourney: TourneyState) -> Progress | None:
     return Progress(present.title, sum(each not in (Status.READY, Status.WAITING) for each in statuses), len(statuses))
 
 
-def the_sites_next(tourney: TourneyState) -> list[Match]:
-    """The site's own bouts in the earliest round that is not finished."""
+def the_sites_next(tourney: TourneyState, busy: set[int] | None = None) -> list[Match]:
+    """The site's own bouts in the earliest round that is not finished. `busy` is `riding_knights`, if already read."""
     if not tourney.draw.ready:
         return []
     first = tourney.draw.ready[0]
     return [
         match
-        for match in tourney.callable_now(riding_knights(tourney.tournament.campaign_id))
+        for match in tourney.callable_now(riding_knights(tourney.tournament.campaign_id) if busy is None else busy)
         if (match.stage, match.round) == (first.stage, first.round) and tourney.is_the_sites(match)
     ]
 
@@ -105,8 +105,8 @@ def may_pass_off_stage(tourney: TourneyState, match: Match) -> bool:
     return tourney.is_the_sites(match) and not (tourney.tournament.show and is_always_staged(tourney, match))
 
 
-def off_stage_next(tourney: TourneyState) -> list[Match]:
-    return [match for match in the_sites_next(tourney) if may_pass_off_stage(tourney, match)]
+def off_stage_next(tourney: TourneyState, busy: set[int] | None = None) -> list[Match]:
+    return [match for match in the_sites_next(tourney, busy) if may_pass_off_stage(tourney, match)]
 
 
 def read(tournament_id: int) -> TourneyState:

@@ -1,7 +1,7 @@
 """The live panels of banners: a guest's own, the standings, and the DM's arrangement of a draft."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import QuerySet
@@ -12,7 +12,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.core.live import Moment, Topic
-from tournaments.tourneys.banners.scores import banner_scores, best_banner
+from tournaments.tourneys.banners.scores import BannerScore, banner_scores, best_banner
 from tournaments.tourneys.banners.shares import unevenness
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.regions import TourneyRegion
@@ -82,6 +82,20 @@ def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
     }
 
 
+class BannerRow(NamedTuple):
+    banner_id: int
+    name: str
+    arms: str
+    place: int
+    points: int
+    still_in: tuple[str, ...]
+
+
+def _row(score: BannerScore, tourney: TourneyState) -> BannerRow:
+    banner, still_in = score.banner, tuple(str(tourney.entrants[seed]) for seed in score.still_in)
+    return BannerRow(banner.pk, str(banner), banner.arms, score.place, score.points, still_in)
+
+
 @dataclass(frozen=True)
 class BannerStandings(TourneyRegion):
     """On the console, it also offers to deal guests in and to hand their knights back."""
@@ -95,10 +109,10 @@ class BannerStandings(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
-        tournament, knights = tourney.tournament, tourney.seen(for_dm=False)
+        tournament = tourney.tournament
         context = {
             "tournament": tournament,
-            "rows": [(score, [knights[seed] for seed in score.still_in]) for score in banner_scores(tourney)],
+            "rows": [_row(score, tourney) for score in banner_scores(tourney)],
             "verdict": tourney.draw.finished and best_banner(tourney),
             "for_dm": self.for_dm,
         }
