@@ -3,6 +3,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.models import Guest
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import done
@@ -46,21 +47,23 @@ def keep_out(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_i
     return done(request)
 
 
-@for_members
-@require_POST
-def deal_in(request: HttpRequest, viewer: Viewer, tournament_id: int, guest_id: int) -> HttpResponse:
+def _guest_of(viewer: Viewer, guest_id: int) -> Guest:
+    """A DM acts for any guest, and a guest only for themselves."""
     guest = get_object_or_404(viewer.campaign.guests, pk=guest_id)
     if not viewer.is_dm and viewer.guest != guest:
         raise Http404
-    arranging.deal_in(tournament_of(viewer, tournament_id), guest, viewer.person)
+    return guest
+
+
+@for_members
+@require_POST
+def deal_in(request: HttpRequest, viewer: Viewer, tournament_id: int, guest_id: int) -> HttpResponse:
+    arranging.deal_in(tournament_of(viewer, tournament_id), _guest_of(viewer, guest_id), viewer.person)
     return done(request)
 
 
 @for_members
 @require_POST
 def hand_back(request: HttpRequest, viewer: Viewer, tournament_id: int, guest_id: int) -> HttpResponse:
-    guest = get_object_or_404(viewer.campaign.guests, pk=guest_id)
-    if not viewer.is_dm and viewer.guest != guest:
-        raise Http404
-    arranging.hand_back(tournament_of(viewer, tournament_id), guest, viewer.person)
+    arranging.hand_back(tournament_of(viewer, tournament_id), _guest_of(viewer, guest_id), viewer.person)
     return done(request)
