@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -46,11 +47,17 @@ def renew(jobs: Collection[Job]) -> None:
 
 
 def run(job: Job) -> None:
-    """Run a job that has been taken. A refusal means that there is nothing left for it to do."""
+    """Run a job that has been taken. A refusal means that there is nothing left for it to do.
+
+    If the database fails, this raises. No try is used up, and the job is taken again when its hold lapses.
+    """
     try:
         solves_first(KINDS[job.kind].handler)(job)
     except Refused as refusal:
         logger.info("The job %s was refused: %s", job, refusal)
+    except (OperationalError, InterfaceError):
+        # A full disk may still have room to note a failure, and would use up every try.
+        raise
     except Exception:
         _failed(job)
         return
@@ -75,7 +82,6 @@ def run_to_the_end(kind: JobKind, campaign_id: int, key: int | str = "") -> bool
 
 
 def _failed(job: Job) -> None:
-    """If the database is down, this raises too. No try is then used up, and the job is taken when its hold lapses."""
     row, now = Job.objects.filter(pk=job.pk), timezone.now()
     if job.failures < len(RETRIES):
         row.update(failures=F("failures") + 1, held_until=now + RETRIES[job.failures], checked_at=now)

@@ -147,6 +147,22 @@ def test_a_database_that_is_down_loses_no_job(start, done, worker):
     assert done.log == [("", running.HOLD)]
 
 
+def test_a_disk_that_is_full_for_hours_loses_no_job(start, done, worker, clock):
+    def cramped(job):
+        if timezone.now() < done.began + 180 * MINUTE:
+            raise OperationalError("No space left on device")
+        done(job)
+
+    start(cramped)
+    worker.retries = True
+    for _ in range(18):
+        with pytest.raises(OperationalError):
+            worker.run()
+        clock.shift(10 * MINUTE)
+    worker.run()
+    assert done.log == [("", 180 * MINUTE)]
+
+
 def test_a_countdown_stands_still_while_the_site_is_down(start, done, worker):
     def deadline(job):
         done(job)
