@@ -57,8 +57,11 @@ class LedgerLine:
         return self._revised(Toll())
 
     def _revised(self, toll: Toll) -> Revised:
-        step = _step(self.carried) if self.carried else Step()
-        return revise(self.knight.figures, step, [_step(change) for change in self.later], toll)
+        step = self.step_of(self.carried) if self.carried else Step()
+        return revise(self.knight.figures, step, [self.step_of(change) for change in self.later], toll)
+
+    def step_of(self, change: SheetChange) -> Step:
+        return Step.from_stored(Toll(**change.toll), change.before, change.after, self.knight.figures)
 
     @property
     def moves(self) -> list[str]:
@@ -77,10 +80,6 @@ class LedgerLine:
         return bool(
             self.carried and (self.is_due or self.undo_moves != _moves(self.carried.after, self.carried.before))
         )
-
-
-def _step(change: SheetChange) -> Step:
-    return Step(Toll(**change.toll), change.before, change.after)
 
 
 def _moves(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
@@ -159,13 +158,12 @@ def _changing_sheets(cause: Tournament | Bout) -> Iterator[SheetLedger]:
 
 def _write(cause: Tournament | Bout, line: LedgerLine, revised: Revised) -> None:
     for change, step in zip(line.later, revised.later, strict=True):
-        if step != _step(change):
-            change.before, change.after = step.before, step.after
-            change.save(update_fields=["before", "after"])
+        if step != line.step_of(change):
+            SheetChange.objects.filter(pk=change.pk).update(**step.to_stored(revised.figures))
     # A sheet's changes are in the order of their ids, so one that moves to the end is made anew.
     if line.carried and (revised.is_moved or not revised.step.toll):
         line.carried.delete()
     if revised.step.toll:
-        cause.sheet_changes.update_or_create(knight=line.knight, defaults=asdict(revised.step))
+        cause.sheet_changes.update_or_create(knight=line.knight, defaults=revised.step.to_stored(revised.figures))
     line.knight.figures = revised.figures
     line.knight.save(update_fields=["figures"])

@@ -6,7 +6,7 @@ in hit points, and as a replacement of gear.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from tournaments.chronicle.tolls import Toll
@@ -21,6 +21,19 @@ class Step:
     toll: Toll = field(default_factory=Toll)
     before: dict[str, Any] = field(default_factory=dict)
     after: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_stored(cls, toll: Toll, before: dict[str, Any], after: dict[str, Any], figures: dict[str, Any]) -> "Step":
+        """A knight at 0 gains nothing when their maximum rises, so the toll that put them there has taken that too."""
+        after = dict(after)
+        gained = figures["max_hp"] - after.pop("max_hp", figures["max_hp"])
+        if gained > 0 and not figures["hp"]:
+            before = before | {"hp": before["hp"] + gained}
+        return cls(toll, before, after)
+
+    def to_stored(self, figures: dict[str, Any]) -> dict[str, Any]:
+        maximum = {"max_hp": figures["max_hp"]} if self.after.get("hp") == 0 else {}
+        return asdict(self) | {"after": self.after | maximum}
 
     def found(self, name: str, otherwise: Any) -> Any:
         # A wound that changed nothing found no hit points to take.

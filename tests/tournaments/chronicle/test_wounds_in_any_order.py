@@ -6,6 +6,8 @@ from random import Random
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.tournaments.backups.saga import restored
+from tests.tournaments.chronicle.conftest import Sheets
 from tests.tournaments.chronicle.test_sheet_changes import edit, figures, hp
 
 FULL = 40
@@ -176,10 +178,34 @@ class Model:
         self.play()
 
 
-def import_the_roster(dm):
-    preview = dm.post("roster-import", cells=f"Name\tLevel\tHP\nBrenna\t5\t{FULL}\nAldric\t5\t{FULL}")
+def import_the_roster(dm, full=FULL):
+    preview = dm.post("roster-import", cells=f"Name\tLevel\tHP\nBrenna\t5\t{full}\nAldric\t5\t{FULL}")
     previewed = BeautifulSoup(preview.text, "html.parser").find(attrs={"name": "previewed"})["value"]
     dm.submit("roster-confirm", previewed=previewed, update="on")
+
+
+def test_undoing_a_death_gives_back_the_hit_points_gained_meanwhile(cast, fell, sheets):
+    import_the_roster(cast.dm)
+    sheets(fell(cast.bout(), "slain")).apply()
+    import_the_roster(cast.dm, full=46)
+    assert figures(cast.brenna, "hp", "max_hp") == (0, 46)
+    dm = restored(cast.dm, cast.dm.get("backup").content)
+    page = Sheets(dm, dm.campaign.bouts.get().pk, "bout-aftermath", "bout-aftermath")
+    assert "If undone: hit points 0 to 46." in page.text
+    page.undo()
+    assert figures(dm.campaign.knights.get(name="Brenna"), "hp", "max_hp") == (46, 46)
+
+
+@pytest.mark.parametrize(("order", "left"), [((0, 1), [16, 46]), ((1, 0), [36, 46])])
+def test_so_does_undoing_the_wounds_that_left_none(cast, sheets, costing, order, left):
+    import_the_roster(cast.dm)
+    pages = [sheets(costing(each)) for each in (10, 30)]
+    for page in pages:
+        page.apply()
+    import_the_roster(cast.dm, full=46)
+    for undone, expected in zip(order, left, strict=True):
+        pages[undone].undo()
+        assert hp(cast.brenna) == expected
 
 
 @pytest.mark.parametrize("seed", range(4))

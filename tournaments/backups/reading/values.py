@@ -48,9 +48,11 @@ def changed_figures(node: Node, names: Sequence[str], of_sheet: dict[str, Any]) 
 def tolled_figures(node: Node) -> dict[str, Any]:
     change = node.parent
     assert change
-    same_figures = change["before"].mapping().keys() == change["after"].mapping().keys()
-    change.require(same_figures, "before and after must name the same figures")
-    return changed_figures(node, ("hp", *GEAR), ANY_SHEET)
+    before, after = (change[name].mapping() for name in ("before", "after"))
+    # A toll that left no hit points notes the maximum too.
+    changed = after.keys() - ({"max_hp"} if after.get("hp") == 0 else set())
+    change.require(before.keys() == changed, "before and after must name the same figures")
+    return changed_figures(node, ("hp", "max_hp", *GEAR), ANY_SHEET)
 
 
 def toll(node: Node) -> dict[str, Any]:
