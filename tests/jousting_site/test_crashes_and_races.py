@@ -4,16 +4,27 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import httpx
+import pytest
+from django.db import connection
 
 from rules.dice import Dice
 from rules.picks import POSITIONS_ALLOWED
 from tests.cast import open_ride
-from tests.wire import Device
+from tests.jousting_site.deeds import ACCEPTED, STALLING, deeds
+from tests.jousting_site.host import casts_site
+from tests.wire import Device, eventually
 from tournaments.bouts.models import Bout, Ride
 
 # Steady Seat is legal even after a broken lance or a lost helm.
 PICKS = [{"aim": aim.value, "position": 4} for aim, allowed in POSITIONS_ALLOWED.items() if 4 in allowed]
-KILLS = 4
+KILLS, RACES = 4, 3
+
+
+@pytest.fixture
+def stalling_site(transactional_db, tmp_path):
+    with casts_site(STALLING, STALLS=str(tmp_path)) as running:
+        yield running
+    assert "Traceback" not in running.output, running.output
 
 
 def riding_bout(cast):
@@ -115,4 +126,54 @@ def test_200_pairs_of_picks_with_double_taps_and_undos_racing_them(site, cast):
             assert not Ride.objects.filter(status=Ride.Status.PICKING).exclude(picks={}).exists()
     ridden = Ride.objects.filter(status=Ride.Status.RESOLVED).order_by("pk")
     assert list(ridden.values_list("pk", flat=True)) == standing
+    check_every_bout_is_whole()
+
+
+def from_a_thread(act):
+    try:
+        return act()
+    finally:
+        connection.close()
+
+
+def test_kill_9_keeps_each_deed_that_was_answered_and_none_that_was_half_done(stalling_site, cast, tmp_path):
+    """Each kill comes straight after one deed's answer, and in the middle of the next deed."""
+    site, table = stalling_site, deeds(cast, stalling_site)
+    with ThreadPoolExecutor(1) as thumb:
+        for place, deed in enumerate(table):
+            (sign := tmp_path / deed.saves).touch()
+            tapped = thumb.submit(from_a_thread, deed.do)
+            eventually(lambda sign=sign: not sign.exists())
+            site.kill()
+            assert isinstance(tapped.exception(), httpx.TransportError) or tapped.result() is None
+            expected = [each.after for each in table[:place]] + [each.before for each in table[place:]]
+            assert [each.outcome() for each in table] == expected
+            site.start()
+            deed.see_through()
+    site.kill()
+    assert [each.outcome() for each in table] == [each.after for each in table]
+    check_every_bout_is_whole()
+
+
+def test_of_rival_deeds_that_race_one_stands(stalling_site, cast):
+    chance, together = Random(4), threading.Barrier(4)
+
+    def race(act, delay):
+        together.wait()
+        time.sleep(delay)
+        return from_a_thread(act)
+
+    with ThreadPoolExecutor(4) as thumbs:
+        for _ in range(RACES):
+            for deed in deeds(cast, stalling_site):
+                # Each is tapped twice. The delays are spread across the time that the worker takes to see a job.
+                outcomes, spread = [*deed.rivals] * 2, 0.1 if deed.name == "a deadline" else 0.002
+                delays = [chance.uniform(0, spread) for _ in outcomes]
+                answers = list(thumbs.map(race, map(deed.rivals.get, outcomes), delays))
+                statuses = [answer and answer.status_code for answer in answers]
+                assert set(statuses) <= {*ACCEPTED, 409, None}, deed.name
+                accepted = {each for each, status in zip(outcomes, statuses, strict=True) if status in ACCEPTED}
+                # A deadline has no answer. It has won if every tap was refused.
+                assert len(accepted) == (2 if deed.replaces else 1) or (not accepted and None in statuses), deed.name
+                assert deed.outcome() in (accepted or [deed.after]), deed.name
     check_every_bout_is_whole()
