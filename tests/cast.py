@@ -94,8 +94,10 @@ class Actor:
         return response
 
     def html(self, route, *arguments, **query):
+        return self.with_stream(self.get(route, *arguments, **query))
+
+    def with_stream(self, response):
         """A page, followed by all that its stream would carry."""
-        response = self.get(route, *arguments, **query)
         assert response.status_code == 200
         stream_url = response.context and response.context.get("stream_url")
         regions = self.client.get(stream_url).regions if stream_url else ()

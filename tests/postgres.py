@@ -19,8 +19,8 @@ def programs():
 
 
 class Postgres:
-    def __init__(self, within=None):
-        self.within, self.port = within, free_port()
+    def __init__(self, within=None, options=""):
+        self.within, self.options, self.port = within, options, free_port()
         self.url = f"postgres://jousting@127.0.0.1:{self.port}/postgres"
         # PostgreSQL will not run as root.
         self._user = "postgres" if os.geteuid() == 0 else None
@@ -32,7 +32,7 @@ class Postgres:
 
     def start(self):
         options = f"-c listen_addresses=127.0.0.1 -c port={self.port} -c unix_socket_directories=''"
-        self._run("pg_ctl", "start", "--log", self.folder / "log", "--options", options)
+        self._run("pg_ctl", "start", "--log", self.folder / "log", "--options", f"{options} {self.options}")
 
     def stop(self, mode="fast"):
         if (self.folder / "data/postmaster.pid").exists():
@@ -52,5 +52,6 @@ class Postgres:
 
 
 if __name__ == "__main__":
-    with Postgres() as postgres:
+    # The tests kill processes and never the machine, so nothing need reach the disk.
+    with Postgres(options="-c fsync=off -c full_page_writes=off") as postgres:
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"TEST_DATABASE_URL": postgres.url}))

@@ -10,6 +10,8 @@ os.environ["JOUSTING_DATA"] = tempfile.mkdtemp(prefix="jousting-tests-")
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ.pop("JOUSTING_URL", None)
 os.environ.pop("HOST", None)
+# Many containers set this, and then each server that a test starts would compile the whole site again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Playwright runs an event loop on the thread that also uses the ORM.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 atexit.register(shutil.rmtree, os.environ["JOUSTING_DATA"], ignore_errors=True)

@@ -33,7 +33,7 @@ def everything_within_reach(actor, cast, bout, herald):
     with mock.patch("django.middleware.csrf._get_new_csrf_string", return_value="x" * 32):
         found = {url: actor.client.get(url) for url in urls}
         return {
-            url: actor.html(url) if response.status_code == 200 else response.content for url, response in found.items()
+            url: actor.with_stream(page) if page.status_code == 200 else page.content for url, page in found.items()
         }
 
 
