@@ -1,9 +1,10 @@
 """Deals knights among banners, and seeds a field, so that the knights of one banner meet as late as they can."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
+from operator import add, sub
 
 from rules.draws.bracket import first_round
 from rules.draws.groups import group_schedule
@@ -90,20 +91,21 @@ class _Layout:
     """Which banner stands at each seed, and what it would cost each banner to take any seed."""
 
     def __init__(self, format: Format, size: int, banners: Banners, groups: int = 1) -> None:
-        self.weights = earliness(format, size, groups)
+        # Lists by seed, since a swap changes a banner's whole row.
+        self.weights = {seed: [0, *row.values()] for seed, row in earliness(format, size, groups).items()}
         self.banners: dict[int, Banner] = {}
-        self.crowding = Counter[tuple[Banner, int]]()
+        self.crowding: dict[Banner, list[int]] = defaultdict(lambda: [0] * (size + 1))
         for seed, banner in banners.items():
             self._put(seed, banner)
 
     def cost(self) -> int:
-        return sum(self.crowding[banner, seed] for seed, banner in self.banners.items())
+        return sum(self.crowding[banner][seed] for seed, banner in self.banners.items())
 
     def fill(self, seeds: Sequence[int], owed: Counter[Banner]) -> None:
         """One banner at a time takes the seeds that are furthest from its own."""
-        free = list(seeds)
+        free = sorted(seeds)
         for banner in owed.elements():
-            _, seed = min((self.crowding[banner, seed], seed) for seed in free)
+            seed = min(free, key=self.crowding[banner].__getitem__)
             free.remove(seed)
             self._put(seed, banner)
 
@@ -115,28 +117,24 @@ class _Layout:
     ) -> None:
         """Swap two seeds' banners, the nearest seeds first, for as long as that helps."""
         pairs, improved = sorted(combinations(seeds, 2), key=lambda pair: (pair[1] - pair[0], -pair[0])), True
+        banners, crowding = self.banners, self.crowding
         while improved:
             improved = False
             for a, b in pairs:
-                first, second = self.banners[a], self.banners[b]
+                first, second = banners[a], banners[b]
                 if first == second:
                     continue
-                change = self._cost_of_move(a, b) + self._cost_of_move(b, a)
+                # A knight who moves is no longer crowded by their own old seed. Having no banner costs nothing.
+                vacated = self.weights[a][b] * ((first is not None) + (second is not None))
+                change = crowding[first][b] - crowding[first][a] + crowding[second][a] - crowding[second][b] - vacated
                 if change < 0 or (change == 0 and breaks_tie(a, b)):
                     before_swap(a, b)
                     self._put(a, second)
                     self._put(b, first)
                     improved = True
 
-    def _cost_of_move(self, old: int, new: int) -> int:
-        banner = self.banners[old]
-        if banner is None:
-            return 0
-        return self.crowding[banner, new] - self.weights[old][new] - self.crowding[banner, old]
-
     def _put(self, seed: int, banner: Banner) -> None:
-        for each, sign in ((self.banners.get(seed), -1), (banner, 1)):
+        for each, change in ((self.banners.get(seed), sub), (banner, add)):
             if each is not None:
-                for other, weight in self.weights[seed].items():
-                    self.crowding[each, other] += sign * weight
+                self.crowding[each] = list(map(change, self.crowding[each], self.weights[seed]))
         self.banners[seed] = banner

@@ -17,11 +17,12 @@ from tournaments.campaigns.knights import enrol, strangers
 from tournaments.campaigns.models import Knight
 from tournaments.campaigns.solving import solves_first
 from tournaments.core import limits
+from tournaments.core.bulk import updating
 from tournaments.core.chance import chance
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.aliases import check_alias
-from tournaments.tourneys.banners.dealing import deal_draft, raise_banner
+from tournaments.tourneys.banners.dealing import deal_draft, raise_banners
 from tournaments.tourneys.changes import STALE, changing_tourney
 from tournaments.tourneys.joining import join
 from tournaments.tourneys.models import Entrant, Tournament
@@ -156,7 +157,7 @@ def open_draft(tourney: TourneyState) -> None:
         if entrant.alias:
             check_alias(entrant, field)
         entrant.entered_sheet = entrant.knight.sheet.to_data()
-    Entrant.objects.bulk_update(field, ["entered_sheet"])
+    updating(Entrant, field, ["entered_sheet"]).run()
     tournament.opened_at = timezone.now()
     if tournament.format == Format.SWISS:
         tournament.swiss_rounds = tournament.swiss_rounds or default_swiss_rounds(len(field))
@@ -164,8 +165,8 @@ def open_draft(tourney: TourneyState) -> None:
     if tournament.is_pas:
         tournament.comers = [entrant.seed for entrant in field[1:]]
         # Its field is yet to come, so even a guest who was dealt nobody needs a banner.
-        for guest in tournament.campaign.guests.filter(removed=False) if tournament.deal else ():
-            raise_banner(tournament, guest.pk)
+        if tournament.deal:
+            raise_banners(tournament, tournament.campaign.guests.filter(removed=False).values_list("pk", flat=True))
     tournament.save()
 
 
@@ -210,4 +211,4 @@ def _numbered(field: list[Entrant]) -> list[Entrant]:
 
 
 def _store_seeds(field: list[Entrant]) -> None:
-    Entrant.objects.bulk_update(_numbered(field), ["seed"])
+    updating(Entrant, _numbered(field), ["seed"]).run()

@@ -7,6 +7,7 @@ from statistics import fmean
 from rules.draws import Format
 from rules.draws.banners import deal, earliness
 from tournaments.campaigns.models import Guest
+from tournaments.core.bulk import updating
 from tournaments.core.chance import chance
 from tournaments.core.refusals import Refused
 from tournaments.heraldry.arms import Arms, roll_arms
@@ -52,27 +53,36 @@ def deal_the_rest(tournament: Tournament, field: list[Entrant], newcomers: list[
     strengths = {each.seed: strength(each) for each in field if each.seed in held}
     strengths |= {each.seed: strength(each) for each in newcomers if each.can_be_dealt}
     dealt = deal(Format(tournament.format), len(field), takers, held, strengths, tournament.groups)
-    for entrant in newcomers:
-        if isinstance(guest_id := holders.get(entrant.seed) or dealt.get(entrant.seed), int):
-            if guest_id not in banners:
-                banners[guest_id] = raise_banner(tournament, guest_id)
-            entrant.banner = banners[guest_id]
+    given = {each: pk for each in newcomers if isinstance(pk := holders.get(each.seed) or dealt.get(each.seed), int)}
+    raised = raise_banners(tournament, given.values())
+    for entrant, guest_id in given.items():
+        entrant.banner = raised[guest_id]
     store_banners(newcomers)
 
 
 def raise_banner(tournament: Tournament, guest_id: int) -> Banner:
-    """A guest's banner, which is made if they have none."""
-    if banner := tournament.banners.filter(guest=guest_id).first():
-        return banner
-    borne = set(tournament.banners.values_list("arms", flat=True))
-    fields = Counter(Arms.from_code(code).field for code in borne)
-    # Across a room, banners are told apart by their colour.
-    arms = min((roll_arms(chance(), borne) for _ in range(ROLLS_FOR_ARMS)), key=lambda each: fields[each.field])
-    return tournament.banners.create(guest_id=guest_id, arms=arms.code)
+    return raise_banners(tournament, [guest_id])[guest_id]
 
 
-def store_banners(entrants: Iterable[Entrant]) -> None:
-    Entrant.objects.bulk_update(entrants, ["banner"])
+def raise_banners(tournament: Tournament, guest_ids: Iterable[int]) -> dict[int | None, Banner]:
+    """The banners by guest, once each of these guests has one."""
+    standing = list(tournament.banners.all())
+    banners, borne = {each.guest_id: each for each in standing}, {each.arms for each in standing}
+    fields, new = Counter(Arms.from_code(code).field for code in borne), []
+    for guest_id in guest_ids:
+        if guest_id not in banners:
+            # Across a room, banners are told apart by their colour.
+            arms = min((roll_arms(chance(), borne) for _ in range(ROLLS_FOR_ARMS)), key=lambda each: fields[each.field])
+            borne.add(arms.code)
+            fields[arms.field] += 1
+            banners[guest_id] = Banner(tournament=tournament, guest_id=guest_id, arms=arms.code)
+            new.append(banners[guest_id])
+    Banner.objects.bulk_create(new)
+    return banners
+
+
+def store_banners(entrants: list[Entrant]) -> None:
+    updating(Entrant, entrants, ["banner"]).run()
 
 
 def deal_late(tourney: TourneyState, guest: Guest) -> None:
