@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.apps import apps
+from django.core.management import BaseCommand, CommandError
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.utils import ConnectionHandler
 
@@ -70,7 +71,10 @@ def _temporary_database() -> Iterator[None]:
     in_memory = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
     connections[DEFAULT_DB_ALIAS] = ConnectionHandler(in_memory)[DEFAULT_DB_ALIAS]
     try:
-        call_command("migrate", verbosity=0, skip_checks=True)
+        # Running every migration would take longer than most tourneys.
+        with connections[DEFAULT_DB_ALIAS].schema_editor() as editor:
+            for model in apps.get_models():
+                editor.create_model(model)
         yield
     finally:
         connections[DEFAULT_DB_ALIAS] = sites_own
