@@ -27,10 +27,10 @@ HALL_SECONDS, HALL_PACE = 50, 5.0
 # Between the two riders' picks, since people do not tap in the same millisecond.
 THINKING = 0.25
 TARGETS = {
-    "table_p95_ms": 40,
-    "hall_p95_ms": 100,
+    "table_p95_ms": 18,
+    "hall_p95_ms": 60,
     "hall_rss_mb": 200,
-    "page_p95_ms": 100,
+    "page_p95_ms": 60,
     "growth": 1.2,
     "neighbour_worst_ms": 150,
     "first_page_kb": 200,
@@ -72,11 +72,13 @@ async def seated(port, bout):
     return phones
 
 
-async def ride(a, b):
+async def ride(a, b, *callers):
     """Milliseconds from sending the second pick until both riders have the reveal."""
     for rider in (a, b):
         await rider.until(lambda rider=rider: rider.pick_url)
     number, url = a.rides_seen + 1, a.pick_url
+    for caller in callers:
+        await caller.request(url.replace("/pick/", "/call/"), call=random.choice(["a", "neither", "b"]))
     await a.request(url, side="a", **random.choice(ALL_PICKS).to_data())
     await asyncio.sleep(THINKING)
     sent = time.perf_counter()
@@ -94,7 +96,7 @@ async def table(server, way_in):
         await tv.watch(way_in["table"])
         await asyncio.sleep(0.5)
         while phones[0].rides_seen < 10 and not phones[0].over:
-            samples.append(await ride(*phones[:2]))
+            samples.append(await ride(*phones))
         for phone in (*phones, dm, tv):
             phone.close()
     return {"table_p95_ms": p95(samples), "table_p50_ms": median(samples)}
@@ -117,7 +119,7 @@ async def hall(server, way_in):
         due = started + random.uniform(0, HALL_PACE)
         while due < started + HALL_SECONDS and not a.over:
             await asyncio.sleep(due - time.monotonic())
-            samples.append(await ride(a, b))
+            samples.append(await ride(a, b, random.choice(watchers)))
             due += HALL_PACE
 
     riding, process = asyncio.gather(*(keep_riding(*phones) for phones in bouts)), psutil.Process(server.process.pid)
@@ -188,7 +190,7 @@ def neighbour(parts, postgres, small, checkout):
     chosen = [part for part in neighbours.PARTS if "neighbour" in parts or f"neighbour-{part}" in parts]
     if chosen:
         sizes = neighbours.SMALL_SIZES if small else neighbours.SIZES
-        scene = ("history", sizes["restore"]) if "restore" in chosen else ("table", 0)
+        scene = ("history", sizes["restore"]) if "restore" in chosen else ("empty", 0)
         with site(*scene, postgres=postgres, checkout=checkout.resolve()) as running:
             yield from neighbours.measure(*running, chosen, sizes)
 

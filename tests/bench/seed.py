@@ -23,6 +23,7 @@ from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import PlayedBy, User, fingerprint
 from tournaments.core.bulk import inserting
 from tournaments.core.chance import chance, chance_from
+from tournaments.stands.calling import make_call
 from tournaments.stands.models import Call
 from tournaments.tourneys import drafting, riding_out, running
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
@@ -65,11 +66,16 @@ class Night:
 
     def seat(self, bout, watchers):
         riders = [f"device={rider.guest.name}" for rider in bout.riders.all()]
-        others = [f"device={self.guest().name}" for _ in range(watchers)]
+        others = [f"device={guest.name}" for guest in watchers]
         self.way_in["bouts"].append({"url": bout.get_absolute_url(), "riders": riders, "watchers": others})
 
-    def single_bout(self, watchers):
-        self.seat(calling.call_single(self.campaign.pk, calling.under(LONG_BOUTS), *self.knights(2, True)), watchers)
+    def single_bout(self):
+        self.seat(calling.call_single(self.campaign.pk, calling.under(LONG_BOUTS), *self.knights(2, True)), [])
+
+    def round_of(self, bouts):
+        """The first round of a Swiss, in which every knight has a player and a banner, and the stands are open."""
+        tournament = self.tourney(self.knights(2 * bouts, True), "swiss", LONG_BOUTS, stands=True, deal=True)
+        return running.call(tournament, tickets(tournament))
 
 
 def tickets(tournament):
@@ -77,14 +83,21 @@ def tickets(tournament):
 
 
 def table(night, bouts):
-    for _ in range(bouts):
-        night.single_bout(watchers=8)
+    watchers = [night.guest() for _ in range(8)]
+    for bout in night.round_of(bouts):
+        night.seat(bout, watchers)
 
 
 def hall(night, bouts):
-    tournament = night.tourney(night.knights(2 * bouts, True), "swiss", LONG_BOUTS)
-    for bout in running.call(tournament, tickets(tournament)):
-        night.seat(bout, watchers=8)
+    for bout in night.round_of(bouts):
+        watchers = [night.guest() for _ in range(8)]
+        for guest in watchers:
+            make_call(guest, bout.rides.get().pk, chance().choice(Call.Choice.values))
+        night.seat(bout, watchers)
+
+
+def empty(night, size):
+    """A campaign and its DM."""
 
 
 def history(night, bouts):
@@ -105,7 +118,7 @@ def history(night, bouts):
             _ride_before(crowd, bout)
     running.call(tonight, tickets(tonight)[:4])
     for _ in range(20):
-        night.single_bout(watchers=0)
+        night.single_bout()
 
 
 def _ride_before(crowd, bout):
@@ -145,5 +158,5 @@ if __name__ == "__main__":
     call_command("migrate", verbosity=0)
     with chance_from(Random(1)), transaction.atomic():
         night = Night()
-        {"table": table, "hall": hall, "history": history}[sys.argv[1]](night, int(sys.argv[2]))
+        {"empty": empty, "table": table, "hall": hall, "history": history}[sys.argv[1]](night, int(sys.argv[2]))
     print(json.dumps(night.way_in))
