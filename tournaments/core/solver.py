@@ -4,8 +4,8 @@ Each question gets a thread of its own there, so a small one shares the processo
 it to finish. A second process for large questions would do the same, at the cost of loading numpy twice.
 """
 
-import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -13,13 +13,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from itertools import count
-from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from subprocess import PIPE, Popen
+from typing import IO, Any, TypeVar
 
 Answer = TypeVar("Answer")
 
 # numpy gives up the interpreter at every step, and by default would wait 5 ms each time to have it back.
 SWITCH_SECONDS = 0.0002
+# What reading from a pipe raises when the other process has died.
+_CUT_OFF = (EOFError, OSError, pickle.UnpicklingError)
 
 _solver: "_Solver | None" = None
 
@@ -53,63 +55,75 @@ class _Solver:
     def __init__(self) -> None:
         self._asking, self._numbers = threading.Lock(), count()
         self._waiting: dict[int, Future[Any]] = {}
-        self._pipe: Connection | None = None
+        self._questions: IO[bytes] | None = None
         self._listener: threading.Thread | None = None
 
     def ask(self, function: Callable[..., Answer], arguments: tuple[Any, ...]) -> Future[Answer]:
         with self._asking:
-            pipe, number = self._pipe or self._start(), next(self._numbers)
+            questions, number = self._questions or self._start(), next(self._numbers)
             answer = self._waiting[number] = Future()
             # If the process has just died, the listener is about to say so.
-            with suppress(OSError):
-                pipe.send((number, function, arguments))
+            _send(questions, (number, function, arguments))
         return answer
 
     def stop(self) -> None:
         """Waits for the questions under way."""
-        with self._asking, suppress(OSError):
-            if self._pipe:
-                self._pipe.send(None)
+        with self._asking:
+            if self._questions:
+                _send(self._questions, None)
         if self._listener:
             self._listener.join()
 
-    def _start(self) -> Connection:
-        self._pipe, far_end = multiprocessing.Pipe()
-        self._listener = threading.Thread(target=self._listen, args=(self._pipe, far_end), name="solver", daemon=True)
+    def _start(self) -> IO[bytes]:
+        far_end, near_end = os.pipe()
+        self._questions = os.fdopen(near_end, "wb")
+        self._listener = threading.Thread(target=self._listen, args=(self._questions, far_end), name="solver")
+        self._listener.daemon = True
         self._listener.start()
-        return self._pipe
+        return self._questions
 
-    def _listen(self, pipe: Connection, far_end: Connection) -> None:
-        process = multiprocessing.get_context("spawn").Process(target=_serve, args=(far_end,), daemon=True)
+    def _listen(self, questions: IO[bytes], far_end: int) -> None:
         if hasattr(signal, "pthread_sigmask"):
             # The process inherits this thread's mask, so Ctrl-C cannot reach it while it starts.
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            with far_end:
-                process.start()
-            with suppress(EOFError, OSError):
+            # Not multiprocessing, which would start a third process to keep watch on the second.
+            with os.fdopen(far_end, "rb") as stdin:
+                environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+                process = Popen([sys.executable, "-P", "-m", __name__], stdin=stdin, stdout=PIPE, env=environment)
+            assert process.stdout
+            with process, suppress(*_CUT_OFF):
                 while True:
-                    number, result, error = pipe.recv()
+                    number, result, error = pickle.load(process.stdout)
                     answer = self._waiting.pop(number)
                     if error:
                         answer.set_exception(error)
                     else:
                         answer.set_result(result)
-            process.join()
         finally:
-            with self._asking, pipe:
-                self._pipe = None
+            with self._asking:
+                self._questions = None
                 while self._waiting:
                     self._waiting.popitem()[1].set_exception(_ProcessLost())
+                with suppress(OSError):
+                    questions.close()
 
 
-def _serve(pipe: Connection) -> None:
+def _send(pipe: IO[bytes], message: object) -> None:
+    with suppress(OSError):
+        pipe.write(pickle.dumps(message))
+        pipe.flush()
+
+
+def _serve() -> None:
     # Ctrl-C is for the server, which stops this process in its turn.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(10)
     sys.setswitchinterval(SWITCH_SECONDS)
-    answering = threading.Lock()
+    answering, answers = threading.Lock(), os.fdopen(os.dup(1), "wb")
+    # Whatever a library prints must not land among the answers.
+    os.dup2(2, 1)
 
     def answer(number: int, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
         reply: tuple[int, Any, Exception | None]
@@ -117,12 +131,16 @@ def _serve(pipe: Connection) -> None:
             reply = (number, function(*arguments), None)
         except Exception as error:
             reply = (number, None, error)
-        with answering, suppress(OSError):
-            pipe.send(reply)
+        with answering:
+            _send(answers, reply)
 
     try:
-        while question := pipe.recv():
+        while question := pickle.load(sys.stdin.buffer):
             threading.Thread(target=answer, args=question).start()
-    except (EOFError, OSError):
+    except _CUT_OFF:
         # The server was killed, and nothing may outlive it.
         os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()
