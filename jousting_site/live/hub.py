@@ -1,77 +1,45 @@
-"""The live regions that this process's open pages watch. Each is rendered once, for everyone who watches it."""
+"""This process's open pages, campaign by campaign, and all that runs for as long as the server does."""
 
 import asyncio
 import gc
-import logging
 import signal
 import sys
-import time
-from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections import Counter
 from types import FrameType
 
-from django.db import InterfaceError, OperationalError, close_old_connections
-from django.utils import timezone
+from django.urls import reverse
 
+from jousting_site.live.feeds import CampaignFeeds
 from jousting_site.live.listener import ChangeListener
 from jousting_site.live.priority import Priority
-from jousting_site.live.stream import GONE, Receive, Send, Stream, encode
+from jousting_site.live.rendering import Renderers
+from jousting_site.live.stream import Receive, Send, Stream
 from jousting_site.worker import Worker
-from tournaments.core.live import Change, Moment, Pace, Readings, Region, Topic
+from tournaments.core.live import Change
 from tournaments.core.solver import solver_running
 
-logger = logging.getLogger(__name__)
-
-RETRY_SECONDS = 1.0
 # After each of its queries, a tap waits this long for a busy thread to let go of the interpreter. The default is 5 ms.
 SWITCH_SECONDS = 0.0005
-# They only wait for the solver, and a small draft's forecast should not queue behind a large one's.
-SLOW_RENDERS_AT_ONCE = 3
-# A region that every change wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
-REST_FACTOR = 25
-# The longest that a region which is no reveal waits for taps and reveals to finish.
-GIVE_WAY_SECONDS = 0.3
-# A first render also compiles templates, which should not earn a long rest.
-LONGEST_COST = 0.04
-
-
-@dataclass(eq=False)
-class RegionFeed:
-    region: Region
-    watches: frozenset[Topic]
-    # None until a change wakes it, or every open page would keep its own copy of a tourney.
-    readings: Readings | None = None
-    streams: set[Stream] = field(default_factory=set)
-    message: bytes | None = None
-    stale: bool = False
-    urgent: bool = False
-    task: asyncio.Task[None] | None = None
-    timer: asyncio.TimerHandle | None = None
+# New objects between two of the collector's passes. The default, 700, is less than one reveal makes and drops again.
+COLLECT_EVERY = 3000
 
 
 class Hub:
     def __init__(self) -> None:
-        self.feeds: dict[int, dict[Region, RegionFeed]] = defaultdict(dict)
+        self.campaigns: dict[int, CampaignFeeds] = {}
         self.streams_by_device: Counter[str] = Counter()
-        # A thread to each pace, so that a reveal never queues behind a bracket or the odds.
-        at_once = dict.fromkeys(Pace, 1) | {Pace.SLOW: SLOW_RENDERS_AT_ONCE}
-        self._threads = {pace: ThreadPoolExecutor(at_once[pace], f"live-{pace.name}") for pace in Pace}
-        self._queues = {pace: asyncio.Semaphore(at_once[pace]) for pace in Pace}
         self.priority = Priority()
+        self._renderers = Renderers(self.priority)
 
     async def live_for(self, receive: Receive, send: Send) -> None:
         """Follow the ASGI lifespan: listen for changes from start-up until shutdown."""
         await receive()
         self._end_streams_on(signal.SIGINT)
         self._end_streams_on(signal.SIGTERM)
-        # Django's own objects last for ever, and walking them makes each full collection a pause.
-        gc.freeze()
+        _shorten_pauses()
         sys.setswitchinterval(SWITCH_SECONDS)
         with solver_running(), Worker().started():
-            async with ChangeListener(self.wake, self.feeds).followed():
+            async with ChangeListener(self.wake, self.campaigns).followed():
                 await send({"type": "lifespan.startup.complete"})
                 await receive()
         await send({"type": "lifespan.shutdown.complete"})
@@ -88,84 +56,30 @@ class Hub:
         signal.signal(stop, handle)
 
     def _end_streams(self) -> None:
-        for feeds in self.feeds.values():
-            for feed in feeds.values():
+        for campaign in self.campaigns.values():
+            for feed in campaign.feeds.values():
                 for stream in feed.streams:
                     stream.end()
 
     def join(self, stream: Stream) -> None:
         self.streams_by_device[stream.device] += 1
-        for region in stream.regions:
-            feed = self.feeds[stream.campaign_id].setdefault(region, RegionFeed(region, frozenset(region.watches)))
-            feed.streams.add(stream)
-            if feed.message:
-                stream.offer(region.slot, feed.message)
-            elif not feed.task:
-                self._wake(feed)
+        self.campaigns.setdefault(stream.campaign_id, CampaignFeeds(self._renderers)).join(stream)
 
     def leave(self, stream: Stream) -> None:
         self.streams_by_device -= Counter([stream.device])
-        feeds = self.feeds[stream.campaign_id]
-        for region in stream.regions:
-            feed = feeds[region]
-            feed.streams.remove(stream)
-            if not feed.streams:
-                del feeds[region]
-                if feed.timer:
-                    feed.timer.cancel()
-        if not feeds:
-            del self.feeds[stream.campaign_id]
+        campaign = self.campaigns[stream.campaign_id]
+        campaign.leave(stream)
+        if not campaign.feeds:
+            del self.campaigns[stream.campaign_id]
 
     def wake(self, change: Change) -> None:
-        feeds = self.feeds.get(change.campaign_id, {}).values()
-        readings: Readings = {}
-        for feed in [feed for feed in feeds if change.touches(feed.watches)]:
-            feed.readings, feed.urgent = readings, feed.region.pace == Pace.REVEAL
-            self._wake(feed)
-
-    def _wake(self, feed: RegionFeed) -> None:
-        feed.stale = True
-        feed.task = feed.task or asyncio.create_task(self._refresh(feed))
-
-    async def _refresh(self, feed: RegionFeed) -> None:
-        loop = asyncio.get_running_loop()
-        while feed.stale and feed.streams:
-            try:
-                message, until, cost = await self._render_in_turn(feed)
-            except Exception as error:
-                outage = isinstance(error, OperationalError | InterfaceError)
-                logger.error("Could not render %s: %s", feed.region.slot, error, exc_info=not outage)
-                feed.timer = loop.call_later(RETRY_SECONDS, self._wake, feed)
-                continue
-            if message != feed.message:
-                feed.message = message
-                for stream in feed.streams:
-                    stream.offer(feed.region.slot, message)
-            if until and feed.streams:
-                feed.timer = loop.call_later((until - timezone.now()).total_seconds(), self._wake, feed)
-            if not feed.watches:
-                await asyncio.sleep(cost * REST_FACTOR)
-        feed.task = None
-
-    async def _render_in_turn(self, feed: RegionFeed) -> tuple[bytes, datetime | None, float]:
-        loop, pace = asyncio.get_running_loop(), feed.region.pace
-        async with AsyncExitStack() as place:
-            if feed.urgent:
-                place.enter_context(self.priority.urgent())
-            else:
-                patience = loop.time() + GIVE_WAY_SECONDS
-                await place.enter_async_context(self._queues[pace])
-                await self.priority.wait_for_urgent_work(patience)
-            feed.stale = feed.urgent = False
-            if feed.timer:
-                feed.timer.cancel()
-            return await loop.run_in_executor(self._threads[pace], _render, feed.region, feed.readings)
+        if campaign := self.campaigns.get(change.campaign_id):
+            campaign.hear(change)
 
 
-def _render(region: Region, readings: Readings | None) -> tuple[bytes, datetime | None, float]:
-    """The region's message, when time alone will next change it, and the processor seconds that it took."""
-    close_old_connections()
-    moment, started = Moment(readings), time.thread_time()
-    html = region.render_if_current(moment)
-    message = GONE if html is None else encode(region.slot, html)
-    return message, moment.next_change, min(time.thread_time() - started, LONGEST_COST)
+def _shorten_pauses() -> None:
+    """The garbage collector stops every thread, so it is spared the code, which lasts for ever."""
+    # This imports every view.
+    reverse("home")
+    gc.freeze()
+    gc.set_threshold(COLLECT_EVERY)

@@ -31,6 +31,7 @@ class Stream:
 
     def __init__(self, request: StreamRequest) -> None:
         self.campaign_id, self.device, self.regions = request.campaign_id, request.device, request.regions
+        self.tick = request.tick
         self._unsent: dict[str, bytes] = {}
         self._stirred = asyncio.Event()
         self._ended = False

@@ -69,7 +69,12 @@ def test_a_long_forecast_holds_up_neither_a_bouts_odds_nor_another_forecast(monk
         hub, shown = Hub(), asyncio.Queue()
         for number, region in enumerate([large, small, odds]):
             hub.join(
-                Mock(campaign_id=number, regions=[region], offer=lambda *_, region=region: shown.put_nowait(region))
+                Mock(
+                    campaign_id=number,
+                    tick=1,
+                    regions=[region],
+                    offer=lambda *_, region=region: shown.put_nowait(region),
+                )
             )
         try:
             async with asyncio.timeout(60):

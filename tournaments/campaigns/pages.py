@@ -74,7 +74,8 @@ def following_regions(request: HttpRequest, viewer: Viewer) -> list[Region]:
 def stream(request: HttpRequest, viewer: Viewer, regions: Sequence[Region] = ()) -> StreamRequest:
     # A table screen need not have a device cookie. Its own CSRF cookie tells it from the others in the room.
     device = request.session.session_key if viewer.dm else credential_of(request) or request.META.get("CSRF_COOKIE")
-    return StreamRequest(viewer.campaign.pk, device or "", [*following_regions(request, viewer), *regions])
+    regions = [*following_regions(request, viewer), *regions]
+    return StreamRequest(viewer.campaign.pk, viewer.campaign.tick, device or "", regions)
 
 
 def page(

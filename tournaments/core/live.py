@@ -99,9 +99,9 @@ class Change:
 class StreamRequest(HttpResponse):
     """A view's leave to stream these regions. The server takes it from here, after Django is done."""
 
-    def __init__(self, campaign_id: int, device: str, regions: Iterable[Region]) -> None:
+    def __init__(self, campaign_id: int, tick: int, device: str, regions: Iterable[Region]) -> None:
         super().__init__(status=204)
-        self.campaign_id, self.device, self.regions = campaign_id, device, tuple(regions)
+        self.campaign_id, self.tick, self.device, self.regions = campaign_id, tick, device, tuple(regions)
 
 
 def hold_back(response: HttpResponse, wait: timedelta) -> HttpResponse:
