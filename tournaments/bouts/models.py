@@ -1,9 +1,9 @@
 from datetime import datetime, timedelta
-from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from rules.events import Event
 from rules.picks import Pick

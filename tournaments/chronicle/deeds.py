@@ -1,9 +1,9 @@
 """One bout of a tourney in the herald's words. No line may need a pronoun."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.functional import cached_property
 
 from rules import events as ev
 from rules.draws import Match

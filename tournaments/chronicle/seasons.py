@@ -1,11 +1,11 @@
 """A season's tables of renown, and which tourneys it holds."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.utils.functional import cached_property
 
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.changes import changing

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
+
+from django.utils.functional import cached_property
 
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import changing

@@ -1,9 +1,9 @@
 """The chronicle of a tourney, as one viewer may read it. The page and the Markdown are both made from this."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import Exists, OuterRef
+from django.utils.functional import cached_property
 
 from rules.draws import Format, Match, Status
 from rules.draws.plan import FIELDS

@@ -1,11 +1,12 @@
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from rules.draws import Format, Match, Pairing, Plan, check_field
 from rules.draws.last_rounds import LastRound, last_round

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from functools import cached_property
 
 from django.conf import settings
 from django.db.models import F
+from django.utils.functional import cached_property
 
 from rules.draws import Match
 from rules.draws.last_rounds import LastRound, last_round

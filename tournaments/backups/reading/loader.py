@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import IntegrityError, models, transaction
 from django.db.backends.base.operations import BaseDatabaseOperations
+from django.utils.functional import cached_property
 
 from tournaments.backups.contents import CONTENTS, copied_fields, rows_of
 from tournaments.backups.format import key_of

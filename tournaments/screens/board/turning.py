@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
 from typing import Any
 
+from django.utils.functional import cached_property
 from django.utils.text import Truncator
 
 from tournaments.core.live import Moment
