@@ -17,6 +17,8 @@ EVENTS = b"text/event-stream"
 # Deflate, with no name and no date.
 GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 LAST_BLOCK = b"\x03\0"
+# A reveal waits for it. The usual level takes twice as long, to save a tenth more.
+LEVEL = 3
 
 
 def compressing_streams(application: Application) -> Application:
@@ -51,5 +53,5 @@ class Gzipping:
 
 @lru_cache(maxsize=32)
 def _deflated(body: bytes) -> bytes:
-    compressor = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+    compressor = zlib.compressobj(LEVEL, wbits=-zlib.MAX_WBITS)
     return compressor.compress(body) + compressor.flush(zlib.Z_SYNC_FLUSH)
