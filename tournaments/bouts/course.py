@@ -14,6 +14,7 @@ from rules.picks import Pick
 from rules.state import BoutState, Condition, Outcome, Side
 from tournaments.bouts.models import Bout, Ride, Rider, TableDice
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
+from tournaments.bouts.reading import latest_rides
 from tournaments.bouts.site_picks import site_picks
 from tournaments.bouts.waiting import Wait, waited_for
 from tournaments.campaigns import topics
@@ -27,6 +28,8 @@ from tournaments.core.refusals import Refused
 
 # Sent under the lock with `bouts` that have just been given a result.
 bouts_finished = Signal()
+# Sent with `action` and `bout` when play in a bout moves on, so that a feature can add the topics that follow it.
+moved_on = Signal()
 
 
 @dataclass
@@ -39,7 +42,9 @@ class Course:
 
     @classmethod
     def of(cls, bout: Bout) -> "Course":
-        rides = list(bout.rides.exclude(status=Ride.Status.VOIDED).order_by("-number")[:2])
+        rides = latest_rides(bout.pk)
+        for ride in rides:
+            ride.bout = bout
         last = next((ride for ride in rides if not ride.is_open), None)
         return cls(bout, last, next((ride for ride in rides if ride.is_open), None))
 
@@ -271,6 +276,7 @@ def is_the_tables(bout: Bout, die: Die) -> bool:
 def _move_on(action: Action, course: Course) -> None:
     course.bout.begun, course.bout.moved_tick = True, action.tick
     action.topics |= {topics.bout(course.bout.pk), topics.RIDES, *course.bout.turn_topics}
+    moved_on.send(Bout, action=action, bout=course.bout)
     if outcome := course.state.outcome:
         finish(action, course, outcome)
         return

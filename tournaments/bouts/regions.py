@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 
@@ -11,7 +12,7 @@ from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import picking, visibility
 from tournaments.bouts.chances import chance_that_nobody_wins, chances
-from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.bouts.rules_form import describe
@@ -21,6 +22,7 @@ from tournaments.bouts.telling import Telling
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person, Viewer
 from tournaments.core.live import Moment, Pace, PageOutdated, Region, Topic
+from tournaments.core.prepared import prepared
 
 # How long a challenger who has left the bout's page is told that the challenge came to nothing.
 ANSWER_SHOWN = timedelta(minutes=10)
@@ -60,17 +62,29 @@ class Log(BoutRegion):
     def render(self, moment: Moment) -> str:
         telling = self.telling(moment)
         bout, on_stage = telling.bout, telling.course.rides_done
-        rides = bout.rides.filter(status=Ride.Status.RESOLVED, number__lt=on_stage).defer("state_after")
         entries: list[tuple[int, int, dict[str, Any]]] = [
-            *((ride.number, 0, {"ride": ride, "tale": telling.tale(ride)}) for ride in rides),
+            *(
+                (ride.number, 0, {"ride": ride, "tale": telling.tale(ride)})
+                for ride in _rides_before(bout.pk, on_stage)
+            ),
             *(
                 (min(remark.after_ride, on_stage), remark.pk, {"remark": remark})
-                for remark in bout.remarks.all()
+                for remark in _remarks_in(bout.pk)
                 if remark.after_ride < on_stage or not telling.is_telling
             ),
         ]
         newest_first = [entry for *_, entry in sorted(entries, key=lambda entry: entry[:2], reverse=True)]
         return render_to_string("bouts/log.html", {"bout": bout, "entries": newest_first})
+
+
+@prepared
+def _rides_before(bout_id: int, number: int) -> QuerySet[Ride]:
+    return Ride.objects.filter(bout=bout_id, status=Ride.Status.RESOLVED, number__lt=number).defer("state_after")
+
+
+@prepared
+def _remarks_in(bout_id: int) -> QuerySet[Remark]:
+    return Remark.objects.filter(bout=bout_id)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from rules.state import Outcome, Reason, Side
 from tournaments.bouts.course import Course, advance, finish, play_on, stand_in, store_rides
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
+from tournaments.bouts.reading import read_bout_of
 from tournaments.bouts.table_dice import throw_of
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action, changing
@@ -28,7 +29,11 @@ def is_expected_to_ride(person: Person, bout: Bout, rider: Rider) -> bool:
 
 
 def _course_at(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> tuple[Course, Ride]:
-    course = Course.of(get_or_not_found(Bout.objects, campaign=campaign_id, rides=ride_id))
+    return _open_ride(read_bout_of(campaign_id, ride_id), ride_id, if_ridden)
+
+
+def _open_ride(bout: Bout, ride_id: int, if_ridden: str = MOVED_ON) -> tuple[Course, Ride]:
+    course = Course.of(bout)
     if course.bout.status == Bout.Status.INVITED:
         raise Refused("The challenge has not been accepted yet.")
     if course.last and course.last.pk == ride_id:
@@ -55,22 +60,22 @@ def _check_picking(ride: Ride) -> None:
         raise Refused("Both picks are in and locked. The ride is waiting for dice.")
 
 
-def _check_in_time(campaign_id: int, ride_id: int, side: Side, person: Person) -> None:
-    ridden = Ride.objects.filter(pk=ride_id, bout__campaign=campaign_id, bout__clock__isnull=False)
-    ride = ridden.filter(status__in=[Ride.Status.ROLLING, Ride.Status.RESOLVED]).first()
-    if ride and side in ride.picks and ride.picks[side].by == BY_THE_SITE:
-        rider = ride.bout.sides[side]
-        if is_expected_to_ride(person, ride.bout, rider):
-            raise Refused(f"That came just too late: the site had already ridden this one for {rider}.")
+def _check_in_time(rider: Rider, ride_id: int) -> None:
+    ride = Ride.objects.filter(pk=ride_id, status__in=[Ride.Status.ROLLING, Ride.Status.RESOLVED]).first()
+    entry = ride.picks.get(Side(rider.side)) if ride else None
+    if entry and entry.by == BY_THE_SITE:
+        raise Refused(f"That came just too late: the site had already ridden this one for {rider}.")
 
 
 @solves_first
 def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pick | None) -> None:
     """Enter a pick, or with no picks in the rules, call the charge. Whoever entered a pick may replace it."""
     with changing(campaign_id) as action:
-        _check_in_time(campaign_id, ride_id, side, person)
-        course, ride = _course_at(campaign_id, ride_id)
-        bout, rider = course.bout, course.bout.sides[side]
+        bout = read_bout_of(campaign_id, ride_id)
+        rider = bout.sides[side]
+        if bout.clock and is_expected_to_ride(person, bout, rider):
+            _check_in_time(rider, ride_id)
+        course, ride = _open_ride(bout, ride_id)
         _check_may_ride(person, bout, side)
         _check_picking(ride)
         if rider.is_site:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Any, Self
+
+from django.utils.functional import cached_property
 
 from rules import events as ev
 from rules.dice import Die
@@ -15,7 +16,8 @@ from tournaments.bouts import herald, visibility
 from tournaments.bouts.beats import Beats, verdict
 from tournaments.bouts.course import Course
 from tournaments.bouts.herald import Line
-from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.reading import latest_rides, read_bout
 from tournaments.bouts.table_dice import need_of
 from tournaments.bouts.voices import Voiced
 from tournaments.bouts.waiting import Wait, Wanted
@@ -194,10 +196,4 @@ class Telling:
 
 
 def _read(bout_id: int, at_ride: int | None) -> tuple[Bout, list[Ride]]:
-    riders = list(Rider.objects.filter(bout=bout_id).select_related("bout", "guest"))
-    if not riders:
-        raise Bout.DoesNotExist
-    bout = riders[0].bout
-    bout.sides = {Side(rider.side): rider for rider in riders}
-    rides = Ride.objects.filter(bout=bout_id).exclude(status=Ride.Status.VOIDED).order_by("-number")
-    return bout, list((rides.filter(number__lte=at_ride) if at_ride else rides)[:3])
+    return read_bout(bout_id), latest_rides(bout_id, at_ride)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import wraps
 from typing import Any, Concatenate
 
@@ -12,6 +13,7 @@ from django.utils import timezone
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Guest, Jouster, Knight, User
+from tournaments.core.prepared import prepared
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,16 @@ class Viewer:
 def seated_guests(credential: str | None) -> QuerySet[Guest]:
     if not credential:
         return Guest.objects.none()
-    return Guest.objects.filter(credential=credential, admitted_at__gt=timezone.now() - SEAT_LASTS)
+    return _admitted_since(credential, timezone.now() - SEAT_LASTS)
+
+
+def _admitted_since(credential: str, time: datetime) -> QuerySet[Guest]:
+    return Guest.objects.filter(credential=credential, admitted_at__gt=time)
+
+
+@prepared
+def _seats_in(campaign_id: int, credential: str, since: datetime) -> QuerySet[Guest]:
+    return _admitted_since(credential, since).filter(campaign=campaign_id).select_related("campaign")
 
 
 def signed_in_dm(request: HttpRequest) -> User:
@@ -72,8 +83,9 @@ def signed_in_dm(request: HttpRequest) -> User:
 def viewer_of(request: HttpRequest, campaign_id: int) -> Viewer | None:
     if isinstance(request.user, User) and (campaign := request.user.campaigns.filter(pk=campaign_id).first()):
         return Viewer(campaign, dm=request.user)
-    guest = seated_guests(credential_of(request)).filter(campaign=campaign_id).select_related("campaign").first()
-    return Viewer(guest.campaign, guest=guest) if guest else None
+    credential = credential_of(request)
+    seats = _seats_in(campaign_id, credential, timezone.now() - SEAT_LASTS) if credential else []
+    return Viewer(seats[0].campaign, guest=seats[0]) if seats else None
 
 
 CampaignView = Callable[Concatenate[HttpRequest, Viewer, ...], HttpResponse]

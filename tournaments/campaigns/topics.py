@@ -51,6 +51,10 @@ def turns_of(guest_id: int) -> Topic:
     return Topic(f"turns:{guest_id}")
 
 
-def stands_of(guest_id: int) -> Topic:
-    """A guest's own calls on rides, and their schemes."""
-    return Topic(f"stands:{guest_id}")
+def schemes_of(guest_id: int) -> Topic:
+    return Topic(f"schemes:{guest_id}")
+
+
+def calls_by(guest_id: int | None) -> Topic:
+    """A guest's calls on rides, and what they have paid."""
+    return Topic(f"calls-by:{guest_id}")

@@ -5,12 +5,14 @@ action -> `look` (which channels have something due?) -> `send`, one to a channe
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournaments.bouts.models import Bout
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import Action, changing
 from tournaments.core.live import Change
+from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
@@ -29,9 +31,14 @@ RETRIES = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60))
 REMEMBERED = timedelta(days=14)
 
 
+@prepared
+def _working_channels(campaign_id: int) -> QuerySet[Channel]:
+    return Channel.objects.filter(campaign=campaign_id).working()
+
+
 def look_soon(change: Change, **signal: object) -> None:
     """Called inside every action. With no channel it writes nothing."""
-    if not Channel.objects.filter(campaign=change.campaign_id).working().exists():
+    if not _working_channels(change.campaign_id):
         return
     now = timezone.now()
     # A look that is already due may have read the campaign before this action, so it is replaced.
@@ -42,9 +49,7 @@ def look_soon(change: Change, **signal: object) -> None:
 @job_kind("look-for-notices")
 def look(job: Job) -> None:
     outbox = Outbox(job.campaign_id)
-    times = {
-        channel.pk: outbox.due_at(channel) for channel in Channel.objects.filter(campaign=job.campaign_id).working()
-    }
+    times = {channel.pk: outbox.due_at(channel) for channel in _working_channels(job.campaign_id)}
     with completing(job):
         later = [outbox.moment.next_change]
         for channel_id, due_at in times.items():

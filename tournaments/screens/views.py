@@ -72,7 +72,7 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     if viewer.is_dm and (tournament.is_pas if tournament else bout.kind == Bout.Kind.SINGLE):
         regions.append(NextChallenger(bout_id=bout.pk))
     if tournament and tournament.wagers:
-        regions.append(Book(bout.pk, person, calls_pay=tournament.stands))
+        regions.append(Book(bout.pk, person))
     if tournament and tournament.stands and viewer.guest:
         regions += [] if rides else [Calls(tournament.pk, bout.pk, viewer.guest.pk)]
         regions.append(Schemes(tournament.pk, viewer.guest.pk))

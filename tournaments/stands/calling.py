@@ -1,10 +1,15 @@
 """Making a call, and keeping it when its ride is undone."""
 
+from django.db.models import QuerySet
+
+from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.reading import read_bout_of
 from tournaments.campaigns import topics
-from tournaments.campaigns.changes import changing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Guest
-from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.core.prepared import prepared
+from tournaments.core.refusals import Refused
 from tournaments.stands.models import Call
 from tournaments.tourneys.models import Tournament
 
@@ -12,21 +17,38 @@ TOO_LATE = "Too late: that ride has closed or was undone, so your call was not c
 
 
 def tournament_with_stands(bout_id: int) -> Tournament | None:
-    return Tournament.objects.filter(fixtures__bout=bout_id, stands=True).first()
+    return next(iter(_with_stands(bout_id)), None)
+
+
+@prepared
+def _with_stands(bout_id: int) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(fixtures__bout=bout_id, stands=True)
 
 
 def make_call(guest: Guest, ride_id: int, choice: str) -> None:
     """It replaces any call that the guest has made on this ride."""
     with changing(guest.campaign_id) as action:
-        ride = get_or_not_found(Ride.objects.select_related("bout"), pk=ride_id, bout__campaign=action.campaign)
-        if not tournament_with_stands(ride.bout_id):
+        bout = read_bout_of(guest.campaign_id, ride_id)
+        if not tournament_with_stands(bout.pk):
             raise Refused("The stands are not open for this bout.")
-        if ride.bout.riders.filter(guest=guest).exists():
+        if any(rider.guest_id == guest.pk for rider in bout.sides.values()):
             raise Refused("You are riding in this bout, so the calls are for the others.")
-        if ride.status != Ride.Status.PICKING or ride.bout.status != Bout.Status.RIDING:
+        ride = Course.of(bout).open
+        if not ride or (ride.pk, ride.status, bout.status) != (ride_id, Ride.Status.PICKING, Bout.Status.RIDING):
             raise Refused(TOO_LATE)
-        ride.calls.update_or_create(guest=guest, defaults={"choice": choice})
-        action.topics.add(topics.stands_of(guest.pk))
+        if not Call.objects.filter(ride=ride, guest=guest).update(choice=choice):
+            Call.objects.create(ride=ride, guest=guest, choice=choice)
+        action.topics.add(topics.calls_by(guest.pk))
+
+
+def wake_callers(action: Action, bout: Bout, **signal: object) -> None:
+    """A ride can change the streak and the purse of whoever has called in its bout, on any page."""
+    action.topics.update(map(topics.calls_by, _callers(bout.pk)))
+
+
+@prepared
+def _callers(bout_id: int) -> QuerySet[Call, int]:
+    return Call.objects.filter(ride__bout=bout_id).order_by().values_list("guest", flat=True).distinct()
 
 
 def carry_calls(undone: Ride, again: Ride, **signal: object) -> None:

@@ -30,7 +30,7 @@ def crowd_at(bout_id: int, moment: Moment) -> dict[str, Any] | None:
             return None
         return {"calls_in": len(called[open_ride.pk].choices) if open_ride.pk in called else 0}
     choices = called[ride.pk].choices if ride.pk in called else {}
-    pay = {each.guest_id: each.pay for each in judge(tournament.pk, moment) if each.ride.pk == ride.pk}
+    pay = {each.guest_id: each.pay for each in judge(called.values(), moment) if each.ride.pk == ride.pk}
     guests = Guest.objects.filter(pk__in=choices).values_list("pk", "name")
     benches = []
     for choice, knight in choices_between(telling.riders).items():

@@ -1,14 +1,16 @@
 """Which call counts on each ride, whether it was right, and what it paid. All is derived, so it follows every undo."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Set
 from datetime import datetime
 from typing import NamedTuple
 
-from rules.state import Side
+from django.db.models import QuerySet
+
 from tournaments.bouts.models import Ride
 from tournaments.campaigns.access import Person
 from tournaments.core.live import Moment
+from tournaments.core.prepared import prepared
 from tournaments.stands.models import Call
 
 PAY_STEP, MOST_PAY = 5, 25
@@ -21,12 +23,11 @@ class CalledRide(NamedTuple):
     bout_id: int
     number: int
     told_at: datetime | None
-    right_choices: list[str]
+    right_choices: list[Call.Choice]
     choices: dict[int, str]
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(NamedTuple):
     ride: CalledRide
     guest_id: int
     # The right calls in a row that end with this one, which is none if it was wrong.
@@ -45,48 +46,73 @@ def pay_for(streak: int) -> int:
     return min(PAY_STEP * streak, MOST_PAY)
 
 
-def called_rides(tournament_id: int, moment: Moment) -> list[CalledRide]:
-    """The rides of every bout in which a call was made, open ones and untold ones included."""
-    return moment.shared(_read, tournament_id)
+def called_rides(tournament_id: int, moment: Moment, guest_id: int | None = None) -> list[CalledRide]:
+    """The rides of every bout in which a call was made, open and untold ones included. With a guest, as if alone."""
+    return moment.shared(_read, tournament_id, guest_id, moment.shared(_RidesRead))
 
 
-def judge(tournament_id: int, moment: Moment) -> list[Judged]:
+def judge(called: Iterable[CalledRide], moment: Moment) -> list[Judged]:
     """Every call on a ride that has been told, in the order of telling. A ride with no call breaks no streak."""
-    told = [ride for ride in called_rides(tournament_id, moment) if moment.is_past(ride.told_at)]
-    streaks, judged = Counter[int](), []
+    told = [ride for ride in called if moment.is_past(ride.told_at)]
+    streaks, judged = dict[int, int](), []
     for ride in sorted(told, key=lambda ride: (ride.told_at, ride.bout_id, ride.number)):
         for guest_id, choice in ride.choices.items():
-            streaks[guest_id] = streaks[guest_id] + 1 if choice in ride.right_choices else 0
-            judged.append(Judged(ride, guest_id, streaks[guest_id]))
+            streak = streaks[guest_id] = streaks.get(guest_id, 0) + 1 if choice in ride.right_choices else 0
+            judged.append(Judged(ride, guest_id, streak))
     return judged
 
 
-def earnings(tournament_id: int, moment: Moment) -> Counter[int]:
-    """The gold won by each guest who has had a call judged."""
+def earnings(tournament_id: int, moment: Moment, guest_id: int | None = None) -> Counter[int]:
+    """The gold won by each guest who has had a call judged, or by one of them."""
     gold = Counter[int]()
-    for each in judge(tournament_id, moment):
+    for each in judge(called_rides(tournament_id, moment, guest_id), moment):
         gold[each.guest_id] += each.pay
     return gold
 
 
-def _read(tournament_id: int) -> list[CalledRide]:
-    """A call stands for the later rides of its bout, until its guest makes another."""
+class _RidesRead:
+    """Each bout's rides that stand, with no choices yet, and who picked in each. Its callers share one reading."""
+
+    def __init__(self) -> None:
+        self._by_bout: dict[int, list[tuple[CalledRide, set[str]]]] = {}
+
+    def of(self, bout_ids: Set[int]) -> list[tuple[CalledRide, set[str]]]:
+        found: dict[int, list[tuple[CalledRide, set[str]]]] = {pk: [] for pk in bout_ids if pk not in self._by_bout}
+        if found:
+            rides = Ride.objects.filter(bout__in=list(found)).exclude(status=Ride.Status.VOIDED).order_by("number")
+            for pk, bout_id, number, told_at, a_fell, b_fell, picks in rides.values_list(
+                "pk", "bout", "number", "told_at", "state_after__a__unhorsed", "state_after__b__unhorsed", "picks"
+            ):
+                fallen = [side for side, fell in ((Call.Choice.A, a_fell), (Call.Choice.B, b_fell)) if fell]
+                ride = CalledRide(pk, bout_id, number, told_at, fallen or [Call.Choice.NEITHER], {})
+                found[bout_id].append((ride, {entry.by for entry in picks.values()}))
+            self._by_bout.update(found)
+        return [each for bout_id in bout_ids for each in self._by_bout[bout_id]]
+
+
+def _calls(tournament_id: int) -> QuerySet[Call, tuple[int, int, int, str]]:
     calls = Call.objects.filter(ride__bout__fixture__tournament=tournament_id, ride__bout__fixture__voided=False)
+    return calls.values_list("ride__bout", "ride", "guest", "choice")
+
+
+@prepared
+def _calls_by(tournament_id: int, guest_id: int) -> QuerySet[Call, tuple[int, int, int, str]]:
+    return _calls(tournament_id).filter(guest=guest_id)
+
+
+def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[CalledRide]:
+    """A call stands for the later rides of its bout, until its guest makes another."""
     made: dict[int, dict[int, str]] = defaultdict(dict)
     standing: dict[int, dict[int, str]] = {}
-    for bout_id, ride_id, guest_id, choice in calls.values_list("ride__bout", "ride", "guest", "choice"):
-        made[ride_id][guest_id], standing[bout_id] = choice, {}
-    rides, found = Ride.objects.filter(bout__in=list(standing)).exclude(status=Ride.Status.VOIDED), []
-    for pk, bout_id, number, told_at, a_fell, b_fell, picks in rides.order_by("number").values_list(
-        "pk", "bout", "number", "told_at", "state_after__a__unhorsed", "state_after__b__unhorsed", "picks"
-    ):
-        pickers = {entry.by for entry in picks.values()}
+    keys, found = {}, []
+    for bout_id, ride_id, guest_id, choice in _calls_by(tournament_id, only) if only else _calls(tournament_id):
+        made[ride_id][guest_id], standing[bout_id], keys[guest_id] = choice, {}, Person(guest_id=guest_id).key
+    for ride, pickers in rides.of(standing.keys()):
         # Someone who is lent a seat after calling must not gain by falling.
-        choices = standing[bout_id] = {
+        choices = standing[ride.bout_id] = {
             guest_id: choice
-            for guest_id, choice in (standing[bout_id] | made[pk]).items()
-            if Person(guest_id=guest_id).key not in pickers
+            for guest_id, choice in (standing[ride.bout_id] | made[ride.pk]).items()
+            if keys[guest_id] not in pickers
         }
-        fallen = [side.value for side, fell in zip(Side, (a_fell, b_fell), strict=True) if fell]
-        found.append(CalledRide(pk, bout_id, number, told_at, fallen or [Call.Choice.NEITHER], choices))
+        found.append(ride._replace(choices=choices))
     return found

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.template.loader import render_to_string
 
 from rules.state import Side
@@ -15,6 +15,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.core.live import Moment, Pace, Region, Topic
+from tournaments.core.prepared import prepared
 from tournaments.stands import scheming
 from tournaments.stands.judging import called_rides, judge, pay_for
 from tournaments.stands.models import Call, Scheme
@@ -41,15 +42,15 @@ class Calls(Region):
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.bout(self.bout_id), topics.stands_of(self.guest_id), topics.RIDES, topics.KNIGHTS)
+        return (topics.bout(self.bout_id), topics.calls_by(self.guest_id), topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
         telling = Telling.of(self.bout_id, moment, for_dm=False)
         if any(rider.guest_id == self.guest_id for rider in telling.bout.sides.values()):
             return ""
         choices = choices_between(telling.riders)
-        own = {ride.pk: ride.choices.get(self.guest_id) for ride in called_rides(self.tournament_id, moment)}
-        judged = [each for each in judge(self.tournament_id, moment) if each.guest_id == self.guest_id]
+        called = called_rides(self.tournament_id, moment, self.guest_id)
+        own, judged = {ride.pk: ride.choices.get(self.guest_id) for ride in called}, judge(called, moment)
         ride, ridden = telling.open_ride, telling.ride
         is_open = ride is not None and ride.status == Ride.Status.PICKING
         # Once a ride has closed, the page recalls the call on it: while its dice are rolled, and while it is told.
@@ -80,16 +81,16 @@ class Schemes(Region):
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.stands_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
+        return (topics.schemes_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
-        tourney = TourneyState.of(Tournament.objects.get(pk=self.tournament_id), moment)
+        tourney = TourneyState.shared(self.tournament_id, moment)
         return render_to_string("stands/schemes.html", own_schemes(tourney, self.guest_id))
 
 
 def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
-    sent = list(tourney.tournament.schemes.filter(guest=guest_id).select_related("entrant").reverse())
-    round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False)
+    sent = _sent_in(tourney.tournament.pk, guest_id)
+    round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False) if sent else {}
     listed = []
     for scheme in sent:
         seed = scheme.entrant.seed
@@ -104,6 +105,16 @@ def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
         )
     may_send = bool(round) and all(scheme.round != round for scheme in sent)
     return {"tournament": tourney.tournament, "listed": listed, "may_send": may_send, "is_on": bool(round)}
+
+
+@prepared
+def _sent_in(tournament_id: int, guest_id: int) -> QuerySet[Scheme]:
+    return Scheme.objects.filter(tournament=tournament_id, guest=guest_id).select_related("entrant").reverse()
+
+
+@prepared
+def _last_sent(guest_id: int) -> QuerySet[Scheme]:
+    return Scheme.objects.filter(guest=guest_id).reverse()[:1]
 
 
 def _findings(state: EntrantState) -> dict[str, Any]:
@@ -142,13 +153,13 @@ class SchemeAnswered(Region):
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.stands_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
+        return (topics.schemes_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
-        scheme = Scheme.objects.filter(guest=self.guest_id).select_related("tournament").last()
+        scheme = next(iter(_last_sent(self.guest_id)), None)
         if not scheme or not scheme.answer:
             return ""
-        tourney = TourneyState.of(scheme.tournament, moment)
+        tourney = TourneyState.shared(scheme.tournament_id, moment)
         if scheme.round != scheming.round_in_play(tourney):
             return ""
         return render_to_string("stands/answered.html", {"each": own_schemes(tourney, self.guest_id)["listed"][0]})

@@ -74,7 +74,7 @@ def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str)
         if kind == Kind.SCOUT and not (entrant.alias or entrant.knight.is_private):
             raise Refused(f"Everyone can read the sheet of {entrant}. Scout one of the DM's knights.")
         tournament.schemes.create(guest=guest, entrant=entrant, round=round, kind=kind, words=words)
-        action.topics |= {topics.SCHEMES, topics.stands_of(guest.pk)}
+        action.topics |= {topics.SCHEMES, topics.schemes_of(guest.pk)}
 
 
 def answer(scheme: Scheme, person: Person, verdict: str) -> None:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Set
 from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property, partial
-from typing import Any, NamedTuple, Self
+from functools import partial
+from typing import Any, NamedTuple, Self, TypeVar, cast
+
+from django.utils.functional import cached_property
 
 from rules.draws import Draw, Format, Match, Result, Stage, Status
 from rules.draws.derivation import derive_from_ledger
@@ -17,6 +19,8 @@ from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
 from tournaments.core.refusals import NotFound
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
+
+Derived = TypeVar("Derived")
 
 
 class Meeting(NamedTuple):
@@ -137,6 +141,7 @@ class TourneyState:
     # The riders who carried a boon, by bout and side.
     aided: set[tuple[int, str]] = field(default_factory=set)
     banners: list[Banner] = field(default_factory=list)
+    _remembered: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def of(cls, tournament: Tournament, moment: Moment | None = None) -> Self:
@@ -155,6 +160,12 @@ class TourneyState:
         tourney = copy(derived[untold])
         tourney.moment = moment
         return tourney
+
+    def once(self, derive: Callable[["TourneyState"], Derived]) -> Derived:
+        """Derive something once for all the regions that share this state, such as one panel for each guest."""
+        if derive not in self._remembered:
+            self._remembered[derive] = derive(self)
+        return cast(Derived, self._remembered[derive])
 
     @classmethod
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:

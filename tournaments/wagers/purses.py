@@ -70,7 +70,7 @@ def biggest_wins(bout_id: int, moment: Moment) -> list[Settled]:
 
 def gold_of(tournament_id: int, guest_id: int, moment: Moment) -> int:
     bets = Bet.objects.filter(tournament=tournament_id, guest=guest_id)
-    from_calls = earnings(tournament_id, moment)[guest_id]
+    from_calls = earnings(tournament_id, moment, guest_id)[guest_id]
     return OPENING_PURSE + from_calls + sum(each.gain for each in settle(bets, moment))
 
 

@@ -20,12 +20,10 @@ class Book(Region):
     slot, pace = "book", Pace.LATER
     bout_id: int
     person: Person
-    # Whether a ride in another bout can change the purse.
-    calls_pay: bool = False
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.bout(self.bout_id), topics.BETS, topics.RESULTS, *[topics.RIDES] * self.calls_pay)
+        return (topics.bout(self.bout_id), topics.BETS, topics.RESULTS, topics.calls_by(self.person.guest_id))
 
     def render(self, moment: Moment) -> str:
         bout = Bout.objects.get(pk=self.bout_id)

@@ -1,5 +1,6 @@
 """The live panels of banners: a guest's own, the standings, and the DM's arrangement of a draft."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -48,9 +49,10 @@ class DealOffer(TourneyRegion):
 
 def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
     """The banner that was dealt to a guest, or else the one that their knight rides under."""
-    scores = banner_scores(tourney)
+    scores = tourney.once(banner_scores)
     dealt = (each for each in scores if each.banner.guest_id == guest_id)
-    joined = (each for each in scores if any(tourney.entrants[seed].guest_id == guest_id for seed in each.seeds))
+    ridden = tourney.once(_seeds_by_guest).get(guest_id)
+    joined = (each for each in scores if ridden and not ridden.isdisjoint(each.seeds))
     score = next(dealt, None) or next(joined, None)
     if not score:
         return None
@@ -94,6 +96,13 @@ class BannerRow(NamedTuple):
 def _row(score: BannerScore, tourney: TourneyState) -> BannerRow:
     banner, still_in = score.banner, tuple(str(tourney.entrants[seed]) for seed in score.still_in)
     return BannerRow(banner.pk, str(banner), banner.arms, score.place, score.points, still_in)
+
+
+def _seeds_by_guest(tourney: TourneyState) -> dict[int | None, set[int]]:
+    seeds = defaultdict(set)
+    for seed, entrant in tourney.entrants.items():
+        seeds[entrant.guest_id].add(seed)
+    return seeds
 
 
 @dataclass(frozen=True)
