@@ -28,11 +28,14 @@ def prepared(build: Callable[[*Values], QuerySet[Any, Row]]) -> Callable[[*Value
     def rows(*values: *Values) -> list[Row]:
         types = tuple(map(type, values))
         if types not in statements:
-            blanks: Any = [_Blank(place, Value(value).output_field) for place, value in enumerate(values)]
-            statements[types] = _Statement(build(*blanks))
+            statements[types] = _Statement(build(*_blanks_for(values)))
         return statements[types].rows(values)
 
     return rows
+
+
+def _blanks_for(values: tuple[Any, ...]) -> Any:
+    return [_Blank(place, Value(value).output_field) for place, value in enumerate(values)]
 
 
 class _Blank(Expression):
