@@ -68,7 +68,7 @@ def clock(settings):
         yield traveller
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def seeded():
     """The site's dice and picks fall the same way in every run."""
     with chance_from(Random(0)):
@@ -94,7 +94,8 @@ def services(monkeypatch, settings):
 @pytest.fixture
 def server(transactional_db):
     """The real server on the test database, so that a test can set the scene with `cast`."""
-    with Server(DATABASE_URL=url_of(connection.settings_dict), JOUSTING_DATA=os.environ["JOUSTING_DATA"]) as running:
+    shared = {"DATABASE_URL": url_of(connection.settings_dict), "JOUSTING_DATA": os.environ["JOUSTING_DATA"]}
+    with Server(DJANGO_SETTINGS_MODULE="tests.seeded", **shared) as running:
         yield running
     assert "Traceback" not in running.output, running.output
 

@@ -35,12 +35,7 @@ def brisk_screens(chromium, transactional_db):
 
 
 @pytest.fixture
-def seeded_screens(chromium, transactional_db):
-    yield from on_the_test_database(chromium, "tests.browser.seeded")
-
-
-@pytest.fixture
 def fresh_screens(chromium, tmp_path):
     """On a site that has never been run before."""
-    with Server(DJANGO_SETTINGS_MODULE="tests.browser.seeded", DATABASE_URL="", JOUSTING_DATA=str(tmp_path)) as server:
+    with Server(DJANGO_SETTINGS_MODULE="tests.browser.brisk", DATABASE_URL="", JOUSTING_DATA=str(tmp_path)) as server:
         yield from watched(chromium, server)

@@ -59,8 +59,8 @@ def next_ride(page, after):
     raise AssertionError("The night has stopped.")
 
 
-def test_everyone_plays_every_ride_of_a_game_night(seeded_screens, cast):
-    screens, random = seeded_screens, Random(0)
+def test_everyone_plays_every_ride_of_a_game_night(brisk_screens, cast):
+    screens, random = brisk_screens, Random(0)
     guests = [cast.anna, cast.bram, cast.watcher, cast.join("Theo")]
     phones = {actor.guest: screens.open(actor.url("hall"), actor, **STILL) for actor in guests}
     table = screens.open(f"/table/{cast.campaign.table_key}/", device=TV, **STILL)

@@ -75,8 +75,8 @@ def test_from_the_first_link_to_a_bout_in_each_ruleset_with_a_restart_on_the_way
         assert replay(json.loads(download.value.path().read_text())).state.outcome
 
 
-def test_an_eight_knight_tourney_from_the_draw_to_the_podium(seeded_screens, cast):
-    screens, random = seeded_screens, Random(2)
+def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast):
+    screens, random = brisk_screens, Random(2)
     phones = {
         name: screens.open(actor.url("hall"), actor, **STILL)
         for name, actor in (("Aldric", cast.anna), ("Brenna", cast.bram))

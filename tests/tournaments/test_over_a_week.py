@@ -105,7 +105,7 @@ def standing_turns(worker):
                 yield wait.rider.guest_id, task
 
 
-def test_five_players_and_no_dm_have_a_champion_within_five_days(cast, clock, seeded, services, request):
+def test_five_players_and_no_dm_have_a_champion_within_five_days(cast, clock, services, request):
     random = Random(1)
     worker = MortalWorker(request, random, services)
     cast.watcher.tap("claim-knight", cast.knight("Wystan").pk)

@@ -1,6 +1,7 @@
 """The seven things that docs/architecture.md says must always hold. Races are in tests/jousting_site/."""
 
 import re
+from contextvars import Context
 from datetime import timedelta
 from random import Random, SystemRandom
 from unittest import mock
@@ -157,7 +158,8 @@ def test_6_rides_that_nobody_is_shown_settle_at_once(cast, clock):
 
 
 def test_7_dice_come_from_the_system_and_each_that_counted_is_stored_and_shown(cast):
-    assert isinstance(chance(), SystemRandom)
+    # Outside this test's context, which is seeded.
+    assert isinstance(Context().run(chance), SystemRandom)
     bout = cast.bout()
     cast.anna.pick(bout, "a")
     with dice(19, 3, 7, 64, 31):

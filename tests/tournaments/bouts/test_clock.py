@@ -11,7 +11,7 @@ from tournaments.jobs.models import Job
 
 SECOND, SCENE, DAY = timedelta(seconds=1), timedelta(seconds=7), timedelta(days=1)
 
-pytestmark = pytest.mark.usefixtures("clock", "seeded")
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 def time_left(bout):

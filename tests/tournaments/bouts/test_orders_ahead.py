@@ -14,7 +14,7 @@ from tournaments.tourneys.models import Entrant
 
 SCENE, MINUTES, DAY = timedelta(seconds=7), timedelta(minutes=30), 86400
 
-pytestmark = pytest.mark.usefixtures("clock", "seeded")
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 def leave(actor, url, *order, **fields):

@@ -9,7 +9,7 @@ from tournaments.bouts.models import Bout
 
 SCENE, HOURS, DAY = timedelta(seconds=7), timedelta(hours=2), 86400
 
-pytestmark = pytest.mark.usefixtures("clock", "seeded")
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 def catch_up(actor):
