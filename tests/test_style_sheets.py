@@ -1,4 +1,4 @@
-"""A class belongs to one style sheet. Another may refine it, but only under a class of its own."""
+"""The style sheets keep out of each other's way, and work in the oldest browsers that the README names."""
 
 import re
 from collections import defaultdict
@@ -44,6 +44,7 @@ def class_defined_by(selector):
 
 
 def test_no_class_is_defined_by_two_style_sheets():
+    """Another sheet may refine it, but only under a class of its own."""
     sheets_by_class = defaultdict(set)
     for sheet in SHEETS:
         for selector in selectors(tinycss2.parse_stylesheet(sheet.read_text())):
@@ -51,3 +52,9 @@ def test_no_class_is_defined_by_two_style_sheets():
                 sheets_by_class[name].add(sheet.name)
     assert sheets_by_class["button"] == {"controls.css"}
     assert {name: sheets for name, sheets in sheets_by_class.items() if len(sheets) > 1} == {}
+
+
+def test_no_sheet_uses_what_chrome_88_would_drop():
+    """Each of these has an older spelling, such as `transform: scale()` and `@media not all and`."""
+    newer = re.compile(r"[\s{;](?:translate|rotate|scale):|@media not \(|\((?:width|height) *[<>]")
+    assert [(sheet.name, found) for sheet in SHEETS for found in newer.findall(sheet.read_text())] == []
