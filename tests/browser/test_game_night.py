@@ -42,6 +42,7 @@ def test_from_the_first_link_to_a_bout_in_each_ruleset_with_a_restart_on_the_way
     for name, knight in (("Anna", "Aldric"), ("Bram", "Brenna")):
         riders.append(page := join(screens, code, name, "Create my own"))
         page.get_by_label("Name").fill(knight)
+        expect(page.get_by_role("button", name="Enrol")).to_be_in_viewport(ratio=1)
         page.get_by_role("button", name="Enrol").click()
         expect(dm.locator("#company")).to_contain_text(knight)
     watcher = join(screens, code, "Wilma", "Just watch")

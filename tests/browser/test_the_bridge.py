@@ -22,7 +22,9 @@ def test_three_taps_and_a_name_to_the_first_pick_and_one_to_each_next_challenger
     dm.get_by_role("link", name="A tourney").tap()
     dm.get_by_label("Hold the bridge").tap()
     dm.keyboard.type("Sir Kay")
-    dm.get_by_role("button", name="Ride", exact=True).tap()
+    ride = dm.get_by_role("button", name="Ride", exact=True)
+    expect(ride).to_be_in_viewport(ratio=1)
+    ride.tap()
     expect(anna.get_by_role("group", name="Aim at")).to_be_visible()
     expect(anna.get_by_role("heading", name="Sir Kay")).to_be_visible()
     assert taps(dm) == 3

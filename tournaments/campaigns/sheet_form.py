@@ -90,7 +90,9 @@ class SheetForm(EditForm):
         help_text="No player sees these. The herald can cry a line that begins “Taunt:”.",
     )
     level = SpeltField(spellings.read_level, USUAL.level, digits=True, help_text="0 to 40.")
-    hit_points = SpeltField(spellings.read_full_hit_points, "to suit the level", help_text="46, or 38/46 if wounded.")
+    hit_points = SpeltField(
+        spellings.read_full_hit_points, "to suit the level", help_text="Such as 46, or 38/46 if wounded."
+    )
     played_by = _choice_field(
         PlayedBy.choices, PlayedBy.PLAYER, help_text="Only a player's knight can be claimed, or read by the players."
     )
