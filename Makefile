@@ -4,19 +4,25 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Each of these files marks an install as done, so later runs start at once and need no network.
 RUNTIME := .venv/runtime-installed
 DEV := .venv/dev-installed
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
+# Tests that need no more than SQLite and Chromium.
+ANYWHERE := not (postgres or hosting or disk or browsers)
 
-.PHONY: run test test-postgres test-hosting test-disk test-browsers check bench screenshots browser
+.PHONY: run test test-long test-postgres test-hosting test-disk test-browsers check bench screenshots browser
 
 run: $(RUNTIME)
 	@exec $(BIN)/python manage.py serve
 
 test: $(DEV) browser
-	$(BIN)/pytest -n auto --dist worksteal
+	$(PYTEST) -m "$(ANYWHERE) and not long"
+
+# Whole nights, sweeps of every page or case, and servers that are killed again and again.
+test-long: $(DEV) browser
+	$(PYTEST) -m "$(ANYWHERE) and long"
 
 # The database tests again, and those that only make sense there, on a throwaway PostgreSQL.
 test-postgres: $(DEV) browser
-	$(BIN)/python -m tests.postgres $(BIN)/pytest -n auto -m "not hosting and not disk and not browsers" \
-		--ignore tests/rules --ignore tests/browser
+	$(BIN)/python -m tests.postgres $(PYTEST) -m "(database or postgres) and not (hosting or disk)" --ignore tests/browser
 
 # Installs the package as a host would, and puts Caddy in front of it. It needs a package index and `caddy` on PATH.
 test-hosting: $(DEV)

@@ -23,6 +23,11 @@ from tournaments.campaigns.models import User
 from tournaments.core.chance import chance_from
 
 
+def pytest_itemcollected(item):
+    if "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db"):
+        item.add_marker("database")
+
+
 def pytest_collection_finish():
     """Python's collector would otherwise spend a twentieth of the run on walking the modules and the tests."""
     gc.freeze()

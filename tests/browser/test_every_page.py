@@ -1,3 +1,5 @@
+import pytest
+
 from tests.browser.axe import serious_faults
 from tests.browser.tour import tour
 
@@ -7,6 +9,7 @@ STREAM_HAS_SPOKEN = """() => !document.body.dataset.stream || heardAt > 0
   && !document.querySelector("#title_chances:empty")"""
 
 
+@pytest.mark.long
 def test_every_page_is_accessible_in_both_themes_and_fits_320_px(screens, cast):
     faults, pages = [], {}
     for name, actor, path in tour(cast):

@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import timedelta
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import TV
@@ -59,6 +60,7 @@ def next_ride(page, after):
     raise AssertionError("The night has stopped.")
 
 
+@pytest.mark.long
 def test_everyone_plays_every_ride_of_a_game_night(brisk_screens, cast):
     screens, random = brisk_screens, Random(0)
     guests = [cast.anna, cast.bram, cast.watcher, cast.join("Theo")]

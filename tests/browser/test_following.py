@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.cast import LOSING, WINNING
@@ -10,6 +11,7 @@ from tournaments.bouts.models import Bout
 STILL = {"reduced_motion": "reduce"}
 
 
+@pytest.mark.long
 def test_every_screen_follows_to_the_result_but_never_out_of_a_form(cast, brisk_screens):
     watcher, dm = (brisk_screens.open(actor.url("roster"), actor, **STILL) for actor in (cast.watcher, cast.dm))
     typist = brisk_screens.open(cast.dm.url("new-knight"), cast.dm, **STILL)

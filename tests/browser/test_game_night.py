@@ -4,6 +4,7 @@ import json
 import re
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from rules.record import replay
@@ -34,6 +35,7 @@ def found_a_campaign(screens):
     return dm
 
 
+@pytest.mark.long
 def test_from_the_first_link_to_a_bout_in_each_ruleset_with_a_restart_on_the_way(fresh_screens):
     screens, random = fresh_screens, Random(1)
     dm = found_a_campaign(screens)
@@ -76,6 +78,7 @@ def test_from_the_first_link_to_a_bout_in_each_ruleset_with_a_restart_on_the_way
         assert replay(json.loads(download.value.path().read_text())).state.outcome
 
 
+@pytest.mark.long
 def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast):
     screens, random = brisk_screens, Random(2)
     phones = {

@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import choose
 from tests.cast import LOSING, SAFE
 
 
+@pytest.mark.long
 def test_a_player_leaves_orders_on_one_screen_and_watches_them_ridden_later(cast, brisk_screens):
     bout = cast.bout(ruleset="chainmail", clock=86400)
     anna = brisk_screens.open(bout.get_absolute_url(), cast.anna)

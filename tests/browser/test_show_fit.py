@@ -54,6 +54,7 @@ def pictures(cast, clock, name, line, /, **terms):
     yield shown(".is-death .moment-knight + .moment-knight", 6)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("words", "terms"),
     [

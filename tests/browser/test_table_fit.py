@@ -3,6 +3,7 @@
 from functools import lru_cache
 from random import Random
 
+import pytest
 from bs4 import BeautifulSoup
 
 from rules.draws import Status
@@ -112,6 +113,7 @@ def lobby(count, names):
     return html
 
 
+@pytest.mark.long
 def test_every_page_of_the_board_fits(screens, cast):
     pages = [*lobby(0, SHORT), *lobby(3, WIDE), *lobby(8, LONGEST), *lobby(60, MIXED)]
     for staged in stages_of_tourneys():

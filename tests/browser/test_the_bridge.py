@@ -1,5 +1,6 @@
 """Holding the bridge, with the DM's taps counted."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.cast import Herald
@@ -15,6 +16,7 @@ def taps(page):
     return int(page.evaluate("sessionStorage.taps"))
 
 
+@pytest.mark.long
 def test_three_taps_and_a_name_to_the_first_pick_and_one_to_each_next_challenger(cast, brisk_screens):
     dm, anna = (brisk_screens.open(actor.url("hall"), actor, **STILL) for actor in (cast.dm, cast.anna))
     dm.add_init_script(COUNT_TAPS)

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.db import transaction
 from playwright.sync_api import expect
 
@@ -48,6 +49,7 @@ def moments(cast, clock, bout):
     return found
 
 
+@pytest.mark.long
 def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_the_table(chromium, cast, clock):
     pages, faults = moments(cast, clock, crowded_bout(cast)), []
     with Stills(chromium, PHONE, reduced_motion="reduce") as stills:
@@ -74,6 +76,7 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.long
 def test_an_onlooker_is_led_to_the_bout_and_stakes_schemes_and_calls_there(brisk_screens, cast):
     terms = {"ruleset": "revisited", "revisited_falls_to_lose": 9, "stands": True, "wagers": True}
     herald = cast.tourney([cast.aldric, cast.brenna], **terms)

@@ -63,6 +63,7 @@ def endings(cast, ruleset):
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("ruleset", ["revisited", "birthright"])
 def test_frames_are_the_same_whatever_the_dice_until_they_land(chromium, cast, clock, ruleset):
     pages = endings(cast, ruleset)
@@ -92,6 +93,7 @@ def test_in_chainmail_nothing_but_the_picks_shows_before_the_impact(chromium, ca
     assert [len(set(moment)) for moment in zip(*frames.values(), strict=True)] == [1, 1, len(pages)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("ruleset", ["revisited", "birthright", "chainmail"])
 def test_every_result_fits_a_small_phone_and_the_table_screen(chromium, cast, clock, ruleset):
     pages, faults = endings(cast, ruleset), []

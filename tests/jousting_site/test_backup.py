@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from tests.jousting_site.evening import Evening
 from tests.jousting_site.host import complaint, from_the_manual, run
 
@@ -13,6 +15,7 @@ def ask(database, query):
         return connection.execute(query).fetchone()[0]
 
 
+@pytest.mark.long
 def test_a_backup_made_during_play_restores_as_the_manual_says(new_site, tmp_path):
     evening = Evening(new_site.start())
     before = evening.ride_a_bout()
@@ -40,6 +43,7 @@ def test_a_backup_made_during_play_restores_as_the_manual_says(new_site, tmp_pat
     assert evening.anna.get(after).status_code == 404
 
 
+@pytest.mark.long
 def test_an_upgrade_waits_for_its_backup(new_site, tmp_path):
     database, backups = tmp_path / "data/jousting.sqlite3", tmp_path / "data/backups"
     applied = "SELECT count(*) FROM django_migrations"

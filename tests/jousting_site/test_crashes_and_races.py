@@ -52,6 +52,7 @@ def check_every_bout_is_whole():
         assert bout.outcome == state.outcome
 
 
+@pytest.mark.long
 def test_kill_9_loses_no_acknowledged_pick(site, cast):
     chance, acknowledged = Random(9), {}
     phones = {"a": Device.of(cast.anna, site.url), "b": Device.of(cast.bram, site.url)}
@@ -89,6 +90,7 @@ def test_kill_9_loses_no_acknowledged_pick(site, cast):
     check_every_bout_is_whole()
 
 
+@pytest.mark.long
 def test_200_pairs_of_picks_with_double_taps_and_undos_racing_them(site, cast):
     chance, standing = Random(200), []
     sides = "aabb"
@@ -136,6 +138,7 @@ def from_a_thread(act):
         connection.close()
 
 
+@pytest.mark.long
 def test_kill_9_keeps_each_deed_that_was_answered_and_none_that_was_half_done(stalling_site, cast, tmp_path):
     """Each kill comes straight after one deed's answer, and in the middle of the next deed."""
     site, table = stalling_site, deeds(cast, stalling_site)
@@ -155,6 +158,7 @@ def test_kill_9_keeps_each_deed_that_was_answered_and_none_that_was_half_done(st
     check_every_bout_is_whole()
 
 
+@pytest.mark.long
 def test_of_rival_deeds_that_race_one_stands(stalling_site, cast):
     chance, together = Random(4), threading.Barrier(4)
 

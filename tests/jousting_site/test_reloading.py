@@ -3,11 +3,13 @@
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from tests.jousting_site.host import JOUSTING, own_site
 from tests.wire import eventually
 
 
+@pytest.mark.long
 def test_a_changed_style_is_served_with_no_restart_by_hand(tmp_path):
     (style := tmp_path / "static/probe.css").parent.mkdir()
     style.write_text("/* old */")

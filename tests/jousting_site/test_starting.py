@@ -181,6 +181,7 @@ def test_runserver_stays_on_loopback_unless_told(given, host, port, monkeypatch)
     assert (os.environ["HOST"], os.environ["PORT"]) == (host, port)
 
 
+@pytest.mark.long
 def test_runserver_carries_streams_and_stops_whole(tmp_path):
     site = own_site(tmp_path, (sys.executable, str(ROOT / "manage.py"), "runserver"))
     with site:

@@ -47,6 +47,7 @@ def steps_done():
     return Counter((key, step) for key, step, _ in marks())
 
 
+@pytest.mark.long
 def test_each_job_is_done_once_across_a_kill(site, cast, stalled):
     add(cast, "count", "stalls", step=20, stall_at=10)
     add(cast, "count", "beside", step=20)

@@ -55,6 +55,7 @@ def test_it_shows_what_the_release_showed(release, people):
         assert as_far_as(then[part], now[part]) == then[part], part
 
 
+@pytest.mark.long
 def test_every_page_opens_and_secrets_are_kept(people):
     for_dm, for_guest = " ".join(pages(people["dm"], as_dm=True)), " ".join(pages(people["Wilma"], as_dm=False))
     assert "The Black Knight" in for_guest

@@ -17,6 +17,7 @@ from rules.revisited import STARRED_CELL, Revisited, strike, survival_chance
 from rules.ruleset import judged_by_falls
 from rules.sheet import Helm, Sheet
 from rules.state import Condition, KnightState, Side
+from tests.marks import first_is_quick
 
 RESULTS = list(product(("M", "G", "B", "UB", "U"), (False, True)))
 # The top face of each run of injury rolls that is read alike, with or without a struck helm.
@@ -194,7 +195,7 @@ MATCH_UPS = {
 }
 
 
-@pytest.mark.parametrize("name", MATCH_UPS)
+@pytest.mark.parametrize("name", first_is_quick(MATCH_UPS))
 def test_no_reply_beats_the_champion_by_a_point_and_the_figures_are_those_of_real_play(name):
     ruleset, a, b = MATCH_UPS[name]
     game, start = RealGame(ruleset, a, b), ruleset.start(a, b)

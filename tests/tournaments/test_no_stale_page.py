@@ -148,6 +148,7 @@ def kinds_of_region(kind=Region):
         yield from kinds_of_region(each)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", [0])
 def test_whatever_an_action_changes_is_woken(cast, clock, worker, seed):
     random = Random(seed)

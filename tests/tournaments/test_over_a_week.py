@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import timedelta
 from random import Random
 
+import pytest
 from bs4 import BeautifulSoup
 from django.db import connection
 from django.utils import timezone
@@ -105,6 +106,7 @@ def standing_turns(worker):
                 yield wait.rider.guest_id, task
 
 
+@pytest.mark.long
 def test_five_players_and_no_dm_have_a_champion_within_five_days(cast, clock, services, request):
     random = Random(1)
     worker = MortalWorker(request, random, services)

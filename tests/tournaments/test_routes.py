@@ -116,6 +116,7 @@ def gets_in(actor, url):
     )
 
 
+@pytest.mark.long
 def test_each_route_admits_exactly_those_whom_its_rule_names(cast, arguments):
     actors = [cast.dm, cast.anna, cast.bram, cast.watcher, new_dm("mordred"), Actor()]
     admitted = {}

@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from rules.picks import ALL_PICKS
 from tests.cast import LOSING, SAFE, STEADY, WINNING, Actor, dice, open_ride, words
+from tests.marks import first_is_quick
 from tournaments.bouts.models import Ride
 from tournaments.bouts.regions import Tilt
 from tournaments.core.chance import chance, chance_from
@@ -38,7 +39,7 @@ def everything_within_reach(actor, cast, bout, herald):
         }
 
 
-@pytest.mark.parametrize("picker", ["anna", "dm"])
+@pytest.mark.parametrize("picker", first_is_quick(["anna", "dm"]))
 def test_1_a_pick_is_secret_from_all_but_whoever_entered_it(cast, clock, picker):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", wagers=True)
     bout = herald.call(1, 2)

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from rules.draws import Format, Stage, Status
+from tests.marks import first_is_quick
 from tests.rules.draws.tourney import Tourney, bouts
 
 SIZES = {
@@ -65,7 +66,7 @@ def test_bout_counts_when_each_has_a_winner(format):
             assert draw.champion
 
 
-@pytest.mark.parametrize("format", SIZES)
+@pytest.mark.parametrize("format", first_is_quick(SIZES))
 def test_every_tourney_ends_whatever_befalls_it(format):
     random = Random(2)
     for size in [*fields(format), *list(SIZES[format][:8]) * 20]:

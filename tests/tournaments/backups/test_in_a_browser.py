@@ -1,3 +1,4 @@
+import pytest
 from django.conf import settings
 
 from tests.browser.axe import serious_faults
@@ -12,6 +13,7 @@ def check(page):
         assert serious_faults(page, scheme) == []
 
 
+@pytest.mark.long
 def test_a_dm_restores_backs_up_and_deletes_on_a_phone(server, chromium):
     session = new_dm("nimue").client.cookies[settings.SESSION_COOKIE_NAME]
     with chromium.new_context(viewport={"width": 320, "height": 640}) as browser:

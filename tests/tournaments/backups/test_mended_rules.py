@@ -24,6 +24,7 @@ class Mended(Revisited):
         return replace(super()._resolve(state, picks, dice, events), outcome=None)
 
 
+@pytest.mark.long
 def test_neither_a_restore_nor_a_page_resolves_an_old_ride_again(cast, monkeypatch):
     live_a_saga(cast)
     backup = cast.dm.get("backup").content

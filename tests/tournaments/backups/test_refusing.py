@@ -174,6 +174,7 @@ def places(value):
             yield from places(value[key])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("version", [1, 2])
 def test_after_any_one_change_a_file_is_refused_or_all_its_pages_work(dm, version):
     random, verdicts = Random(6), []

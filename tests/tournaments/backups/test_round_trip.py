@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from rules.draws import Format
 from tests.cast import Actor, dice, new_dm, open_ride
+from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import (
     come_back,
     herald_of,
@@ -35,6 +36,7 @@ def derived(campaign):
     )
 
 
+@pytest.mark.long
 def test_a_restored_campaign_reads_the_same_from_the_middle_of_a_tourney(cast):
     herald = live_a_saga(cast)
     backup = cast.dm.get("backup").content
@@ -124,7 +126,7 @@ def _meddle(herald, random):
             dm.post(route, bout.pk, **order, fallout=asked.context["consequences"].revision)
 
 
-@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("format", first_is_quick(Format))
 def test_whatever_a_dm_does_can_be_restored(cast, format):
     random, keeper = Random(format.value), new_dm("nimue")
     with chance_from(random):

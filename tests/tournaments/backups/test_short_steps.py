@@ -96,6 +96,7 @@ def test_a_campaign_is_gone_from_the_first_step_of_its_deletion(dm, clock, worke
     assert not Campaign.objects.filter(pk=campaign.pk)
 
 
+@pytest.mark.long
 def test_a_tourney_is_gone_from_the_first_step_of_its_deletion(dm, clock, worker):
     twin = restored(new_dm("viviane"), sample(2))
     twin.submit("delete-tourney", herald_of(twin, "Spring Cup").pk)

@@ -7,6 +7,7 @@ import pytest
 from django.urls import reverse
 
 from tests.cast import LOSING, WINNING, Actor, words
+from tests.marks import first_is_quick
 from tests.tournaments.banners.test_arranging import exported
 from tests.tournaments.tourneys.test_any_night import meddle
 from tournaments.bouts.models import Bout
@@ -26,7 +27,7 @@ def play_on(herald, random):
         herald.call(ready[0].a, ready[0].b)
 
 
-@pytest.mark.parametrize("format", ["single", "double", "round-robin", "swiss"])
+@pytest.mark.parametrize("format", first_is_quick(["single", "double", "round-robin", "swiss"]))
 def test_after_any_undo_a_banner_has_one_point_for_each_bout_that_its_knights_have_won(cast, format):
     random, totals = Random(format), []
     with chance_from(random):

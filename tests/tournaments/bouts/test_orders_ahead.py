@@ -94,6 +94,7 @@ def test_orders_can_be_changed_or_withdrawn_until_used(cast, bout):
     assert picks(bout, "a") == ["FP-2"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("called", [False, True])
 def test_orders_are_as_secret_as_a_pick(cast, called):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", wagers=True, clock=DAY)

@@ -46,6 +46,7 @@ def test_rides_are_revealed_while_channels_hang_fail_or_are_gone(site, cast, ser
     assert Job.objects.filter(kind="test-notices", key=Channel.objects.get(guest=None).pk).exists(), "It still hangs."
 
 
+@pytest.mark.long
 def test_only_the_notice_that_was_on_its_way_is_repeated_after_a_kill(site, cast, services):
     Device.of(cast.dm, site.url).submit("notices", webhook=WEBHOOK)
     eventually(lambda: services.said and not Job.objects.exists())

@@ -218,6 +218,7 @@ def test_a_new_channel_hears_of_waiting_turns_but_no_old_results(cast, clock, se
     assert ["is to charge" in line for line in said.splitlines()] == [True, True]
 
 
+@pytest.mark.long
 def test_a_large_field_fits_discords_limit_and_loses_no_turn(cast, discord, worker):
     knights = [cast.knight(f"{number:02}{'*' * 38}") for number in range(24)]
     herald = cast.tourney(knights, format="round-robin")

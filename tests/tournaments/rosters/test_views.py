@@ -78,6 +78,7 @@ def test_what_is_no_roster_comes_back_with_the_cause(desk, roster, cause):
     assert cause in desk.preview(roster).text
 
 
+@pytest.mark.long
 def test_the_largest_roster_fits_the_confirming_request(desk):
     random = Random(1)
     rows = "".join(f"{random.randbytes(30).hex()},{random.randbytes(230).hex()}\n" for _ in range(2000))

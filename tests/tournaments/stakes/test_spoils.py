@@ -5,6 +5,7 @@ import pytest
 
 from rules.spoils import prize_shares
 from tests.cast import LOSING, WINNING, new_dm, words
+from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import herald_of, restored, upload
 from tests.tournaments.tourneys.test_pas_d_armes import hold
 from tournaments.chronicle.models import Placing
@@ -233,7 +234,7 @@ def meddle(cast, herald, random):
         herald.beats(*random.sample([now.uncalled[0].a, now.uncalled[0].b], 2))
 
 
-@pytest.mark.parametrize(("seed", "shape"), list(enumerate(SHAPES)))
+@pytest.mark.parametrize(("seed", "shape"), first_is_quick(enumerate(SHAPES)))
 def test_spoils_add_up_through_every_undo_and_a_backup(cast, seed, shape):
     random, prizes = Random(seed), [1001, 300, 77]
     with chance_from(random):

@@ -146,6 +146,7 @@ def test_a_call_lapses_for_a_guest_who_is_then_lent_a_seat_in_the_bout(cast, her
     assert won(herald, cast.watcher) == 0
 
 
+@pytest.mark.long
 def test_a_call_is_secret_until_the_ride_closes(cast, clock, herald):
     bout = herald.call(1, 2)
     others, seen = [cast.dm, cast.join("Xavier")], []

@@ -54,6 +54,7 @@ def test_a_scout_learns_the_sheet_and_the_habit_but_not_who_is_masked(cast, draf
     assert "Baron" not in found
 
 
+@pytest.mark.long
 def test_schemes_and_findings_are_secret_from_the_other_guests(cast, clock, herald):
     bout = herald.call(ALDRIC, COUNT)
     seen = []

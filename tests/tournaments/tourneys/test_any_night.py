@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from rules.state import Outcome, Reason, Side
+from tests.marks import first_is_quick
 from tournaments.bouts import riding
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Rider
@@ -124,7 +125,10 @@ def play_on(herald, random):
 
 @pytest.mark.parametrize(
     ("format", "size", "groups", "knockout"),
-    [*((format, size, 1, 0) for format, sizes in SIZES.items() for size in sizes), *SHAPES],
+    [
+        *(case for format, sizes in SIZES.items() for case in first_is_quick((format, size, 1, 0) for size in sizes)),
+        *first_is_quick(SHAPES),
+    ],
 )
 def test_every_tourney_ends_nobody_rides_twice_at_once_and_undo_restores(cast, format, size, groups, knockout):
     random = Random(f"{format}{size}")

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from rules.record import replay
 from tests.cast import LOSING, WINNING, open_ride
+from tests.marks import first_is_quick
 from tests.server import ROOT
 from tournaments.tourneys.running import ticket
 
@@ -180,7 +181,7 @@ def test_a_yielded_bout_reopens_where_it_stood(cast):
     assert open_ride(bout).number == 2
 
 
-@pytest.mark.parametrize("format", ["single", "double", "round-robin", "swiss"])
+@pytest.mark.parametrize("format", first_is_quick(["single", "double", "round-robin", "swiss"]))
 def test_a_pages_queries_do_not_grow_with_the_field(cast, format):
     counts = []
     for size in (8, 24):
@@ -208,6 +209,7 @@ def simulate(*arguments):
     return subprocess.run(command, text=True, capture_output=True)
 
 
+@pytest.mark.long
 def test_a_simulated_tourney_repeats_by_its_seed_and_its_records_replay(settings):
     first, again = (simulate("--format", "swiss", "--knights", "7", "--seed", "3") for _ in range(2))
     assert first.stdout == again.stdout
@@ -220,7 +222,8 @@ def test_a_simulated_tourney_repeats_by_its_seed_and_its_records_replay(settings
 
 
 def test_a_simulated_pas_d_armes_ends_with_its_last_victor():
-    export = json.loads(simulate("--format", "pas-d-armes", "--knights", "5", "--ruleset", "chainmail").stdout)
+    done = simulate("--format", "pas-d-armes", "--knights", "5", "--ruleset", "chainmail", "--seed", "1")
+    export = json.loads(done.stdout)
     assert (export["finished"], [bout["b"] for bout in export["bouts"]]) == (True, [2, 3, 4, 5])
     taken_by = [bout["b"] for bout in export["bouts"] if bout["winner"] == bout["b"]]
     assert export["standings"][0]["seed"] == export["holder"] == max(taken_by, default=1)

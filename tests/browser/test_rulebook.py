@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.urls import reverse
 
 from rules.rulesets import RULESETS
@@ -17,6 +18,7 @@ def test_every_crib_sheet_prints_on_one_page(server, chromium):
                 assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == 1, (key, paper)
 
 
+@pytest.mark.long
 def test_the_pages_fit_a_small_phone_and_pass_axe(server, chromium):
     paths = [reverse("rules"), *(reverse(route, args=[key]) for route in ("ruleset", "crib") for key in RULESETS)]
     with chromium.new_context(viewport={"width": 320, "height": 640}) as browser:
