@@ -131,6 +131,7 @@ def test_an_iphone_stays_lit_during_a_bout_and_glows_at_its_turn(screens, cast):
 
 def test_the_table_screens_sound_resumes_after_the_screen_was_locked(screens, cast):
     page = screens.open(reverse("table", args=[cast.campaign.table_key]))
+    page.evaluate("() => { AudioContext = class extends AudioContext { constructor() { window.audio = super(); } }; }")
     page.get_by_role("button", name="Sound is off").click()
     page.evaluate("audio.suspend()")
     page.evaluate(SET_HIDDEN, False)

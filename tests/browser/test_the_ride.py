@@ -162,3 +162,11 @@ def test_arms_change_with_a_live_preview(screens, cast):
         with page.expect_response("**/arms/?*"):
             page.get_by_label(label, exact=label != "Field").select_option(value)
     expect(page.locator("figcaption")).to_have_text("Vert")
+
+
+def test_a_phone_that_slept_while_its_guest_was_removed_says_so_on_waking(screens, cast):
+    page = screens.open(cast.bout().get_absolute_url(), cast.watcher)
+    page.evaluate("document.dispatchEvent(new Event('freeze'))")
+    cast.dm.post("remove-guest", cast.watcher.guest.pk)
+    page.evaluate("document.dispatchEvent(new Event('resume'))")
+    expect(page.get_by_role("heading", name="Nobody rides here")).to_be_visible()
