@@ -53,5 +53,6 @@ def titles(knight: Knight, viewer: Viewer) -> list[int]:
 
 def rivals(record: Record) -> list[dict[str, Any]]:
     """Under the names and arms that they bear today."""
-    knights = Knight.objects.in_bulk([each["knight"] for each in record.rivals])
-    return [each | {"knight": knights[each["knight"]]} for each in record.rivals if each["knight"] in knights]
+    tallies = record.rivals or []
+    knights = Knight.objects.in_bulk([each["knight"] for each in tallies])
+    return [each | {"knight": knights[each["knight"]]} for each in tallies if each["knight"] in knights]

@@ -4,6 +4,7 @@ Practice, voided and untold bouts never count; nor, for a player, does a masked 
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
@@ -64,8 +65,7 @@ def record_of(knight: Knight, viewer: Viewer) -> Record:
 
 def _count(knight_ids: list[int], viewer: Viewer, moment: Moment) -> list[Record]:
     """Of those who are not deleted. The caller holds the lock, so that no action falls between this and storing."""
-    tallies = counted(viewer, moment).filter(knight__in=knight_ids).values("knight").annotate(**TALLY)
-    by_knight = {row["knight"]: {name: row[name] for name in TALLY} for row in tallies}
+    by_knight = {row.pop("knight"): row for row in _tallies(counted(viewer, moment).filter(knight__in=knight_ids))}
     # A bout is told with no action at all, so until then its knights are counted at every reading.
     untold = Bout.objects.filter(campaign=viewer.campaign, over_at__gt=moment.now).order_by()
     waiting = set(untold.values_list("riders__knight", flat=True))
@@ -79,8 +79,11 @@ def _rivals(knight: Knight, viewer: Viewer, moment: Moment) -> list[dict[str, in
     """Those met most often. Each tally is the rival's own."""
     riders = counted(viewer, moment)
     met = riders.filter(bout__in=riders.filter(knight=knight).values("bout")).exclude(knight=knight)
-    keenest = met.values("knight").annotate(**TALLY).order_by("-bouts", "-wins", "knight__name", "knight_id")
-    return [dict(row) for row in keenest[:RIVALS]]
+    return list(_tallies(met).order_by(F("bouts").desc(), F("wins").desc(), "knight__name", "knight_id")[:RIVALS])
+
+
+def _tallies(riders: QuerySet[Rider]) -> QuerySet[Rider, Any]:
+    return riders.values("knight").annotate(**TALLY)
 
 
 def _store(counts: list[Record]) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.db.models.fields.json import KT
 
 from tournaments.bouts.models import Ride
 from tournaments.campaigns.access import Person
@@ -80,12 +81,13 @@ class _RidesRead:
         found: dict[int, list[tuple[CalledRide, set[str]]]] = {pk: [] for pk in bout_ids if pk not in self._by_bout}
         if found:
             rides = Ride.objects.filter(bout__in=list(found)).exclude(status=Ride.Status.VOIDED).order_by("number")
-            for pk, bout_id, number, told_at, a_fell, b_fell, picks in rides.values_list(
-                "pk", "bout", "number", "told_at", "state_after__a__unhorsed", "state_after__b__unhorsed", "picks"
+            falls = ("state_after__a__unhorsed", "state_after__b__unhorsed")
+            for pk, bout_id, number, told_at, a_fell, b_fell, *pickers in rides.values_list(
+                "pk", "bout", "number", "told_at", *falls, KT("picks__a__by"), KT("picks__b__by")
             ):
                 fallen = [side for side, fell in ((Call.Choice.A, a_fell), (Call.Choice.B, b_fell)) if fell]
                 ride = CalledRide(pk, bout_id, number, told_at, fallen or [Call.Choice.NEITHER], {})
-                found[bout_id].append((ride, {entry.by for entry in picks.values()}))
+                found[bout_id].append((ride, set(pickers)))
             self._by_bout.update(found)
         return [each for bout_id in bout_ids for each in self._by_bout[bout_id]]
 

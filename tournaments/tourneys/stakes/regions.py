@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.template.loader import render_to_string
 
 from tournaments.campaigns import topics
@@ -56,7 +56,9 @@ class ChoicesLeft(Region):
 
     def render(self, moment: Moment) -> str:
         theirs = Entrant.objects.filter(Q(knight__guest=self.guest_id) | Q(banner__guest=self.guest_id))
-        tournaments = Tournament.objects.filter(pk__in=theirs.values("tournament"), ransom__gt=0)
+        tournaments = Tournament.objects.filter(
+            Exists(theirs.filter(tournament=OuterRef("pk"))), campaign__guests=self.guest_id, ransom__gt=0
+        )
         tourneys = TourneyState.of_each(tournaments.exclude(opened_at=None)[:TOURNEYS_IN_THE_HALL], moment)
         panels = (own_spoils(tourney, self.guest_id) | {"in_the_hall": True} for tourney in tourneys)
         return "".join(render_to_string("tourneys/stakes/own.html", each) for each in panels if each["ransom"])
