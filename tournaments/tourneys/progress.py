@@ -7,6 +7,8 @@ from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
+from django.db.models import BigIntegerField
+from django.db.models.functions import Coalesce
 from django.utils.functional import cached_property
 
 from rules.draws import Draw, Format, Match, Result, Stage, Status
@@ -21,6 +23,9 @@ from tournaments.core.refusals import NotFound
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
 
 Derived = TypeVar("Derived")
+
+# A walkover has no bout, and so comes before every one that was called.
+_CALLED_TICK = Coalesce("bout__called_tick", 0, output_field=BigIntegerField())
 
 
 class Meeting(NamedTuple):
@@ -178,7 +183,7 @@ class TourneyState:
             found[entrant.tournament_id].entrants[entrant.seed] = entrant
         for tournament_id, *columns in Fixture.objects.filter(tournament__in=found, voided=False).values_list(
             *("tournament", "pk", "match_key", "a", "b", "walkover_winner"),
-            *("bout", "bout__winner", "bout__reason", "bout__called_tick", "bout__over_at"),
+            *("bout", "bout__winner", "bout__reason", _CALLED_TICK, "bout__over_at"),
             *("banner_a", "banner_b"),
         ):
             meeting = Meeting(*columns)

@@ -233,3 +233,16 @@ def test_the_dm_is_told_when_the_site_rides_a_staged_bout_by_itself(cast):
     assert "rides this bout by itself" in cast.dm.reads("bout", bout.pk)
     cast.dm.tap("pause", herald.pk)
     assert "rides this bout by itself" not in cast.dm.reads("bout", bout.pk)
+
+
+def test_a_tourney_with_a_walkover_behind_it_can_pause_and_runs_to_its_end(cast, worker):
+    herald = cast.tourney(more=8, pace="one")
+    cast.dm.tap("pause", herald.pk)
+    herald.tend(8, "withdraw")
+    herald.beats(4, 5)
+    herald.order("reopen", herald.beats(1, 4))
+    assert herald.now.meetings["main-1-1"].result.walkover
+    assert pacing.halt_of(herald.now).label == "Paused after an undo"
+    cast.dm.tap("carry-on", herald.pk)
+    worker.wait(ALL_NIGHT)
+    assert herald.now.is_over
