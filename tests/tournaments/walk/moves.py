@@ -149,7 +149,7 @@ def edit_banner(walk):
     walk.submit(walk.dm, "edit-banner", walk.pk, banner.pk, name=walk.name(), arms="vert", entrants=an_entrant(walk).pk)
 
 
-@move(DRAFT)
+@move(DRAFT, after="new-banner")
 def remove_banner(walk):
     walk.tap(walk.dm, "remove-banner", walk.pk, walk.any(walk.tournament.banners.filter(guest=None)).pk)
 

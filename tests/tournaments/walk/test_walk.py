@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.cast import Cast
+from tests.marks import first_is_quick
 from tests.tournaments.test_routes import routes
 from tests.tournaments.walk.moves import MEDDLING, PLAY
 from tests.tournaments.walk.walk import PAGES_OF_A_BOUT, PAGES_OF_A_TOURNEY, Walk
@@ -31,11 +32,11 @@ WALKS = {
         "bout-orders entrant-orders deadline come-back watched since pause carry-on deal-in hand-back restore",
     ),
     "round robin": (
-        {"format": "round-robin", "more": 1, "is_level": True, "ruleset": "birthright", "prizes": "100, 1"},
+        {"format": "round-robin", "more": 1, "starts_tied": True, "ruleset": "birthright", "prizes": "100, 1"},
         "play-off declare-match declare reopen withdraw disqualify reinstate share-chronicle revoke-chronicle",
     ),
     "groups": (
-        {"format": "round-robin", "more": 4, "groups": 2, "knockout": 2, "is_level": True, **GOLD},
+        {"format": "round-robin", "more": 4, "groups": 2, "knockout": 2, "starts_tied": True, **GOLD},
         "tie-play-off choose-from-tie reopen-tie restake allow-wagers tourney-herald proclaim delete-tourney",
     ),
     "swiss": (
@@ -70,7 +71,7 @@ def walk(db, clock, worker):
             walk = Walk(Cast(), worker, Random(seed))
             for _ in range(MOST_TOURNEYS):
                 walk.begin(terms, owed=owed)
-                if terms.get("is_level"):
+                if terms.get("starts_tied"):
                     walk.draw_every_bout()
                 for step in range(MOST_STEPS):
                     if step >= steps and owed - TAKEN_LAST <= walk.taken:
@@ -87,7 +88,7 @@ def walk(db, clock, worker):
     return walk
 
 
-@pytest.mark.parametrize("name", WALKS)
+@pytest.mark.parametrize("name", first_is_quick(WALKS))
 @pytest.mark.parametrize("seed", SEEDS[:: len(WALKS)])
 def test_a_walk_takes_all_that_it_owes(walk, name, seed):
     walk(f"{name} {seed}", *WALKS[name])
@@ -118,6 +119,7 @@ def any_terms(random):
     return terms | random.choice(shapes)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_walk_on_any_terms(walk, seed):
     walk(seed, any_terms(Random(seed)), steps=MOST_STEPS if seed else STEPS)

@@ -12,7 +12,7 @@ from rules.record import replay
 from tests.cast import Actor
 from tests.tournaments.backups.saga import come_back, restored
 from tests.tournaments.walk import checks, moves
-from tests.tournaments.walk.moves import DRAFT, LEADING_TO, MEDDLING, SCENE, NotNow, need
+from tests.tournaments.walk.moves import DRAFT, LEADING_TO, SCENE, NotNow, need
 from tournaments.bouts.models import Bout, Remark, Ride
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Moment, Pace
@@ -131,7 +131,7 @@ class Walk:
         if not self.tournament.opened_at:
             for _ in range(5):
                 self.step(DRAFT, owed)
-            while (owed - self.taken) & (DRAFT.keys() - MEDDLING.keys()):
+            while (owed - self.taken) & DRAFT.keys():
                 self.step(DRAFT, owed)
             while not moves.open_tourney(self):
                 moves.enter(self)
