@@ -89,3 +89,10 @@ def test_the_hall_shows_a_knight_in_one_coat(cast):
     hall = cast.anna.html("hall")
     assert "Lately ridden" in hall
     assert reverse("arms", args=["vert"]) not in hall
+
+
+def test_a_guest_is_told_to_wait_in_the_hall_though_the_dm_has_tried_a_bout(cast):
+    ride = open_ride(cast.bout())
+    assert "Keep this page open" not in cast.watcher.html("hall")
+    cast.anna.tap("yield", ride.pk, side="a")
+    assert "Keep this page open" in cast.watcher.html("hall")
