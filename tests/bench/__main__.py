@@ -208,7 +208,7 @@ def measure(parts, postgres, small, checkout):
             yield asyncio.run(growth(small, large))
     yield from neighbour(parts, postgres, small, checkout)
     if "first" in parts:
-        with site("table", 0, postgres=postgres, telling=7) as running:
+        with site("empty", 0, postgres=postgres, telling=7) as running:
             yield first_visit.measure(*running)
     if "rules" in parts:
         from tests.bench import odds
