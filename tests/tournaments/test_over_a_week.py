@@ -46,8 +46,8 @@ class MortalWorker(SimulatedWorker):
         if self.random.random() < 0.03:
             self.restart("between jobs")
             return True
-        # A deadline is rare among jobs, so it is singled out.
-        is_doomed = self.random.random() < (0.4 if job.kind == "clock" else 0.1)
+        # A deadline is rare among jobs, so it is singled out. So is any kind that has not been killed yet.
+        is_doomed = self.random.random() < (0.4 if job.kind == "clock" else 0.1) or not self.kills[job.kind]
         self.statements_left, before = self.random.randrange(40) if is_doomed else -1, self.lines()
         try:
             with connection.execute_wrapper(self.count_down):
