@@ -1,6 +1,6 @@
 """Queries that are built once. Django takes several times as long to build a small query as to run it.
 
-Only what every pick and reveal reads is worth this. It leans on Django's SQL compiler, which is not a public API, so
+Only what nearly every tap or render reads is worth this. It leans on Django's SQL compiler, which is no public API, so
 tests/tournaments/core/test_prepared.py compares it with the plain queryset.
 """
 

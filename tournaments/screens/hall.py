@@ -35,7 +35,8 @@ class Lists(Region):
     def render(self, moment: Moment) -> str:
         campaign, for_dm = Campaign.objects.get(pk=self.campaign_id), self.person.is_dm
         tournaments = campaign.tournaments.all() if for_dm else campaign.tournaments.exclude(opened_at=None)
-        tourneys = TourneyState.of_each(tournaments[:RECENT_TOURNEYS], moment)
+        latest = tournaments.values_list("pk", flat=True)[:RECENT_TOURNEYS]
+        tourneys = [TourneyState.shared(pk, moment) for pk in latest]
         bouts = campaign.bouts.all()
         riding = self._listed(bouts.in_the_lists(moment.now).exclude(status=Bout.Status.INVITED))
         recent = bouts.told(moment.now).exclude(kind=Bout.Kind.PRACTICE).order_by("-over_at")[:RECENT_BOUTS]

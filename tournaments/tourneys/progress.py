@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
-from django.db.models import BigIntegerField
+from django.db.models import BigIntegerField, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.functional import cached_property
 
@@ -19,6 +19,7 @@ from rules.state import Side
 from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
+from tournaments.core.prepared import prepared
 from tournaments.core.refusals import NotFound
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
 
@@ -150,7 +151,22 @@ class TourneyState:
 
     @classmethod
     def of(cls, tournament: Tournament, moment: Moment | None = None) -> Self:
-        return cls.of_each([tournament], moment or Moment())[0]
+        """Four queries, however many knights there are, and a fifth for any banners."""
+        tourney, pk = cls(tournament, moment or Moment()), tournament.pk
+        tourney.entrants = {entrant.seed: entrant for entrant in _entrants(pk)}
+        tourney.meetings = {each.match_key: each for each in map(Meeting._make, _meetings(pk))}
+        tourney.interventions = _interventions(pk)
+        for bout_id, side, boon, hp, *losses in _riders(pk):
+            if boon:
+                tourney.aided.add((bout_id, side))
+            if hp is not None:
+                tourney.aftermaths[bout_id, side] = Aftermath(hp, *losses)
+        if under_banners := [each for each in tourney.entrants.values() if each.banner_id]:
+            tourney.banners = _banners(pk)
+            banners: dict[int | None, Banner] = {banner.pk: banner for banner in tourney.banners}
+            for entrant in under_banners:
+                entrant.banner = banners.get(entrant.banner_id)
+        return tourney
 
     @classmethod
     def shared(cls, tournament_id: int, moment: Moment) -> "TourneyState":
@@ -174,38 +190,7 @@ class TourneyState:
 
     @classmethod
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:
-        """Four queries, however many tourneys and knights there are, and a fifth for any banners."""
-        found = {tournament.pk: cls(tournament, moment) for tournament in tournaments}
-        if not found:
-            return []
-        entrants = Entrant.objects.filter(tournament__in=found).select_related("knight")
-        for entrant in entrants:
-            found[entrant.tournament_id].entrants[entrant.seed] = entrant
-        for tournament_id, *columns in Fixture.objects.filter(tournament__in=found, voided=False).values_list(
-            *("tournament", "pk", "match_key", "a", "b", "walkover_winner"),
-            *("bout", "bout__winner", "bout__reason", _CALLED_TICK, "bout__over_at"),
-            *("banner_a", "banner_b"),
-        ):
-            meeting = Meeting(*columns)
-            found[tournament_id].meetings[meeting.match_key] = meeting
-        riders = Rider.objects.filter(bout__fixture__tournament__in=found).order_by()
-        for tournament_id, bout_id, side, boon, hp, *losses in riders.values_list(
-            "bout__fixture__tournament", "bout", "side", "boon", "hp_after", "died", "lance_lost", "helm_lost"
-        ):
-            if boon:
-                found[tournament_id].aided.add((bout_id, side))
-            if hp is not None:
-                found[tournament_id].aftermaths[bout_id, side] = Aftermath(hp, *losses)
-        for intervention in Intervention.objects.filter(tournament__in=found, voided=False):
-            assert intervention.tournament_id
-            found[intervention.tournament_id].interventions.append(intervention)
-        if any(each.banner_id for each in entrants):
-            banners = Banner.objects.filter(tournament__in=found).select_related("guest").in_bulk()
-            for banner in banners.values():
-                found[banner.tournament_id].banners.append(banner)
-            for entrant in entrants:
-                entrant.banner = banners.get(entrant.banner_id)
-        return list(found.values())
+        return [cls.of(tournament, moment) for tournament in tournaments]
 
     @cached_property
     def riding(self) -> dict[str, Meeting]:
@@ -377,6 +362,36 @@ class TourneyState:
             seed: seen_as(entrant.name, entrant.knight.arms, entrant.alias, entrant.knight_id, for_dm=for_dm)
             for seed, entrant in self.entrants.items()
         }
+
+
+@prepared
+def _entrants(tournament_id: int) -> QuerySet[Entrant]:
+    return Entrant.objects.filter(tournament=tournament_id).select_related("knight")
+
+
+@prepared
+def _meetings(tournament_id: int) -> QuerySet[Fixture, tuple[Any, ...]]:
+    return Fixture.objects.filter(tournament=tournament_id, voided=False).values_list(
+        *("pk", "match_key", "a", "b", "walkover_winner"),
+        *("bout", "bout__winner", "bout__reason", _CALLED_TICK, "bout__over_at"),
+        *("banner_a", "banner_b"),
+    )
+
+
+@prepared
+def _riders(tournament_id: int) -> QuerySet[Rider, tuple[Any, ...]]:
+    riders = Rider.objects.filter(bout__fixture__tournament=tournament_id).order_by()
+    return riders.values_list("bout", "side", "boon", "hp_after", "died", "lance_lost", "helm_lost")
+
+
+@prepared
+def _interventions(tournament_id: int) -> QuerySet[Intervention]:
+    return Intervention.objects.filter(tournament=tournament_id, voided=False)
+
+
+@prepared
+def _banners(tournament_id: int) -> QuerySet[Banner]:
+    return Banner.objects.filter(tournament=tournament_id).select_related("guest")
 
 
 def _read_to_share(tournament_id: int) -> tuple[TourneyState, dict[frozenset[str], TourneyState]]:

@@ -183,6 +183,9 @@ def test_a_yielded_bout_reopens_where_it_stood(cast):
 
 @pytest.mark.parametrize("format", first_is_quick(["single", "double", "round-robin", "swiss"]))
 def test_a_pages_queries_do_not_grow_with_the_field(cast, format):
+    # The hall reads the three latest tourneys, so there are three each time.
+    for _ in range(2):
+        cast.tourney(more=2)
     counts = []
     for size in (8, 24):
         herald = cast.tourney(more=size, format=format, wagers=True)
