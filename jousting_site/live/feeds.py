@@ -22,8 +22,8 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 1.0
 # A region that every ride wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
 REST_FACTOR = 25
-# A first render also compiles templates, which should not earn a long rest.
-LONGEST_COST = 0.04
+# The limit for one that every action wakes, since it shows what a tap has done.
+LONGEST_REST_SECONDS = 1.0
 
 
 @dataclass(eq=False)
@@ -132,10 +132,12 @@ class CampaignFeeds:
                 stream.offer(feed.region.slot, message)
         if until and feed.streams:
             feed.timer = loop.call_later((until - timezone.now()).total_seconds(), self._wake, feed)
-        if feed.watches.isdisjoint((EVERYTHING, RIDES)):
-            self._release(feed)
+        if EVERYTHING in feed.watches:
+            loop.call_later(min(cost * REST_FACTOR, LONGEST_REST_SECONDS), self._release, feed)
+        elif RIDES in feed.watches:
+            loop.call_later(cost * REST_FACTOR, self._release, feed)
         else:
-            loop.call_later(min(cost, LONGEST_COST) * REST_FACTOR, self._release, feed)
+            self._release(feed)
 
     def _release(self, feed: Feed) -> None:
         feed.busy = False

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KT, KeyTransform
 
 from tournaments.bouts.models import Ride
 from tournaments.campaigns.access import Person
@@ -80,16 +80,25 @@ class _RidesRead:
     def of(self, bout_ids: Set[int]) -> list[tuple[CalledRide, set[str]]]:
         found: dict[int, list[tuple[CalledRide, set[str]]]] = {pk: [] for pk in bout_ids if pk not in self._by_bout}
         if found:
-            rides = Ride.objects.filter(bout__in=list(found)).exclude(status=Ride.Status.VOIDED).order_by("number")
-            falls = ("state_after__a__unhorsed", "state_after__b__unhorsed")
-            for pk, bout_id, number, told_at, a_fell, b_fell, *pickers in rides.values_list(
-                "pk", "bout", "number", "told_at", *falls, KT("picks__a__by"), KT("picks__b__by")
-            ):
+            rides = _rides_in(*found) if len(found) == 1 else _rides().filter(bout__in=list(found))
+            for pk, bout_id, number, told_at, a_fell, b_fell, *pickers in rides:
                 fallen = [side for side, fell in ((Call.Choice.A, a_fell), (Call.Choice.B, b_fell)) if fell]
                 ride = CalledRide(pk, bout_id, number, told_at, fallen or [Call.Choice.NEITHER], {})
                 found[bout_id].append((ride, set(pickers)))
             self._by_bout.update(found)
         return [each for bout_id in bout_ids for each in self._by_bout[bout_id]]
+
+
+def _rides() -> QuerySet[Ride, tuple[Any, ...]]:
+    # Django finds a key that is named in a string by catching an error, whose traceback would keep all the readings.
+    fell = (KeyTransform("unhorsed", KeyTransform(side, "state_after")) for side in "ab")
+    rides = Ride.objects.exclude(status=Ride.Status.VOIDED).order_by("number")
+    return rides.values_list("pk", "bout", "number", "told_at", *fell, KT("picks__a__by"), KT("picks__b__by"))
+
+
+@prepared
+def _rides_in(bout_id: int) -> QuerySet[Ride, tuple[Any, ...]]:
+    return _rides().filter(bout=bout_id)
 
 
 def _calls(tournament_id: int) -> QuerySet[Call, tuple[int, int, int, str]]:

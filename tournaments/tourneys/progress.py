@@ -177,7 +177,8 @@ class TourneyState:
         untold = frozenset(tourney.riding)
         if untold not in derived:
             tourney.draw  # noqa: B018  (a copy has only what has been derived already)
-            derived[untold] = tourney
+            # The readings hold it, so it must not hold them: such a cycle would wait for a full collection.
+            tourney.moment, derived[untold] = stored.moment, tourney
         tourney = copy(derived[untold])
         tourney.moment = moment
         return tourney
