@@ -57,18 +57,18 @@ class SiteHandler(ASGIHandler):
             await self.send_response(_unread(_stand_in(scope), error, limit), send)
             return
         on_a_thread = partial(asyncio.get_running_loop().run_in_executor, self.threads)
-        with body:
-            with self.hub.priority.urgent():
-                response = await on_a_thread(self._respond, scope, body)
-            try:
-                # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for a tap.
-                if isinstance(response, StreamRequest) and scope["method"] == "GET":
-                    await serve_stream(self.hub, response, receive, send)
-                else:
-                    if seconds := getattr(response, "hold_seconds", 0):
-                        await asyncio.sleep(seconds)
-                    await self.send_response(response, send)
-            finally:
+        with body, self.hub.priority.urgent():
+            response = await on_a_thread(self._respond, scope, body)
+        # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for a tap.
+        if isinstance(response, StreamRequest) and scope["method"] == "GET":
+            await serve_stream(self.hub, response, receive, send)
+            return
+        if seconds := getattr(response, "hold_seconds", 0):
+            await asyncio.sleep(seconds)
+        try:
+            await self.send_response(response, send)
+        finally:
+            if response.streaming:
                 await on_a_thread(response.close)
 
     def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
@@ -76,8 +76,11 @@ class SiteHandler(ASGIHandler):
         request, error_response = self.create_request(scope, body)
         response = self.get_response(request) if request else error_response
         assert response is not None
-        # The response is closed later, perhaps on another thread, so this thread's connection is tidied now.
-        close_old_connections()
+        if response.streaming:
+            # It is closed once it has been sent, perhaps on another thread, so this thread's connection is tidied now.
+            close_old_connections()
+        else:
+            response.close()
         return response
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -33,8 +33,8 @@ class Feed:
     streams: set[Stream] = field(default_factory=set)
     message: bytes | None = None
     # Empty unless it has been woken since its last render began. It then holds the readings of that time, which later
-    # changes to other things do not outdate. A deque, because the loop fills it and a thread empties it.
-    woken: deque[Readings] = field(default_factory=lambda: deque(maxlen=1))
+    # changes to other things do not outdate. A list, because the loop and a thread can each change one in one step.
+    woken: list[Readings] = field(default_factory=list)
     # It is waiting for its thread, rendering or resting.
     busy: bool = False
     timer: asyncio.TimerHandle | None = None
@@ -98,7 +98,7 @@ class CampaignFeeds:
             self._wake(feed, is_news=True)
 
     def _wake(self, feed: Feed, *, is_news: bool = False) -> None:
-        feed.woken.append(self._readings)
+        feed.woken[:] = [self._readings]
         self._start(feed, is_news=is_news)
 
     def _start(self, feed: Feed, *, is_news: bool) -> None:
@@ -109,7 +109,7 @@ class CampaignFeeds:
             self._renderers.run(pace, partial(self._render, feed)).add_done_callback(partial(self._deliver, feed))
 
     def _render(self, feed: Feed) -> Rendered:
-        """Runs on a renderer's thread. A change that comes after its first line has the region rendered again."""
+        """Runs on a renderer's thread. A change that comes once it has begun has the region rendered again."""
         moment, started = Moment(feed.woken.pop()), time.thread_time()
         html = feed.region.render_if_current(moment) if feed.streams else None
         message = GONE if html is None else encode(feed.region.slot, html)
