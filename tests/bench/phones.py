@@ -4,10 +4,15 @@ import asyncio
 import re
 import time
 import zlib
+from statistics import quantiles
 from urllib.parse import urlencode
 
 TOKEN = "t" * 32
 RIDE_TO_PICK = re.compile(rb'"slot": "reins".*?hx-post=\\"([^\\]+/pick/)')
+
+
+def p95(samples):
+    return quantiles(samples, n=20)[-1]
 
 
 async def lines_of(reader):
