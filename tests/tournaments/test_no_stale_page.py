@@ -16,7 +16,9 @@ from django.utils import timezone
 
 from tests.cast import LOSING, WINNING, Actor, Herald
 from tests.room import Room, filled_in
+from tests.tournaments.backups.saga import restored
 from tests.tournaments.bouts.test_orders_ahead import leave
+from tests.tournaments.rosters.desk import Desk
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Claim
@@ -258,6 +260,38 @@ def test_a_joust_that_becomes_a_pas_d_armes_wakes_every_page_to_its_end(cast, cl
     room.check("A result", lambda: pas.order("declare", Bout.objects.last(), winner="b"))
     assert room.check("Ending", lambda: dm.tap("end-pas", pas.pk, comers=3))
     room.check("Waiting", lambda: clock.shift(SCENE))
+
+
+def test_a_ride_wakes_its_callers_on_the_pages_of_other_bouts(cast, clock):
+    others = [cast.knight(name, played_by="dm") for name in ("Cade", "Dunstan")]
+    herald = cast.tourney([cast.aldric, *others, cast.brenna], stands=True, wagers=True, ruleset="chainmail")
+    called, watched, room = herald.call(1, 4), herald.call(2, 3), Room()
+    room.look_at([(cast.watcher, watched.get_absolute_url())])
+    room.check("A call", lambda: cast.watcher.tap("call-ride", called.rides.get().pk, call="neither"))
+    room.check("A ride", lambda: [cast.dm.pick(called, side) for side in "ab"])
+    room.check("Waiting", lambda: clock.shift(SCENE))
+    assert any("A right call pays 10 gold" in shown.html for shown in room.shown.values())
+
+
+def test_heralds_lines_boons_imports_restores_and_deleting_wake_what_they_change(cast, clock):
+    herald, room, dm = cast.tourney([cast.aldric, cast.brenna], more=2, ruleset="revisited"), Room(), cast.dm
+    bout, desk = herald.call(1, 4), Desk("spare")
+    desk.campaign, desk.client = cast.campaign, dm.client
+    pages = [dm.url("hall"), dm.url("roster"), dm.url("knight", cast.brenna.pk), dm.url("tourney", herald.pk)]
+    room.look_at([(actor, url) for actor in (dm, cast.anna) for url in (*pages, bout.get_absolute_url())])
+    room.look_at([*room.pages, (dm, dm.url("console", herald.pk))])
+    room.look_at([*room.pages, (Actor(), reverse("table", args=[cast.campaign.table_key]))])
+    boon = {"boon": "", "boon-label": "A lady's favour", "boon-level": 2}
+    acts = [
+        partial(dm.tap, "proclaim", bout.pk, text="Oyez"),
+        partial(dm.tap, "tourney-herald", herald.pk, text="Hear ye"),
+        partial(dm.submit, "entrant", herald.pk, herald.entrant(2).pk, **boon),
+        partial(desk.imports, "name,level\nBrenna,9\nSir Kay,4"),
+        partial(restored, dm, dm.get("backup").content),
+        partial(dm.submit, "delete-tourney", herald.pk),
+    ]
+    for act in acts:
+        assert room.check(str(act), act) or act.func is restored, act
 
 
 def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):
