@@ -9,6 +9,9 @@ from pathlib import Path
 
 from tests.server import free_port
 
+# The tests kill processes and never the machine, so nothing need reach the disk. The benchmark must not use this.
+UNSYNCED = "-c fsync=off"
+
 
 def programs():
     """Debian keeps the server's programs off PATH."""
@@ -52,6 +55,5 @@ class Postgres:
 
 
 if __name__ == "__main__":
-    # The tests kill processes and never the machine, so nothing need reach the disk.
-    with Postgres(options="-c fsync=off -c full_page_writes=off") as postgres:
+    with Postgres(options=UNSYNCED) as postgres:
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"TEST_DATABASE_URL": postgres.url}))

@@ -9,7 +9,7 @@ from jousting_site.errors import DATABASE_DOWN
 from tests.cast import LOSING, WINNING, open_ride
 from tests.jousting_site.evening import Evening
 from tests.jousting_site.host import casts_site, complaint, own_site, run
-from tests.postgres import Postgres
+from tests.postgres import UNSYNCED, Postgres
 from tests.wire import Device, eventually
 
 pytestmark = pytest.mark.postgres
@@ -68,7 +68,7 @@ def test_riders_on_two_workers_are_told_by_notification(transactional_db, cast):
 
 @pytest.mark.parametrize("how", ["fast", "immediate"])
 def test_play_outlives_a_restart_of_postgresql(how, tmp_path):
-    with Postgres() as postgres, own_site(tmp_path, DATABASE_URL=postgres.url, WORKERS="") as site:
+    with Postgres(options=UNSYNCED) as postgres, own_site(tmp_path, DATABASE_URL=postgres.url, WORKERS="") as site:
         evening = Evening(site)
         anna, bram = evening.anna, evening.bram
         bout, pick = evening.call_bout()
