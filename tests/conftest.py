@@ -1,6 +1,6 @@
 import gc
 import os
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import wraps
 from random import Random
 
@@ -69,7 +69,9 @@ def cast(db, first_cast):
 def clock(settings):
     """A clock that stands still until it is shifted, with scenes at their real length."""
     settings.TELLING = TELLING
-    with time_machine.travel(datetime.now(UTC).replace(microsecond=0), tick=False) as traveller:
+    # Rounded down, it would start before the cast had joined in some runs, and after in others.
+    start = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=1)
+    with time_machine.travel(start, tick=False) as traveller:
         yield traveller
 
 
