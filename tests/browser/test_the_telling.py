@@ -79,6 +79,7 @@ def test_frames_are_the_same_whatever_the_dice_until_they_land(chromium, cast, c
         assert len(set(last)) == len(pages)
 
 
+@pytest.mark.long
 def test_in_chainmail_nothing_but_the_picks_shows_before_the_impact(chromium, cast, clock):
     """With no dice to vary, the picks' own marks are left out: the panels that name them, and each lance's angle."""
     pages, frames = endings(cast, "chainmail"), {}

@@ -20,6 +20,7 @@ def test_deleting_a_campaign_asks_first_and_takes_everything(cast):
     assert other.get("backup").content == backup
 
 
+@pytest.mark.long
 def test_deleting_a_tourney_takes_its_bouts_bets_and_strangers(cast):
     herald = live_a_saga(cast)
     stranger, before = herald.entrant(4).knight, row_counts()

@@ -20,6 +20,7 @@ def tallies(actor):
     return found
 
 
+@pytest.mark.long
 def test_records_follow_a_changed_result_its_taking_back_a_restore_and_a_delete(cast, monkeypatch):
     monkeypatch.setattr(records, "KNIGHTS_AT_A_TIME", 2)
     herald = cast.tourney([cast.aldric, cast.brenna, cast.knight("Cedric")])
