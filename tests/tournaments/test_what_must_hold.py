@@ -32,6 +32,8 @@ def everything_within_reach(actor, cast, bout, herald):
     urls = [actor.url(*route) for route in routes] + [reverse("table", args=[cast.campaign.table_key])]
     urls += [f"{actor.url('study', bout.pk)}?side={side}" for side in "ab"]
     urls += [f"{bout.get_absolute_url()}?ride={open_ride(bout).pk}&for={side}" for side in "ab"]
+    # A message that is left over from setting the scene would show only the first time.
+    actor.client.cookies.pop("messages", None)
     with mock.patch("django.middleware.csrf._get_new_csrf_string", return_value="x" * 32):
         found = {url: actor.client.get(url) for url in urls}
         return {
