@@ -22,14 +22,14 @@ def prepared(build: Callable[[*Values], QuerySet[Any, Row]]) -> Callable[[*Value
     `build` runs once, with a blank for each argument. So it may use an argument only as the value of a lookup, and must
     read no clock. Each argument is a number, a string or a time, and never None.
     """
-    statements: dict[tuple[type, ...], _Statement] = {}
+    statements: dict[tuple[object, ...], _Statement] = {}
 
     @wraps(build)
     def rows(*values: *Values) -> list[Row]:
-        types = tuple(map(type, values))
-        if types not in statements:
-            statements[types] = _Statement(build(*_blanks_for(values)))
-        return statements[types].rows(values)
+        key = (connections["default"].vendor, *map(type, values))
+        if key not in statements:
+            statements[key] = _Statement(build(*_blanks_for(values)))
+        return statements[key].rows(values)
 
     return rows
 
