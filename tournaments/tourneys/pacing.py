@@ -223,6 +223,6 @@ def _settle(tourney: TourneyState, matches: list[Match]) -> Step:
 
     def store() -> None:
         with riding_out.changing_since(tourney) as (action, fresh):
-            riding_out.store(action, fresh, fresh.callable_now(set()), played)
+            riding_out.store(action, fresh, fresh.free_to_ride(set()), played)
 
     return store

@@ -246,3 +246,10 @@ def test_a_tourney_with_a_walkover_behind_it_can_pause_and_runs_to_its_end(cast,
     cast.dm.tap("carry-on", herald.pk)
     worker.wait(ALL_NIGHT)
     assert herald.now.is_over
+
+
+def test_the_site_rides_on_around_a_knight_who_is_in_another_bout(cast, worker):
+    herald = cast.tourney([away := cast.knight("Cedric", played_by="site")], more=3, format="round-robin", pace="all")
+    cast.bout(away, ruleset="chainmail")
+    assert not all(worker.step() for _ in range(20)), "The job never rests."
+    assert {frozenset((each.a, each.b)) for each in herald.now.uncalled} == {frozenset((1, foe)) for foe in (2, 3, 4)}
