@@ -20,6 +20,13 @@ CHROMIUM_FLAGS = [
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 TV = {"viewport": {"width": 1920, "height": 1080}}
+# live.js keeps its stream to itself, so a page's latest is also left in `window.stream`.
+SHOW_THE_STREAM = """EventSource = class extends EventSource {
+  constructor(url) {
+    window.stream = super(url);
+    this.addEventListener("ping", () => { this.hasSpoken = true; });
+  }
+}"""
 
 
 @contextmanager
@@ -44,6 +51,7 @@ class Screens:
         """With an actor, the browser holds that actor's cookies."""
         context = self.chromium.new_context(base_url=self.server.url, **device | options)
         self.contexts.append(context)
+        context.add_init_script(SHOW_THE_STREAM)
         if actor:
             cookies = actor.client.cookies.items()
             held = [(name, cookie.value) for name, cookie in cookies if name in ("device", "sessionid")]

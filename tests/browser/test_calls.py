@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.cast import Actor, open_ride
 
 WHOLLY = {"ratio": 1}
-LISTENING = "() => source?.readyState === EventSource.OPEN"
+LISTENING = "() => window.stream?.readyState === EventSource.OPEN"
 # A headless browser shows every tab, so a test says which are hidden.
 SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

@@ -5,7 +5,7 @@ from tests.browser.tour import tour
 
 NARROW = {"viewport": {"width": 320, "height": 640}}
 # The parts that the stream fills in are checked with the rest.
-STREAM_HAS_SPOKEN = """() => !document.body.dataset.stream || heardAt > 0
+STREAM_HAS_SPOKEN = """() => !document.body.dataset.stream || window.stream?.hasSpoken
   && !document.querySelector("#title_chances:empty")"""
 
 
