@@ -11,7 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
@@ -20,6 +20,7 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Campaign
 from tournaments.chronicle.models import SharedLink
+from tournaments.core.prepared import prepared
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.models import Intervention
 
@@ -52,22 +53,29 @@ class ClockStepMiddleware(MiddlewareMixin):
 
 
 def correct_future_times(campaign_ids: Iterable[int]) -> None:
-    for campaign_id in _ahead_of_the_clock(campaign_ids):
+    for campaign_id in filter(_is_ahead_of_the_clock, campaign_ids):
         with changing(campaign_id) as action:
             # Another request may have mended it meanwhile, and a new scene may have begun since.
-            if _ahead_of_the_clock([campaign_id]):
+            if _is_ahead_of_the_clock(campaign_id):
                 _pull_back(action)
 
 
-def _ahead_of_the_clock(campaign_ids: Iterable[int]) -> set[int]:
-    """The campaigns that hold a time which no scene accounts for."""
+def _is_ahead_of_the_clock(campaign_id: int) -> bool:
+    """Whether a campaign holds a time which no scene accounts for."""
     now = timezone.now()
-    bouts = Bout.objects.filter(campaign__in=campaign_ids).in_the_lists(now)
     soon = now + LEEWAY
-    suspects = bouts.filter(Q(called_at__gt=soon) | Q(over_at__gt=soon) | Q(rides__told_at__gt=soon)).distinct()
-    replays = TableReplay.objects.filter(campaign__in=campaign_ids, started_at__gt=soon)
-    ahead = {bout.campaign_id for bout in suspects if _is_ahead(bout)}
-    return ahead | set(replays.values_list("campaign", flat=True))
+    return any(map(_is_ahead, _suspects(campaign_id, now, soon))) or bool(_replays_after(campaign_id, soon))
+
+
+@prepared
+def _suspects(campaign_id: int, now: datetime, soon: datetime) -> QuerySet[Bout]:
+    bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(now)
+    return bouts.filter(Q(called_at__gt=soon) | Q(over_at__gt=soon) | Q(rides__told_at__gt=soon)).distinct()
+
+
+@prepared
+def _replays_after(campaign_id: int, time: datetime) -> QuerySet[TableReplay]:
+    return TableReplay.objects.filter(campaign=campaign_id, started_at__gt=time)
 
 
 def _is_ahead(bout: Bout) -> bool:

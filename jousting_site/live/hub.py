@@ -22,6 +22,8 @@ from tournaments.core.solver import solver_running
 SWITCH_SECONDS = 0.0005
 # New objects between two of the collector's passes. The default, 700, is less than one reveal makes and drops again.
 COLLECT_EVERY = 3000
+# A full collection stops a large hall for a fifth of a second, and finds little. The default is one in 10.
+FULL_COLLECTION_EVERY = 100
 
 
 class Hub:
@@ -82,4 +84,4 @@ def _shorten_pauses() -> None:
     # This imports every view.
     reverse("home")
     gc.freeze()
-    gc.set_threshold(COLLECT_EVERY)
+    gc.set_threshold(COLLECT_EVERY, 10, FULL_COLLECTION_EVERY)

@@ -24,6 +24,7 @@ from tournaments.campaigns.models import Knight
 from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.live import Moment
+from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
 
 # Sent under the lock with `bouts` that have just been given a result.
@@ -82,18 +83,21 @@ def rider_for(knight: Knight) -> Rider:
 
 def riding_knights(campaign_id: int, apart_from: Bout | None = None) -> set[int]:
     """The knights who are in a bout. Practice does not count."""
-    return set(_riding(campaign_id, apart_from).values_list("knight", flat=True))
+    return set(_riding(campaign_id, timezone.now(), apart_from).values_list("knight", flat=True))
 
 
 def riding_knights_at(campaign_id: int, moment: Moment) -> set[int]:
     """For a live region, which is rendered again when a bout's last scene ends and frees its knights."""
-    bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(moment.now).exclude(kind=Bout.Kind.PRACTICE)
-    riders = Rider.objects.filter(bout__in=bouts.order_by()).values_list("knight", "bout__over_at")
-    return {knight for knight, over_at in riders if not moment.is_past(over_at)}
+    return {knight for knight, over_at in _riding_until(campaign_id, moment.now) if not moment.is_past(over_at)}
 
 
-def _riding(campaign_id: int, apart_from: Bout | None = None) -> QuerySet[Rider]:
-    bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(timezone.now()).exclude(kind=Bout.Kind.PRACTICE)
+@prepared
+def _riding_until(campaign_id: int, now: datetime) -> QuerySet[Rider, tuple[int, datetime | None]]:
+    return _riding(campaign_id, now).values_list("knight", "bout__over_at")
+
+
+def _riding(campaign_id: int, now: datetime, apart_from: Bout | None = None) -> QuerySet[Rider]:
+    bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(now).exclude(kind=Bout.Kind.PRACTICE)
     if apart_from:
         bouts = bouts.exclude(pk=apart_from.pk)
     return Rider.objects.filter(bout__in=bouts.order_by())
@@ -101,7 +105,7 @@ def _riding(campaign_id: int, apart_from: Bout | None = None) -> QuerySet[Rider]
 
 def link_to_bout_of(campaign_id: int, knight_id: int, apart_from: Bout | None = None) -> tuple[str, str] | None:
     """For a refusal to a DM: the way to the bout that a knight is riding, if there is one."""
-    rider = _riding(campaign_id, apart_from).filter(knight=knight_id).first()
+    rider = _riding(campaign_id, timezone.now(), apart_from).filter(knight=knight_id).first()
     return ("Go to that bout", rider.bout.get_absolute_url()) if rider else None
 
 

@@ -66,8 +66,9 @@ def judge(called: Iterable[CalledRide], moment: Moment) -> list[Judged]:
 def earnings(tournament_id: int, moment: Moment, guest_id: int | None = None) -> Counter[int]:
     """The gold won by each guest who has had a call judged, or by one of them."""
     gold = Counter[int]()
-    for each in judge(called_rides(tournament_id, moment, guest_id), moment):
-        gold[each.guest_id] += each.pay
+    judged = judge(called_rides(tournament_id, moment, guest_id), moment)
+    for (caller, streak), times in Counter((each.guest_id, each.streak) for each in judged).items():
+        gold[caller] += times * pay_for(streak)
     return gold
 
 
@@ -115,15 +116,14 @@ def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[Calle
     """A call stands for the later rides of its bout, until its guest makes another."""
     made: dict[int, dict[int, str]] = defaultdict(dict)
     standing: dict[int, dict[int, str]] = {}
-    keys, found = {}, []
+    found = []
     for bout_id, ride_id, guest_id, choice in _calls_by(tournament_id, only) if only else _calls(tournament_id):
-        made[ride_id][guest_id], standing[bout_id], keys[guest_id] = choice, {}, Person(guest_id=guest_id).key
+        made[ride_id][guest_id], standing[bout_id] = choice, {}
+    callers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
     for ride, pickers in rides.of(standing.keys()):
+        choices = standing[ride.bout_id] = standing[ride.bout_id] | made[ride.pk]
         # Someone who is lent a seat after calling must not gain by falling.
-        choices = standing[ride.bout_id] = {
-            guest_id: choice
-            for guest_id, choice in (standing[ride.bout_id] | made[ride.pk]).items()
-            if keys[guest_id] not in pickers
-        }
-        found.append(ride._replace(choices=choices))
+        for picker in pickers & callers.keys():
+            choices.pop(callers[picker], None)
+        found.append(CalledRide(*ride[:-1], choices))
     return found
