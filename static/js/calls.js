@@ -73,11 +73,11 @@ function isBeingRead() {
   return left > 0;
 }
 
-// What has been typed holds the phone until it is sent or wiped.
-function isBeingTypedIn() {
+// What has been typed holds the phone until it is sent or wiped. An open dialog does too, unless a foe is waiting.
+function isBeingTypedIn(isWaitedFor) {
   const boxes = [...document.querySelectorAll("form :is(input[type=text], input[type=number], input[type=password], textarea)")];
   const isUnsent = (box) => box.offsetParent && box.value !== box.defaultValue;
-  return boxes.some(isUnsent) || Boolean(document.querySelector("dialog[open] [data-stay], #confirm[open]"));
+  return boxes.some(isUnsent) || (!isWaitedFor && Boolean(document.querySelector("dialog[open] [data-stay], #confirm[open]")));
 }
 
 // Each call moves the phone once, so that a player can still wander off to look at something.
@@ -88,10 +88,10 @@ function followCalls() {
   const calls = [...document.querySelectorAll("[data-go]")].filter((call) => call.dataset.go !== "never" && !isOutranked(call));
   const followed = followedCalls();
   const isRiding = "realBout" in body.dataset && (calls.some(isHere) || document.querySelector("#reins > *"));
-  const isTyping = isBeingTypedIn();
-  const mustWait = isBeingRead() || isRiding || isTyping;
   const isSkipped = (call) => isHere(call) || (call.dataset.go === "unless-busy" && document.querySelector("[data-stage]"));
   const fresh = calls.filter((call) => !followed.includes(keyOf(call)) && !isSkipped(call));
+  const isTyping = isBeingTypedIn(fresh.some((call) => "ownBout" in call.dataset));
+  const mustWait = isBeingRead() || isRiding || isTyping;
   const heeded = calls.filter((call) => !(mustWait && fresh.includes(call))).map(keyOf);
   // A rider's bout that is reopened calls again. A tourney calls once, and so does a call that says so.
   const spent = [...followed, location.pathname].filter((key) => key.includes("/tourneys/") || key.includes("#"));

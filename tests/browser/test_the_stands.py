@@ -111,3 +111,12 @@ def test_a_rider_who_sends_a_scheme_is_back_at_their_pick(brisk_screens, cast):
     phone.get_by_role("radio", name="Meddle").check()
     phone.get_by_role("button", name="Send it to the DM").click()
     expect(phone.locator(".pick-lead")).to_be_in_viewport()
+
+
+def test_a_scheme_left_open_does_not_keep_a_rider_from_their_bout(brisk_screens, cast):
+    herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", stands=True)
+    phone = brisk_screens.open(herald.tournament.get_absolute_url(), cast.anna)
+    phone.get_by_role("button", name="Hatch a scheme").click()
+    expect(phone.get_by_label("On which knight")).to_be_visible()
+    herald.call(1, 2)
+    expect(phone.locator("#reins > form.pick")).to_be_visible()
