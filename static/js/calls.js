@@ -75,8 +75,8 @@ function isBeingRead() {
 
 // What has been typed holds the phone until it is sent or wiped. An open dialog does too, unless a foe is waiting.
 function isBeingTypedIn(isWaitedFor) {
-  const boxes = [...document.querySelectorAll("form :is(input[type=text], input[type=number], input[type=password], textarea)")];
-  const isUnsent = (box) => box.offsetParent && box.value !== box.defaultValue;
+  const boxes = [...document.querySelectorAll("form :is(input, textarea)")];
+  const isUnsent = (box) => /text|number|password/.test(box.type) && box.offsetParent && box.value !== box.defaultValue;
   return boxes.some(isUnsent) || (!isWaitedFor && Boolean(document.querySelector("dialog[open] [data-stay], #confirm[open]")));
 }
 

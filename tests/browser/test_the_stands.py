@@ -113,10 +113,15 @@ def test_a_rider_who_sends_a_scheme_is_back_at_their_pick(brisk_screens, cast):
     expect(phone.locator(".pick-lead")).to_be_in_viewport()
 
 
-def test_a_scheme_left_open_does_not_keep_a_rider_from_their_bout(brisk_screens, cast):
+def test_an_open_scheme_keeps_a_rider_from_their_bout_only_while_it_holds_their_words(brisk_screens, cast):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", stands=True)
     phone = brisk_screens.open(herald.tournament.get_absolute_url(), cast.anna)
     phone.get_by_role("button", name="Hatch a scheme").click()
-    expect(phone.get_by_label("On which knight")).to_be_visible()
+    words = phone.get_by_label("How you go about it")
+    words.fill("I loosen the girth")
     herald.call(1, 2)
+    expect(phone.locator("[data-own-bout]")).to_be_attached()
+    assert phone.evaluate("sessionStorage.followed").count("/bouts/") == 0
+    expect(words).to_have_value("I loosen the girth")
+    words.clear()
     expect(phone.locator("#reins > form.pick")).to_be_visible()
