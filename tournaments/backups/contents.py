@@ -92,6 +92,7 @@ CONTENTS: dict[type[Model], Contents] = {
         optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show"
         " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at random_seeds",
         by_hand=f"{RULES} pairings play_off",
+        left_out="carried_on_tick",
         checks={
             "rulings": rulings,
             "prizes": values.prizes,

@@ -76,6 +76,8 @@ class Tournament(UnderRules):
     paused = models.BooleanField(default=False)
     # How many knights lay dead when the DM last had it carry on. One more stops it.
     deaths_seen = models.PositiveSmallIntegerField(default=0)
+    # The campaign's tick at that time. No order from before it is the cause of a later pause.
+    carried_on_tick = models.PositiveBigIntegerField(default=0)
     # The sums for first place, second, and so on down.
     prizes = models.JSONField(default=list)
     # What a loser owes the victor, or 0 for nothing.

@@ -68,11 +68,11 @@ def halt_of(tourney: TourneyState) -> Halt | None:
 
 
 def _paused(tourney: TourneyState, what: str) -> Halt:
-    """It names the DM's latest order on a bout, unless that was taken back or another bout has been called since."""
+    """It names the DM's latest order on a bout, unless that was taken back, or the tourney has gone on since."""
     words = f"The {what} is paused until the DM carries on."
     orders = [each for each in tourney.interventions if each.kind == Intervention.Kind.REWIND or each.takes_back]
-    last_call = max((meeting.called_tick for meeting in tourney.meetings.values()), default=0)
-    if not orders or (order := orders[-1]).takes_back or order.tick <= last_call:
+    went_on = max([tourney.tournament.carried_on_tick, *(each.called_tick for each in tourney.meetings.values())])
+    if not orders or (order := orders[-1]).takes_back or order.tick <= went_on:
         return Halt("Paused", words)
     if order.rides_again:
         return Halt("Paused after an undo", f"{Truncator(order.text).chars(CAUSE_LENGTH)} {words}", order_id=order.pk)
@@ -87,10 +87,12 @@ def pause(tournament: Tournament) -> None:
 
 def carry_on(tournament: Tournament, deaths_seen: int) -> None:
     """A death that the DM's page did not show yet still stops the tourney."""
-    with changing_tourney(tournament) as (_, tourney):
+    with changing_tourney(tournament) as (action, tourney):
         _check_runs_itself(tourney)
         deaths_seen = min(max(deaths_seen, tourney.tournament.deaths_seen), len(tourney.slain))
-        Tournament.objects.filter(pk=tournament.pk).update(paused=False, deaths_seen=deaths_seen)
+        Tournament.objects.filter(pk=tournament.pk).update(
+            paused=False, deaths_seen=deaths_seen, carried_on_tick=action.tick
+        )
 
 
 def _check_runs_itself(tourney: TourneyState) -> None:

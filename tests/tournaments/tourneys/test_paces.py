@@ -244,6 +244,9 @@ def test_a_tourney_with_a_walkover_behind_it_can_pause_and_runs_to_its_end(cast,
     assert herald.now.meetings["main-1-1"].result.walkover
     assert pacing.halt_of(herald.now).label == "Paused after an undo"
     cast.dm.tap("carry-on", herald.pk)
+    cast.dm.tap("pause", herald.pk)
+    assert pacing.halt_of(herald.now).label == "Paused"
+    cast.dm.tap("carry-on", herald.pk)
     worker.wait(ALL_NIGHT)
     assert herald.now.is_over
 
