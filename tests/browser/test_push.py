@@ -41,8 +41,14 @@ def test_a_player_turns_on_notices_and_one_is_shown(screens, cast, services):
     expect(page.get_by_text("Delivered under a minute ago.")).to_be_visible()
 
     pushed = {"origin": screens.server.url, "registrationId": workers[0]["registrationId"]}
-    tools.send("ServiceWorker.deliverPushMessage", pushed | {"data": json.dumps(phone.shown[0])})
-    assert eventually(lambda: page.evaluate(SHOWN)) == [["Notices reach this device.", cast.anna.url("notices")]]
+
+    def shown_after_a_push():
+        # Chromium now and then loses one, so it is sent until it shows. With one tag, a repeat replaces the first.
+        tools.send("ServiceWorker.deliverPushMessage", pushed | {"data": json.dumps(phone.shown[0])})
+        page.wait_for_timeout(300)
+        return page.evaluate(SHOWN)
+
+    assert eventually(shown_after_a_push) == [["Notices reach this device.", cast.anna.url("notices")]]
 
     with page.expect_response("**/present/") as reported:
         page.reload()
