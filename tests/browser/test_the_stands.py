@@ -73,6 +73,12 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
                 page.set_viewport_size(size)
                 found = misfits(page, ignore=".unseen, noscript, .scene svg, .strip-die")
                 faults += [f"{moment}, {size['height']}: {each}" for each in found]
+            page.evaluate("document.body.classList.add('playing')")
+            for size in TV_SIZES:
+                page.set_viewport_size(size)
+                scene = page.locator(".scene").bounding_box()
+                assert scene["width"] * scene["height"] >= size["width"] * size["height"] / 2
+                assert page.locator(".benches").bounding_box()["y"] >= scene["y"] + scene["height"]
     assert not faults, "\n".join(faults)
 
 
