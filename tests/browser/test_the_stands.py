@@ -14,6 +14,13 @@ from tests.cast import Actor, open_ride
 
 # Thirty characters each.
 PUNTERS = [f"Wilhelmina Mortimer-Wyndham {number:02}" for number in range(9)]
+# What a TV before Chrome 105 makes of the style sheets.
+DROP_HAS = """() => [...document.styleSheets].forEach(function drop(parent) {
+  for (const [at, rule] of [...[...parent.cssRules].entries()].reverse()) {
+    if (rule.selectorText?.includes(":has(")) parent.deleteRule(at);
+    else if (rule.media) drop(rule);
+  }
+})"""
 
 
 def crowded_bout(cast):
@@ -79,6 +86,9 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
                 scene = page.locator(".scene").bounding_box()
                 assert scene["width"] * scene["height"] >= size["width"] * size["height"] / 2
                 assert page.locator(".benches").bounding_box()["y"] >= scene["y"] + scene["height"]
+            page.evaluate(DROP_HAS)
+            benches = page.locator(".benches").bounding_box()
+            assert benches["y"] + benches["height"] <= page.locator(".screen-terms").bounding_box()["y"]
     assert not faults, "\n".join(faults)
 
 
