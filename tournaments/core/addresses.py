@@ -1,6 +1,7 @@
 """The address at which other devices reach this site."""
 
 import os
+import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, ip_address
 from pathlib import Path
@@ -11,6 +12,7 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port
 
 from tournaments.core.refusals import Refused
+from tournaments.core.tunnel import state
 
 EVERY_NETWORK = ("0.0.0.0", "::")
 # Interfaces of containers, virtual machines and VPNs, which a phone on the Wi-Fi cannot reach.
@@ -18,6 +20,8 @@ VIRTUAL = (
     *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "hyper-v"),
     *("tun", "utun", "tap", "wg", "wireguard", "tailscale", "zt"),
 )
+# What routers and Bonjour put after a machine's name. No stranger can register a name under one of them.
+HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
 
 
 def listening_host() -> str:
@@ -36,6 +40,33 @@ def is_loopback(host: str) -> bool:
     except ValueError:
         return host == "localhost" or host.endswith(".localhost")
     return address.is_loopback or address.is_unspecified
+
+
+def is_through_tunnel(request: HttpRequest) -> bool:
+    """Told by the socket that it came in on, which no header can change."""
+    return request.META["SERVER_PORT"] == str(state.listening_port())
+
+
+def is_at_the_laptop(request: HttpRequest) -> bool:
+    """Whether a browser on the site's own machine sent this. Never on a public server, or through a proxy."""
+    if settings.PUBLIC_URL or is_through_tunnel(request) or "X-Forwarded-For" in request.headers:
+        return False
+    sender = request.META.get("REMOTE_ADDR", "")
+    return is_loopback(sender) or sender == request.META["SERVER_NAME"]
+
+
+def names_this_machine(request: HttpRequest) -> bool:
+    """Asked afresh each time, because another Wi-Fi gives the machine another address."""
+    host, _ = split_domain_port(request.get_host())
+    if is_loopback(host) or host.strip("[]") == request.META["SERVER_NAME"].removeprefix("::ffff:"):
+        return True
+    name = socket.gethostname().lower()
+    return host in (name, *(name.partition(".")[0] + domain for domain in HOME_DOMAINS), *network_addresses())
+
+
+def online_address() -> str:
+    """The origin at which players at home reach a laptop, or nothing while it is not online."""
+    return state.current.address
 
 
 def network_addresses() -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Playing online from a laptop, through a Cloudflare quick tunnel."""
