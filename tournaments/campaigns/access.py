@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import credential_of
-from tournaments.campaigns.models import SEAT_LASTS, Campaign, Guest, Jouster, Knight, User
+from tournaments.campaigns.models import SEAT_LASTS, Campaign, Device, Guest, Jouster, Knight, User
 from tournaments.core.prepared import prepared
 
 
@@ -40,6 +40,7 @@ class Viewer:
     campaign: Campaign
     dm: User | None = None
     guest: Guest | None = None
+    device: Device | None = None
 
     @property
     def person(self) -> Person:
@@ -62,16 +63,13 @@ class Viewer:
 def seated_guests(credential: str | None) -> QuerySet[Guest]:
     if not credential:
         return Guest.objects.none()
-    return _admitted_since(credential, timezone.now() - SEAT_LASTS)
-
-
-def _admitted_since(credential: str, time: datetime) -> QuerySet[Guest]:
-    return Guest.objects.filter(credential=credential, admitted_at__gt=time)
+    return Guest.objects.filter(devices__credential=credential, devices__admitted_at__gt=timezone.now() - SEAT_LASTS)
 
 
 @prepared
-def _seats_in(campaign_id: int, credential: str, since: datetime) -> QuerySet[Guest]:
-    return _admitted_since(credential, since).filter(campaign=campaign_id).select_related("campaign")
+def _devices_in(campaign_id: int, credential: str, since: datetime) -> QuerySet[Device]:
+    admitted = Device.objects.filter(credential=credential, admitted_at__gt=since, guest__campaign=campaign_id)
+    return admitted.select_related("guest__campaign")
 
 
 def signed_in_dm(request: HttpRequest) -> User:
@@ -84,8 +82,8 @@ def viewer_of(request: HttpRequest, campaign_id: int) -> Viewer | None:
     if isinstance(request.user, User) and (campaign := request.user.campaigns.filter(pk=campaign_id).first()):
         return Viewer(campaign, dm=request.user)
     credential = credential_of(request)
-    seats = _seats_in(campaign_id, credential, timezone.now() - SEAT_LASTS) if credential else []
-    return Viewer(seats[0].campaign, guest=seats[0]) if seats else None
+    found = _devices_in(campaign_id, credential, timezone.now() - SEAT_LASTS) if credential else []
+    return Viewer(found[0].guest.campaign, guest=found[0].guest, device=found[0]) if found else None
 
 
 CampaignView = Callable[Concatenate[HttpRequest, Viewer, ...], HttpResponse]

@@ -7,7 +7,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import seated_guests
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.knights import seat
-from tournaments.campaigns.models import Campaign, Claim, Guest, new_join_code, new_key
+from tournaments.campaigns.models import Campaign, Claim, Device, Guest, new_join_code, new_key
 from tournaments.core import limits
 from tournaments.core.names import is_taken, name_key
 from tournaments.core.refusals import Refused, get_or_not_found
@@ -32,8 +32,19 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
             raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
         action.topics.add(topics.GUESTS)
         guest = campaign.guests.create(name=name, credential=credential)
+        admit(guest, credential)
         guest_joined.send(Guest, guest=guest)
         return guest
+
+
+def admit(guest: Guest, credential: str) -> None:
+    """Let one more device count as this guest, and as nobody else in the campaign. Call it inside an action."""
+    Device.objects.filter(guest__campaign=guest.campaign_id, credential=credential).exclude(guest=guest).delete()
+    Claim.objects.filter(guest__campaign=guest.campaign_id, credential=credential).delete()
+    guest.devices.update_or_create(credential=credential, defaults={"admitted_at": timezone.now()})
+    # Each new address of the site leaves a device behind, so the oldest make room.
+    for oldest in guest.devices.order_by("-admitted_at", "-pk")[limits.DEVICES_PER_GUEST :]:
+        oldest.delete()
 
 
 def rename_guest(campaign_id: int, guest_id: int, name: str) -> None:
@@ -67,16 +78,12 @@ def withdraw_claim(campaign_id: int, credential: str) -> None:
 
 
 def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:
-    """Approving moves the guest to the new device, which signs the old one out."""
-    with changing(campaign_id) as action:
+    with changing(campaign_id):
         claim = Claim.objects.filter(pk=claim_id, guest__campaign=campaign_id).first()
         if not claim:
             raise Refused("That request has already been answered, or was cancelled.")
         if approve:
-            action.campaign.guests.filter(credential=claim.credential).update(credential="")
-            action.campaign.guests.filter(pk=claim.guest_id).update(
-                credential=claim.credential, admitted_at=timezone.now()
-            )
+            admit(claim.guest, claim.credential)
         claim.delete()
 
 
@@ -87,6 +94,8 @@ def remove_guest(campaign_id: int, guest_id: int) -> None:
         for knight in guest.knights.all():
             seat(knight, knight.lender)
         guest.claims.all().delete()
+        guest.devices.all().delete()
+        action.campaign.passes.filter(guest=guest).delete()
         guest.credential, guest.removed = "", True
         guest.save()
         guest_removed.send(Guest, guest=guest)

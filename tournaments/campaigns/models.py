@@ -17,11 +17,17 @@ from tournaments.core import limits
 # Without the letters and digits that people mistake for each other across a table.
 JOIN_CODE_ALPHABET = "ACDEFGHJKMNPQRTUVWXY34679"
 JOIN_CODE_LENGTH = 6
+# Longer than a join code, so that one box can take either.
+PASS_LENGTH = 8
 SEAT_LASTS = timedelta(days=365)
 
 
+def new_code(alphabet: str, length: int) -> str:
+    return "".join(secrets.choice(alphabet) for _ in range(length))
+
+
 def new_join_code() -> str:
-    return "".join(secrets.choice(JOIN_CODE_ALPHABET) for _ in range(JOIN_CODE_LENGTH))
+    return new_code(JOIN_CODE_ALPHABET, JOIN_CODE_LENGTH)
 
 
 def new_key() -> str:
@@ -93,6 +99,45 @@ class Guest(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Device(models.Model):
+    """A browser that counts as this guest. It may count as one guest in each campaign."""
+
+    guest = models.ForeignKey(Guest, models.CASCADE, related_name="devices")
+    credential = models.CharField(max_length=64)
+    admitted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["credential", "guest"], name="a_device_is_admitted_once")]
+
+    def __str__(self) -> str:
+        return f"A device of {self.guest}"
+
+
+class Pass(models.Model):
+    """A code that lets one more device in: as a guest, as a DM or, with neither, as the table screen."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="passes")
+    guest = models.OneToOneField(Guest, models.CASCADE, null=True, related_name="+")
+    dm = models.ForeignKey(User, models.CASCADE, null=True, related_name="passes")
+    code = models.CharField(max_length=PASS_LENGTH, unique=True)
+    # A pass that expires works once. A guest's works until it is changed.
+    expires_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "passes"
+
+    def __str__(self) -> str:
+        return f"Pass {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", query={"code": self.spelt})
+
+    @property
+    def spelt(self) -> str:
+        return f"{self.code[:4]}-{self.code[4:]}"
 
 
 class Claim(models.Model):

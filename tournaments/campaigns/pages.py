@@ -64,8 +64,8 @@ class DmGate(Region):
 
 def following_regions(request: HttpRequest, viewer: Viewer) -> list[Region]:
     regions = [region for make in FOLLOWING_REGIONS if (region := make(viewer))]
-    if viewer.guest:
-        regions.append(GuestGate(viewer.guest.pk, viewer.guest.credential))
+    if viewer.device:
+        regions.append(GuestGate(viewer.device.guest_id, viewer.device.credential))
     elif viewer.dm:
         regions.append(DmGate(viewer.campaign.pk, viewer.dm.pk, viewer.dm.password, request.session.session_key or ""))
     return regions
@@ -108,7 +108,7 @@ def public_page(request: HttpRequest, template: str | list[str], context: dict[s
     """Render a page that anyone may read. A member keeps the menu and the calls of the campaign that they came from."""
     last = request.COOKIES.get(LAST_CAMPAIGN_COOKIE, "")
     viewer = viewer_of(request, int(last)) if re.fullmatch("[0-9]{1,18}", last) else None
-    if not viewer and (guest := seated_guests(credential_of(request)).order_by("admitted_at").last()):
+    if not viewer and (guest := seated_guests(credential_of(request)).order_by("devices__admitted_at").last()):
         viewer = viewer_of(request, guest.campaign_id)
     return page(request, viewer, template, context) if viewer else render(request, template, context)
 

@@ -42,7 +42,7 @@ def test_a_name_that_has_joined_is_pointed_to_this_is_me(cast):
 
 
 @pytest.mark.parametrize("approved", [True, False])
-def test_this_is_me_moves_the_seat_only_when_the_dm_approves(cast, approved):
+def test_this_is_me_adds_the_device_only_when_the_dm_approves(cast, approved):
     new_phone = Actor(cast.campaign)
     new_phone.submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.anna.guest.pk]))
     claim = cast.anna.guest.claims.get()
@@ -50,7 +50,7 @@ def test_this_is_me_moves_the_seat_only_when_the_dm_approves(cast, approved):
     assert claim.watchword in new_phone.reads(cast.campaign.door_path)
     assert f"says it is Anna . Its screen shows {claim.watchword}" in cast.dm.reads("roster")
     cast.dm.tap("answer-claim", claim.pk, answer="yes" if approved else "")
-    assert (is_in(new_phone), is_in(cast.anna)) == (approved, not approved)
+    assert (is_in(new_phone), is_in(cast.anna)) == (approved, True)
     assert "already been answered" in cast.dm.refused("answer-claim", claim.pk, answer="yes")
 
 
