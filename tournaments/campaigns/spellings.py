@@ -46,6 +46,7 @@ _DEXTERITY_SHARES = {2: 5, 3: 4, 4: 3, 5: 2, 6: 1, 14: 0, 15: -1, 16: -2, 17: -3
 
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
 _WHOLE = r"([+-]?\d{1,9})(?:[.,]0+)?"
+_SCIENTIFIC = re.compile(r"[+-]?\d(?:[.,]\d+)?e[+-]\d\d?")
 _MODIFIER = r"(?: ?[(\[](?:mod )?(?:[+-] ?\d+|0)(?:[/, ]+[+-]?\d+)?[)\]]|[ ,/|]*\+ ?\d+|[ ,/|]+-\d+)?"
 _SCORE = re.compile(rf"{_WHOLE}(?: ?/ ?(\d{{1,3}}) ?%?| ?\((\d{{2,3}}) ?%?\)| ?\([1-9]\))?{_MODIFIER}")
 _MODIFIER_FIRST = re.compile(r"(?:[+-]\d|0)(?: ?[(\[/] ?| )(\d\d?)[)\]]?")
@@ -257,7 +258,8 @@ def without_dexterity(listed: int, dexterity: int) -> int:
 
 def _tidy(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).replace("\ufe0f", "").replace("’", "'")
-    return " ".join(plain.translate(_DASHES).casefold().split())
+    tidy = " ".join(plain.translate(_DASHES).casefold().split())
+    return f"{float(tidy.replace(',', '.')):g}" if _SCIENTIFIC.fullmatch(tidy) else tidy
 
 
 def _figures(text: str) -> str:

@@ -1,31 +1,33 @@
 """What the DM chooses for an import, and what is proposed before they do."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
 from tournaments.campaigns import spellings
 from tournaments.campaigns.models import Campaign, PlayedBy
-from tournaments.core.names import name_key
 from tournaments.rosters.columns import Column
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.models import ImportSettings
-from tournaments.rosters.rows import Row
 
 
 @dataclass(frozen=True)
 class Choices:
     played_by: PlayedBy = PlayedBy.PLAYER
     ascending_ac: bool = False
-    take_out_dexterity: bool = False
+    # None until someone has said. It is then taken out, but the preview insists on an answer.
+    take_out_dexterity: bool | None = None
     update: bool = True
     # Apply even the cells that are as they were at the last import.
     overwrite: bool = False
+    # The numbers of the rows that correct a known knight's name.
+    rename: Collection[int] = ()
 
 
-def remembered(campaign: Campaign, table: RosterTable) -> Choices:
-    if settings := ImportSettings.objects.filter(campaign=campaign).first():
-        return Choices(ascending_ac=settings.ascending_ac, take_out_dexterity=settings.take_out_dexterity)
-    return Choices(take_out_dexterity=_dexterity_was_taken_out(campaign, table))
+def remembered(campaign: Campaign) -> Choices:
+    settings = ImportSettings.objects.filter(campaign=campaign).first() or ImportSettings()
+    answer = settings.take_out_dexterity if settings.dexterity_answered else None
+    return Choices(ascending_ac=settings.ascending_ac, take_out_dexterity=answer)
 
 
 def counts_upward(table: RosterTable) -> bool | None:
@@ -45,15 +47,3 @@ def one_way_armour_classes(table: RosterTable) -> list[int]:
             if not others and spellings.is_blank(cells.get(Column.BARE_ARMOUR_CLASS, "")):
                 figures.append(first)
     return figures
-
-
-def _dexterity_was_taken_out(campaign: Campaign, table: RosterTable) -> bool:
-    """Where no choice is stored, the knights themselves show which was made when they came in."""
-    sheets = {name_key(knight.name): knight.sheet for knight in campaign.knights.on_roster()}
-    votes = 0
-    for number, cells in table.rows.items():
-        sheet = sheets.get(name_key(cells[Column.NAME]))
-        if sheet and (listed := Row(number, cells, ascending_ac=False).listed_armour_class) is not None:
-            bare = spellings.without_dexterity(listed, sheet.dexterity)
-            votes += (sheet.armor_class == bare) - (sheet.armor_class == listed)
-    return votes > 0

@@ -96,9 +96,9 @@ _LOOSE_HEADINGS = {
     Column.NAME: "N, names, char, char name, characters, PC name, PCs, NPC name, hero, who, full name, party member",
     Column.CLASS: "class & subclass, class and subclass, class/levels, race and class, race/class/level, profession",
     Column.LEVEL: "total level, char level, class levels",
-    Column.HIT_POINTS: "health, hit point, HP/max HP, current/max HP, cur/max HP",
+    Column.HIT_POINTS: "HP/max HP, current/max HP, cur/max HP",
     Column.CURRENT_HP: "curr HP, HP curr, remaining HP, HP remaining",
-    Column.MAX_HP: "hit point maximum, hit points maximum, hit point max, HP maximum, HP total, max hits, MHP",
+    Column.MAX_HP: "HP maximum, HP total, HP full, MHP",
     Column.STRENGTH: "str score, strength score",
     Column.DEXTERITY: "dex score, dexterity score",
     Column.CONSTITUTION: "con score, constitution score, const",
@@ -106,6 +106,8 @@ _LOOSE_HEADINGS = {
     Column.KNOWN_AS: "reputation, epithet",
     Column.NOTES: "DM notes, GM notes, GM's notes, private notes",
 }
+# Other words for HP, in any heading above.
+_HIT_POINTS = re.compile(r"health(?:points)?|hitpoints?|hitpts|hits|hps")
 # An S may be Sex and a C Class, so these count only over cells that hold figures.
 _INITIALS = {
     Column.LEVEL: "L",
@@ -133,7 +135,14 @@ _BY_INITIAL, _BY_INITIAL_OVER_WORDS = _by_key(_INITIALS), _by_key(_INITIALS_OVER
 
 def column_headed(heading: str) -> Column | None:
     """A remark in brackets counts where it tells columns apart, as in "HP (max)", and is otherwise passed over."""
-    return _BY_ANY_HEADING.get(_key(heading)) or _BY_ANY_HEADING.get(_key(re.split(r"[(\[]", heading)[0]))
+    return _column_keyed(_key(heading)) or _column_keyed(_key(re.split(r"[(\[]", heading)[0]))
+
+
+def _column_keyed(key: str) -> Column | None:
+    # Whatever stands for the names does so with "name" beside it too, as in "Hero name" or "Name of knight".
+    if _BY_ANY_HEADING.get(re.sub(r"^name(?:of)?|s?name$", "", key)) == Column.NAME:
+        return Column.NAME
+    return _BY_ANY_HEADING.get(key) or _BY_ANY_HEADING.get(_HIT_POINTS.sub("hp", key))
 
 
 def is_exact(heading: str) -> bool:

@@ -1,4 +1,6 @@
+from base64 import b64decode, b64encode
 from dataclasses import asdict
+from io import BytesIO
 
 from django import forms
 from django.core import signing
@@ -10,9 +12,9 @@ from tournaments.rosters.choices import Choices, one_way_armour_classes
 from tournaments.rosters.importing import Previewed
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.reading import Entry
-from tournaments.rosters.tables import table_from_file, table_from_paste
+from tournaments.rosters.tables import ENCODINGS, table_from_file, table_from_paste
 
-SALT = "roster-preview-2"
+SALT = "roster-preview-3"
 
 
 class SourceForm(forms.Form):
@@ -47,10 +49,17 @@ class SourceForm(forms.Form):
             self.add_error("file" if file else "cells", str(error))
 
 
+class RowNumbersField(forms.TypedMultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        """Which rows there are is known only once the roster has been read again."""
+        return True
+
+
 class ConfirmForm(forms.Form):
     """The previewed cells ride in one signed, compressed field, so nothing is stored and any roster fits a request."""
 
     previewed = forms.CharField(widget=forms.HiddenInput)
+    encoding = forms.CharField(label="The file's alphabet", required=False)
     played_by = forms.TypedChoiceField(
         label="Who plays the new knights",
         choices=PlayedBy.choices,
@@ -64,11 +73,14 @@ class ConfirmForm(forms.Form):
         required=False,
         help_text="As in 5th edition, where plate is 18. The site stores 20 less the figure.",
     )
-    take_out_dexterity = forms.BooleanField(
-        label="Take Dexterity out of armour class",
-        required=False,
-        help_text="A listed armour class usually includes Dexterity, and the Birthright rules want it without.",
+    take_out_dexterity = forms.NullBooleanField(
+        label="Do these armour classes include Dexterity?",
+        help_text="The Birthright rules add Dexterity themselves, so it must not be in the figure too.",
+        widget=forms.RadioSelect(
+            {"required": True}, [(True, "Yes, as on most sheets: take it out"), (False, "No: keep them as they are")]
+        ),
     )
+    rename = RowNumbersField(label="Names that may be corrections", required=False, coerce=int)
     update = forms.BooleanField(
         label="Update the knights who are already on the roster",
         required=False,
@@ -83,12 +95,22 @@ class ConfirmForm(forms.Form):
     @classmethod
     def offering(cls, table: RosterTable, entries: list[Entry], choices: Choices) -> "ConfirmForm":
         """A form that asks only what matters for these rows, and carries the other choices unseen."""
-        previewed = [table.to_data(), [[bool(entry.before), entry.basis] for entry in entries]]
-        form = cls(initial=asdict(choices) | {"previewed": signing.dumps(previewed, salt=SALT, compress=True)})
+        source = [table.encoding, b64encode(table.content).decode()] if table.encoding else table.to_data()
+        previewed = [bool(table.encoding), source, [[bool(entry.before), entry.basis] for entry in entries]]
+        signed = signing.dumps(previewed, salt=SALT, compress=True)
+        form = cls(initial=asdict(choices) | {"previewed": signed, "encoding": table.encoding})
+        form.fields["encoding"].widget = forms.Select(choices=({table.encoding: table.encoding} | ENCODINGS).items())
+        renamings = [
+            (each.row.number, f"Rename {each.lookalike.name} to {each.row.name}") for each in entries if each.lookalike
+        ]
+        form.fields["rename"].widget = forms.CheckboxSelectMultiple(choices=renamings)
+        for name, is_asked in (("encoding", table.encoding), ("rename", renamings)):
+            if not is_asked:
+                del form.fields[name]
         matters = {
             "played_by": any(entry.lacks_a_player for entry in entries),
             "ascending_ac": any(choices.ascending_ac or each >= UNARMOURED for each in one_way_armour_classes(table)),
-            "take_out_dexterity": any(entry.bare_armour_class is not None for entry in entries),
+            "take_out_dexterity": any(entry.has_dexterity_share for entry in entries),
             "update": any(entry.could_update for entry in entries),
             "overwrite": any(entry.could_overwrite for entry in entries),
         }
@@ -99,8 +121,10 @@ class ConfirmForm(forms.Form):
 
     def clean_previewed(self) -> tuple[RosterTable, Previewed]:
         try:
-            data, shown = signing.loads(self.cleaned_data["previewed"], salt=SALT)
+            is_undecoded, source, shown = signing.loads(self.cleaned_data["previewed"], salt=SALT)
         except signing.BadSignature as error:
             raise forms.ValidationError("This preview is damaged or out of date. Import the roster again.") from error
-        table = RosterTable.from_data(data)
+        table = (
+            table_from_file(BytesIO(b64decode(source[1])), source[0]) if is_undecoded else RosterTable.from_data(source)
+        )
         return table, dict(zip(table.rows, map(tuple, shown), strict=True))

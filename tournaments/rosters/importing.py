@@ -56,16 +56,17 @@ class _Plan:
     def __init__(
         self, campaign: Campaign, table: RosterTable, previewed: Previewed | None, chosen: dict[str, Any]
     ) -> None:
-        usual = remembered(campaign, table)
-        choices = replace(usual, **chosen)
+        choices = replace(remembered(campaign), **chosen)
         entries = read_entries(table, knights_of(campaign), choices)
         if faults := faults_in(table, entries):
             raise Refused(faults[0])
         if previewed is not None:
+            if choices.take_out_dexterity is None and any(entry.has_dexterity_share for entry in entries):
+                raise Refused("Say whether the armour classes include Dexterity. Nothing was stored.")
             for entry in entries:
                 if entry.is_change or not entry.before:
                     _check_is_as_previewed(entry, *previewed[entry.row.number])
-        self.campaign, self.settings = campaign, _choices_to_remember(table, entries, choices, usual)
+        self.campaign, self.settings = campaign, _choices_to_remember(table, entries, choices)
         self.new = [entry.knight for entry in entries if not entry.before]
         self.changed = [entry.knight for entry in entries if entry.is_change]
         self.rearmed = [entry.knight for entry in entries if entry.before and entry.knight.arms != entry.before.arms]
@@ -124,10 +125,9 @@ def _rows_to_remember(entries: list[Entry]) -> list[tuple[Knight, ImportedRow]]:
     return rows
 
 
-def _choices_to_remember(table: RosterTable, entries: list[Entry], made: Choices, usual: Choices) -> dict[str, bool]:
+def _choices_to_remember(table: RosterTable, entries: list[Entry], made: Choices) -> dict[str, bool]:
     """Only a choice that bore on this roster replaces the one before."""
-    counted = made if one_way_armour_classes(table) else usual
-    shared = made if any(entry.bare_armour_class is not None for entry in entries) else usual
-    if counted is usual and shared is usual:
-        return {}
-    return {"ascending_ac": counted.ascending_ac, "take_out_dexterity": shared.take_out_dexterity}
+    settings = {"ascending_ac": made.ascending_ac} if one_way_armour_classes(table) else {}
+    if made.take_out_dexterity is not None and any(entry.has_dexterity_share for entry in entries):
+        settings |= {"take_out_dexterity": made.take_out_dexterity, "dexterity_answered": True}
+    return settings

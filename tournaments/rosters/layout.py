@@ -26,6 +26,8 @@ NO_HEADER = (
     f"None of the first {HEADER_WITHIN} rows has a column headed Name. "
     "Put a row of headings, such as Name, Class, Level and HP, above the knights."
 )
+_WRITE_A_TABLE = "Give each knight a row, under headings such as Name, Level and HP. Names alone under Name will do."
+_NOTES_LINE = re.compile(r"(?:#+|[-*+•>]|\d+[.)]) .*|```.*|.*:")
 _EMPTY_OR_RULED = re.compile(r"[\s\-=_~*+:|`]*")
 _SUMS = ("total", "totals", "sum", "average")
 _FIGURES = {
@@ -49,6 +51,9 @@ class RosterTable:
     remarks: list[str]
     # Each knight had a column and not a row, so `rows` is by the column's number.
     transposed: bool = False
+    # For text that is not Unicode: the encoding that it was read in, and the file, to read again in another.
+    encoding: str = ""
+    content: bytes = b""
 
     @property
     def row_word(self) -> str:
@@ -91,6 +96,7 @@ def table_in(source: Iterator[Numbered], remarks: list[str], *, may_be_split: bo
         remarks = [*remarks, "Each column was read as a knight, because the headings run down the side."]
         return _table(header, _filled(body), RosterTable({}, {}, [], remarks, transposed=True))
     if not across:
+        _refuse_a_stat_block(top)
         raise Malformed(NO_HEADER)
     return _table(top[start], _filled(chain(top[start + 1 :], source)), RosterTable({}, {}, [], remarks), may_be_split)
 
@@ -168,6 +174,8 @@ def _table(
             table.remarks.append(f"{line} adds up the others, and was passed over.")
         elif any(cells.values()):
             table.rows[number] = cells
+    if len(places) == 1:
+        _refuse_a_note([(number, [cells[Column.NAME]]) for number, cells in table.rows.items()])
     if not table.rows:
         raise Malformed("This roster has headings, but no knights under them.")
     for place in sorted({*range(len(header)), *filled} - set(places.values())):
@@ -176,6 +184,21 @@ def _table(
         elif place in filled:
             table.ignored.append("a row with no heading" if table.transposed else f"column {place + 1} (no heading)")
     return table
+
+
+def _refuse_a_stat_block(lines: list[Numbered]) -> None:
+    for number, cells in lines:
+        label, _, value = "".join(cells[:1]).partition(":")
+        if value.strip() and column_headed(_tidy(label)) in (Column.NAME, *_NEVER_A_NAME):
+            raise Malformed(f"Line {number} is part of a stat block, which the site cannot read. {_WRITE_A_TABLE}")
+
+
+def _refuse_a_note(lines: list[Numbered]) -> None:
+    """Under a lone heading, nothing but its marks tells a line of a note from a name."""
+    _refuse_a_stat_block(lines)
+    for number, [line] in lines:
+        if _NOTES_LINE.fullmatch(line):
+            raise Malformed(f"Line {number}, “{line}”, is a note's heading or list, and not a name. {_WRITE_A_TABLE}")
 
 
 def _is_shifted(cells: dict[Column, str], surplus: Cells) -> bool:

@@ -62,6 +62,22 @@ def pair_namesakes(rows: list[Row], knights: list[Knight]) -> dict[Row, Knight]:
     return pairs
 
 
+def lookalikes(rows: Iterable[Row], knights: Iterable[Knight]) -> dict[Row, Knight]:
+    """Pairs rows with knights whose names are one letter away. Each knight goes to one row at most."""
+    spelt = {spelling: knight for knight in knights for spelling in _less_a_letter(knight.name)}
+    first: dict[int, tuple[Row, Knight]] = {}
+    for row in rows:
+        if knight := next((spelt[each] for each in _less_a_letter(row.name) if each in spelt), None):
+            first.setdefault(knight.pk, (row, knight))
+    return dict(first.values())
+
+
+def _less_a_letter(name: str) -> list[str]:
+    """Figures stay, since Guard 2 is no correction of Guard 1."""
+    key = name_key(name)
+    return [key, *(key[:at] + key[at + 1 :] for at, letter in enumerate(key) if not letter.isdigit())]
+
+
 def former_namesakes(knights: Iterable[Knight]) -> dict[Hashable, list[Knight]]:
     """By name: those who have retired, and those who were imported under a name that they no longer have."""
     former: dict[Hashable, list[Knight]] = defaultdict(list)

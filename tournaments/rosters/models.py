@@ -10,6 +10,8 @@ class ImportSettings(models.Model):
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="import_settings")
     take_out_dexterity = models.BooleanField(default=False)
+    # Without it, the field above is only a default that nobody chose.
+    dexterity_answered = models.BooleanField(default=False)
     ascending_ac = models.BooleanField(default=False)
 
     def __str__(self) -> str:

@@ -44,6 +44,7 @@ def preview(table: RosterTable, entries: list[Entry]) -> dict[str, Any]:
     faults = faults_in(table, entries)
     return {
         "table": table,
+        "accented": [entry.row.name for entry in entries if not entry.row.name.isascii()],
         "columns": columns,
         "rows": [_row(entry, columns) for entry in entries],
         "new": sum(not entry.before for entry in entries),

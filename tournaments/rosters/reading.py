@@ -17,7 +17,7 @@ from tournaments.rosters import markdown
 from tournaments.rosters.choices import Choices
 from tournaments.rosters.columns import Column
 from tournaments.rosters.layout import RosterTable
-from tournaments.rosters.matching import former_namesakes, grouped, last_imported, pair_namesakes, values_of
+from tournaments.rosters.matching import former_namesakes, grouped, last_imported, lookalikes, pair_namesakes, values_of
 from tournaments.rosters.rows import Row
 
 _ONE_CELL = {"strength", "exceptional"}
@@ -27,17 +27,18 @@ class Entry:
     """One row. `knight` is what it would store: a new knight, or a changed copy of `before`.
 
     `values` is all that the row says, and `kept` the part that gives way to later changes made on the site.
+    `lookalike` is a knight whose name the row may be correcting. If the DM says so, they are `before` too.
     """
 
-    def __init__(self, row: Row, before: Knight | None, choices: Choices) -> None:
-        self.row, self.before = row, before
+    def __init__(self, row: Row, before: Knight | None, choices: Choices, lookalike: Knight | None = None) -> None:
+        self.row, self.before, self.lookalike = row, before, lookalike
         self.doubts, self.faults = dict(row.doubts), dict(row.faults)
         name = row.name or "(no name)"
         self.knight = copy(before) if before else Knight.with_sheet(Sheet(name), played_by=choices.played_by)
         self._stored = values_of(self.knight)
         self.values = dict(row.values)
         self.bare_armour_class: int | None = None
-        self._settle_armour_class(choices.take_out_dexterity)
+        self._settle_armour_class(choices.take_out_dexterity is not False)
         changes = self._changes()
         self.kept = self._said_before(changes)
         self.could_overwrite = bool(self.kept)
@@ -56,11 +57,15 @@ class Entry:
         return not (self.before or self.row.has(Column.PLAYED_BY))
 
     @property
+    def has_dexterity_share(self) -> bool:
+        return self.bare_armour_class is not None
+
+    @property
     def basis(self) -> str:
         """A digest of all that the outcome depends on, beside the row and the choices."""
-        facts: list[Any] = [self.doubts.get(Column.NAME)]
-        if self.before:
-            facts += [self.before.pk, self.before.guest_id, self._stored, last_imported(self.before)]
+        facts: list[Any] = [] if self.lookalike else [self.doubts.get(Column.NAME)]
+        if known := self.before or self.lookalike:
+            facts += [known.pk, known.guest_id, values_of(known), last_imported(known)]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
 
     def _settle_armour_class(self, take_out_dexterity: bool) -> None:
@@ -77,7 +82,7 @@ class Entry:
         changes = {field: value for field, value in self.values.items() if value != self._stored[field]}
         if "strength" not in changes and self._stored["strength"] != 18:
             changes.pop("exceptional", None)
-        if not _corrects_a_capital(self.row.name, self._stored["name"]):
+        if not (self.lookalike or _corrects_a_capital(self.row.name, self._stored["name"])):
             changes.pop("name", None)
         return changes
 
@@ -125,8 +130,10 @@ class Entry:
 
     def _check(self) -> None:
         row, figures = self.row, self.knight.figures
-        if not self.before:
+        if not self.before or self.lookalike:
             self._check_newcomer()
+        if self.lookalike and not self.before:
+            self.doubts[Column.NAME] = f"This makes a second knight, unless you rename {self.lookalike.name} to it."
         if not figures["warrior"]:
             if figures["exceptional"] and row.has(Column.STRENGTH):
                 self.doubts[Column.STRENGTH] = "Usually only warriors have exceptional Strength. It is kept."
@@ -154,14 +161,22 @@ def read_entries(table: RosterTable, knights: Iterable[Knight] = (), choices: Ch
     as_read = str if table.is_export else markdown.plain
     called = grouped((each for each in knights if not each.retired), lambda each: name_key(as_read(each.name)))
     former, entries = former_namesakes(knights), {}
-    for name, namesakes in grouped(rows, lambda row: name_key(row.name)).items():
+    listed = grouped(rows, lambda row: name_key(row.name))
+    alike = lookalikes(
+        (each[0] for name, each in listed.items() if name and not (name in called or name in former)),
+        (knight for name, each in called.items() if name not in listed for knight in each),
+    )
+    for name, namesakes in listed.items():
         pairs = pair_namesakes(namesakes, called[name])
         if len(called[name]) == 1 and not pairs:
             pairs = {namesakes[0]: called[name][0]}
         # Where the name is new, its first row is the knight. Only an export may hold more, as twins can be stored.
         rightful = next(iter(pairs), namesakes[0])
         for row in namesakes:
-            entry = Entry(row, pairs.get(row), choices) if called[name] else _newcomer(row, former[name], choices)
+            if row in alike:
+                entry = Entry(row, alike[row] if row.number in choices.rename else None, choices, alike[row])
+            else:
+                entry = Entry(row, pairs.get(row), choices) if called[name] else _newcomer(row, former[name], choices)
             entries[row] = entry
             if entry.before or not name:
                 continue

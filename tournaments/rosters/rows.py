@@ -11,7 +11,7 @@ from tournaments.campaigns.character_classes import CharacterClass
 from tournaments.campaigns.models import PlayedBy
 from tournaments.campaigns.spellings import Unreadable
 from tournaments.heraldry.arms import Arms
-from tournaments.rosters.columns import FIELDS, PLAIN, PROSE, Column
+from tournaments.rosters.columns import EXPORTED, FIELDS, PLAIN, PROSE, Column
 
 Meaning = TypeVar("Meaning")
 
@@ -161,8 +161,10 @@ class Row:
         self.values["played_by"] = who or PlayedBy.PLAYER
 
     def _read_prose(self) -> None:
+        # The site leaves an empty cell empty, so in an export even "n/a" is what the DM wrote.
+        is_export = self.cells.keys() >= set(EXPORTED)
         for column, longest in PROSE.items():
-            if self.has(column):
+            if self.has(column) or (is_export and self.cells.get(column)):
                 self.values[FIELDS[column][0]] = self.cells[column][:longest].rstrip()
                 if len(self.cells[column]) > longest:
                     self.doubts[column] = f"Only the first {longest:,} characters are kept."

@@ -1,11 +1,13 @@
 """Turning a file or pasted cells into rows. `layout` finds the knights among them, and `reading` what cells mean."""
 
+import codecs
 import csv
 import io
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
 from zipfile import ZipFile
@@ -19,6 +21,13 @@ MAX_BYTES = MEGABYTE
 MAX_UNPACKED_BYTES = 10 * MEGABYTE
 ROWS_IN_A_SHEET = 1_048_576
 
+# What Excel saves as plain CSV, which depends on the computer's language.
+ENCODINGS = {
+    **{"cp1252": "Western European", "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek"},
+    **{"cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic", "cp1257": "Baltic", "cp1258": "Vietnamese"},
+    **{"cp874": "Thai", "cp932": "Japanese", "cp949": "Korean", "gbk": "Simplified Chinese"},
+    **{"cp950": "Traditional Chinese", "mac-roman": "Western European, from an old Mac"},
+}
 TOO_LARGE = "This roster is larger than 1 MB. Keep only the knights, or import it in parts."
 # An apostrophe in front keeps a spreadsheet from taking a CSV cell for a formula, a number or a date.
 NEEDS_APOSTROPHE = re.compile(r"'*[=+\-@\d]")
@@ -29,7 +38,8 @@ class _BadQuotes(Malformed):
     pass
 
 
-def table_from_file(file: IO[bytes]) -> RosterTable:
+def table_from_file(file: IO[bytes], encoding: str = "") -> RosterTable:
+    """`encoding` is a codec's own name. With none, other text than Unicode is taken for the first of `ENCODINGS` to fit."""
     content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise Malformed(TOO_LARGE)
@@ -38,10 +48,14 @@ def table_from_file(file: IO[bytes]) -> RosterTable:
     # Imported late, so that a site that never sees a roster does not load the library.
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\x00" in text:
+    decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", *ENCODINGS])
+    if decoded.unicode_markup is None or "\x00" in decoded.unicode_markup:
         raise Malformed("This file is neither readable text nor an XLSX workbook. Save it as XLSX or as CSV UTF-8.")
-    return _table_from_text(text)
+    used = codecs.lookup(decoded.original_encoding or "utf-8").name
+    if encoding not in ("", used):
+        raise Malformed(f"This file is not in {ENCODINGS.get(encoding, 'the encoding')} ({encoding}).")
+    table = _table_from_text(decoded.unicode_markup)
+    return table if used.startswith("utf") else replace(table, encoding=used, content=content)
 
 
 def table_from_paste(text: str) -> RosterTable:

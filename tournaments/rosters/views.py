@@ -1,5 +1,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from io import BytesIO
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,7 +11,7 @@ from django.views.decorators.http import require_POST
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.models import Knight
 from tournaments.campaigns.pages import page
-from tournaments.core.refusals import Refused, cleaned
+from tournaments.core.refusals import Malformed, Refused, cleaned
 from tournaments.core.responses import download
 from tournaments.rosters import exporting
 from tournaments.rosters.choices import Choices, counts_upward, remembered
@@ -20,6 +22,7 @@ from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.preview import preview
 from tournaments.rosters.reading import read_entries
+from tournaments.rosters.tables import ENCODINGS, table_from_file
 
 FORMATS = {
     "csv": (exporting.as_csv, "text/csv; charset=utf-8"),
@@ -31,13 +34,11 @@ FORMATS = {
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if "previewed" in request.POST:
         # A choice was changed, and the same roster is read again.
-        chosen = cleaned(ConfirmForm(request.POST))
-        table, _ = chosen.pop("previewed")
-        return _preview(request, viewer, table, Choices(**chosen), SourceForm())
+        return _read_again(request, viewer, cleaned(ConfirmForm(request.POST)))
     source = SourceForm(request.POST, request.FILES) if request.method == "POST" else SourceForm()
     if not source.is_valid():
         return page(request, viewer, "rosters/import.html", {"source": source})
-    choices = remembered(viewer.campaign, source.table)
+    choices = remembered(viewer.campaign)
     if (upward := counts_upward(source.table)) is not None:
         choices = replace(choices, ascending_ac=upward)
     return _preview(request, viewer, source.table, choices, source)
@@ -47,13 +48,27 @@ def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def confirm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     chosen = cleaned(ConfirmForm(request.POST))
-    table, previewed = chosen.pop("previewed")
+    table, previewed = chosen["previewed"]
+    if chosen["encoding"] not in ("", table.encoding):
+        # The DM has not seen the names in that alphabet yet.
+        return _read_again(request, viewer, chosen)
+    del chosen["previewed"], chosen["encoding"]
     try:
         imported = import_roster(viewer.campaign.pk, table, previewed=previewed, **chosen)
     except Refused as refusal:
         return _preview(request, viewer, table, Choices(**chosen), SourceForm(), str(refusal))
     messages.success(request, str(imported))
     return redirect("roster", viewer.campaign.pk)
+
+
+def _read_again(request: HttpRequest, viewer: Viewer, chosen: dict[str, Any]) -> HttpResponse:
+    (table, _), encoding, refusal = chosen.pop("previewed"), chosen.pop("encoding"), ""
+    if table.encoding and encoding in ENCODINGS:
+        try:
+            table = table_from_file(BytesIO(table.content), encoding)
+        except Malformed as error:
+            refusal = str(error)
+    return _preview(request, viewer, table, Choices(**chosen), SourceForm(), refusal)
 
 
 def _preview(

@@ -23,14 +23,18 @@ class Desk(Actor):
 
     def choices(self, preview):
         """What the preview's form would send, untouched."""
+        chosen = {each.parent["name"]: each["value"] for each in preview.select("#next option[selected]")}
         inputs = preview.select("#next input:is([type=hidden], [checked])")
-        return {each["name"]: each.get("value", "on") for each in inputs}
+        return chosen | {each["name"]: each.get("value", "on" if each.has_attr("checked") else "") for each in inputs}
 
     def accept(self, preview, **changed):
         return self.post("roster-confirm", **self.choices(preview) | changed)
 
     def imports(self, roster, **changed):
-        assert self.accept(self.preview(roster), **changed).status_code == 302
+        preview = self.preview(roster)
+        if "take_out_dexterity" not in self.choices(preview):
+            changed = {"take_out_dexterity": True} | changed
+        assert self.accept(preview, **changed).status_code == 302
 
     def edit(self, name, **figures):
         knight = self.campaign.knights.get(name=name)

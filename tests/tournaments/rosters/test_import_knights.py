@@ -14,7 +14,7 @@ def json_lines(text):
 
 
 def test_a_dry_run_prints_the_knights_and_needs_no_database(capsys):
-    call_command("import_knights", FILES / "as-typed.csv", "--dry-run")
+    call_command("import_knights", FILES / "as-typed.csv", "--dry-run", "--no-take-out-dexterity")
     printed = capsys.readouterr()
     assert json_lines(printed.out) == json_lines((FILES / "expected.jsonl").read_text("utf-8"))
     assert "Ignored columns: WIS, Notes." in printed.err

@@ -19,14 +19,14 @@ def forget_imports():
 
 @pytest.mark.parametrize("remembered", [True, False])
 def test_the_same_roster_heals_nobody_raises_nobody_and_keeps_dexterity_out(desk, remembered):
-    desk.imports(PARTY, take_out_dexterity="on")
+    desk.imports(PARTY, take_out_dexterity=True)
     desk.edit("Orla", hp=22)
     desk.edit("Pip", hp=0)
     if not remembered:
         forget_imports()
     before, preview = desk.knights(), desk.preview(PARTY)
     assert "2 unchanged" in preview.text
-    desk.accept(preview)
+    assert desk.accept(preview, take_out_dexterity=True).status_code == 302
     assert desk.knights() == before
     assert desk.sheet("Orla").armor_class == 2
 
@@ -93,7 +93,7 @@ def test_a_changed_choice_reads_the_roster_again(desk):
 
 
 def test_an_export_is_not_turned_round_by_the_remembered_choices(desk):
-    desk.imports("Name,Dex,AC\nOrla,16,18", take_out_dexterity="on")
+    desk.imports("Name,Dex,AC\nOrla,16,18", take_out_dexterity=True)
     desk.imports(desk.get("roster-export", "csv").content)
     assert desk.sheet("Orla").armor_class == 4
 

@@ -9,6 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from tournaments.core.refusals import Malformed
+from tournaments.rosters.choices import Choices
 from tournaments.rosters.columns import Column
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.reading import faults_in, read_entries
@@ -66,7 +67,7 @@ ALIKE = {
 @pytest.mark.parametrize("form", ALIKE)
 def test_every_form_of_a_roster_gives_the_same_knights(form):
     table = table_of(ALIKE[form])
-    entries = read_entries(table)
+    entries = read_entries(table, choices=Choices(take_out_dexterity=False))
     assert faults_in(table, entries) == []
     assert [entry.knight.sheet.to_data() for entry in entries] == EXPECTED
 
@@ -74,6 +75,7 @@ def test_every_form_of_a_roster_gives_the_same_knights(form):
 def test_rows_keep_their_numbers_and_ignored_columns_are_named():
     table = table_of(ALIKE["as typed"])
     assert (list(table.rows), table.ignored) == ([4, 5, 7, 8, 9], ["WIS", "Notes"])
+    table = table_of(ALIKE["clean"])
     assert RosterTable.from_data(json.loads(json.dumps(table.to_data()))) == table
 
 

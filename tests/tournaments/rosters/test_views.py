@@ -18,12 +18,12 @@ def test_the_preview_shows_each_reading_and_stores_nothing(desk):
     preview = desk.preview(AS_TYPED)
     assert list(preview.select_one("[data-column=Strength]").stripped_strings) == ["18/76", "“18(76)”"]
     assert "Ignored columns: WIS, Notes." in preview.text
-    assert "1 without Dex" in preview.text
+    assert list(preview.select("[data-column='Armour class']")[1].stripped_strings) == ["1", "“–2”"]
     assert desk.knights() == []
 
 
 def test_confirming_stores_the_knights_as_the_dm_chose(desk):
-    assert desk.confirm(desk.preview(AS_TYPED), played_by="dm", take_out_dexterity="on").url == desk.url("roster")
+    assert desk.confirm(desk.preview(AS_TYPED), played_by="dm", take_out_dexterity=True).url == desk.url("roster")
     assert [who for _, _, who in desk.knights()] == ["dm"] * 5
     assert desk.campaign.knights.get(name="Éloïse d'Aubépine").sheet.armor_class == 1
 
@@ -39,7 +39,7 @@ def test_a_known_name_is_offered_as_an_update(desk, choices, level):
 
 def test_a_second_tap_makes_no_duplicates(desk):
     preview = desk.preview(AS_TYPED)
-    assert [desk.confirm(preview).status_code for _ in range(2)] == [302, 302]
+    assert [desk.confirm(preview, take_out_dexterity=True).status_code for _ in range(2)] == [302, 302]
     assert len(desk.knights()) == 5
 
 
@@ -90,7 +90,7 @@ def test_the_largest_roster_fits_the_confirming_request(desk):
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 def test_an_export_moves_the_roster_to_another_campaign(desk, extension):
-    desk.confirm(desk.preview(AS_TYPED), played_by="site")
+    desk.confirm(desk.preview(AS_TYPED), played_by="site", take_out_dexterity=True)
     other = Desk("nimue")
     other.confirm(other.preview(desk.get("roster-export", extension).content))
     assert len(other.knights()) == 5

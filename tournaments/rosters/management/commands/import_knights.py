@@ -1,3 +1,4 @@
+import codecs
 import json
 from argparse import ArgumentParser, BooleanOptionalAction
 from dataclasses import replace
@@ -15,7 +16,7 @@ from tournaments.rosters.importing import import_roster
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.reading import Entry, faults_in, placed, read_entries
-from tournaments.rosters.tables import table_from_file
+from tournaments.rosters.tables import ENCODINGS, table_from_file
 
 
 class Command(BaseCommand):
@@ -29,24 +30,33 @@ class Command(BaseCommand):
         parser.add_argument(
             "--played-by", choices=PlayedBy.values, default="player", help="who plays new knights, unless the file says"
         )
-        for flag, meaning in (("--take-out-dexterity", "include Dexterity"), ("--ascending-ac", "count upward")):
-            help_text = f"the file's armour classes {meaning} (default: as at the campaign's last import)"
-            parser.add_argument(flag, action=BooleanOptionalAction, help=help_text)
+        for flag, meaning in (
+            ("--take-out-dexterity", "include Dexterity (default: as the campaign last answered, or else yes)"),
+            ("--ascending-ac", "count upward (default: as at the campaign's last import)"),
+        ):
+            parser.add_argument(flag, action=BooleanOptionalAction, help=f"the file's armour classes {meaning}")
+        parser.add_argument("--encoding", default="", help="of text that is not Unicode, such as cp1250 or cp1251")
+        parser.add_argument(
+            "--rename", type=int, action="append", metavar="ROW", help="this row corrects a known knight's name"
+        )
         parser.add_argument(
             "--overwrite", action="store_true", help="undo what has changed on the site since the last import"
         )
 
-    def handle(self, *, file: Path, dry_run: bool, campaign: str | None, **more: Any) -> None:
-        flags = ("take_out_dexterity", "ascending_ac", "overwrite")
+    def handle(self, *, file: Path, dry_run: bool, campaign: str | None, encoding: str, **more: Any) -> None:
+        flags = ("take_out_dexterity", "ascending_ac", "overwrite", "rename")
         chosen = {flag: more[flag] for flag in flags if more[flag] is not None}
         chosen["played_by"] = PlayedBy(more["played_by"])
         if not (dry_run or campaign):
             raise CommandError("Give --campaign to store the knights, or --dry-run to see how they are read.")
         try:
             with file.open("rb") as opened:
-                table = table_from_file(opened)
+                table = table_from_file(opened, _codec(encoding))
+            if table.encoding and not encoding:
+                assumed = f"This file is not Unicode, and was read as {table.encoding}."
+                self.stderr.write(f"{assumed} If letters are wrong, give --encoding, as in cp1250.", self.style.WARNING)
             home = _campaign(campaign) if campaign else None
-            choices = replace(remembered(home, table) if home else Choices(), **chosen)
+            choices = replace(remembered(home) if home else Choices(), **chosen)
             entries = read_entries(table, knights_of(home) if home else (), choices)
             if faults := faults_in(table, entries):
                 if (upward := counts_upward(table)) not in (None, choices.ascending_ac):
@@ -70,12 +80,28 @@ class Command(BaseCommand):
         notes = [f"Ignored {table.column_word}s: {', '.join(table.ignored)}."] if table.ignored else []
         notes += table.remarks
         notes += [placed(table, entry, column, doubt) for entry in entries for column, doubt in entry.doubts.items()]
-        if not choices.take_out_dexterity and any(entry.bare_armour_class is not None for entry in entries):
-            notes.append("Armour class is taken as listed. If it includes Dexterity, add --take-out-dexterity.")
+        if any(entry.has_dexterity_share for entry in entries):
+            notes.append(
+                "Armour class is taken as listed. If it includes Dexterity, add --take-out-dexterity."
+                if choices.take_out_dexterity is False
+                else "Dexterity is taken out of armour class. If it was never in it, add --no-take-out-dexterity."
+            )
+        notes += [
+            f"To rename {entry.lookalike.name} to {entry.row.name}, add --rename {entry.row.number}."
+            for entry in entries
+            if entry.lookalike and not entry.before
+        ]
         if kept := [entry.knight.name for entry in entries if entry.kept]:
             notes.append(f"Changed on the site since the last import, and kept without --overwrite: {', '.join(kept)}.")
         for note in notes:
             self.stderr.write(note, self.style.WARNING)
+
+
+def _codec(name: str) -> str:
+    try:
+        return name and codecs.lookup(name).name
+    except LookupError as error:
+        raise CommandError(f"No encoding is called {name}. Usual ones: {', '.join(ENCODINGS)}.") from error
 
 
 def _campaign(id_or_name: str) -> Campaign:
