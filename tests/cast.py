@@ -93,6 +93,12 @@ class Actor:
         assert response.status_code == 302, words(response.text)
         return response
 
+    def destroy(self, route, *doomed, **data):
+        """Confirm a deletion or a removal. The last of `doomed` is what goes; with none, it is the campaign."""
+        named = [self.campaign, *doomed][-1]
+        named.refresh_from_db()
+        return self.submit(route, *(each.pk for each in doomed), confirm=str(named), **data)
+
     def html(self, route, *arguments, **query):
         return self.with_stream(self.get(route, *arguments, **query))
 

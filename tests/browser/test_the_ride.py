@@ -167,6 +167,6 @@ def test_arms_change_with_a_live_preview(screens, cast):
 def test_a_phone_that_slept_while_its_guest_was_removed_says_so_on_waking(screens, cast):
     page = screens.open(cast.bout().get_absolute_url(), cast.watcher)
     page.evaluate("document.dispatchEvent(new Event('freeze'))")
-    cast.dm.post("remove-guest", cast.watcher.guest.pk)
+    cast.dm.destroy("remove-guest", cast.watcher.guest)
     page.evaluate("document.dispatchEvent(new Event('resume'))")
     expect(page.get_by_role("heading", name="Nobody rides here")).to_be_visible()

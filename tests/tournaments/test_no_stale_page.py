@@ -88,7 +88,7 @@ class Night:
             yield self.knocker, reverse("this-is-me", args=[self.campaign.join_key, knocked_for.pk]), {}
             yield self.knocker, reverse("withdraw-claim", args=[self.campaign.join_key]), {}
             yield dm, dm.url("rename-guest", knocked_for.pk), {"name": name}
-            yield dm, dm.url("remove-guest", knocked_for.pk), {}
+            yield dm, dm.url("remove-guest", knocked_for.pk), {"confirm": knocked_for.name}
         yield dm, dm.url("settings"), {"name": name, "joining_open": True, "show_odds": random.random() < 0.7}
         yield dm, dm.url("change-join-code"), {}
         yield (
@@ -288,7 +288,7 @@ def test_heralds_lines_boons_imports_restores_and_deleting_wake_what_they_change
         partial(dm.submit, "entrant", herald.pk, herald.entrant(2).pk, **boon),
         partial(desk.imports, "name,level\nBrenna,9\nSir Kay,4"),
         partial(restored, dm, dm.get("backup").content),
-        partial(dm.submit, "delete-tourney", herald.pk),
+        partial(dm.destroy, "delete-tourney", herald.tournament),
     ]
     for act in acts:
         assert room.check(str(act), act) or act.func is restored, act

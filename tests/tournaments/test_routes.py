@@ -10,6 +10,8 @@ from django.urls import URLResolver, get_resolver, reverse
 from tests.cast import LOSING, STEADY, WINNING, Actor, new_dm, open_ride
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.invites import invite
+from tournaments.campaigns.models import Campaign, Guest, Knight
+from tournaments.tourneys.models import Banner, Tournament
 
 DM, PLAYER, OTHER_PLAYER, GUEST, OTHER_DM, OUTSIDER = EVERYONE = (
     *("dm", "player", "another player", "guest", "another campaign's dm", "outsider"),
@@ -137,6 +139,28 @@ def test_a_dm_reaches_nothing_by_ids_that_are_not_their_campaigns(cast, argument
                 reached.append(name)
     # The answer to a claim that is not there is that it has been answered.
     assert set(reached) <= {"answer-claim"}
+
+
+def test_no_bare_request_destroys_anything(cast, arguments):
+    def census():
+        kept = [Guest.objects.filter(removed=False), Knight.objects.filter(retired=False), cast.campaign.dms.all()]
+        kept += [model.objects.all() for model in (Campaign, Tournament, Banner, Bout)]
+        return {(rows.model, pk) for rows in kept for pk in rows.values_list("pk", flat=True)}
+
+    cast.campaign.dms.add(co_dm := new_dm("mordred").user)
+    draft = cast.draft(more=2).tournament
+    spare = {"dm_id": co_dm.pk, "knight_id": cast.knight("Spare").pk}
+    in_draft = {"tournament_id": draft.pk, "banner_id": draft.banners.create(name="Boeruine", arms="azure").pk}
+    before, destroyers = census(), set()
+    for name, parameters in routes():
+        given = arguments(name, parameters)
+        for others in (spare, in_draft):
+            url = reverse(name, kwargs={key: others.get(key, value) for key, value in given.items()})
+            with transaction.atomic():
+                deepcopy(cast.dm).client.post(url)
+                destroyers |= {name} if before - census() else set()
+                transaction.set_rollback(True)
+    assert destroyers == set()
 
 
 def test_a_wrong_key_opens_nothing(cast, arguments):

@@ -15,6 +15,8 @@ from tournaments.backups.writing import back_up
 from tournaments.campaigns.access import Viewer, for_dms, signed_in_dm
 from tournaments.campaigns.pages import page
 from tournaments.core import limits
+from tournaments.core.confirming import check_confirmed
+from tournaments.core.fields import LineField
 from tournaments.core.live import hold_back
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import download
@@ -32,6 +34,10 @@ class RestoreForm(forms.Form):
         widget=forms.FileInput(attrs={"accept": ".json,application/json"}),
         error_messages={"required": "Choose a backup to restore.", "empty": "That file is empty."},
     )
+
+
+class DeleteForm(forms.Form):
+    confirm = LineField(label="To delete it, type its name")
 
 
 @for_dms
@@ -63,11 +69,15 @@ def restore(request: HttpRequest) -> HttpResponse:
 @for_dms
 def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    if request.method == "POST":
-        deleting.delete_campaign(campaign.pk)
-        messages.success(request, f"{campaign.name} is deleted.")
-        return redirect("home")
-    context = {"doomed": campaign, "losses": deleting.lost_with_campaign(campaign), "dms": campaign.dms.all()}
+    form = DeleteForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with shown_on(form):
+            check_confirmed(request, campaign.name)
+            deleting.delete_campaign(campaign.pk)
+            messages.success(request, f"{campaign.name} is deleted.")
+            return redirect("home")
+    losses = deleting.lost_with_campaign(campaign)
+    context = {"doomed": campaign, "losses": losses, "dms": campaign.dms.all(), "form": form}
     # With a stream, the page would hear of the deletion first, and reload into a 404 before the answer came.
     return page(request, viewer, "backups/delete_campaign.html", context | {"stream_url": ""})
 
@@ -76,6 +86,7 @@ def delete_campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def delete_tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     if request.method == "POST":
+        check_confirmed(request, tournament.name)
         deleting.delete_tourney(tournament)
         messages.success(request, f"{tournament.name} is deleted.")
         return redirect(viewer.campaign)

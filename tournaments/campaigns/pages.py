@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.safestring import mark_safe
+from django.utils.safestring import mark_safe  # noqa: TID251  (a region's HTML comes from a template)
 
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer, seated_guests, viewer_of

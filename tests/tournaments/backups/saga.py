@@ -43,7 +43,7 @@ def _singles_and_practice(cast):
     cast.watcher.submit("yard", ruleset="birthright", temper="squire")
     cast.watcher.tap("pick", open_ride(Bout.objects.last()).pk, side="a")
     cast.anna.submit("challenge", ruleset="chainmail", opponent=cast.brenna.pk)
-    dm.tap("remove-guest", cast.join("Gone").guest.pk)
+    dm.destroy("remove-guest", cast.join("Gone").guest)
     dm.submit("move-seat", cast.knight("Lent").pk, guest=cast.bram.guest.pk)
     dm.submit("move-seat", cast.campaign.knights.get(name="Lent").pk, guest=cast.watcher.guest.pk)
 

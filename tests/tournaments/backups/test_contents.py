@@ -84,5 +84,5 @@ def test_a_new_model_needs_only_its_line(cheer):
         ("Again", 2, 2, None, 5),
     ]
     assert restored(cast.dm, sample(2))
-    dm.submit("delete-campaign")
+    dm.destroy("delete-campaign")
     assert cheer.objects.count() == 3

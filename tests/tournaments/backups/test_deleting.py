@@ -6,7 +6,7 @@ from tests.tournaments.backups.saga import herald_of, live_a_saga, pages, restor
 
 def test_deleting_a_campaign_asks_first_and_takes_everything(cast):
     other = restored(new_dm("nimue"), sample())
-    cast.dm.submit("delete-campaign")
+    cast.dm.destroy("delete-campaign")
     before, backup = row_counts(), other.get("backup").content
     dm = restored(cast.dm, sample())
     page = dm.reads("delete-campaign")
@@ -14,8 +14,9 @@ def test_deleting_a_campaign_asks_first_and_takes_everything(cast):
         assert loss in page
     assert dm.url("backup") in dm.html("delete-campaign")
     assert "data-stream" not in dm.html("delete-campaign")
+    assert "does not name" in dm.post("delete-campaign", confirm="yes").text
     assert row_counts() != before
-    dm.submit("delete-campaign")
+    dm.destroy("delete-campaign")
     assert row_counts() == before
     assert other.get("backup").content == backup
 
@@ -28,7 +29,7 @@ def test_deleting_a_tourney_takes_its_bouts_bets_and_strangers(cast):
     for loss in ("4 entrants' places", "1 finished bout", "1 bout that is still", "1 bet", "1 generated knight"):
         assert loss in page
     assert row_counts() == before
-    cast.dm.submit("delete-tourney", herald.pk)
+    cast.dm.destroy("delete-tourney", herald.tournament)
     gone = {name: count - row_counts()[name] for name, count in before.items()}
     assert [gone[name] for name in ("Tournament", "Bout", "Bet", "Knight", "Guest")] == [1, 3, 1, 1, 0]
     assert not cast.campaign.knights.filter(pk=stranger.pk)
@@ -45,7 +46,7 @@ def test_a_stranger_who_was_kept_or_rode_elsewhere_stays(cast):
     cast.bout(cast.aldric, rode)
     cast.campaign.knights.filter(pk=rode.pk).update(on_roster=False)
     assert "1 generated knight who" in cast.dm.reads("delete-tourney", herald.pk)
-    cast.dm.submit("delete-tourney", herald.pk)
+    cast.dm.destroy("delete-tourney", herald.tournament)
     assert set(cast.campaign.knights.all()) == {cast.aldric, cast.brenna, kept, rode}
     assert cast.dm.post("delete-tourney", herald.pk).status_code == 404
 

@@ -139,7 +139,7 @@ def test_whatever_a_dm_does_can_be_restored(cast, format):
             assert dm.get("backup").content == backup
             assert derived(dm.campaign) == derived(cast.campaign)
             assert herald_of(dm, "Harvest Tourney").now.draw == herald.now.draw
-            dm.submit("delete-campaign")
+            dm.destroy("delete-campaign")
 
 
 def test_a_restored_campaign_has_its_own_door_and_no_devices(cast):

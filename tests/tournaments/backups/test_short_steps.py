@@ -49,7 +49,7 @@ def test_no_step_holds_more_than_a_few_rows(dm, monkeypatch):
         return result
 
     with connection.execute_wrapper(watch):
-        restored(dm, sample(2)).submit("delete-campaign")
+        restored(dm, sample(2)).destroy("delete-campaign")
     assert max(counts) == 3
 
 
@@ -87,7 +87,7 @@ def test_a_campaign_is_gone_from_the_first_step_of_its_deletion(dm, clock, worke
     ways_in = [(dm, "hall"), (anna, "hall"), *((Actor(campaign), link) for link in links)]
     assert {who.get(way).status_code for who, way in ways_in} == {200}
     with killed_at('DELETE FROM "bouts_ride"'):
-        dm.post("delete-campaign")
+        dm.destroy("delete-campaign")
     assert Ride.objects.exists()
     assert {who.get(way).status_code for who, way in ways_in} == {404}
     assert not Campaign.objects.filter(join_code=campaign.join_code)
@@ -99,11 +99,11 @@ def test_a_campaign_is_gone_from_the_first_step_of_its_deletion(dm, clock, worke
 @pytest.mark.long
 def test_a_tourney_is_gone_from_the_first_step_of_its_deletion(dm, clock, worker):
     twin = restored(new_dm("viviane"), sample(2))
-    twin.submit("delete-tourney", herald_of(twin, "Spring Cup").pk)
+    twin.destroy("delete-tourney", herald_of(twin, "Spring Cup").tournament)
     spring = herald_of(dm, "Spring Cup")
     dm.post("replay-at-table", dm.campaign.bouts.filter(fixture__tournament=spring.pk).last().pk)
     with killed_at('DELETE FROM "bouts_ride"'):
-        dm.post("delete-tourney", spring.pk)
+        dm.destroy("delete-tourney", spring.tournament)
     for each in (dm, twin):
         each.get("hall")
     assert pages(dm, as_dm=True) == pages(twin, as_dm=True)

@@ -99,7 +99,7 @@ def test_a_bout_that_is_reopened_after_its_guest_has_left_is_the_sites(cast):
     herald = cast.tourney(more=8, deal=True)
     bout, side, _, _ = a_bout_of(cast, herald, cast.watcher)
     herald.order("declare", bout, winner=side)
-    cast.dm.tap("remove-guest", cast.watcher.guest.pk)
+    cast.dm.destroy("remove-guest", cast.watcher.guest)
     herald.order("reopen", bout)
     assert bout.riders.get(side=side).is_site
 
@@ -146,7 +146,7 @@ def test_a_backup_restores_the_deal_in_mid_bout(cast):
     copy, wilma = herald_of(dm, "Harvest Tourney"), come_back(dm, "Wilma")
     assert exported(wilma, copy) == exported(cast.watcher, herald)
     wilma.pick(dm.campaign.bouts.last(), side, SAFE)
-    dm.submit("delete-campaign")
+    dm.destroy("delete-campaign")
 
 
 def test_a_backup_with_a_knight_under_another_tourneys_banner_is_refused(cast):

@@ -39,7 +39,7 @@ def test_the_deal_follows_the_guests_who_come_and_go_before_the_opening(cast):
     assert 1 in held(herald)["Anna"]
     cast.join("Tam")
     assert Counter(map(len, held(herald).values())) == {3: 4}
-    cast.dm.tap("remove-guest", cast.watcher.guest.pk)
+    cast.dm.destroy("remove-guest", cast.watcher.guest)
     shown = held(herald)
     assert list(map(len, shown.values())) == [4, 4, 4]
     assert held(herald.open()) == shown
@@ -65,7 +65,7 @@ def test_a_guest_with_no_knight_is_called_and_picks_as_an_owner_does(cast):
 
 def test_of_two_of_her_own_a_guest_rides_her_knight_or_the_better_seed(cast):
     for guest in (cast.bram, cast.watcher):
-        cast.dm.tap("remove-guest", guest.guest.pk)
+        cast.dm.destroy("remove-guest", guest.guest)
     herald = cast.draft([cast.aldric], more=3, deal=True)
     cast.dm.tap("move-entrant", herald.pk, herald.entrant(1).pk, seed=4)
     herald.open()
@@ -77,7 +77,7 @@ def test_the_site_takes_over_from_a_guest_who_is_removed_in_mid_bout(cast, worke
     herald = cast.tourney(more=8, deal=True)
     bout, side, other, foe = a_bout_of(cast, herald, cast.watcher)
     foe.pick(bout, other)
-    cast.dm.tap("remove-guest", cast.watcher.guest.pk)
+    cast.dm.destroy("remove-guest", cast.watcher.guest)
     worker.run()
     assert bout.rides.get(number=1, status="resolved").picks[side].by == "site"
     assert "Wilma" not in riders(bout)

@@ -64,7 +64,7 @@ def test_a_seat_lasts_a_year(cast, clock):
 
 def test_a_removed_guest_loses_their_pages_their_stream_and_their_seat(cast):
     regions = cast.anna.get("stream").regions
-    cast.dm.tap("remove-guest", cast.anna.guest.pk)
+    cast.dm.destroy("remove-guest", cast.anna.guest)
     assert not is_in(cast.anna)
     with pytest.raises(PageOutdated):
         [region.render(Moment()) for region in regions]

@@ -87,7 +87,7 @@ def test_an_outsider_cannot_tell_a_campaign_from_none(cast):
 
 
 def test_a_removed_guest_and_a_revoked_link_each_read_what_fits(cast):
-    cast.dm.tap("remove-guest", cast.anna.guest.pk)
+    cast.dm.destroy("remove-guest", cast.anna.guest)
     assert "the DM has removed you" in words(cast.anna.get("hall").text)
     revoked = words(Actor().get(reverse("shared-chronicle", args=["revoked"])).text)
     assert "may have revoked it" in revoked

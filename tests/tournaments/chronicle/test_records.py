@@ -34,7 +34,7 @@ def test_records_follow_a_changed_result_its_taking_back_a_restore_and_a_delete(
     herald.order("take-back", first)
     assert tallies(cast.dm) == whole
     assert tallies(restored(new_dm("nimue"), cast.dm.get("backup").content)) == whole
-    cast.dm.submit("delete-tourney", herald.pk)
+    cast.dm.destroy("delete-tourney", herald.tournament)
     assert tallies(cast.dm) == {}
 
 

@@ -177,7 +177,7 @@ def test_a_device_that_has_left_gets_nothing_more(cast, phone, worker, how):
     if how == "turned off":
         cast.anna.tap("stop-notices")
     elif how == "removed":
-        cast.dm.tap("remove-guest", cast.anna.guest.pk)
+        cast.dm.destroy("remove-guest", cast.anna.guest)
     else:
         Actor().submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.anna.guest.pk]))
         cast.dm.tap("answer-claim", cast.anna.guest.claims.get().pk, answer="yes")
@@ -219,10 +219,10 @@ def test_deleting_a_tourney_or_the_campaign_sends_nothing(cast, discord, worker)
     herald = cast.tourney([cast.aldric, cast.brenna])
     herald.beats(1, 2)
     worker.wait(DAY)
-    cast.dm.submit("delete-tourney", herald.pk)
+    cast.dm.destroy("delete-tourney", herald.tournament)
     worker.wait(DAY)
     cast.bout()
-    cast.dm.submit("delete-campaign")
+    cast.dm.destroy("delete-campaign")
     worker.wait(DAY)
     assert len(discord.said) == 1
     assert not Channel.objects.exists()

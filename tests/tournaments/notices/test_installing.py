@@ -21,7 +21,7 @@ def test_the_app_gets_the_seat_and_the_browser_keeps_it(cast, clock):
     app.get(cast.campaign.door_path)
     for actor in (app, cast.anna):
         assert "Welcome, Anna" in actor.reads("hall")
-    cast.dm.tap("remove-guest", cast.anna.guest.pk)
+    cast.dm.destroy("remove-guest", cast.anna.guest)
     assert app.get("hall").status_code == 404
 
 
@@ -31,7 +31,7 @@ def test_a_pass_that_is_no_good_leads_to_the_join_code(cast, clock, fault):
     if fault == "too old":
         clock.shift(timedelta(hours=25))
     elif fault == "removed":
-        cast.dm.tap("remove-guest", cast.anna.guest.pk)
+        cast.dm.destroy("remove-guest", cast.anna.guest)
     landing = app.client.get(url + "x" * (fault == "altered"), follow=True)
     assert "This app has no seat yet. Type the join code" in landing.text
     assert app.get("hall").status_code == 404

@@ -151,7 +151,8 @@ def edit_banner(walk):
 
 @move(DRAFT, after="new-banner")
 def remove_banner(walk):
-    walk.tap(walk.dm, "remove-banner", walk.pk, walk.any(walk.tournament.banners.filter(guest=None)).pk)
+    banner = walk.any(walk.tournament.banners.filter(guest=None))
+    walk.tap(walk.dm, "remove-banner", walk.pk, banner.pk, confirm=banner.name)
 
 
 @move(DRAFT, MEDDLING)
@@ -590,7 +591,7 @@ def move_seat(walk):
 def remove_guest(walk):
     """Someone leaves, and someone else comes late."""
     leaving = walk.any(walk.guests)
-    walk.tap(walk.dm, "remove-guest", leaving.guest.pk)
+    walk.tap(walk.dm, "remove-guest", leaving.guest.pk, confirm=walk.campaign.guests.get(pk=leaving.guest.pk).name)
     walk.guests.remove(leaving)
     walk.admit(walk.name())
     with suppress(NotNow):

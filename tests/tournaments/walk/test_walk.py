@@ -80,7 +80,7 @@ def walk(db, clock, worker):
                 walk.play_to_the_end()
                 walk.go_on_from_a_backup()
                 if "delete-tourney" in owed:
-                    walk.submit(walk.dm, "delete-tourney", walk.pk)
+                    walk.submit(walk.dm, "delete-tourney", walk.pk, confirm=walk.now.tournament.name)
                 if owed <= walk.taken:
                     break
         assert owed - walk.taken == set()

@@ -215,7 +215,7 @@ class Walk:
         print("The campaign is restored from a backup.")
         before, place = self._papers(), list(self.campaign.tournaments.all()).index(self.tournament)
         backup = self.dm.get("backup").content
-        self.dm.submit("delete-campaign")
+        self.dm.destroy("delete-campaign")
         self.dm, self.sent = restored(self.dm, backup), []
         self.guests = [come_back(self.dm, each.guest.name) for each in self.guests]
         self.pk = self.campaign.tournaments.all()[place].pk

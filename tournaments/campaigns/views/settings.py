@@ -11,6 +11,7 @@ from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_und
 from tournaments.campaigns.forms import GuestNameForm, SettingsForm
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import site_address
+from tournaments.core.confirming import check_confirmed
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import done
 
@@ -73,6 +74,7 @@ def rename_guest(request: HttpRequest, viewer: Viewer, guest_id: int) -> HttpRes
 @for_dms
 @require_POST
 def remove_guest(request: HttpRequest, viewer: Viewer, guest_id: int) -> HttpResponse:
+    check_confirmed(request, get_object_or_404(viewer.campaign.guests, pk=guest_id).name)
     guests.remove_guest(viewer.campaign.pk, guest_id)
     return done(request, reverse("settings", args=[viewer.campaign.pk]))
 
@@ -89,6 +91,7 @@ def invite_co_dm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def remove_dm(request: HttpRequest, viewer: Viewer, dm_id: int) -> HttpResponse:
     """A DM who removes themselves leaves the campaign."""
     campaign = viewer.campaign
+    check_confirmed(request, get_object_or_404(campaign.dms, pk=dm_id).username)
     removed = founding.remove_dm(campaign.pk, dm_id, by=signed_in_dm(request))
     if removed == viewer.dm:
         messages.success(request, f"You have left {campaign.name}.")

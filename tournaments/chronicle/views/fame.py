@@ -17,6 +17,7 @@ from tournaments.campaigns.pages import page, stream
 from tournaments.chronicle import fame, records, removing, seasons
 from tournaments.chronicle.portrait import Portrait
 from tournaments.chronicle.summaries import bring_up_to_date
+from tournaments.core.confirming import check_confirmed
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.models import Tournament
@@ -97,6 +98,7 @@ def remove_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpR
             removing.check_free_to_go(knight)
             context = {"knight": knight, "retire": removing.has_history(knight)}
             return page(request, viewer, "chronicle/remove.html", context)
+        check_confirmed(request, knight.name)
         retire = "retire" in request.POST
         removing.remove(viewer.campaign.pk, knight.pk, retire=retire)
     except Refused as refusal:

@@ -2,7 +2,7 @@ import re
 
 import segno
 from django import template
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString, mark_safe  # noqa: TID251  (a QR code holds no text)
 
 register = template.Library()
 

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.pages import page
+from tournaments.core.confirming import check_confirmed
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import done
 from tournaments.tourneys.banners import arranging
@@ -29,7 +30,9 @@ def edit_banner(request: HttpRequest, viewer: Viewer, tournament_id: int, banner
 @for_dms
 @require_POST
 def remove_banner(request: HttpRequest, viewer: Viewer, tournament_id: int, banner_id: int) -> HttpResponse:
-    arranging.remove_banner(tournament_of(viewer, tournament_id), banner_id)
+    tournament = tournament_of(viewer, tournament_id)
+    check_confirmed(request, str(get_object_or_404(tournament.banners, pk=banner_id)))
+    arranging.remove_banner(tournament, banner_id)
     return done(request)
 
 
