@@ -21,6 +21,11 @@ class Aim(StrEnum):
     def label(self) -> str:
         return self.name.replace("_", " ").title()
 
+    @property
+    def words(self) -> str:
+        """Where it is, as the attacker sees the opponent. Play uses this, and only the rules' pages use `label`."""
+        return ("helm", "top left", "top", "top right", "left", "centre", "right", "base")[list(Aim).index(self)]
+
 
 class Position(IntEnum):
     LOWER_HELM = 1

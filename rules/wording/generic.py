@@ -14,8 +14,7 @@ from rules.state import BoutState, Side
 Kind = TypeVar("Kind", bound=ev.Event)
 Rules = TypeVar("Rules", bound=Ruleset)
 
-# As the attacker sees the opponent.
-PLAIN_WORDS = dict(zip(Aim, ("helm", "top left", "top", "top right", "left", "centre", "right", "base"), strict=True))
+PLAIN_WORDS = {aim: aim.words for aim in Aim}
 FELL = "{Foe} fell!"
 
 

@@ -13,6 +13,7 @@ from tournaments.tourneys.drafting import draft_revision
 from tournaments.tourneys.estimate import estimate
 from tournaments.tourneys.forecast import forecast_title
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.show import as_shown
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,14 @@ class TourneyRegion(Region):
     @property
     def watches(self) -> tuple[Topic, ...]:
         return (topics.RESULTS,)
+
+    def tourney(self, moment: Moment) -> TourneyState:
+        return as_shown(TourneyState.shared(self.tournament_id, moment))
+
+
+@dataclass(frozen=True)
+class ConsoleRegion(TourneyRegion):
+    """The DM runs the tourney from these, so they do not wait for the show."""
 
     def tourney(self, moment: Moment) -> TourneyState:
         return TourneyState.shared(self.tournament_id, moment)

@@ -1,6 +1,7 @@
 """The show's running order: what takes over the table screen, and when. It is derived from results and the clock."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -9,7 +10,7 @@ from django.conf import settings
 from django.db.models import F
 from django.utils.functional import cached_property
 
-from rules.draws import Match
+from rules.draws import Match, Stage
 from rules.draws.last_rounds import LastRound, last_round
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns import topics
@@ -189,6 +190,29 @@ def stage_free_at(tournament: Tournament, moment: Moment | None = None) -> datet
     if calls := [called_at for called_at, begun in bouts if not begun]:
         return max(ends_at, *calls) + scaled(INTRODUCTION)
     return ends_at if bouts else ends_at + scaled(INTERVAL)
+
+
+def as_shown(tourney: TourneyState) -> TourneyState:
+    """The tourney as players may know it: as it stood before the first bout whose highlight is yet to end."""
+    highlights = tourney.once(_highlights) if tourney.tournament.show else []
+    first = next((meeting for meeting, ends_at in highlights if not tourney.moment.is_past(ends_at)), None)
+    if not first:
+        return tourney
+    tournament, match = copy(tourney.tournament), tourney.draw.matches[first.match_key]
+    if match.stage is Stage.MAIN:
+        tournament.pairings, tournament.play_off = tournament.pairings[: match.round], []
+    meetings = {key: each for key, each in tourney.meetings.items() if each.pk < first.pk}
+    interventions = [each for each in tourney.interventions if each.tick < first.called_tick]
+    return replace(tourney, tournament=tournament, meetings=meetings, interventions=interventions)
+
+
+def _highlights(tourney: TourneyState) -> list[tuple[Meeting, datetime]]:
+    """Each with the time at which it ends if uncut, so that neither a ride nor a skip need wake every bracket."""
+    return [
+        (act.meeting, act.starts_at + scaled(HIGHLIGHT))
+        for act in RunningOrder(tourney.tournament.campaign_id, tourney.moment).acts
+        if act.kind == Kind.HIGHLIGHT and act.meeting and act.tourney.tournament == tourney.tournament
+    ]
 
 
 def is_always_staged(tourney: TourneyState, match: Match) -> bool:
