@@ -7,11 +7,13 @@ from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 
 from rules.errors import RuleError
 from tournaments.campaigns.access import viewer_of
+from tournaments.campaigns.forms import CodeForm
 from tournaments.core.refusals import NotFound, Refused, sentence
 
 logger = logging.getLogger(__name__)
@@ -20,10 +22,7 @@ DATABASE_DOWN = (
     "The site cannot use its database just now: it may be restarting, or its disk may be full. "
     "Everything that was confirmed is safe. Try again in a moment."
 )
-SIGNED_OUT = (
-    "This page is gone, or this browser is not let in. If you are its DM, sign in. If you are a player with a new "
-    "phone or browser, or the DM has removed you, ask the DM for the code."
-)
+SIGNED_OUT = "This page is gone, or this browser is not let in. A player gets in with their own code."
 NOT_THEIR_CAMPAIGN = "This page is gone, or you are not one of its DMs. A DM of the campaign can invite you."
 
 
@@ -84,6 +83,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         link = "To the hall", viewer.campaign.get_absolute_url()
     elif "campaign_id" in route:
         message = SIGNED_OUT if link else NOT_THEIR_CAMPAIGN
+        if _is_a_page(request):
+            action = reverse("join", query={"next": request.get_full_path()})
+            context = {"form": CodeForm(), "lead": message, "link": link, "action": action}
+            return render(request, "campaigns/code.html", context, status=404)
     elif "key" in route:
         message = "This link does not work. It may be mistyped, or the DM may have revoked it. Ask for a new one."
     else:
@@ -94,9 +97,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def _sign_in_link(request: HttpRequest) -> tuple[str, str] | None:
     if request.user.is_authenticated:
         return None
-    # A tap's address is no page to come back to.
-    is_a_page = request.method == "GET" and not request.headers.get("HX-Request")
-    return "Sign in as a DM", reverse("login", query={"next": request.get_full_path()} if is_a_page else None)
+    return "Sign in as a DM", reverse("login", query={"next": request.get_full_path()} if _is_a_page(request) else None)
+
+
+def _is_a_page(request: HttpRequest) -> bool:
+    """A tap's address is no page to come back to."""
+    return request.method == "GET" and not request.headers.get("HX-Request")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

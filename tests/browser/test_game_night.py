@@ -16,7 +16,7 @@ STILL = {"reduced_motion": "reduce"}
 
 def join(screens, code, name, knight):
     page = screens.open("/", **STILL)
-    page.get_by_label("Join code").fill(code.lower())
+    page.get_by_label("Code").fill(code.lower())
     page.get_by_role("button", name="Join").click()
     page.get_by_label("Your name").fill(name)
     page.get_by_role("radio", name=knight).check()

@@ -127,7 +127,7 @@ def test_one_device_hides_the_first_pick_behind_a_hand_over(screens, cast):
     expect(page.locator(".verdict")).to_have_text("Aldric won the bout on points.", use_inner_text=True)
 
 
-def test_a_refusal_is_shown_and_a_new_phone_takes_over_the_seat(screens, cast):
+def test_a_refusal_is_shown_and_a_new_phone_shares_the_seat(screens, cast):
     herald = cast.tourney([cast.aldric, cast.brenna], wagers=True)
     old = screens.open(herald.call(1, 2).get_absolute_url(), cast.anna)
     old.get_by_label("Stake on Aldric").fill("500")
@@ -137,7 +137,7 @@ def test_a_refusal_is_shown_and_a_new_phone_takes_over_the_seat(screens, cast):
     new.get_by_role("button", name="This is me (Anna)").click()
     dm.get_by_role("button", name="Let them in").click()
     expect(new.locator("form.pick")).to_be_visible()
-    expect(old.get_by_role("heading", name="Nobody rides here")).to_be_visible()
+    expect(old.locator("form.pick")).to_be_visible()
 
 
 def test_the_dm_is_shown_what_an_undo_would_void(screens, cast):
@@ -169,4 +169,4 @@ def test_a_phone_that_slept_while_its_guest_was_removed_says_so_on_waking(screen
     page.evaluate("document.dispatchEvent(new Event('freeze'))")
     cast.dm.destroy("remove-guest", cast.watcher.guest)
     page.evaluate("document.dispatchEvent(new Event('resume'))")
-    expect(page.get_by_role("heading", name="Nobody rides here")).to_be_visible()
+    expect(page.get_by_role("heading", name="Type your code")).to_be_visible()

@@ -46,8 +46,11 @@ def test_losing_access_ends_those_streams_and_no_others(site, cast):
         at_the_door = watching(pages, new_phone, door)
         dms.until("gate", "says it is <b>Anna")
         dm.tap("answer-claim", Claim.objects.get().pk, answer="yes")
-        assert annas.last_words() == at_the_door.last_words() == "gone"
+        assert at_the_door.last_words() == "gone"
         new_phones = watching(pages, new_phone, "hall")
+
+        new_phone.tap("change-code")
+        assert annas.last_words() == "gone"
 
         tablet.submit(reverse("logout"))
         assert tablets.last_words() == "gone"

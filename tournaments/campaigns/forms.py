@@ -61,8 +61,10 @@ class GuestNameForm(EditForm):
     name = NameField()
 
 
-class JoinCodeForm(forms.Form):
-    code = forms.CharField(label="Join code", max_length=20)
+class CodeForm(forms.Form):
+    """One box for a campaign's join code and for every kind of pass."""
+
+    code = forms.CharField(label="Code", max_length=20)
     code.widget.attrs.update(autocomplete="off", autocapitalize="characters", spellcheck="false")
 
     def clean_code(self) -> str:

@@ -44,11 +44,13 @@ def remove_dm(campaign_id: int, dm_id: int, by: User) -> User:
             raise Refused("You are this campaign's only DM. Invite another before you leave, or delete the campaign.")
         dms.remove(leaving)
         action.campaign.invites.filter(invited_by=leaving).delete()
+        action.campaign.passes.filter(dm=leaving).delete()
         return leaving
 
 
 def recheck_access(dm: User) -> None:
-    """Close the open streams of any of this DM's sessions that has just ended."""
+    """Close the open streams of any of this DM's sessions that has just ended, and end their code for a phone."""
+    dm.passes.all().delete()
     for campaign_id in dm.campaigns.values_list("pk", flat=True):
         with changing(campaign_id) as action:
             action.topics.add(topics.ACCESS)

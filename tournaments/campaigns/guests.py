@@ -107,6 +107,7 @@ def change_join_code(campaign_id: int) -> None:
         campaign = action.campaign
         campaign.join_code, campaign.join_key, campaign.table_key = unused_join_code(), new_key(), new_key()
         campaign.save()
+        campaign.passes.filter(guest=None, dm=None).delete()
 
 
 def unused_join_code() -> str:

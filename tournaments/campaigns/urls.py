@@ -2,7 +2,7 @@ from django.contrib.auth.views import LoginView
 from django.urls import include, path
 
 from tournaments.campaigns.forms import LoginForm
-from tournaments.campaigns.views import accounts, door, roster, settings
+from tournaments.campaigns.views import accounts, devices, door, roster, settings
 
 sign_in = LoginView.as_view(template_name="accounts/login.html", authentication_form=LoginForm)
 
@@ -15,6 +15,12 @@ in_a_campaign = [
     path("claims/<id:claim_id>/", settings.answer_claim, name="answer-claim"),
     path("guests/<id:guest_id>/name/", settings.rename_guest, name="rename-guest"),
     path("guests/<id:guest_id>/remove/", settings.remove_guest, name="remove-guest"),
+    path("guests/<id:guest_id>/sign-out/", devices.sign_out_guest, name="sign-out-guest"),
+    path("devices/", devices.devices, name="devices"),
+    path("devices/offer/", devices.offer_code, name="offer-code"),
+    path("devices/cancel/", devices.cancel_code, name="cancel-code"),
+    path("devices/change-code/", devices.change_code, name="change-code"),
+    path("devices/leave/", devices.leave_device, name="leave-device"),
     path("knights/", roster.roster, name="roster"),
     path("knights/new/", roster.new_knight, name="new-knight"),
     path("knights/sample/", roster.add_sample_field, name="sample-field"),

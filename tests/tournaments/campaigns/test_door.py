@@ -83,7 +83,7 @@ def test_a_new_join_code_replaces_the_qr_code_and_the_table_link_but_keeps_the_g
     table = reverse("table", args=[cast.campaign.table_key])
     cast.dm.tap("change-join-code")
     assert [Actor().get(old).status_code for old in (cast.campaign.door_path, table)] == [404, 404]
-    assert "No campaign has that code" in Actor().post(JOIN, code=cast.campaign.join_code).text
+    assert "That code does not work" in Actor().post(JOIN, code=cast.campaign.join_code).text
     assert is_in(cast.anna)
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from tournaments.campaigns import invites
 from tournaments.campaigns.access import seated_guests, signed_in_dm
 from tournaments.campaigns.devices import credential_of
-from tournaments.campaigns.forms import JoinCodeForm, NewCampaignForm, NewDmForm
+from tournaments.campaigns.forms import CodeForm, NewCampaignForm, NewDmForm
 from tournaments.campaigns.founding import campaign_names, found_campaign, recheck_access
 from tournaments.campaigns.models import User
 from tournaments.core.addresses import site_address
@@ -24,7 +24,7 @@ from tournaments.core.responses import done
 
 def home(request: HttpRequest) -> HttpResponse:
     seats = seated_guests(credential_of(request)).select_related("campaign")
-    context = {"seats": seats, "join_form": JoinCodeForm(), "campaign_form": NewCampaignForm()}
+    context = {"seats": seats, "join_form": CodeForm(), "campaign_form": NewCampaignForm()}
     if isinstance(request.user, User):
         context["invitations"] = invites.cancellable_by(request.user).filter(campaign=None)
     return render(request, "accounts/home.html", context | {"needs_first_dm": not User.objects.exists()})
@@ -40,7 +40,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
             if campaign.name != typed:
                 messages.info(request, f"You already have a campaign called {typed}, so this one is {campaign.name}.")
             return redirect(campaign)
-    return render(request, "form_page.html", {"form": form, "heading": "Found a campaign", "submit": "Found it"})
+    return render(request, "accounts/new_campaign.html", {"form": form})
 
 
 def accept_invite(request: HttpRequest, key: str) -> HttpResponse:

@@ -1,19 +1,21 @@
-"""How a player gets in, with no account."""
+"""How a device gets in, with no password."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from tournaments.campaigns import guests, knights, throttle, topics
+from tournaments.campaigns import guests, knights, passes, throttle, topics
 from tournaments.campaigns.access import viewer_of
 from tournaments.campaigns.devices import issue_credential
-from tournaments.campaigns.forms import JoinCodeForm, JoinForm
-from tournaments.campaigns.models import Campaign, Claim, Guest
+from tournaments.campaigns.forms import CodeForm, JoinForm
+from tournaments.campaigns.models import Campaign, Claim, Guest, Pass
 from tournaments.core.live import Moment, PageOutdated, Region, StreamRequest
 from tournaments.core.names import name_key
 from tournaments.core.refusals import Refused, shown_on
@@ -38,16 +40,34 @@ class AwaitingAnswer(Region):
 
 
 def join(request: HttpRequest) -> HttpResponse:
-    form = JoinCodeForm(request.POST or None)
+    """A link only fills the box, so that a chat's preview of it spends nothing and learns nothing."""
+    form = CodeForm(request.POST or None, initial={"code": request.GET.get("code")})
     if form.is_valid():
-        guesser = request.META.get("REMOTE_ADDR", ""), issue_credential(request)
+        guesser, code = (request.META.get("REMOTE_ADDR", ""), issue_credential(request)), form.cleaned_data["code"]
         with shown_on(form):
             throttle.check_guess_allowed(*guesser)
-            if campaign := Campaign.objects.filter(join_code=form.cleaned_data["code"]).first():
+            if campaign := Campaign.objects.filter(join_code=code).first():
                 return redirect("door", campaign.join_key)
+            if shown := passes.valid().filter(code=code).select_related("campaign", "guest", "dm").first():
+                return _let_in(request, shown)
             throttle.note_wrong_guess(*guesser)
-            form.add_error("code", "No campaign has that code. Check it against the DM's screen.")
-    return render(request, "form_page.html", {"form": form, "heading": "Join the lists", "submit": "Join"})
+            form.add_error("code", "That code does not work. It may be mistyped, changed, or used up.")
+    return render(request, "campaigns/code.html", {"form": form})
+
+
+def _let_in(request: HttpRequest, shown: Pass) -> HttpResponse:
+    campaign, viewer = shown.campaign, viewer_of(request, shown.campaign_id)
+    if shown.guest and viewer and viewer.guest != shown.guest:
+        way_out = reverse("devices", args=[campaign.pk]) if viewer.guest else reverse("home")
+        message = f"This browser is signed in as {viewer.guest or viewer.dm}, and that is another person's code."
+        raise Refused(message, link=("Sign out first", way_out))
+    passes.use(shown, issue_credential(request))
+    if shown.dm:
+        login(request, shown.dm, backend="django.contrib.auth.backends.ModelBackend")
+    elif not shown.guest:
+        return redirect("table", campaign.table_key)
+    hall, onward = campaign.get_absolute_url(), request.GET.get("next", "")
+    return redirect(onward if onward.startswith(hall) else hall)
 
 
 def door(request: HttpRequest, key: str) -> HttpResponse:

@@ -21,7 +21,7 @@ def percent(chance: float) -> str:
 def qr_code(url: str) -> SafeString:
     code = segno.make(url, error="m")
     svg = code.svg_inline(
-        omitsize=True, border=3, dark="#2a1a12", light="#fffaf0", svgclass="qr", title="QR code to join"
+        omitsize=True, border=3, dark="#2a1a12", light="#fffaf0", svgclass="qr", title="QR code to scan"
     )
     return mark_safe(svg)
 
