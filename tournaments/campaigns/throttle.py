@@ -19,7 +19,7 @@ def check_guess_allowed(address: str, device: str) -> None:
     recent = WrongGuess.objects.filter(address=address, made_at__gt=timezone.now() - WINDOW)
     devices = list(recent.values_list("device", flat=True))
     if devices.count(device) >= GUESSES_PER_DEVICE or len(devices) >= GUESSES_PER_ADDRESS:
-        raise Throttled("Too many wrong codes. Scan the QR code to join instead, or try again in ten minutes.")
+        raise Throttled("Too many wrong codes. Scan the QR code instead, or try again in ten minutes.")
 
 
 def note_wrong_guess(address: str, device: str) -> None:

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.urls import reverse
 
-from tests.cast import PASSWORD, STEADY, Actor, new_dm, open_ride, words
+from tests.cast import PASSWORD, Actor, new_dm, open_ride, words
 from tournaments.campaigns import passes, throttle
 from tournaments.campaigns.invites import first_dm_invite
 from tournaments.core import limits
@@ -55,7 +55,7 @@ def test_a_phone_a_laptop_and_a_chats_browser_hold_one_seat(cast):
     for device in (cast.anna, laptop, chat):
         assert "Welcome, Anna" in device.reads("hall")
         assert device.get("settings").status_code == 404
-    assert open_ride(bout).picks == {"a": STEADY}
+    assert [entry.by for entry in open_ride(bout).picks.values()] == [f"guest:{cast.anna.guest.pk}"]
     assert "signed in on 3 browsers" in chat.reads("devices")
 
 
