@@ -32,22 +32,24 @@ def describe(ruleset: Ruleset, table_dice: str) -> str:
 
 
 class RulesForm(forms.Form):
-    """It starts on the rules that the campaign last used. Once valid, `rules` holds the choice."""
+    """It starts on the rules `chosen`, or else on the campaign's last, made bloodless. `rules` holds the choice."""
 
     ruleset = forms.ChoiceField(choices=lambda: [(key, kind.title) for key, kind in RULESETS.items()])
     table_dice = forms.ChoiceField(label="Dice", choices=TableDice, required=False)
 
-    def __init__(self, data: Any, campaign: Campaign, remembered: dict[str, Any] | None = None, **more: Any) -> None:
+    def __init__(self, data: Any, campaign: Campaign, chosen: dict[str, Any] | None = None, **more: Any) -> None:
         super().__init__(data, **more)
         self.campaign = campaign
-        last = remembered or campaign.last_rules
-        self.initial_rules = RULESETS[last.get("ruleset", DEFAULT_RULESET)].with_options(last.get("options", {}))
+        last = campaign.last_rules | (chosen or {})
+        rules = RULESETS[last.get("ruleset", DEFAULT_RULESET)].with_options(last.get("options", {}))
+        # A death cannot be left to a choice that was made for some other bout.
+        self.initial_rules = rules if chosen else rules.bloodless()
         self.initial.update(ruleset=self.initial_rules.key, table_dice=last.get("table_dice", ""))
         for key, kind in RULESETS.items():
-            chosen = self.initial_rules if key == self.initial_rules.key else kind()
+            shown = self.initial_rules if key == rules.key else kind().bloodless()
             for option in fields(kind):
                 self.fields[f"{key}_{option.name}"] = _field_for(option)
-                self.initial[f"{key}_{option.name}"] = chosen.options[option.name]
+                self.initial[f"{key}_{option.name}"] = shown.options[option.name]
 
     def unused_fields(self) -> list[str]:
         """The fields that the other choices make idle. They are out of sight, so a fault in one must stop nothing."""

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from itertools import zip_longest
+from statistics import median_low
 from typing import Any
 
 from django import forms
@@ -10,6 +11,7 @@ from rules.sheet_field import SheetField
 from rules.state import Outcome, Reason, Side
 from tournaments.bouts.forms import DieForm, KnightField, LevelField
 from tournaments.bouts.visibility import Seen
+from tournaments.campaigns.models import Campaign
 from tournaments.core.fields import LineField, NameField
 from tournaments.core.refusals import cleaned
 from tournaments.core.stale_forms import SHOWN, EditForm
@@ -22,6 +24,12 @@ class FillForm(forms.Form):
     more = forms.IntegerField(label="Plus generated", min_value=0, max_value=128, required=False)
     lowest = LevelField(label="From level", initial=Fill.lowest, required=False)
     highest = LevelField(label="To level", initial=Fill.highest, required=False)
+
+    def suit_levels_to(self, campaign: Campaign) -> None:
+        """Offer foes of about the level of the guests' own knights."""
+        if levels := [each.figures["level"] for each in campaign.knights.on_roster().exclude(guest=None)]:
+            level = median_low(levels)
+            self.initial.update(lowest=max(level - 2, 1), highest=min(level + 4, RANGES["level"][1]))
 
     @property
     def fill(self) -> Fill:
@@ -41,6 +49,7 @@ class EnterForm(FillForm):
 
     def __init__(self, data: Any, tournament: Tournament) -> None:
         super().__init__(data)
+        self.suit_levels_to(tournament.campaign)
         roster = tournament.campaign.knights.on_roster().select_related("guest")
         self.fields["knight"].queryset = roster.exclude(entries__tournament=tournament)  # type: ignore[attr-defined]
 

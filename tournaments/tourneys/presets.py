@@ -51,7 +51,8 @@ PRESETS = {
     ),
     "by-the-book": Preset(
         "By the book",
-        "The published rules, or those that you last used. You choose the field, and call each bout.",
+        "The published rules, or those that you last used. You choose the field, and call each bout. Knights can die.",
+        {"revisited_deadly": True},
         sets_the_rules=True,
     ),
     "over-a-week": Preset(
@@ -71,7 +72,7 @@ PRESETS = {
     ),
     "hold-the-bridge": Preset(
         "Hold the bridge",
-        "A pas d'armes: one knight against all comers, named as they come. Wounds carry.",
+        "One knight against all comers, named as they come. Wounds carry, and nobody dies.",
         {
             "name": USUAL_PAS_NAME,
             "format": Format.PAS_D_ARMES.value,

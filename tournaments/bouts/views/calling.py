@@ -25,9 +25,8 @@ from tournaments.core.solver import solve
 @for_dms
 def new_bout(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     # The match-up page links here with all that it weighed.
-    weighed, rules = MatchUpForm(request.GET, viewer.campaign), viewer.campaign.last_rules
-    if weighed.is_valid():
-        rules = rules | {"ruleset": weighed.rules.key, "options": weighed.rules.options}
+    weighed = MatchUpForm(request.GET, viewer.campaign)
+    rules = {"ruleset": weighed.rules.key, "options": weighed.rules.options} if weighed.is_valid() else None
     form = BoutForm(request.POST or None, viewer.campaign, rules, initial=request.GET.dict())
     if form.is_valid():
         bout = calling.under(form.rules, form.cleaned_data["table_dice"], form.cleaned_data["clock"])
