@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from crispy_forms.helper import FormHelper
-from crispy_forms.layout import HTML, Div, Fieldset, Layout
+from crispy_forms.layout import HTML, Div, Fieldset, Hidden, Layout
 from django import forms
 from django.utils.html import format_html
 
@@ -170,12 +170,18 @@ class LockedSheetForm(SheetForm):
     def __init__(self, data: Mapping[str, Any] | None) -> None:
         super().__init__(data, knight=None, as_dm=False)
         self.fields["name"].help_text = "The DM has locked the sheets, and will fill in the figures."
-        self.helper.layout = Layout("name")
+        # A whole sheet arrives from a page that was opened before the lock. Its figures stay on the page.
+        self.has_figures = any(self[name].data for name in self.changed_data if name not in ("name", SHOWN))
+        self.helper.layout = (
+            Layout(self.helper.layout, Hidden("name_only", "yes")) if self.has_figures else Layout("name")
+        )
 
     def clean(self) -> None:
-        # A whole sheet arrives from a page that was opened before the lock. Its figures are not dropped unsaid.
-        if any(self[name].data for name in self.changed_data if name not in ("name", SHOWN)):
-            raise forms.ValidationError("The DM has locked the sheets, so a new knight takes only a name.")
+        if self.has_figures and "name_only" not in self.data:
+            raise forms.ValidationError(
+                "The DM has locked the sheets, so a new knight takes only a name. Nothing is saved yet. "
+                "Enrol again now for the name alone, or once they are unlocked for the whole sheet."
+            )
         if not self.errors:
             self.sheet = Sheet(name=self.cleaned_data["name"])
 

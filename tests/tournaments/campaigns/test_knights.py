@@ -26,7 +26,8 @@ def test_a_player_edits_their_own_sheet_until_the_dm_locks_it(cast):
     cast.aldric.refresh_from_db()
     assert (cast.aldric.sheet.exceptional, cast.aldric.played_by) == (76, "player")
     cast.dm.submit("settings", name="Ours", sheets_locked=True)
-    assert "locked the sheets" in cast.anna.refused("edit-sheet", cast.aldric.pk, name="Aldric", level=40)
+    assert "locked the sheets" in cast.anna.post("edit-sheet", cast.aldric.pk, name="Aldric", level=40).text
+    assert "locked the sheets" in cast.anna.client.get(cast.anna.url("edit-sheet", cast.aldric.pk), follow=True).text
     cast.anna.submit("edit-arms", cast.aldric.pk, field="vert")
 
 

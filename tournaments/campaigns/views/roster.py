@@ -17,7 +17,7 @@ from tournaments.campaigns.pages import page
 from tournaments.campaigns.sheet_form import LockedSheetForm, SheetForm
 from tournaments.core.chance import chance
 from tournaments.core.live import Moment, Region
-from tournaments.core.refusals import Refused, cleaned, shown_on
+from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.heraldry.arms import Arms, roll_arms
 from tournaments.heraldry.forms import ArmsForm
@@ -69,11 +69,16 @@ def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @posts_under_lock
 def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     knight = _own_knight(viewer, knight_id)
-    if not viewer.may_edit(knight):
-        raise Refused("The DM has locked the sheets. Ask the DM to make the change.")
-    form = SheetForm(request.POST or None, knight=knight, as_dm=viewer.is_dm)
+    form, is_locked = SheetForm(request.POST or None, knight=knight, as_dm=viewer.is_dm), not viewer.may_edit(knight)
+    if is_locked and not form.is_bound:
+        messages.error(request, "The DM has locked the sheets. Ask the DM to make the change.")
+        return redirect(knight)
     heading = knight.name
-    if form.is_valid():
+    if is_locked:
+        form.add_error(
+            None, "The DM has locked the sheets, so nothing is saved yet. Save again once they are unlocked."
+        )
+    elif form.is_valid():
         with shown_on(form):
             played_by, temper = form.cleaned_data.get("played_by"), form.cleaned_data.get("temper")
             knights.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm, **form.character)
