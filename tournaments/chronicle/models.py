@@ -68,6 +68,12 @@ class Placing(models.Model):
     is_victor = models.BooleanField()
     renown = models.PositiveSmallIntegerField()
     mercies = models.PositiveSmallIntegerField()
+    # In the tourney's coin: prizes and ransoms won, and ransoms owed.
+    won = models.PositiveBigIntegerField(default=0)
+    owed = models.PositiveBigIntegerField(default=0)
+    # The same as players see them, without the sums that would tell the level under a mask.
+    won_openly = models.PositiveBigIntegerField(default=0)
+    owed_openly = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"Placing of entrant {self.entrant_id}"

@@ -1,10 +1,11 @@
-"""A season's tables of renown, and which tourneys it holds."""
+"""A season's tables of renown and of coin, and which tourneys it holds."""
 
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
 from django.utils.functional import cached_property
 
 from tournaments.campaigns.access import Viewer
@@ -29,6 +30,16 @@ class Row:
     mercies: int
     knight_id: int | None = None
     place: int = 0
+
+
+@dataclass(frozen=True)
+class Takings:
+    name: str
+    arms: str
+    coin: str
+    won: int
+    owed: int
+    knight_id: int | None
 
 
 def names(viewer: Viewer) -> QuerySet[Tournament, str]:
@@ -56,16 +67,31 @@ class Season:
     def _placings(self) -> QuerySet[Placing]:
         return Placing.objects.filter(summary__tournament__in=self.tournaments)
 
+    def _by_knight(self, *apart: str, **totals: Sum) -> list[tuple[Any, ...]]:
+        """Each is a name, arms, `apart`, the totals and an id. To a player, what a mask won belongs to the mask."""
+        faces = self._placings if self.viewer.is_dm else self._placings.filter(entrant__alias="")
+        named = faces.values_list("entrant__knight", "entrant__knight__name", "entrant__knight__arms", *apart)
+        rows = [(*row, pk) for pk, *row in named.annotate(**totals)]
+        if not self.viewer.is_dm:
+            masked = self._placings.exclude(entrant__alias="").values_list("entrant__alias", *apart)
+            rows += [(alias, PLAIN_ARMS.code, *row, None) for alias, *row in masked.annotate(**totals)]
+        return rows
+
     @cached_property
     def knights(self) -> list[Row]:
-        """To a player, what was won under a mask belongs to the mask."""
-        faces = self._placings if self.viewer.is_dm else self._placings.filter(entrant__alias="")
-        named = faces.values_list("entrant__knight", "entrant__knight__name", "entrant__knight__arms")
-        rows = [Row(name, arms, total, spared, pk) for pk, name, arms, total, spared in named.annotate(**TOTALS)]
-        if not self.viewer.is_dm:
-            masked = self._placings.exclude(entrant__alias="").values_list("entrant__alias").annotate(**TOTALS)
-            rows += [Row(alias, PLAIN_ARMS.code, total, spared) for alias, total, spared in masked]
-        return _ranked([row for row in rows if row.renown])
+        return _ranked([row for row in starmap(Row, self._by_knight(**TOTALS)) if row.renown])
+
+    @property
+    def takings(self) -> list[Takings]:
+        """The richest first. Sums in different coins are never added together."""
+        won, owed = ("won", "owed") if self.viewer.is_dm else ("won_openly", "owed_openly")
+        totals = self._by_knight("summary__tournament__coin", all_won=Sum(won), all_owed=Sum(owed))
+        rows = [row for row in starmap(Takings, totals) if row.won or row.owed]
+        return sorted(rows, key=lambda row: (row.coin, row.owed - row.won, row.name.casefold()))
+
+    @property
+    def has_sealed_ransoms(self) -> bool:
+        return not self.viewer.is_dm and self._placings.filter(owed__gt=F("owed_openly")).exists()
 
     @cached_property
     def banners(self) -> list[Row]:

@@ -48,11 +48,11 @@ class Chronicle:
         tournament = self.tournament
         peril = ", to the peril of their lives" * tournament.ruleset.can_kill
         contest, rules = FIELDS[Format(tournament.format)][0], tournament.ruleset.title
+        season = f" It counts towards {tournament.season}." if tournament.season else ""
         if holding := self.bracket.holding:
             held = f"{self.knights[1].name} holds {tournament.place} against all comers"
-            return f"{contest}, in which {held}, under {rules}{peril}. {holding.terms}"
+            return f"{contest}, in which {held}, under {rules}{peril}. {holding.terms}{season}"
         field = f"{self.tourney.draw.plan.size} knights{tournament.shape_in_words}"
-        season = f" It counts towards {tournament.season}." if tournament.season else ""
         return f"{contest} of {field}, who ride under {rules}{peril}.{season}"
 
     @cached_property

@@ -49,6 +49,7 @@ def summarise(tourney: TourneyState) -> tuple[Summary, list[Placing]]:
     if not tourney.tournament.opened_at:
         return summary, []
     draw, spoils = tourney.draw, Spoils(tourney, for_dm=True)
+    accounts, open_accounts = spoils.by_seed, Spoils(tourney, for_dm=False).by_seed
     summary.finished = draw.finished
     first = ((draw.champion,) if draw.champion else draw.play_off_offer) if draw.finished else ()
     return summary, [
@@ -58,6 +59,10 @@ def summarise(tourney: TourneyState) -> tuple[Summary, list[Placing]]:
             is_victor=seed in first,
             renown=spoils.renown[seed],
             mercies=spoils.mercies[seed],
+            won=accounts[seed].prize + accounts[seed].won,
+            owed=accounts[seed].lost,
+            won_openly=open_accounts[seed].prize + open_accounts[seed].won,
+            owed_openly=open_accounts[seed].lost,
         )
         for seed, entrant in tourney.entrants.items()
     ]

@@ -25,6 +25,7 @@ def season(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "season": shown,
         "knights": Paginator(shown.knights, ROWS_A_PAGE).get_page(request.GET.get("knights")),
+        "takings": Paginator(shown.takings, ROWS_A_PAGE).get_page(request.GET.get("takings")),
         "tourneys": Paginator(shown.tournaments, ROWS_A_PAGE).get_page(request.GET.get("tourneys")),
     }
     return page(request, viewer, "chronicle/season.html", context)
