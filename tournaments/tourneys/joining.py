@@ -12,6 +12,9 @@ from tournaments.tourneys.aliases import check_names
 from tournaments.tourneys.banners.dealing import deal_the_rest
 from tournaments.tourneys.models import Entrant
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.slain import check_fit
+
+USUAL_LEVEL = 5
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Newcomer:
     """Whoever the DM has named. The level counts only for a name that is new."""
 
     name: str
-    level: int
+    level: int | None
     alias: str = ""
 
     def among(self, tourney: TourneyState) -> Entrant | None:
@@ -33,8 +36,9 @@ class Newcomer:
         """The roster's knight of this name, or else a stranger, who is generated and stored."""
         for knight in campaign.knights.on_roster():
             if name_key(knight.name) == name_key(self.name):
+                check_fit(campaign, knight)
                 return knight
-        knight = stranger(self.name, self.level)
+        knight = stranger(self.name, USUAL_LEVEL if self.level is None else self.level)
         give_characters(campaign, [knight])
         return enrol(campaign, [knight])[0]
 

@@ -3,9 +3,24 @@
 from django.utils import timezone
 
 from tournaments.bouts.models import Bout, Rider
-from tournaments.campaigns.models import Campaign
+from tournaments.campaigns.models import Campaign, Knight
+from tournaments.core.refusals import Refused
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
+
+
+def unfit_knights(campaign: Campaign) -> dict[int, str]:
+    """By knight's id, why they cannot ride."""
+    down = campaign.knights.on_roster().filter(figures__hp=0).values_list("pk", flat=True)
+    slain = {pk: f"Slain in {title}" for pk, title in slain_knights(campaign).items()}
+    return dict.fromkeys(down, "At 0 hit points") | slain
+
+
+def check_fit(campaign: Campaign, knight: Knight) -> None:
+    if reason := unfit_knights(campaign).get(knight.pk):
+        mend = "Heal them on their sheet" if not knight.sheet.hp else "Apply that to the roster, and heal them"
+        link = ("Their page", knight.get_absolute_url())
+        raise Refused(f"{knight.name} cannot ride. {reason}. {mend}, or name another knight.", link=link)
 
 
 def slain_knights(campaign: Campaign) -> dict[int, str]:

@@ -20,9 +20,9 @@ from tournaments.tourneys.drafting import Seeding
 from tournaments.tourneys.forms import FillForm, SeedingForm
 from tournaments.tourneys.joining import Newcomer
 from tournaments.tourneys.models import FALLS, FORMATS, MOST_FALLS, USUAL_COIN, Tournament, TourneyPace
-from tournaments.tourneys.pas.forms import knight_name_field, level_field, newcomer
+from tournaments.tourneys.pas.forms import knight_name_field, level_field
 from tournaments.tourneys.presets import PRESETS
-from tournaments.tourneys.slain import slain_knights
+from tournaments.tourneys.slain import unfit_knights
 from tournaments.tourneys.stakes.forms import StakesFields, stakes_as_shown
 
 LAST_ROUNDS = ["semi_final_falls", "final_falls"]
@@ -159,9 +159,9 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
         super().__init__(data, campaign)
         self.roster = list(campaign.knights.on_roster().select_related("guest"))
         self.fields["knights"].choices = [(each.pk, each.name) for each in self.roster]  # type: ignore[attr-defined]
-        self.unfit = {knight.pk: "At 0 hit points" for knight in self.roster if knight.figures.get("hp") == 0}
-        self.unfit |= {pk: f"Slain in {title}" for pk, title in slain_knights(campaign).items()}
+        self.unfit = unfit_knights(campaign)
         self.initial["knights"] = [each.pk for each in self.roster if each.guest_id and each.pk not in self.unfit]
+        self.suit_levels_to(campaign)
         names = campaign.tournaments.values_list("name", flat=True)
         self.initial.update(
             {
@@ -212,8 +212,8 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
         data = self.cleaned_data
         if not (self.is_pas and data["holder"]):
             return None
-        first = newcomer(data["challenger"], data["level"]) if data["challenger"] else None
-        return newcomer(data["holder"], data["holder_level"]), first
+        first = Newcomer(data["challenger"], data["level"]) if data["challenger"] else None
+        return Newcomer(data["holder"], data["holder_level"]), first
 
     def clean_knights(self) -> list[Knight]:
         return [knight for knight in self.roster if str(knight.pk) in self.cleaned_data["knights"]]

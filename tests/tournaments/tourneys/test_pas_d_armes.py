@@ -134,7 +134,7 @@ def test_a_changed_result_voids_later_bouts_only_if_the_holder_changes(cast, tak
 
 
 def test_wounds_carry_and_a_dead_holder_leaves_the_place_to_the_next(cast):
-    pas = hold(cast, "Brenna", ruleset="revisited", takes_over="")
+    pas = hold(cast, "Brenna", ruleset="revisited", revisited_deadly=True, takes_over="")
     cast.ride(first := Bout.objects.get(), *A_THROWS_B)
     assert pas.comes("Brenna").sides["b"].sheet.hp == first.riders.last().hp_after < 40
     cast.ride(fatal := Bout.objects.last(), *B_KILLS_A)
@@ -220,3 +220,41 @@ def test_a_backup_keeps_the_queue_and_the_place_and_refuses_a_strange_comer(cast
     assert "art/crossroads.svg" in again.dm.html("bout", Bout.objects.last().pk)
     backup["tourneys"][0]["comers"].append(9)
     assert "names seed 9" in upload(nimue, backup).text
+
+
+@pytest.mark.parametrize("carried_back", [False, True])
+def test_a_knight_slain_elsewhere_is_neither_offered_nor_let_in(cast, carried_back):
+    cast.ride(fatal := cast.bout(), *B_KILLS_A)
+    if carried_back:
+        carry_back(cast.dm, "bout-aftermath", "bout-aftermath", fatal.pk)
+    assert "Aldric cannot ride" in cast.dm.post("new-tourney", preset="hold-the-bridge", holder="Aldric").text
+    pas = hold(cast, holder="Brenna")
+    assert "Send in Aldric" not in cast.dm.reads("console", pas.pk)
+    assert "Aldric cannot ride" in pas.turned_away("Aldric")
+
+
+def test_a_comer_who_has_since_been_slain_elsewhere_cannot_come_again(cast):
+    pas = hold(cast, "Aldric", holder="Sir Kay")
+    pas.won_by("a")
+    cast.ride(cast.bout(), *B_KILLS_A)
+    assert "Slain in A joust" in pas.turned_away("Aldric")
+
+
+def test_ending_keeps_a_holder_who_has_just_taken_the_place_up(cast):
+    pas = hold(cast)
+    pas.won_by("a")
+    pas.tend(1, "withdraw")
+    pas.comes("Brenna")
+    pas.end()
+    assert (pas.now.draw.holder, pas.now.draw.champion) == (3, 3)
+
+
+def test_the_level_beside_a_strangers_name_is_never_ignored(cast):
+    pas = hold(cast)
+    pas.won_by("a")
+    assert "Sir Kay came at level 3" in pas.turned_away("Sir Kay", level=9)
+    assert pas.comes("Sir Kay", level=3).sides["b"].sheet.level == 3
+
+
+def test_its_chronicle_names_the_season(cast):
+    assert "It counts towards Spring." in cast.anna.reads("chronicle", hold(cast, season="Spring").pk)

@@ -18,8 +18,10 @@ from tournaments.tourneys.banners.dealing import deal_draft
 from tournaments.tourneys.changes import STALE, changing_tourney, log
 from tournaments.tourneys.joining import Newcomer, admit
 from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.pas.holding import waiting
 from tournaments.tourneys.presets import USUAL_PAS_NAME
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.slain import check_fit
 
 
 def begin(tournament: Tournament, holder: Newcomer, first: Newcomer | None, *, remember: bool) -> Bout | None:
@@ -44,6 +46,17 @@ def next_challenger(tournament: Tournament, newcomer: Newcomer, comers_seen: int
         return _send_in(action, tourney, newcomer)
 
 
+def strike_out(tournament: Tournament, seed: int) -> None:
+    """Take a comer who is waiting off the list. They may be sent in again."""
+    with changing_tourney(tournament) as (action, tourney):
+        match = next((each for each in waiting(tourney) if each.b == seed), None)
+        if not tourney.tournament.is_pas or not match:
+            raise Refused(STALE)
+        del tourney.tournament.comers[match.round - 1]
+        tourney.tournament.save(update_fields=["comers"])
+        action.topics.add(EVERYTHING)
+
+
 def end(tournament: Tournament, person: Person, comers_seen: int) -> None:
     """Those who still wait are sent away."""
     with changing_tourney(tournament) as (action, tourney):
@@ -54,8 +67,9 @@ def end(tournament: Tournament, person: Person, comers_seen: int) -> None:
         if tourney.riding:
             link = link_to_bout_of(action.campaign.pk, tourney.entrants[min(tourney.riding_seeds)].knight_id)
             raise Refused("A bout is being ridden. Finish it, or put it back, and then end.", link=link)
-        called = max((tourney.draw.matches[key].round for key in tourney.meetings), default=0)
-        tournament.comers, tournament.ended_at = tournament.comers[:called], timezone.now()
+        if sent_away := waiting(tourney):
+            del tournament.comers[sent_away[0].round - 1 :]
+        tournament.ended_at = timezone.now()
         tournament.save(update_fields=["comers", "ended_at"])
         log(action, tournament, person, Intervention.Kind.NOTE, "The heralds cry an end.")
 
@@ -114,7 +128,8 @@ def _send_in(action: Action, tourney: TourneyState, newcomer: Newcomer) -> Bout 
     entrant = admit(action, tourney, newcomer)
     check_field(Format.PAS_D_ARMES, max(entrant.seed, len(tourney.entrants)))
     if entrant.seed in tourney.entrants:
-        _check_may_come_again(tourney, entrant)
+        _check_may_come_again(tourney, entrant, newcomer.level)
+        check_fit(action.campaign, entrant.knight)
     tournament.comers.append(entrant.seed)
     # A tourney that runs itself pauses when it ends. Sending in a challenger also answers the halt for a death.
     tournament.paused = tournament.paused and not tournament.ended_at
@@ -129,12 +144,17 @@ def _send_in(action: Action, tourney: TourneyState, newcomer: Newcomer) -> Bout 
     return None
 
 
-def _check_may_come_again(tourney: TourneyState, entrant: Entrant) -> None:
+def _check_may_come_again(tourney: TourneyState, entrant: Entrant, level: int | None) -> None:
     state = tourney.states[entrant.seed]
-    waiting = [match.b for match in tourney.draw.matches.values() if match.status in (Status.READY, Status.WAITING)]
+    to_ride = [match.b for match in tourney.draw.matches.values() if match.status in (Status.READY, Status.WAITING)]
     if state.is_out:
         raise Refused(f"{entrant} is {state.out_as}.", link=("Bring them back first", entrant.get_absolute_url()))
-    if entrant.seed in waiting:
+    if entrant.seed in to_ride:
         raise Refused(f"{entrant} has a challenge to ride already.")
     if entrant.seed == tourney.draw.holder:
         raise Refused(f"{entrant} holds {tourney.tournament.place}, and needs someone else to ride against.")
+    if not entrant.knight.on_roster and level not in (None, entrant.sheet.level):
+        raise Refused(
+            f"{entrant} came at level {entrant.sheet.level}. Give that level to send them in again, "
+            f"or another name for a new knight of level {level}."
+        )

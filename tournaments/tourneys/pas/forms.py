@@ -4,9 +4,7 @@ from django import forms
 
 from tournaments.bouts.forms import LevelField
 from tournaments.core.fields import NameField
-from tournaments.tourneys.joining import Newcomer
-
-USUAL_LEVEL = 5
+from tournaments.tourneys.joining import USUAL_LEVEL, Newcomer
 
 
 def knight_name_field(label: str, **options: Any) -> NameField:
@@ -22,14 +20,14 @@ def level_field() -> LevelField:
     return LevelField(label="Level", initial=USUAL_LEVEL, required=False, widget=widget)
 
 
-def newcomer(name: str, level: int | None, alias: str = "") -> Newcomer:
-    return Newcomer(name, USUAL_LEVEL if level is None else level, alias)
-
-
 class SeenForm(forms.Form):
     """How many had come when the DM's page was shown."""
 
     comers = forms.IntegerField(error_messages={"required": "Reload the page, and try again."})
+
+
+class StrikeOutForm(forms.Form):
+    seed = forms.IntegerField(error_messages={"required": "Say whom to strike out."})
 
 
 class ChallengerForm(forms.Form):
@@ -39,4 +37,4 @@ class ChallengerForm(forms.Form):
 
     @property
     def newcomer(self) -> Newcomer:
-        return newcomer(*(self.cleaned_data[name] for name in ("challenger", "level", "alias")))
+        return Newcomer(*(self.cleaned_data[name] for name in ("challenger", "level", "alias")))

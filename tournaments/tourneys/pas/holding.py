@@ -4,8 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.draws import Match, Status
+from rules.draws.draw import UNDECIDED
 from tournaments.bouts.visibility import Seen
 from tournaments.tourneys.progress import TourneyState
+
+
+def waiting(tourney: TourneyState) -> list[Match]:
+    """The last challenges, after all that have been called or decided. Only these can be taken off the list."""
+    matches = tourney.draw.matches.values()
+    begun = [each.round for each in matches if each.key in tourney.meetings or each.status not in UNDECIDED]
+    return [each for each in matches if each.round > max(begun, default=0)]
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,15 @@ from django.urls import reverse
 
 from tournaments.bouts.models import Bout
 from tournaments.campaigns import topics
-from tournaments.campaigns.models import Knight
+from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.live import Moment, Region
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.pas.comers import can_hold_on
 from tournaments.tourneys.pas.forms import ChallengerForm
+from tournaments.tourneys.pas.holding import waiting
 from tournaments.tourneys.progress import TourneyState, still_to_ride
+from tournaments.tourneys.slain import unfit_knights
 
 # The players' knights who can be sent in with one tap.
 MOST_AT_HAND = 6
@@ -45,7 +47,7 @@ class NextChallenger(Region):
 
 def _after_a_joust(bout: Bout) -> dict[str, Any]:
     riders = list(bout.sides.values())
-    box = _box(bout.campaign_id, riders[-1].sheet.level, {each.knight_id for each in riders})
+    box = _box(bout.campaign, riders[-1].sheet.level, {each.knight_id for each in riders})
     return box | {"url": reverse("hold-on", args=[bout.campaign_id, bout.pk])}
 
 
@@ -55,15 +57,16 @@ def _in_a_pas(tourney: TourneyState) -> dict[str, Any]:
     unable = {each.knight_id for seed, each in entrants.items() if seed in engaged or tourney.states[seed].is_out}
     strangers = [each for each in entrants.values() if not each.knight.on_roster]
     level = (strangers or [entrants[1]])[-1].sheet.level
-    return _box(tournament.campaign_id, level, unable, [each.knight for each in strangers]) | {
+    return _box(tournament.campaign, level, unable, [each.knight for each in strangers]) | {
         "url": reverse("next-challenger", args=[tournament.campaign_id, tournament.pk]),
         "tournament": tournament,
         "bracket": BracketLayout(tourney, for_dm=True),
+        "waiting": [entrants[match.b] for match in waiting(tourney) if match.b],
     }
 
 
-def _box(campaign_id: int, level: int, unable: Container[int | None], also: Iterable[Knight] = ()) -> dict[str, Any]:
-    roster = Knight.objects.filter(campaign=campaign_id).on_roster()
+def _box(campaign: Campaign, level: int, unable: Container[int | None], also: Iterable[Knight] = ()) -> dict[str, Any]:
+    roster = campaign.knights.on_roster().exclude(pk__in=unfit_knights(campaign))
     knights = [knight for knight in (*roster, *also) if knight.pk not in unable]
     return {
         "form": ChallengerForm(initial={"level": level}, auto_id="comer-%s"),

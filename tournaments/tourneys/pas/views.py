@@ -7,7 +7,7 @@ from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.tourneys.joining import Newcomer
 from tournaments.tourneys.pas import comers
-from tournaments.tourneys.pas.forms import ChallengerForm, SeenForm
+from tournaments.tourneys.pas.forms import ChallengerForm, SeenForm, StrikeOutForm
 from tournaments.tourneys.views import tournament_of
 
 
@@ -25,6 +25,13 @@ def hold_on(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     ridden = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
     tournament, bout = comers.hold_on(viewer.campaign.pk, ridden.pk, _named(request))
     return done(request, bout.get_absolute_url() if bout else tournament.console_url)
+
+
+@for_dms
+@require_POST
+def strike_out(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    comers.strike_out(tournament_of(viewer, tournament_id), cleaned(StrikeOutForm(request.POST))["seed"])
+    return done(request)
 
 
 @for_dms

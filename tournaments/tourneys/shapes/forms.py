@@ -8,7 +8,7 @@ from rules.draws.groups import group_name
 from rules.draws.plan import MOST_SWISS_ROUNDS
 from tournaments.core.fields import NameField
 from tournaments.tourneys.joining import Newcomer
-from tournaments.tourneys.pas.forms import knight_name_field, level_field, newcomer
+from tournaments.tourneys.pas.forms import knight_name_field, level_field
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.shapes.by_hand import SwapOffer
 from tournaments.tourneys.shapes.ties import OpenTie
@@ -22,7 +22,7 @@ class NewcomerForm(forms.Form):
 
     @property
     def newcomer(self) -> Newcomer:
-        return newcomer(self.cleaned_data["name"], self.cleaned_data["level"], self.cleaned_data["alias"])
+        return Newcomer(self.cleaned_data["name"], self.cleaned_data["level"], self.cleaned_data["alias"])
 
 
 class ChallengerForm(NewcomerForm):
