@@ -73,11 +73,26 @@ function isBeingRead() {
   return left > 0;
 }
 
-// What has been typed holds the phone until it is sent or wiped. An open dialog does too, unless a foe is waiting.
+function isChanged(control) {
+  if (/radio|checkbox/.test(control.type)) return control.checked !== control.defaultChecked;
+  const options = [...(control.options ?? [])];
+  if (options.length) return control.value !== (options.find((each) => each.defaultSelected) ?? options[0]).value;
+  return control.value !== (control.defaultValue ?? control.value);
+}
+
+// A form that the site has drawn again, with a preview or with errors, starts from what was not saved.
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.request.method === "GET") ctx.sourceElement.closest("form[method=post]")?.classList.add("is-unsent");
+});
+const isUnsent = (form) => form.matches(".is-unsent") || form.querySelector("[aria-invalid], .alert-danger")
+  || [...form.elements].some(isChanged);
+
+// A change holds the phone until it is sent or put back. An open dialog does too, unless a foe is waiting.
+// A half-made pick does not, or the practice yard would keep a rider from their bout.
 function isBeingTypedIn(isWaitedFor) {
-  const boxes = [...document.querySelectorAll("form :is(input, textarea)")];
-  const isUnsent = (box) => /text|number|password/.test(box.type) && box.offsetParent && box.value !== box.defaultValue;
-  return boxes.some(isUnsent) || (!isWaitedFor && Boolean(document.querySelector("dialog[open] [data-stay], #confirm[open]")));
+  const forms = [...document.forms].filter((form) => form.offsetParent && !form.querySelector("[name=aim]"));
+  const stays = forms.some((form) => "stay" in form.dataset) || document.querySelector("#confirm[open]");
+  return forms.some(isUnsent) || (!isWaitedFor && Boolean(stays));
 }
 
 // Each call moves the phone once, so that a player can still wander off to look at something.

@@ -37,6 +37,29 @@ def test_every_screen_follows_to_the_result_but_never_out_of_a_form(cast, brisk_
     expect(typist).to_have_url(result)
 
 
+@pytest.mark.long
+def test_no_page_moves_while_it_holds_a_change(cast, brisk_screens):
+    arms, sheet = (cast.dm.url(route, cast.aldric.pk) for route in ("edit-arms", "edit-sheet"))
+    changes = [
+        (arms, lambda page: page.get_by_role("button", name="Roll again").click()),
+        (arms, lambda page: page.get_by_label("Field").select_option(index=3)),
+        (sheet, lambda page: page.get_by_label("Played by").select_option("dm")),
+        (cast.dm.url("settings"), lambda page: page.get_by_role("checkbox").first.click()),
+        (cast.dm.url("match-up"), lambda page: None),
+    ]
+    held = [brisk_screens.open(url, cast.dm, **STILL) for url, _ in changes]
+    for page, (_, change) in zip(held, changes, strict=True):
+        change(page)
+    for page in held[:2]:
+        expect(page.locator("form.is-unsent")).to_be_visible()
+    untouched = brisk_screens.open(sheet, cast.dm, **STILL)
+    cast.tourney([cast.aldric, cast.brenna], pace="one")
+    expect(untouched).to_have_url(re.compile(r"/bouts/\d+/$"))
+    for page, (url, _) in zip(held, changes, strict=True):
+        expect(page.get_by_role("link", name="Watch")).to_be_visible()
+        assert page.url.endswith(url)
+
+
 def test_choosing_a_preset_fills_in_the_folded_terms(cast, screens):
     dm = screens.open(cast.dm.url("new-tourney"), cast.dm)
     expect(dm.get_by_role("button", name="Draft the draw")).to_be_in_viewport(ratio=1)
