@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -14,8 +14,10 @@ from django.utils import timezone
 
 from jousting_site.live.rendering import Renderers
 from jousting_site.live.stream import GONE, Stream, encode
+from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.topics import EVERYTHING, RIDES
 from tournaments.core.live import Change, Moment, Pace, Readings, Region, Topic
+from tournaments.core.snapshot import snapshot
 
 logger = logging.getLogger(__name__)
 
@@ -32,9 +34,8 @@ class Feed:
     watches: frozenset[Topic]
     streams: set[Stream] = field(default_factory=set)
     message: bytes | None = None
-    # Empty unless it has been woken since its last render began. It then holds the readings of that time, which later
-    # changes to other things do not outdate. A list, because the loop and a thread can each change one in one step.
-    woken: list[Readings] = field(default_factory=list)
+    # Whether it has been woken since its last render began.
+    is_stale: bool = False
     # It is waiting for its thread, rendering or resting.
     busy: bool = False
     timer: asyncio.TimerHandle | None = None
@@ -48,18 +49,15 @@ class Rendered(NamedTuple):
 
 
 class CampaignFeeds:
-    def __init__(self, renderers: Renderers) -> None:
+    def __init__(self, campaign_id: int, renderers: Renderers) -> None:
         self.feeds: dict[Region, Feed] = {}
-        self._renderers = renderers
+        self._campaign_id, self._renderers = campaign_id, renderers
         self._watching: dict[Topic, dict[Feed, None]] = defaultdict(dict)
-        # What has been read since the latest change, and the tick of that change.
-        self._readings: Readings = {}
-        self._tick = 0
+        self._waiting: dict[Pace, deque[Feed]] = defaultdict(deque)
+        # The campaign's tick at the latest render, and what has been read as of that tick.
+        self._read: tuple[int | None, Readings] = (None, {})
 
     def join(self, stream: Stream) -> None:
-        if stream.tick > self._tick:
-            # Its page has seen a change of which no word has come yet.
-            self._readings, self._tick = {}, stream.tick
         for region in stream.regions:
             feed = self.feeds.get(region) or self._open(region)
             feed.streams.add(stream)
@@ -90,42 +88,60 @@ class CampaignFeeds:
             feed.timer.cancel()
 
     def hear(self, change: Change) -> None:
-        self._readings, self._tick = {}, max(self._tick, change.tick)
         watching = (feed for topic in (*change.topics, EVERYTHING) for feed in self._watching.get(topic, ()))
-        touched = dict.fromkeys(watching if change.topics else self.feeds.values())
-        # Reveals first, so that the others find them under way.
-        for feed in sorted(touched, key=lambda feed: feed.region.pace != Pace.REVEAL):
-            self._wake(feed, is_news=True)
+        for feed in dict.fromkeys(watching if change.topics else self.feeds.values()):
+            self._wake(feed)
 
-    def _wake(self, feed: Feed, *, is_news: bool = False) -> None:
-        feed.woken[:] = [self._readings]
-        self._start(feed, is_news=is_news)
+    def _wake(self, feed: Feed) -> None:
+        feed.is_stale = True
+        self._start(feed)
 
-    def _start(self, feed: Feed, *, is_news: bool) -> None:
-        if feed.woken and feed.streams and not feed.busy:
+    def _start(self, feed: Feed) -> None:
+        if feed.is_stale and feed.streams and not feed.busy:
             feed.busy = True
-            # Nobody is waiting to the millisecond for a scene to end, or for a page that they have just been sent.
-            pace = Pace.RIDE if feed.region.pace == Pace.REVEAL and not is_news else feed.region.pace
-            self._renderers.run(pace, partial(self._render, feed)).add_done_callback(partial(self._deliver, feed))
+            pace, loop = feed.region.pace, asyncio.get_running_loop()
+            # A slow one waits for the solver, and would keep the rest of a batch waiting with it.
+            waiting = deque[Feed]() if pace == Pace.SLOW else self._waiting[pace]
+            waiting.append(feed)
+            if len(waiting) == 1:
+                # Not at once, so that all which one change wakes are in one batch.
+                loop.call_soon(self._renderers.run, pace, partial(self._render_batch, waiting, loop))
 
-    def _render(self, feed: Feed) -> Rendered:
-        """Runs on a renderer's thread. A change that comes once it has begun has the region rendered again."""
-        moment, started = Moment(feed.woken.pop()), time.thread_time()
-        html = feed.region.render_if_current(moment) if feed.streams else None
-        message = GONE if html is None else encode(feed.region.slot, html)
-        return Rendered(message, moment.next_change, time.thread_time() - started)
+    def _render_batch(self, waiting: deque[Feed], loop: asyncio.AbstractEventLoop) -> None:
+        """Runs on a renderer's thread. A change that comes once it has begun has a region rendered again."""
+        batch = deque[Feed]()
+        while waiting:
+            batch.append(waiting.popleft())
+            batch[-1].is_stale = False
+        try:
+            with snapshot():
+                readings = self._readings()
+                while batch:
+                    loop.call_soon_threadsafe(self._deliver, batch[0], _rendered(batch[0], readings))
+                    batch.popleft()
+        except Exception as error:
+            for feed in batch:
+                loop.call_soon_threadsafe(self._deliver, feed, error)
 
-    def _deliver(self, feed: Feed, render: "asyncio.Future[Rendered]") -> None:
+    def _readings(self) -> Readings:
+        """Rows are shared only between renders of one moment."""
+        tick = Campaign.objects.filter(pk=self._campaign_id).values_list("tick", flat=True).first()
+        read = self._read
+        if tick != read[0]:
+            read = self._read = tick, {}
+        return read[1]
+
+    def _deliver(self, feed: Feed, render: Rendered | Exception) -> None:
         loop = asyncio.get_running_loop()
         if feed.timer:
             feed.timer.cancel()
-        if error := render.exception():
-            outage = isinstance(error, OperationalError | InterfaceError)
-            logger.error("Could not render %s: %s", feed.region.slot, error, exc_info=None if outage else error)
+        if isinstance(render, Exception):
+            outage = isinstance(render, OperationalError | InterfaceError)
+            logger.error("Could not render %s: %s", feed.region.slot, render, exc_info=None if outage else render)
             feed.timer = loop.call_later(RETRY_SECONDS, self._wake, feed)
             self._release(feed)
             return
-        message, until, cost = render.result()
+        message, until, cost = render
         if message != feed.message:
             feed.message = message
             for stream in feed.streams:
@@ -141,4 +157,14 @@ class CampaignFeeds:
 
     def _release(self, feed: Feed) -> None:
         feed.busy = False
-        self._start(feed, is_news=True)
+        self._start(feed)
+
+
+def _rendered(feed: Feed, readings: Readings) -> Rendered | Exception:
+    moment, started = Moment(readings), time.thread_time()
+    try:
+        html = feed.region.render_if_current(moment) if feed.streams else None
+    except Exception as error:
+        return error
+    message = GONE if html is None else encode(feed.region.slot, html)
+    return Rendered(message, moment.next_change, time.thread_time() - started)

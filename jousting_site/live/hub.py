@@ -65,7 +65,7 @@ class Hub:
 
     def join(self, stream: Stream) -> None:
         self.streams_by_device[stream.device] += 1
-        self.campaigns.setdefault(stream.campaign_id, CampaignFeeds(self._renderers)).join(stream)
+        self.campaigns.setdefault(stream.campaign_id, CampaignFeeds(stream.campaign_id, self._renderers)).join(stream)
 
     def leave(self, stream: Stream) -> None:
         self.streams_by_device -= Counter([stream.device])

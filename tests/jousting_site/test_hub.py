@@ -13,6 +13,7 @@ from jousting_site.live import priority, rendering
 from jousting_site.live.hub import Hub
 from jousting_site.live.stream import Stream
 from tests.jousting_site.loops import run
+from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Change, Pace, Region, StreamRequest
 
 pytestmark = pytest.mark.django_db
@@ -32,9 +33,14 @@ class Reveal(Bracket):
     slot, pace, watches = "reveal", Pace.REVEAL, ("bout",)
 
 
+@dataclass(frozen=True)
+class Purse(Bracket):
+    slot = "purse"
+
+
 class Page(Stream):
-    def __init__(self, hub, *regions, tick=1):
-        super().__init__(StreamRequest(1, tick, "device", regions))
+    def __init__(self, hub, *regions, campaign_id=1):
+        super().__init__(StreamRequest(campaign_id, 1, "device", regions))
         self.offered = asyncio.Queue()
         hub.join(self)
 
@@ -102,8 +108,9 @@ def test_a_render_that_has_begun_stands_aside_before_its_next_query(patient):
     assert log == ["tap", "bracket"]
 
 
-def test_regions_share_what_they_read_until_a_change_is_heard_or_a_page_has_seen_one():
-    reads, seen = count(1), []
+@pytest.mark.django_db(transaction=True)
+def test_regions_share_what_they_read_only_within_one_moment():
+    campaign, reads, seen = Campaign.objects.create(name="The Marches"), count(1), []
 
     def draw(moment):
         seen.append(moment.shared(next, reads))
@@ -111,14 +118,15 @@ def test_regions_share_what_they_read_until_a_change_is_heard_or_a_page_has_seen
 
     async def open_and_change():
         hub = Hub()
-        first = Page(hub, Bracket(draw))
+        first = Page(hub, Bracket(draw), campaign_id=campaign.pk)
         await first.next()
-        second = Page(hub, Reveal(draw))
-        await second.next()
-        hub.wake(Change(1, 2, ("results",)))
+        await Page(hub, Reveal(draw), campaign_id=campaign.pk).next()
+        Campaign.objects.update(tick=2)
+        hub.wake(Change(campaign.pk, 2, ("results",)))
         await first.next()
-        hub.leave(second)
-        await Page(hub, Reveal(draw), tick=3).next()
+        # No word of this one has come yet.
+        Campaign.objects.update(tick=3)
+        await Page(hub, Purse(draw), campaign_id=campaign.pk).next()
 
     run(open_and_change())
     assert seen == [1, 1, 2, 3]

@@ -11,12 +11,12 @@ from django.db.models import F, ForeignKey, Model
 
 from tournaments.backups.contents import CONTENTS, copied_fields, rows_of
 from tournaments.backups.format import BY_A_DM, FORMAT, VERSION, blank_state, checksum, key_of, to_json
-from tournaments.backups.snapshot import snapshot
 from tournaments.bouts.models import Bout, Remark, Ride, Rider, UnderRules
 from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core.refusals import get_or_not_found
+from tournaments.core.snapshot import snapshot
 from tournaments.stands.models import Call
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.wagers.models import Bet, Price

@@ -1,6 +1,7 @@
 """Who may do what. Every view of a campaign goes through one of these decorators, and outsiders get 404."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import wraps
@@ -14,6 +15,7 @@ from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Device, Guest, Jouster, Knight, User
 from tournaments.core.prepared import prepared
+from tournaments.core.snapshot import snapshot
 
 
 @dataclass(frozen=True)
@@ -93,10 +95,11 @@ def _open_to(admits: Callable[[Viewer], bool]) -> Callable[[CampaignView], Calla
     def decorate(view: CampaignView) -> Callable[..., HttpResponse]:
         @wraps(view)
         def guarded(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponse:
-            viewer = viewer_of(request, campaign_id)
-            if not viewer or not admits(viewer):
-                raise Http404
-            return view(request, viewer, **arguments)
+            with nullcontext() if request.method == "POST" else snapshot():
+                viewer = viewer_of(request, campaign_id)
+                if not viewer or not admits(viewer):
+                    raise Http404
+                return view(request, viewer, **arguments)
 
         return guarded
 

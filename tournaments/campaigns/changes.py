@@ -14,6 +14,7 @@ from tournaments.campaigns.topics import EVERYTHING
 from tournaments.core.live import Change, Topic, changed
 from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
+from tournaments.core.snapshot import outside_the_snapshot
 
 holds_lock = ContextVar("holds_lock", default=False)
 # Sent with `change` as an action ends, while it still holds the lock, so that a job can be scheduled with it.
@@ -35,7 +36,7 @@ class Action:
 @contextmanager
 def locked(campaign_id: int, ticks: int = 0) -> Iterator[None]:
     """One transaction with the campaign's row locked. By itself it counts as no action, and wakes no page."""
-    with transaction.atomic():
+    with outside_the_snapshot(), transaction.atomic():
         # The update is the lock, on SQLite and PostgreSQL alike.
         if not Campaign.objects.filter(pk=campaign_id).update(tick=F("tick") + ticks):
             raise Refused("This campaign has been deleted.")

@@ -21,6 +21,7 @@ from tournaments.campaigns.access import Viewer, seated_guests, viewer_of
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Claim
 from tournaments.core.live import Moment, Pace, PageOutdated, Region, StreamRequest, revision
+from tournaments.core.snapshot import snapshot
 
 # Features above this one add the regions that they want on every page.
 FOLLOWING_REGIONS: list[Callable[[Viewer], Region | None]] = []
@@ -78,6 +79,7 @@ def stream(request: HttpRequest, viewer: Viewer, regions: Sequence[Region] = ())
     return StreamRequest(viewer.campaign.pk, viewer.campaign.tick, device or "", regions)
 
 
+@snapshot()
 def page(
     request: HttpRequest,
     viewer: Viewer,

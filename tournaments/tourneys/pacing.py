@@ -19,6 +19,7 @@ from tournaments.campaigns.changes import changing
 from tournaments.core import limits
 from tournaments.core.live import Change
 from tournaments.core.refusals import Refused
+from tournaments.core.snapshot import snapshot
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys import riding_out, running
@@ -116,8 +117,9 @@ def wake_after(change: Change, **signal: object) -> None:
 @job_kind("keep-pace", countdown=True)
 def keep_pace(job: Job) -> None:
     """It decides with no lock held. An action that could change the decision replaces the job, which refuses it."""
-    tourney = riding_out.read(int(job.key))
-    step = None if tourney.tournament.paused else _next_step(tourney)
+    with snapshot():
+        tourney = riding_out.read(int(job.key))
+        step = None if tourney.tournament.paused else _next_step(tourney)
     with completing(job):
         # A pause replaces no job.
         if not Tournament.objects.filter(pk=job.key, paused=False).exists():

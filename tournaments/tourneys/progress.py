@@ -21,6 +21,7 @@ from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
 from tournaments.core.prepared import prepared
 from tournaments.core.refusals import NotFound
+from tournaments.core.snapshot import snapshot
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
 
 Derived = TypeVar("Derived")
@@ -150,6 +151,7 @@ class TourneyState:
     _remembered: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
+    @snapshot()
     def of(cls, tournament: Tournament, moment: Moment | None = None) -> Self:
         """Four queries, however many knights there are, and a fifth for any banners."""
         tourney, pk = cls(tournament, moment or Moment()), tournament.pk
@@ -190,6 +192,7 @@ class TourneyState:
         return cast(Derived, self._remembered[derive])
 
     @classmethod
+    @snapshot()
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:
         return [cls.of(tournament, moment) for tournament in tournaments]
 

@@ -9,6 +9,7 @@ from tournaments.bouts.course import Course, play_on, riding_knights, store_whol
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import Refused
+from tournaments.core.snapshot import snapshot
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.jobs.running import run_to_the_end
@@ -109,6 +110,7 @@ def off_stage_next(tourney: TourneyState, busy: set[int] | None = None) -> list[
     return [match for match in the_sites_next(tourney, busy) if may_pass_off_stage(tourney, match)]
 
 
+@snapshot()
 def read(tournament_id: int) -> TourneyState:
     tournament = Tournament.objects.filter(pk=tournament_id).select_related("campaign").first()
     if not tournament:

@@ -17,6 +17,7 @@ from tournaments.chronicle.story import Chronicle
 from tournaments.chronicle.views import opened_tournament
 from tournaments.core.addresses import site_address
 from tournaments.core.responses import download, download_json
+from tournaments.core.snapshot import snapshot
 from tournaments.tourneys.export import export
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -62,6 +63,7 @@ def revoke(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResp
 
 
 @never_cache
+@snapshot()
 def shared(request: HttpRequest, key: str) -> HttpResponse:
     context = {
         "chronicle": Chronicle(_shared_tourney(key), for_dm=False, linked=False),
@@ -72,11 +74,13 @@ def shared(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @never_cache
+@snapshot()
 def shared_markdown(request: HttpRequest, key: str) -> HttpResponse:
     return _as_file(Chronicle(_shared_tourney(key), for_dm=False))
 
 
 @never_cache
+@snapshot()
 def shared_export(request: HttpRequest, key: str) -> HttpResponse:
     tourney = _shared_tourney(key)
     return download_json(export(tourney, for_dm=False), tourney.tournament.name)
