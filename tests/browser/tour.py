@@ -50,6 +50,11 @@ def _arriving(cast):
         yield route, dm, dm.url(route)
     for route in ("yard", "challenge"):
         yield route, anna, anna.url(route)
+    yield "devices-guest", anna, anna.url("devices")
+    for device in ("phone", "tv"):
+        dm.tap("offer-code", to=device)
+    yield "devices-dm", dm, dm.url("devices")
+    yield "not-a-member", None, dm.url("hall")
     yield "notices-dm", dm, dm.url("notices")
     yield "notices-guest", anna, anna.url("notices")
     yield "arms", anna, anna.url("edit-arms", cast.aldric.pk)

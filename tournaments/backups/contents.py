@@ -154,7 +154,9 @@ CONTENTS: dict[type[Model], Contents] = {
         copied="guest turns reminders results champions discord_id",
         checks={"discord_id": values.discord_id},
     ),
-    ImportSettings: Contents("campaign", section="import_settings", copied="take_out_dexterity ascending_ac"),
+    ImportSettings: Contents(
+        "campaign", section="import_settings", copied="take_out_dexterity ascending_ac", optional="dexterity_answered"
+    ),
     ImportedRow: Contents("knight__campaign", section="imported_rows", copied="knight values"),
 }
 
@@ -163,6 +165,8 @@ LEFT_OUT = (
     "campaigns.User",
     "campaigns.Invite",
     "campaigns.Claim",
+    "campaigns.Device",
+    "campaigns.Pass",
     "campaigns.WrongGuess",
     "chronicle.SharedLink",
     "chronicle.Summary",

@@ -12,7 +12,7 @@ from django.utils import timezone
 from tournaments.backups.contents import CONTENTS, rows_of
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.guests import unused_join_code
-from tournaments.campaigns.models import Campaign, Claim, User, new_key
+from tournaments.campaigns.models import Campaign, Claim, Device, User, new_key
 from tournaments.chronicle.models import SharedLink
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import job_kind
@@ -24,7 +24,8 @@ ROWS_AT_A_TIME = 100
 def hide(campaign: Campaign, *, for_at_most: timedelta) -> None:
     """Close every way in. The caller holds a transaction."""
     campaign.dms.clear()
-    campaign.guests.update(credential="")
+    Device.objects.filter(guest__campaign=campaign).delete()
+    campaign.passes.all().delete()
     campaign.invites.all().delete()
     campaign.channels.all().delete()
     campaign.jobs.all().delete()

@@ -22,7 +22,7 @@ from tournaments.core.refusals import shown_on
 from tournaments.core.responses import download
 from tournaments.tourneys.views import tournament_of
 
-RESTORED = "The campaign is restored as “{}”, with a new join code. Each player joins with it, and taps “This is me”."
+RESTORED = "The campaign is restored as “{}”. Its new join code is {}: each player types it, and taps “This is me”."
 MOST_MEGABYTES = limits.BACKUP_BYTES // limits.MEGABYTE
 LONGEST_WAIT = timedelta(minutes=1)
 
@@ -61,8 +61,9 @@ def restore(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             campaign = restoring.restore(signed_in_dm(request), read_if_plausible(form.cleaned_data["file"]))
-            messages.success(request, RESTORED.format(campaign.name))
-            return redirect(campaign)
+            messages.success(request, RESTORED.format(campaign.name, campaign.join_code))
+            # The hall could at once call the DM on to a bout, and the message would be lost.
+            return redirect("home")
     return render(request, "backups/restore.html", {"form": form})
 
 

@@ -147,7 +147,7 @@ def test_a_restored_campaign_has_its_own_door_and_no_devices(cast):
     assert dm.campaign.name == "Morgan's campaign (restored)"
     assert list(dm.campaign.dms.all()) == [cast.dm.user]
     assert dm.campaign.join_code != cast.campaign.join_code
-    assert not dm.campaign.guests.exclude(credential="")
+    assert not dm.campaign.guests.exclude(devices=None)
     assert cast.anna.get(dm.campaign.get_absolute_url()).status_code == 404
     assert "Aldric" in come_back(dm, "Anna").reads("hall")
 

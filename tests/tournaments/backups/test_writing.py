@@ -14,7 +14,7 @@ def test_it_holds_nothing_that_lets_anyone_in(cast):
     herald = live_a_saga(cast)
     link = SharedLink.objects.create(tournament=herald.tournament)
     campaign, text = cast.campaign, cast.dm.get("backup").text
-    credentials = campaign.guests.exclude(credential="").values_list("credential", flat=True)
+    credentials = campaign.guests.exclude(devices=None).values_list("devices__credential", flat=True)
     for secret in (campaign.join_code, campaign.join_key, campaign.table_key, link.key, *credentials):
         assert secret not in text
     assert cast.dm.user.password not in text
