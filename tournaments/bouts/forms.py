@@ -157,7 +157,7 @@ class EitherSideForm(forms.Form):
 
 class PickForm(SideForm):
     aim = forms.TypedChoiceField(
-        choices=[(aim.value, aim.label) for aim in Aim],
+        choices=[(aim.value, aim.words.capitalize()) for aim in Aim],
         coerce=Aim,
         required=False,
         error_messages={"invalid_choice": "There is no such aim."},

@@ -93,7 +93,7 @@ class Deed:
                 case ev.LanceBroke(side=side) if side == winner:
                     flourishes.append((1, "the lance in splinters"))
         merit = sum(worth for worth, _ in flourishes) + 2 * (aim == Aim.HELM) + (self.last_ride.number == 1)
-        where = f" with a blow to the {Aim(aim).label}" if aim else ""
+        where = f" with a blow to the {Aim(aim).words}" if aim else ""
         when = f"on the {_ordinal(self.last_ride.number)} {self.bout.ruleset.ride_word}"
         how = f": {', '.join(words for _, words in flourishes)}" if flourishes else ""
         return FineBlow(merit, f"{self.riders[winner].name} fells {self.riders[winner.other].name}{where} {when}{how}.")

@@ -45,7 +45,7 @@ def test_a_match_up_is_set_up_as_it_was_weighed(cast, pair, rules):
 @pytest.mark.usefixtures("remembered")
 def test_every_form_that_remembers_the_rules_says_them(cast):
     house_rules = "House rules: the forced seat."
-    assert f"3 falls decide, a knight can die, riders roll real dice. {house_rules}" in cast.dm.reads("quick-joust")
+    assert f"3 falls decide, nobody can die, riders roll real dice. {house_rules}" in cast.dm.reads("quick-joust")
     practice = f"3 falls decide, nobody can die, the site rolls. {house_rules}"
     assert practice in cast.anna.reads("yard")
     assert practice in cast.anna.reads("challenge")
