@@ -4,7 +4,6 @@ No action sets a deadline. As each one ends, `keep_clocks` makes the jobs agree 
 """
 
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import QuerySet
 
@@ -60,29 +59,27 @@ def _on_the_clock(campaign_id: int) -> QuerySet[Bout]:
 
 
 def _keep(course: Course, job: Job | None) -> None:
+    """A turn's deadline is fixed as it opens. Only `Ride.time_left`, which is the DM's to set, can move it."""
     bout, ride = course.bout, course.open
     assert ride
-    turn, row = _turn(course), Ride.objects.filter(pk=ride.pk)
-    is_set = job is not None and job.data["turn"] == turn
-    if bout.clock_paused or not (course.waits or course.rides_itself):
-        if job and is_set and course.waits:
-            row.update(time_left=max(job.due_at - course.quiet_at, timedelta(0)))
+    turn, row, now = [ride.pk, ride.status, len(ride.dice)], Ride.objects.filter(pk=ride.pk), course.quiet_at
+    # While nobody is waited for the job comes early, and keeps the rest of the time for whoever comes back.
+    deadline = job.due_at + timedelta(seconds=job.data["spare"]) if job and job.data["turn"] == turn else None
+    if bout.clock_paused or course.is_endless or not (deadline or course.waits or course.rides_itself):
+        if deadline and ride.time_left is None:
+            row.update(time_left=max(deadline - now, timedelta(0)))
         if job:
             ride_when_due.cancel(bout.campaign_id, bout.pk)
-    elif not is_set:
-        allowed = bout.time_allowed if ride.time_left is None else max(ride.time_left, BETWEEN_RIDES)
-        due_at = course.quiet_at + (allowed if course.waits else BETWEEN_RIDES)
-        ride_when_due.schedule(bout.campaign_id, bout.pk, at=due_at, turn=turn)
-        if ride.time_left is not None:
-            row.update(time_left=None)
-
-
-def _turn(course: Course) -> list[Any]:
-    """All that starts the clock afresh when it changes: the ride, each throw of its dice, and who is there to ride."""
-    ride = course.open
-    assert ride
-    seats = [[rider.guest_id, rider.lapsed] for rider in course.bout.sides.values()]
-    return [ride.pk, ride.status, len(ride.dice), bool(course.waits), seats]
+        return
+    if ride.time_left is not None:
+        deadline = now + max(ride.time_left, BETWEEN_RIDES)
+        row.update(time_left=None)
+    elif job and deadline and job.data["early"] == course.rides_itself:
+        return
+    deadline = deadline or now + bout.time_allowed
+    due_at = min(now + BETWEEN_RIDES, deadline) if course.rides_itself else deadline
+    spare = (deadline - due_at).total_seconds()
+    ride_when_due.schedule(bout.campaign_id, bout.pk, at=due_at, turn=turn, early=course.rides_itself, spare=spare)
 
 
 @job_kind(CLOCK_JOB, countdown=True)
@@ -123,7 +120,7 @@ def set_paused(campaign_id: int, bout_id: int, *, paused: bool) -> None:
 
 
 def come_back(campaign_id: int, guest_id: int) -> None:
-    """The site stops riding for a guest who has returned, and their clock starts afresh."""
+    """The site stops riding for a guest who has returned. They have what is left of the ride's time."""
     lapsed = Rider.objects.filter(guest=guest_id, lapsed=True)
     if not lapsed.filter(bout__status=Bout.Status.RIDING).exists():
         return

@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from rules.dice import Dice, DiceNeeded, Die
 from rules.picks import Pick
-from rules.state import BoutState, Condition, Outcome, Side
-from tournaments.bouts.models import Bout, Ride, Rider, TableDice
+from rules.state import BoutState, Condition, Outcome, Reason, Side
+from tournaments.bouts.models import Bout, Remark, Ride, Rider, TableDice
+from tournaments.bouts.orders_ahead import MOST_REPEATS
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.reading import latest_rides
 from tournaments.bouts.site_picks import site_picks
@@ -26,6 +27,9 @@ from tournaments.core.chance import chance
 from tournaments.core.live import Moment
 from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
+
+# The site rides no more of one bout than this by itself.
+MOST_RIDES = 200
 
 # Sent under the lock with `bouts` that have just been given a result.
 bouts_finished = Signal()
@@ -71,6 +75,10 @@ class Course:
     def rides_itself(self) -> bool:
         """Whether the open ride waits for nobody, because whoever would ride it is away."""
         return bool(self.open) and not self.waits and any(rider.is_away for rider in self.bout.sides.values())
+
+    @property
+    def is_endless(self) -> bool:
+        return self.rides_done >= MOST_RIDES
 
     def open_next_ride(self) -> None:
         self.open = Ride(bout=self.bout, number=self.rides_done + 1, opened_at=self.quiet_at)
@@ -164,7 +172,30 @@ def advance(action: Action, course: Course, *, rolls_for: Collection[Side] = ())
         _enter_for_the_absent(course, ride)
     _resolve(course, rolls_for={*rolls_for, *_absent(course, ride)}, shown=True)
     ride.save()
+    if not ride.is_open:
+        _stop_idle_repeats(course)
     _move_on(action, course)
+
+
+def _stop_idle_repeats(course: Course) -> None:
+    state = course.state
+    for rider in course.bout.sides.values():
+        if state.outcome or not (rider.orders and rider.orders.repeated):
+            continue
+        if state.a.unhorsed or state.b.unhorsed:
+            rider.orders = replace(rider.orders, repeated=0)
+        elif rider.orders.repeated >= MOST_REPEATS:
+            rider.orders = None
+            text = f"Nobody has fallen in {MOST_REPEATS} rides, so the repeated order for {rider} has stopped."
+            Remark.objects.create(bout=course.bout, after_ride=course.rides_done, text=text)
+        rider.save(update_fields=["orders"])
+
+
+def repeat_has_stopped(course: Course, side: Side) -> bool:
+    """For a rider who is waited for: whether their orders rode all of the latest rides, and nobody fell."""
+    rides = course.bout.rides.filter(status=Ride.Status.RESOLVED, number__gt=course.rides_done - MOST_REPEATS)
+    idle = (ride for ride in rides if side in ride.picks and not (ride.after.a.unhorsed or ride.after.b.unhorsed))
+    return sum(ride.picks[side].ordered for ride in idle) == MOST_REPEATS
 
 
 def _enter_for_the_absent(course: Course, ride: Ride) -> None:
@@ -187,7 +218,7 @@ def _absent(course: Course, ride: Ride) -> set[Side]:
 
 
 def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
-    """The site rides for both knights, to the next fall or to the end. Nothing is saved, and no lock may be held."""
+    """The site rides for both, to the next fall, the end or its limit. Nothing is saved, and no lock may be held."""
     rides = []
     while True:
         assert course.open
@@ -196,7 +227,8 @@ def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
             course.open.picks |= {side: stand_in(wait.rider, BY_THE_SITE) for side, wait in course.waits.items()}
         _resolve(course, rolls_for=set(Side), shown=False)
         state = course.state
-        if state.outcome or (to_a_fall and (state.a.unhorsed or state.b.unhorsed)):
+        is_at_the_limit = course.rides_done % MOST_RIDES == 0
+        if state.outcome or is_at_the_limit or (to_a_fall and (state.a.unhorsed or state.b.unhorsed)):
             return rides
         course.open_next_ride()
 
@@ -217,20 +249,29 @@ def store_rides(action: Action, course: Course, rides: list[Ride], *, shown: boo
 
 
 def store_whole(action: Action, ridden: list[tuple[Bout, list[Ride]]]) -> None:
-    """Save new bouts that `play_on` rode unseen from first to last, in three statements for them all."""
+    """Save new bouts that `play_on` rode unseen, in three statements for them all."""
     for bout, rides in ridden:
         now = timezone.now()
         for ride in rides:
             ride.bout, ride.opened_at, ride.told_at = bout, now, now
         course, bout.begun = Course(bout, rides[-1], None), True
-        assert course.state.outcome
         _mark_called(action, bout)
-        _mark_finished(action, course, course.state.outcome)
+        if outcome := _outcome(action, course):
+            _mark_finished(action, course, outcome)
+        else:
+            rides.append(Ride(bout=bout, number=course.rides_done + 1))
     bouts = Bout.objects.bulk_create(bout for bout, _ in ridden)
     Rider.objects.bulk_create(rider for bout in bouts for rider in bout.sides.values())
     Ride.objects.bulk_create(ride for _, rides in ridden for ride in rides)
     action.topics.update(*(bout.topics for bout in bouts))
-    bouts_finished.send(Bout, bouts=bouts)
+    bouts_finished.send(Bout, bouts=[bout for bout in bouts if bout.outcome])
+
+
+def _outcome(action: Action, course: Course) -> Outcome | None:
+    """An endless bout is left for the DM to declare, if there is one."""
+    if not course.state.outcome and course.is_endless and not action.campaign.dms.exists():
+        return Outcome(None, Reason.DECLARED)
+    return course.state.outcome
 
 
 def stand_in(rider: Rider, by: str) -> PickEntry:
@@ -281,9 +322,11 @@ def _move_on(action: Action, course: Course) -> None:
     course.bout.begun, course.bout.moved_tick = True, action.tick
     action.topics |= {topics.bout(course.bout.pk), topics.RIDES, *course.bout.turn_topics}
     moved_on.send(Bout, action=action, bout=course.bout)
-    if outcome := course.state.outcome:
+    if outcome := _outcome(action, course):
         finish(action, course, outcome)
         return
+    if course.is_endless:
+        action.topics |= course.bout.topics
     course.bout.save(update_fields=["begun", "moved_tick"])
     if not course.open:
         resume(course)
@@ -320,13 +363,19 @@ def discard_open_ride(course: Course) -> None:
         course.open = None
 
 
-def follow_seat(knight: Knight, **signal: object) -> None:
+def follow_seat(knight: Knight, *, by_dm: bool, **signal: object) -> None:
     """A seat has moved: its riders follow it, and the pick and orders that its last holder left are discarded."""
+    # To name a masked knight's player would unmask them.
+    riding = knight.riders.filter(bout__status=Bout.Status.RIDING, alias="").exclude(guest=knight.guest)
+    for rider in riding.select_related("bout") if knight.guest else ():
+        text = f"{knight.guest} now rides for {rider.name}."
+        Remark.objects.create(bout=rider.bout, after_ride=Course.of(rider.bout).rides_done, text=text)
     waiting = Ride.objects.filter(bout__riders__knight=knight, status=Ride.Status.PICKING)
     for ride in waiting.select_related("bout"):
         side = next(side for side, rider in ride.bout.sides.items() if rider.knight_id == knight.pk)
         ride.picks.pop(side, None)
-        ride.time_left = None
+        if by_dm and ride.bout.clock:
+            ride.time_left = ride.bout.time_allowed
         ride.save()
     knight.riders.update(
         guest=knight.guest, played_by=knight.played_by, temper=knight.temper, orders=None, lapsed=False

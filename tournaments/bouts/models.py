@@ -207,7 +207,7 @@ class Ride(models.Model):
     state_after = models.JSONField(null=True)
     opened_at = models.DateTimeField(default=timezone.now)
     told_at = models.DateTimeField(null=True)
-    # What was left on the clock when it was paused.
+    # What the clock will next start from: what was left at a pause, or all of it for a new player.
     time_left = models.DurationField(null=True)
 
     class Meta:

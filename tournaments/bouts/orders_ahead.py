@@ -8,6 +8,8 @@ from django.db import models
 from rules.picks import Pick, Position
 
 MOST_ORDERS = 5
+# Two repeated picks may be unable to unhorse each other, so a repeat stops after this many rides with no fall.
+MOST_REPEATS = 10
 
 
 @dataclass(frozen=True)
@@ -17,13 +19,24 @@ class OrdersAhead:
     picks: tuple[Pick, ...]
     # The last one stands until the bout ends.
     repeats: bool
+    # The id of the knight that they were written for, unless that was "whoever comes next".
+    foe_id: int | None = None
+    # How often the last has been ridden since anyone fell.
+    repeated: int = 0
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(data["guest"], tuple(map(Pick.from_data, data["picks"])), data["repeats"])
+        picks = tuple(map(Pick.from_data, data["picks"]))
+        return cls(data["guest"], picks, data["repeats"], data.get("foe"), data.get("repeated", 0))
 
     def to_data(self) -> dict[str, Any]:
-        return {"guest": self.guest_id, "picks": [pick.to_data() for pick in self.picks], "repeats": self.repeats}
+        return {
+            "guest": self.guest_id,
+            "picks": [pick.to_data() for pick in self.picks],
+            "repeats": self.repeats,
+            "foe": self.foe_id,
+            "repeated": self.repeated,
+        }
 
     def first(self, *, forced_seat: bool) -> Pick | None:
         """A forced seat keeps the aim, since every aim allows Steady Seat."""
@@ -36,7 +49,7 @@ class OrdersAhead:
         """What is left once the first has been used."""
         if len(self.picks) > 1:
             return replace(self, picks=self.picks[1:])
-        return self if self.repeats else None
+        return replace(self, repeated=self.repeated + len(self.picks)) if self.repeats else None
 
 
 class OrdersAheadField(models.JSONField):

@@ -30,6 +30,14 @@ class Wait:
     since: datetime
 
     @property
+    def who(self) -> str:
+        """The person, in words for any screen. To name a masked knight's player would unmask them."""
+        rider = self.rider
+        if rider.alias or rider.bout.one_device:
+            return str(rider)
+        return rider.guest.name if rider.guest else "the DM"
+
+    @property
     def deadline(self) -> datetime | None:
         """None with no clock, or while it is paused. It is read from the clock's job, which downtime moves."""
         bout = self.rider.bout

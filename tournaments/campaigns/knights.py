@@ -20,7 +20,7 @@ from tournaments.heraldry.arms import Arms, roll_arms, set_apart
 # New arms are set apart from those of so many of the latest knights.
 COMPANY = 15
 
-# Sent with `knight`, inside the transaction, when who plays them has changed.
+# Sent with `knight`, inside the transaction, when who plays them has changed, and whether that was `by_dm`.
 seat_moved = Signal()
 # Sent with `knights` of one campaign, inside the transaction, once their new arms are stored.
 arms_changed = Signal()
@@ -151,13 +151,13 @@ def move_seat(campaign_id: int, knight_id: int, guest_id: int | None) -> None:
         guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False) if guest_id else None
         if guest != knight.guest:
             owner = knight.lender or knight.guest
-            seat(knight, guest, lender=owner if guest and guest != owner else None)
+            seat(knight, guest, lender=owner if guest and guest != owner else None, by_dm=True)
 
 
-def seat(knight: Knight, guest: Guest | None, lender: Guest | None = None) -> None:
+def seat(knight: Knight, guest: Guest | None, lender: Guest | None = None, *, by_dm: bool = False) -> None:
     knight.guest, knight.lender = guest, lender
     knight.save(update_fields=["guest", "lender"])
-    seat_moved.send(Knight, knight=knight)
+    seat_moved.send(Knight, knight=knight, by_dm=by_dm)
 
 
 def put_on_roster(campaign_id: int, knight_id: int) -> None:

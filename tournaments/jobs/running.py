@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError
@@ -10,7 +11,9 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from tournaments.campaigns.changes import changing
 from tournaments.campaigns.solving import solves_first
+from tournaments.core.live import Topic
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import KINDS, JobKind
 from tournaments.jobs.models import Job
@@ -19,13 +22,28 @@ logger = logging.getLogger(__name__)
 
 # A worker renews its hold while it runs a job, so a hold lapses only if the worker has died.
 HOLD = timedelta(seconds=15)
-# The wait after each failure. One failure more, and the job is dropped.
+# The wait after each failure. One failure more, and the job waits for the DM to try it again.
 RETRIES = tuple(timedelta(seconds=seconds) for seconds in (2, 10, 60, 300, 1800))
+# The DM is told after so many failures, which is soon enough for a table that is waiting.
+TOLD_AFTER = 3
+# Naming a topic keeps the news from waking every tourney, which would replace the job that failed.
+FAULTS = Topic("faults")
 LOOK_AGAIN_SECONDS = 0.05
 
 
 def due_jobs(now: datetime) -> QuerySet[Job]:
-    return Job.objects.filter(Q(held_until=None) | Q(held_until__lte=now), due_at__lte=now)
+    return Job.objects.filter(Q(held_until=None) | Q(held_until__lte=now), due_at__lte=now, failures__lte=len(RETRIES))
+
+
+def failing(campaign_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(campaign=campaign_id, failures__gte=TOLD_AFTER)
+
+
+def try_again(campaign_id: int) -> None:
+    with changing(campaign_id) as action:
+        action.topics.add(FAULTS)
+        for job in failing(campaign_id).filter(kind__in=KINDS):
+            KINDS[job.kind].schedule(campaign_id, job.key, **job.data)
 
 
 def next_due(after: datetime) -> datetime | None:
@@ -64,6 +82,8 @@ def run(job: Job) -> None:
     # Most jobs have deleted their own row, and asking first spares SQLite's write lock.
     if (row := Job.objects.filter(pk=job.pk)).exists():
         row.delete()
+    if job.failures >= TOLD_AFTER:
+        _tell_the_pages(job)
 
 
 def run_to_the_end(kind: JobKind, campaign_id: int, key: int | str = "") -> bool:
@@ -83,9 +103,20 @@ def run_to_the_end(kind: JobKind, campaign_id: int, key: int | str = "") -> bool
 
 def _failed(job: Job) -> None:
     row, now = Job.objects.filter(pk=job.pk), timezone.now()
-    if job.failures < len(RETRIES):
+    if job.kind not in KINDS:
+        row.delete()
+        logger.exception("The job %s is of no known kind, and is dropped.", job)
+    elif job.failures < len(RETRIES):
         row.update(failures=F("failures") + 1, held_until=now + RETRIES[job.failures], checked_at=now)
         logger.exception("The job %s failed, and will be tried again in %s.", job, RETRIES[job.failures])
     else:
-        row.delete()
-        logger.exception("The job %s failed %d times, and is dropped.", job, job.failures + 1)
+        row.update(failures=F("failures") + 1, held_until=now, checked_at=now)
+        logger.exception("The job %s failed %d times, and waits for the DM.", job, job.failures + 1)
+    if job.failures + 1 == TOLD_AFTER:
+        _tell_the_pages(job)
+
+
+def _tell_the_pages(job: Job) -> None:
+    # It is refused only if the campaign has just been deleted.
+    with suppress(Refused), changing(job.campaign_id) as action:
+        action.topics.add(FAULTS)

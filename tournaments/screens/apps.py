@@ -8,5 +8,6 @@ class ScreensConfig(AppConfig):
         from tournaments.campaigns.pages import FOLLOWING_REGIONS
         from tournaments.screens.following import on_stage_for
         from tournaments.screens.news import news_for
+        from tournaments.screens.troubles import troubles_for
 
-        FOLLOWING_REGIONS.extend([on_stage_for, news_for])
+        FOLLOWING_REGIONS.extend([on_stage_for, news_for, troubles_for])

@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import Prefetch
 from django.template.loader import render_to_string
 from django.utils.html import format_html
+from django.utils.text import get_text_list
 
+from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.waiting import waited_for
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.core.live import Moment, Pace, Region
-from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.models import Intervention, Tournament, TourneyPace
 from tournaments.tourneys.pacing import READING, halt_of
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.show import scaled
+from tournaments.tourneys.show import as_shown, scaled
 
 RESULT_LEADS_FOR = timedelta(minutes=5)
 
@@ -39,9 +43,15 @@ class OnStage(Region):
         if tourney.tournament.is_slow:
             # Its players are apart, and are led nowhere.
             return render_to_string("screens/on_stage.html", context)
+        tourney = tourney if self.for_dm else as_shown(tourney)
         if meeting := min(tourney.riding.values(), key=lambda each: each.pk, default=None):
             knights = tourney.seen(for_dm=False)
             context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}
+            # An undo, or taking one back, can put a bout on stage for a second time.
+            orders = (
+                each for each in tourney.interventions if each.kind == Intervention.Kind.REWIND or each.takes_back
+            )
+            context["ordered_at"] = max((each.tick for each in orders), default=0)
         elif tourney.is_over:
             ended = tourney.last_result_at
             if ended and moment.is_past(ended + scaled(READING)) and not moment.is_past(ended + RESULT_LEADS_FOR):
@@ -59,6 +69,33 @@ class HaltAtTable(Region):
         tourney = _followed(self.campaign_id, moment)
         halt = halt_of(tourney) if tourney else None
         return format_html('<p class="screen-halt" role="status">{}</p>', halt.words) if halt else ""
+
+
+@dataclass(frozen=True)
+class Waiting(Region):
+    """Who is waited for in the open bouts of one tourney, or of all. A bout's own page says so beside each knight."""
+
+    slot, pace = "waiting", Pace.LATER
+    campaign_id: int
+    tournament_id: int | None = None
+
+    def render(self, moment: Moment) -> str:
+        bouts = Bout.objects.filter(campaign=self.campaign_id, kind=Bout.Kind.TOURNEY).in_the_lists(moment.now)
+        if self.tournament_id:
+            bouts = bouts.filter(fixture__tournament=self.tournament_id)
+        riders = Prefetch("riders", Rider.objects.select_related("guest"))
+        rides = Prefetch("rides", Ride.objects.filter(status__in=Ride.OPEN))
+        riding = [bout for bout in bouts.prefetch_related(riders, rides) if not moment.is_past(bout.over_at)]
+        names = dict.fromkeys(
+            wait.who
+            for bout in riding
+            for ride in bout.rides.all()
+            if moment.is_past(ride.opened_at)
+            for wait in waited_for(bout.ruleset, ride, bout.sides.values()).values()
+        )
+        # It keeps its line while there is a bout, so that a pick does not move the page.
+        words = f"Waiting for {get_text_list(list(names), 'and')}." if names else "The knights are riding."
+        return format_html('<p class="aside">{}</p>', words) if riding else ""
 
 
 def _followed(campaign_id: int, moment: Moment, *, by_guests: bool = False) -> TourneyState | None:

@@ -35,6 +35,7 @@ class OrdersForm(PickForm):
 
     side = None  # type: ignore[assignment]
     rides = forms.CharField(required=False)
+    foe = forms.CharField(required=False)
     order = forms.MultipleChoiceField(
         choices=[(code, code) for code in PICKS],
         required=False,
@@ -69,7 +70,7 @@ def _orders(request: HttpRequest, viewer: Viewer, find: Callable[[], NextRides])
     except Refused as refusal:
         messages.warning(request, str(refusal))
         return redirect(refusal.link[1] if refusal.link else viewer.campaign)
-    form, orders = OrdersForm(request.POST or None), rides.holder.orders
+    form, orders = OrdersForm(request.POST or None), rides.orders
     picks, repeats = (list(orders.picks), orders.repeats) if orders else ([], True)
     if form.is_valid():
         with shown_on(form):
@@ -87,7 +88,9 @@ def _leave(viewer: Viewer, find: Callable[[], NextRides], form: OrdersForm, *, h
         return ordering_ahead.leave(viewer.campaign.pk, find, data["rides"], [], repeats=False)
     if has_picks and not form.picks:
         raise Refused("Tap a target and a seat to make an order.")
-    return ordering_ahead.leave(viewer.campaign.pk, find, data["rides"], form.picks, repeats=data["repeats"])
+    return ordering_ahead.leave(
+        viewer.campaign.pk, find, data["rides"], form.picks, repeats=data["repeats"], foe=data["foe"]
+    )
 
 
 def _choices(rides: NextRides) -> dict[str, Any]:

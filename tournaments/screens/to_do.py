@@ -7,12 +7,13 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from tournaments.bouts.course import repeat_has_stopped
 from tournaments.bouts.models import SLOW_CLOCK, Bout
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns import topics
 from tournaments.core.live import Moment, Region, Topic
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.ordering_ahead import next_foe, next_match, takes_orders
+from tournaments.tourneys.ordering_ahead import next_foe, next_foes_knight, next_match, orders_against, takes_orders
 from tournaments.tourneys.progress import TourneyState
 
 TOURNEYS_LOOKED_AT = 3
@@ -53,6 +54,7 @@ class ToDo(Region):
                     "deadline": telling.deadline,
                     "has_orders": rider.orders is not None,
                     "lapsed": rider.lapsed,
+                    "repeat_stopped": side in telling.waits and repeat_has_stopped(telling.course, side),
                     "orders_url": f"{reverse('bout-orders', args=[self.campaign_id, pk])}?side={side}",
                 }
                 for side, rider in bout.sides.items()
@@ -70,7 +72,8 @@ class ToDo(Region):
                     "own": knights[seed],
                     "foe": knights.get(next_foe(tourney, seed) or 0),
                     "match": next_match(tourney, seed),
-                    "has_orders": entrant.orders is not None,
+                    "has_orders": orders_against(entrant, next_foes_knight(tourney, seed)) is not None,
+                    "had_orders": entrant.orders is not None,
                     "orders_url": reverse("entrant-orders", args=[self.campaign_id, pk, entrant.pk]),
                 }
                 for seed, entrant in tourney.entrants.items()

@@ -19,14 +19,14 @@ from tournaments.tourneys.bracket import BracketLayout, bout_url
 from tournaments.tourneys.models import Entrant, Intervention, Tournament, TourneyPace
 from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
-from tournaments.tourneys.regions import TourneyRegion
+from tournaments.tourneys.regions import ConsoleRegion
 from tournaments.tourneys.shapes.offers import offers
 
 RECENT_BOUTS = 4
 
 
 @dataclass(frozen=True)
-class Console(TourneyRegion):
+class Console(ConsoleRegion):
     slot = "console"
 
     @property
@@ -79,7 +79,7 @@ class Console(TourneyRegion):
 
 
 @dataclass(frozen=True)
-class PaceControls(TourneyRegion):
+class PaceControls(ConsoleRegion):
     """Pause, or why the tourney has stopped and the way on."""
 
     slot = "pace"
@@ -99,7 +99,7 @@ class FieldRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Field(TourneyRegion):
+class Field(ConsoleRegion):
     """Apart from the console, which every pick wakes, because it changes only between bouts."""
 
     slot = "field"

@@ -39,6 +39,8 @@ class NextRides:
     forced_seat: bool = False
     # In a tourney, how many of the knight's bouts came before.
     bouts_before: int = 0
+    # The foe's knight, whom `foe` may hide.
+    foe_id: int | None = None
 
     @property
     def name(self) -> str:
@@ -46,8 +48,17 @@ class NextRides:
         return f"{self.bouts_before}-{self.first}"
 
     @property
+    def orders(self) -> OrdersAhead | None:
+        return orders_against(self.holder, self.foe_id)
+
+    @property
     def rider(self) -> Rider | None:
         return self.holder if isinstance(self.holder, Rider) else None
+
+
+def orders_against(holder: Rider | Entrant, foe_id: int | None) -> OrdersAhead | None:
+    """Orders count only against the knight that they were written for, however the draw has changed since."""
+    return holder.orders if holder.orders and holder.orders.foe_id in (None, foe_id) else None
 
 
 def in_bout(campaign_id: int, bout_id: int, side: Side, guest_id: int) -> NextRides:
@@ -61,7 +72,8 @@ def in_bout(campaign_id: int, bout_id: int, side: Side, guest_id: int) -> NextRi
     own, foe = (see(bout.sides[each], for_dm=False) for each in (side, side.other))
     has_picked = side in course.open.picks
     forced_seat = course.state[side].forced_seat and not has_picked
-    return NextRides(guest_id, rider, bout.ruleset, own, foe, url, course.open.number + has_picked, forced_seat)
+    first, foe_id = course.open.number + has_picked, bout.sides[side.other].knight_id
+    return NextRides(guest_id, rider, bout.ruleset, own, foe, url, first, forced_seat, foe_id=foe_id)
 
 
 def in_tourney(campaign_id: int, tournament_id: int, entrant_id: int, guest_id: int) -> NextRides:
@@ -82,7 +94,8 @@ def in_tourney(campaign_id: int, tournament_id: int, entrant_id: int, guest_id: 
         raise Refused(MOVED_ON, link=("To the tourney", url))
     knights = tourney.seen(for_dm=False)
     foe = knights.get(next_foe(tourney, entrant.seed) or 0)
-    return NextRides(guest_id, entrant, tournament.ruleset, knights[entrant.seed], foe, url, bouts_before=before)
+    rides = NextRides(guest_id, entrant, tournament.ruleset, knights[entrant.seed], foe, url, bouts_before=before)
+    return replace(rides, foe_id=next_foes_knight(tourney, entrant.seed))
 
 
 def _check_slow(terms: UnderRules, url: str) -> None:
@@ -100,6 +113,10 @@ def next_foe(tourney: TourneyState, seed: int) -> int | None:
     return (match.b if seed == match.a else match.a) if match else None
 
 
+def next_foes_knight(tourney: TourneyState, seed: int) -> int | None:
+    return tourney.entrants[foe].knight_id if (foe := next_foe(tourney, seed)) else None
+
+
 def takes_orders(tourney: TourneyState, seed: int) -> bool:
     """Whether this knight has a bout to come that is not yet called, and that the site will not ride."""
     if seed in tourney.riding_seeds or tourney.states[seed].is_out or tourney.draw.finished:
@@ -109,19 +126,27 @@ def takes_orders(tourney: TourneyState, seed: int) -> bool:
     return tourney.has_places_to_fill or next_match(tourney, seed) is not None
 
 
-def leave(campaign_id: int, find: Callable[[], NextRides], name: str, picks: list[Pick], *, repeats: bool) -> NextRides:
-    """Replace the orders for the rides called `name`. With no picks, or no order to ride on, they are withdrawn."""
+def leave(
+    campaign_id: int, find: Callable[[], NextRides], name: str, picks: list[Pick], *, repeats: bool, foe: str = ""
+) -> NextRides:
+    """Replace the orders for the rides called `name`. With no picks, or no order to ride on, they are withdrawn.
+
+    `foe` is the name that the form showed, if it showed one.
+    """
     with changing(campaign_id) as action:
         rides = find()
         if rides.name != name:
             raise Refused(f"{MOVED_ON} They would now begin at ride {rides.first}. Check them, and send them again.")
+        if foe and not (rides.foe and rides.foe.name == foe):
+            raise Refused(f"{rides.own.name} no longer meets {foe} next. Check your orders, and send them again.")
         if len(picks) > MOST_ORDERS:
             raise Malformed(f"You can leave at most {MOST_ORDERS} picks.")
         for pick in picks:
             pick.check(forced_seat=False)
         given = tuple(picks) if rides.ruleset.has_picks else ()
         is_order = bool(given) if rides.ruleset.has_picks else repeats
-        rides.holder.orders = OrdersAhead(rides.guest_id, given, repeats) if is_order else None
+        foe_id = rides.foe_id if foe else None
+        rides.holder.orders = OrdersAhead(rides.guest_id, given, repeats, foe_id) if is_order else None
         rides.holder.save(update_fields=["orders"])
         action.topics.add(topics.turns_of(rides.guest_id))
         if rider := rides.rider:
@@ -134,8 +159,8 @@ def hand_to_riders(tourney: TourneyState, match: Match, bout: Bout) -> None:
     """As a bout is called. Orders for a knight whom the site rides in it are dropped."""
     for side, seed in zip(Side, seeds_of(match), strict=True):
         entrant, rider = tourney.entrants[seed], bout.sides[side]
-        if entrant.orders:
-            rider.orders = entrant.orders if entrant.orders.guest_id == rider.guest_id else None
+        if orders := orders_against(entrant, bout.sides[side.other].knight_id):
+            rider.orders = orders if orders.guest_id == rider.guest_id else None
             entrant.orders = None
             entrant.save(update_fields=["orders"])
 

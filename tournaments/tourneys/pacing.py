@@ -9,7 +9,7 @@ from django.db.models import F, Max
 from django.utils.text import Truncator
 
 from rules.draws import Match
-from tournaments.bouts.course import Course, riding_knights_at
+from tournaments.bouts.course import MOST_RIDES, Course, link_to_bout_of, riding_knights_at
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.riding import have_the_site_pick, have_the_site_roll
 from tournaments.bouts.waiting import waited_for
@@ -25,7 +25,7 @@ from tournaments.jobs.models import Job
 from tournaments.tourneys import riding_out, running
 from tournaments.tourneys.changes import changing_tourney
 from tournaments.tourneys.models import Intervention, Tournament, TourneyPace
-from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.shapes import ties
 from tournaments.tourneys.show import is_always_staged, scaled, stage_free_at
 
@@ -46,10 +46,12 @@ class Halt:
 
     label: str
     words: str
-    # Otherwise it goes on by itself once the DM has tended the knight.
+    # Otherwise it goes on by itself once the DM has mended the cause.
     needs_carrying_on: bool = True
     # The id of the DM's order that paused it, if one did.
     order_id: int | None = None
+    # The words and address of the DM's way on, if that is not the console.
+    link: tuple[str, str] | None = None
 
 
 def halt_of(tourney: TourneyState) -> Halt | None:
@@ -65,6 +67,19 @@ def halt_of(tourney: TourneyState) -> Halt | None:
     if tourney.down:
         words = f"{tourney.down[0].entrant} cannot ride until healed. The tourney waits for the DM."
         return Halt("A knight is down", words, needs_carrying_on=False)
+    return None if tourney.riding else _busy_elsewhere(tourney)
+
+
+def _busy_elsewhere(tourney: TourneyState) -> Halt | None:
+    campaign_id = tourney.tournament.campaign_id
+    if not tourney.uncalled or tourney.free_to_ride(busy := riding_knights_at(campaign_id, tourney.moment)):
+        return None
+    for entrant in (tourney.entrants[seed] for seed in seeds_of(tourney.uncalled[0])):
+        if entrant.knight_id in busy:
+            # A masked knight rides that bout under their own name.
+            words = f"The tourney waits for {'a knight' if entrant.alias else entrant}, who is in another bout."
+            link = link_to_bout_of(campaign_id, entrant.knight_id)
+            return Halt("Waiting for another bout", words, needs_carrying_on=False, link=link)
     return None
 
 
@@ -163,13 +178,13 @@ def _ride_for_the_site(tourney: TourneyState) -> Step | None:
     """The next ride of a staged bout that waits for no person, once the stands have had time to call it."""
     riding = [meeting.bout_id for meeting in tourney.riding.values()]
     open_rides = Ride.objects.filter(bout__in=riding, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
-    for ride in open_rides.select_related("bout").prefetch_related("bout__riders"):
+    for ride in open_rides.filter(number__lte=MOST_RIDES).select_related("bout").prefetch_related("bout__riders"):
         bout, riders = ride.bout, ride.bout.sides.values()
         if ride.status == Ride.Status.ROLLING:
             # The table is asked for a die that is neither knight's, even when the site plays both.
             if all(rider.is_site for rider in riders):
                 return partial(have_the_site_roll, bout.campaign_id, ride.pk)
-        elif waited_for(bout.ruleset, ride, riders) or Course.of(bout).rides_itself:
+        elif waited_for(bout.ruleset, ride, riders) or (bout.clock and Course.of(bout).rides_itself):
             continue
         elif tourney.moment.is_past(ride.opened_at + scaled(CALLING)) and _is_stage_free(tourney):
             return partial(have_the_site_pick, bout.campaign_id, ride.pk, None)
