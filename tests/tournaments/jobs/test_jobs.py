@@ -115,7 +115,7 @@ def test_a_job_is_held_by_one_worker_and_counts_once_if_the_hold_lapses(start, c
     assert marks(cast) == 1
 
 
-def test_a_failing_job_is_undone_logged_retried_and_dropped(start, done, worker, cast, caplog):
+def test_a_failing_job_is_undone_logged_retried_and_left_for_the_dm(start, done, worker, cast, caplog):
     worker.retries = True
     start(rename, fails=True)
     start(done, "behind it")
@@ -123,8 +123,9 @@ def test_a_failing_job_is_undone_logged_retried_and_dropped(start, done, worker,
     assert done.log == [("behind it", 0 * DAY)]
     assert marks(cast) == 0
     assert [record.exc_info[0] for record in caplog.records] == [ValueError] * 6
-    assert "failed 6 times, and is dropped" in caplog.messages[-1]
-    assert not Job.objects.exists()
+    assert "failed 6 times, and waits for the DM" in caplog.messages[-1]
+    assert "Try again" in cast.dm.reads("hall")
+    assert "fault" not in cast.anna.reads("hall")
 
 
 def test_a_job_of_a_kind_that_no_longer_exists_is_dropped(worker, cast):
