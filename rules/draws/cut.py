@@ -66,8 +66,12 @@ def make_cut(plan: Plan, tables: Sequence[list[Standing]], ledger: Ledger, bouts
 
     if rest and (spare := plan.knockout - len(qualifiers)):
         scores = {seed: (-each.place, each.share) for seed, each in rest.items()}
+        beaten = rest.keys() & cut.reasons.keys()
         extra = [UNKNOWN] if any(each.knight == UNKNOWN for each in qualifiers) else best(scores, spare, 0)
+        # Losing a tie within a group puts nobody out while a place is left over for them.
+        cut.reasons |= {seed: "Through as one of the best of the rest" for seed in beaten if seed in extra}
         if UNKNOWN in extra:
+            cut.reasons |= {seed: "Lost the tie in their group" for seed in beaten if seed not in extra}
             # Their groups bear on where everyone else is seeded.
             return replace(cut, line_up=[UNKNOWN] * plan.knockout)
         qualifiers += [rest[seed] for seed in extra if isinstance(seed, int)]

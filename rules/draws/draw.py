@@ -73,6 +73,8 @@ class Standing:
     losses: int
     tie_break: int | None
     why: str
+    # False for one who is listed, but was never more than a name in a queue. Their place is worth nothing.
+    took_part: bool = True
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ in_a_campaign = [
     path("match-up/", calling.match_up, name="match-up"),
     path("yard/", calling.yard, name="yard"),
     path("challenge/", calling.challenge, name="challenge"),
-    path("come-back/", riding.come_back, name="come-back"),
     path("watched/", riding.watched, name="watched"),
     path("bouts/<id:bout_id>/answer/", calling.answer_challenge, name="answer-challenge"),
     path("bouts/<id:bout_id>/herald/", riding.proclaim, name="proclaim"),

@@ -2,6 +2,7 @@
 
 from django.utils.text import Truncator
 
+from rules.draws.draw import UNDECIDED
 from rules.ruleset import Ruleset
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout
@@ -51,10 +52,26 @@ def still_in(tourney: TourneyState) -> dict[int, Entrant]:
     return {seed: tourney.entrants[seed] for seed in sorted(seeds) if not tourney.states[seed].is_out}
 
 
+def in_their_last_bout(tourney: TourneyState) -> set[int]:
+    """The knights who are riding, and for whom the draw has no later bout however this one ends."""
+    draw = tourney.draw
+    takes_comers = tourney.tournament.is_pas and not draw.plan.ended
+    if tourney.has_places_to_fill or (takes_comers and draw.plan.takes_over):
+        return set()
+    to_come = {
+        key: each for key, each in draw.matches.items() if each.status in UNDECIDED and key not in tourney.riding
+    }
+    placed = {seed for each in to_come.values() for seed in (each.a, each.b)} | {draw.holder if takes_comers else None}
+    last = (each for key, each in tourney.riding.items() if to_come.keys().isdisjoint(draw.dependants(key)))
+    return {seed for each in last for seed in (each.a, each.b) if seed not in placed}
+
+
 def is_waiting(scheme: Scheme, tourney: TourneyState) -> bool:
-    """One with no answer lapses when its round ends, or its knight goes out."""
-    is_in = any(entrant.pk == scheme.entrant_id for entrant in still_in(tourney).values())
-    return not scheme.answer and scheme.round == round_in_play(tourney) and is_in
+    """One with no answer lapses when its round ends, its knight goes out, or no bout is left for it to change."""
+    seed = next((seed for seed, entrant in still_in(tourney).items() if entrant.pk == scheme.entrant_id), None)
+    if scheme.answer or not seed or scheme.round != round_in_play(tourney):
+        return False
+    return scheme.kind not in EDGES or seed not in in_their_last_bout(tourney)
 
 
 def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str) -> None:
@@ -71,6 +88,8 @@ def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str)
         entrant = still_in(tourney).get(seed)
         if not entrant:
             raise Refused("That knight is no longer in the tourney. Choose another.")
+        if kind in EDGES and seed in in_their_last_bout(tourney):
+            raise Refused(f"{entrant} has no bout after this one. Choose another knight, or another scheme.")
         if kind == Kind.SCOUT and not (entrant.alias or entrant.knight.is_private):
             raise Refused(f"Everyone can read the sheet of {entrant}. Scout one of the DM's knights.")
         tournament.schemes.create(guest=guest, entrant=entrant, round=round, kind=kind, words=words)
@@ -83,7 +102,7 @@ def answer(scheme: Scheme, person: Person, verdict: str) -> None:
         if scheme.answer:
             raise Refused(f"That scheme already has its answer: “{scheme.get_answer_display()}”.")
         if not is_waiting(scheme, tourney):
-            raise Refused("That scheme has lapsed: its round is over, or its knight is out.")
+            raise Refused("That scheme has lapsed: its round is over, or its knight has no bout left.")
         scheme.answer = verdict
         scheme.save(update_fields=["answer"])
         action.topics.add(topics.EVERYTHING)

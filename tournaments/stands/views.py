@@ -37,10 +37,12 @@ def scheme(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResp
         raise Refused(scheming.NOT_OPEN)
     tourney = TourneyState.of(tournament)
     seen = tourney.seen(for_dm=False)
-    knights = [(seed, seen[seed].name, seed in tourney.riding_seeds) for seed in scheming.still_in(tourney)]
+    seeds, last = scheming.still_in(tourney).keys(), scheming.in_their_last_bout(tourney)
+    knights = [(seed, seen[seed].name, seed in tourney.riding_seeds, seed in last) for seed in seeds]
+    kinds = scheming.kinds_under(tournament.ruleset)
     context = own_schemes(tourney, viewer.guest.pk) | {
         "knights": sorted(knights, key=lambda knight: knight[1].casefold()),
-        "kinds": scheming.kinds_under(tournament.ruleset),
+        "kinds": [kind for kind in kinds if kind not in scheming.EDGES or seeds - last],
         "words": SchemeForm().fields["words"],
     }
     return render(request, "stands/scheme_dialog.html", context)
@@ -60,6 +62,7 @@ def scheme_boon(request: HttpRequest, viewer: Viewer, scheme_id: int) -> HttpRes
     worked = Scheme.objects.filter(kind=Scheme.Kind.OWN, answer=Scheme.Answer.WORKS)
     scheme = get_object_or_404(worked, pk=scheme_id, tournament__campaign=viewer.campaign)
     form, back = BoonForm(request.POST or None, scheme.tournament, None), scheme.tournament.console_url
+    form.fields["secret"].initial = True
     if form.is_valid():
         data = form.cleaned_data
         with shown_on(form):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -17,6 +18,7 @@ from tournaments.bouts.models import Bout, UnderRules
 from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.campaigns.models import Campaign, Guest, Knight, User
 from tournaments.core import limits
+from tournaments.core.names import free_name, name_key
 from tournaments.tourneys.details import BeforeOrder, Boon, Mending
 from tournaments.tourneys.rulings import Rulings
 
@@ -229,6 +231,16 @@ class Banner(models.Model):
         return self.name or f"{self.guest}'s banner"
 
 
+def named_apart(banners: Iterable[Banner]) -> list[Banner]:
+    """For showing, not for saving. A guest can take a name that a banner has, so the later one is numbered."""
+    named: dict[str, Banner] = {}
+    for banner in banners:
+        if name_key(str(banner)) in named:
+            banner.name = free_name(str(banner), named)
+        named[name_key(str(banner))] = banner
+    return list(named.values())
+
+
 class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
     knight = models.ForeignKey(Knight, models.RESTRICT, related_name="entries")
@@ -241,6 +253,8 @@ class Entrant(models.Model):
     banner = models.ForeignKey(Banner, models.SET_NULL, null=True, related_name="entrants")
     # The DM keeps this knight out of the deal.
     kept_out = models.BooleanField(default=False)
+    # The knight's own player has left, so the site rides for them until they are back.
+    away = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["seed"]
@@ -305,6 +319,20 @@ class Fixture(models.Model):
                 fields=["tournament", "match_key"], condition=models.Q(voided=False), name="a_match_is_ridden_once"
             )
         ]
+
+    def __str__(self) -> str:
+        return self.match_key
+
+
+class KeptPoint(models.Model):
+    """A bye or a walkover that an entrant won before they changed banners. No fixture need record those."""
+
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="kept_points")
+    match_key = models.CharField(max_length=24)
+    banner = models.ForeignKey(Banner, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entrant", "match_key"], name="a_point_is_kept_once")]
 
     def __str__(self) -> str:
         return self.match_key

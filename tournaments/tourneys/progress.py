@@ -22,7 +22,7 @@ from tournaments.core.live import Moment
 from tournaments.core.prepared import prepared
 from tournaments.core.refusals import NotFound
 from tournaments.core.snapshot import snapshot
-from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, Tournament
+from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, KeptPoint, Tournament, named_apart
 
 Derived = TypeVar("Derived")
 
@@ -148,12 +148,14 @@ class TourneyState:
     # The riders who carried a boon, by bout and side.
     aided: set[tuple[int, str]] = field(default_factory=set)
     banners: list[Banner] = field(default_factory=list)
+    # By seed and match, the banner that keeps the point of a bye or a walkover.
+    kept_points: dict[tuple[int, str], int | None] = field(default_factory=dict)
     _remembered: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     @snapshot()
     def of(cls, tournament: Tournament, moment: Moment | None = None) -> Self:
-        """Four queries, however many knights there are, and a fifth for any banners."""
+        """Four queries, however many knights there are, and two more for any banners."""
         tourney, pk = cls(tournament, moment or Moment()), tournament.pk
         tourney.entrants = {entrant.seed: entrant for entrant in _entrants(pk)}
         tourney.meetings = {each.match_key: each for each in map(Meeting._make, _meetings(pk))}
@@ -164,7 +166,9 @@ class TourneyState:
             if hp is not None:
                 tourney.aftermaths[bout_id, side] = Aftermath(hp, *losses)
         if under_banners := [each for each in tourney.entrants.values() if each.banner_id]:
-            tourney.banners = _banners(pk)
+            tourney.banners = named_apart(_banners(pk))
+            kept = KeptPoint.objects.filter(entrant__tournament=pk).values_list("entrant__seed", "match_key", "banner")
+            tourney.kept_points = {(seed, key): banner_id for seed, key, banner_id in kept}
             banners: dict[int | None, Banner] = {banner.pk: banner for banner in tourney.banners}
             for entrant in under_banners:
                 entrant.banner = banners.get(entrant.banner_id)
@@ -351,6 +355,12 @@ class TourneyState:
         guests = {seed: self.entrants[seed].guest_id for seed in (a, b)}
         dealt = [seed for seed in (a, b) if self.entrants[seed].dealt_to]
         return guests | {max(dealt): None} if dealt and guests[a] == guests[b] else guests
+
+    def rider_of_last_bout(self, seed: int) -> int | None:
+        """The id of the guest who picked for this knight in their latest bout, or who would if they had none."""
+        own = [each for each in self.meetings.values() if each.bout_id and seed in (each.a, each.b)]
+        last = max(own, key=lambda each: each.called_tick, default=None)
+        return self.guests_riding(last.a, last.b)[seed] if last else self.entrants[seed].guest_id
 
     def state_of(self, entrant_id: int) -> EntrantState:
         for state in self.states.values():

@@ -127,7 +127,7 @@ def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) ->
 
 def _rider(state: EntrantState, *, with_boon: bool) -> Rider:
     rider = rider_for(state.entrant.knight)
-    rider.sheet, rider.alias = state.sheet, state.entrant.alias
+    rider.sheet, rider.alias, rider.lapsed = state.sheet, state.entrant.alias, state.entrant.away
     boons = [each.as_boon for each in state.boons] if with_boon else []
     known, secret = ([boon for boon in boons if boon.secret == is_secret] for is_secret in (False, True))
     rider.sheet, rider.boon = _aided(state.sheet, known), _labels(known)

@@ -23,6 +23,7 @@ in_a_tourney = [
     path("challenger/call-off/", shapes.call_off, name="call-off"),
     path("rounds/", shapes.swiss_rounds, name="swiss-rounds"),
     path("comers/", pas.next_challenger, name="next-challenger"),
+    path("comers/strike-out/", pas.strike_out, name="strike-out"),
     path("end/", pas.end, name="end-pas"),
     path("pause/", running.pause, name="pause"),
     path("carry-on/", running.carry_on, name="carry-on"),
@@ -57,6 +58,7 @@ on_a_bout = [
 ]
 
 urlpatterns = [
+    path("c/<id:campaign_id>/come-back/", banners.come_back, name="come-back"),
     path("c/<id:campaign_id>/tourneys/new/", drafts.new_tourney, name="new-tourney"),
     path("c/<id:campaign_id>/tourneys/<id:tournament_id>/", include(in_a_tourney)),
     path("c/<id:campaign_id>/bouts/<id:bout_id>/", include(on_a_bout)),

@@ -20,6 +20,20 @@ class Price(models.Model):
         return f"{self.side} pays {self.pays}"
 
 
+class LatePurse(models.Model):
+    """What a guest who joined in mid-tourney began with, where that is less than everyone else did."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="late_purses")
+    guest = models.ForeignKey(Guest, models.CASCADE, related_name="late_purses")
+    gold = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "guest"], name="one_late_purse_a_guest")]
+
+    def __str__(self) -> str:
+        return f"{self.gold} gold"
+
+
 class Bet(models.Model):
     """It is never marked as won or lost. That is read from the bout, so it follows every undo."""
 

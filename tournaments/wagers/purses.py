@@ -10,7 +10,7 @@ from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
 from tournaments.stands.judging import earnings
 from tournaments.tourneys.models import Tournament
-from tournaments.wagers.models import Bet
+from tournaments.wagers.models import Bet, LatePurse
 
 OPENING_PURSE = 100
 WINS_LISTED = 3
@@ -34,8 +34,7 @@ class Purse:
     gold: int
     staked: int
     from_calls: int
-    # Someone who left and joined again would have a fresh purse, so the DM is shown who came late.
-    joined_late: bool
+    opening: int
 
     @property
     def worth(self) -> int:
@@ -44,7 +43,7 @@ class Purse:
     @property
     def winnings(self) -> int:
         """From wagers alone."""
-        return self.worth - OPENING_PURSE - self.from_calls
+        return self.gold + self.staked - self.opening - self.from_calls
 
 
 def settle(bets: QuerySet[Bet], moment: Moment) -> list[Settled]:
@@ -71,7 +70,20 @@ def biggest_wins(bout_id: int, moment: Moment) -> list[Settled]:
 def gold_of(tournament_id: int, guest_id: int, moment: Moment) -> int:
     bets = Bet.objects.filter(tournament=tournament_id, guest=guest_id)
     from_calls = earnings(tournament_id, moment, guest_id)[guest_id]
-    return OPENING_PURSE + from_calls + sum(each.gain for each in settle(bets, moment))
+    opening = moment.shared(_late_purses, tournament_id).get(guest_id, OPENING_PURSE)
+    return opening + from_calls + sum(each.gain for each in settle(bets, moment))
+
+
+def _late_purses(tournament_id: int) -> dict[int, int]:
+    return dict(LatePurse.objects.filter(tournament=tournament_id).values_list("guest", "gold"))
+
+
+def open_late_purses(guest: Guest, **signal: object) -> None:
+    """A latecomer starts with no more than the poorest has, so joining again under a new name gains nothing."""
+    for tournament in Tournament.objects.filter(campaign=guest.campaign_id).exclude(bets=None):
+        poorest = purses(tournament, Moment())[-1].gold
+        if poorest < OPENING_PURSE:
+            tournament.late_purses.create(guest=guest, gold=max(poorest, 0))
 
 
 def purses(tournament: Tournament, moment: Moment) -> list[Purse]:
@@ -81,22 +93,23 @@ def purses(tournament: Tournament, moment: Moment) -> list[Purse]:
         gains[each.bet.guest_id] += each.gain
         staked[each.bet.guest_id] += each.bet.stake if each.fate == "open" else 0
     from_calls = earnings(tournament.pk, moment) if tournament.stands else Counter()
+    late = _late_purses(tournament.pk)
     found = [
         Purse(
             guest,
-            OPENING_PURSE + gains[guest.pk] + from_calls[guest.pk],
+            late.get(guest.pk, OPENING_PURSE) + gains[guest.pk] + from_calls[guest.pk],
             staked[guest.pk],
             from_calls[guest.pk],
-            joined_late=bool(tournament.opened_at and guest.joined_at > tournament.opened_at),
+            late.get(guest.pk, OPENING_PURSE),
         )
         for guest in Guest.objects.filter(campaign=tournament.campaign_id)
         if not guest.removed or guest.pk in gains or guest.pk in from_calls
     ]
-    return sorted(found, key=lambda purse: -purse.worth)
+    return sorted(found, key=lambda purse: -purse.gold)
 
 
 def richest(tournament: Tournament, moment: Moment) -> Purse | None:
     """The one guest who has won gold and holds more than any other, while there is gold to win."""
     found = purses(tournament, moment) if tournament.has_purses else []
-    is_ahead = found and found[0].worth > OPENING_PURSE and all(other.worth < found[0].worth for other in found[1:])
+    is_ahead = found and found[0].gold > OPENING_PURSE and all(other.gold < found[0].gold for other in found[1:])
     return found[0] if is_ahead else None

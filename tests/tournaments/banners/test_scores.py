@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from tests.cast import LOSING, WINNING, Actor, words
 from tests.marks import first_is_quick
-from tests.tournaments.banners.test_arranging import exported
+from tests.tournaments.banners.test_arranging import exported, points
 from tests.tournaments.tourneys.test_any_night import meddle
 from tournaments.bouts.models import Bout
 from tournaments.core.chance import chance_from
@@ -65,3 +65,57 @@ def test_the_table_screen_cheers_the_guest_who_rode_a_dealt_champion(cast, clock
         seen += words(Actor().get(reverse("table", args=[cast.campaign.table_key])).text)
         clock.shift(timedelta(seconds=4))
     assert f"Three cheers for {herald.entrant(1).banner.guest}!" in seen
+
+
+def test_a_guest_is_not_cheered_for_a_final_that_the_site_won_against_her(cast, clock):
+    for guest in (cast.anna, cast.bram):
+        cast.dm.tap("remove-guest", guest.guest.pk, name=guest.guest.name)
+    herald = cast.tourney(more=2, deal=True, show=True)
+    herald.beats(2, 1)
+    seen = ""
+    for _ in range(8):
+        seen += words(Actor().get(reverse("table", args=[cast.campaign.table_key])).text)
+        clock.shift(timedelta(seconds=4))
+    assert "in a field of 2." in seen
+    assert "Three cheers" not in seen
+
+
+@pytest.mark.parametrize("format", ["round-robin", "swiss"])
+def test_walkovers_and_byes_stay_with_the_banner_that_won_them(cast, format):
+    for guest in (cast.anna, cast.bram):
+        cast.dm.tap("remove-guest", guest.guest.pk, name=guest.guest.name)
+    herald = cast.tourney(more=5, deal=True, format=format)
+    if herald.now.draw.needs_pairing:
+        cast.dm.tap("pair-round", herald.pk, 1)
+    herald.tend(1, "withdraw")
+    won = {"round-robin": 4, "swiss": 2}[format]
+    cast.dm.tap("remove-guest", cast.watcher.guest.pk, name=cast.watcher.guest.name)
+    cast.dm.tap("deal-in", herald.pk, cast.join("Wilma").guest.pk)
+    assert points(cast.dm, herald) == {"Wilma's banner": won, "Wilma's banner (2)": 0}
+    while herald.now.uncalled:
+        match = herald.now.uncalled[0]
+        herald.beats(match.a, match.b)
+    if herald.now.draw.needs_pairing:
+        cast.dm.tap("pair-round", herald.pk, 2)
+    assert points(cast.dm, herald)["Wilma's banner"] == won
+
+
+def test_a_play_off_earns_a_banner_nothing(cast):
+    herald = cast.tourney(more=3, deal=True, format="round-robin")
+    for winner, loser in ((1, 2), (2, 3), (3, 1)):
+        herald.beats(winner, loser)
+    cast.dm.tap("play-off", herald.pk)
+    while ready := herald.now.uncalled:
+        herald.beats(ready[0].a, ready[0].b)
+    assert herald.now.draw.champion
+    assert list(points(cast.dm, herald).values()) == [1, 1, 1]
+
+
+def test_a_disqualified_champion_gives_their_banner_no_honours(cast):
+    herald = cast.tourney([cast.aldric, cast.brenna], more=1, deal=True)
+    herald.beats(2, 3)
+    herald.beats(2, 1)
+    assert "The honours go to Bram's banner" in cast.anna.reads("chronicle", herald.pk)
+    herald.tend(2, "withdraw", disqualify="yes", reason="a spiked lance")
+    assert points(cast.dm, herald)["Bram's banner"] == 0
+    assert "The honours go to Bram's banner" not in cast.anna.reads("chronicle", herald.pk)

@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.db import transaction
 
 from tests.cast import words
@@ -120,6 +121,7 @@ def test_the_herald_proclaims_whoever_is_caught_but_not_their_words(cast, herald
 def test_the_dm_gives_a_boon_for_a_scheme_in_their_own_words_and_the_sender_hears_of_it(cast, herald, secret):
     page = answer(herald, send(cast.watcher, herald, "own", words="I bless his lance"))["HX-Redirect"]
     assert "A boon for The Baron Wilma 's scheme works: “I bless his lance”" in cast.dm.reads(page)
+    assert BeautifulSoup(cast.dm.get(page).text, "html.parser").find(attrs={"name": "boon-secret"}).has_attr("checked")
     boon = {"boon-label": "A holy lance", "boon-attack_edge": 1, "boon-secret": secret}
     cast.dm.submit(page, **boon)
     assert "already has its boon" in cast.dm.post(page, **boon).text
@@ -198,3 +200,17 @@ def test_the_dm_can_take_away_one_schemes_boon(cast, herald):
     favour, meddling = herald.now.states[BARON].boons
     herald.tend(BARON, "take-boon", boon=meddling.pk)
     assert herald.now.states[BARON].boons == [favour]
+
+
+@pytest.mark.parametrize("kind", ["favour", "meddle"])
+def test_no_favour_or_meddling_reaches_a_knight_in_their_last_bout(cast, herald, kind):
+    herald.beats(BARON, BRENNA)
+    semi_final = herald.call(ALDRIC, COUNT)
+    send(cast.bram, herald, kind, seed=COUNT)
+    herald.order("declare", semi_final, winner="a")
+    unanswered = send(cast.watcher, herald, kind)
+    herald.call(ALDRIC, BARON)
+    assert f'value="{kind}"' not in cast.anna.get("scheme", herald.pk).text
+    assert "no bout after this one" in cast.anna.refused("scheme", herald.pk, kind=kind, seed=BARON)
+    assert "has lapsed" in cast.dm.refused("answer-scheme", unanswered.pk, answer="works")
+    answer(herald, send(cast.bram, herald, "scout"))

@@ -50,6 +50,7 @@ def test_an_undone_win_can_leave_a_debt_that_blocks_new_stakes(cast):
     herald.order("declare", won, winner="b")
     assert "You owe 150 gold" in cast.watcher.refused("place-bet", staked.pk, **bet(1, bets_seen=1))
     assert "You owe 150 gold" in cast.watcher.reads("bout", staked.pk)
+    assert gold(herald, cast.join("Tam")) == 0
 
 
 @pytest.mark.parametrize("ending", ["nobody rode", "nobody won"])
@@ -110,11 +111,27 @@ def test_the_price_is_the_odds_or_the_dms_and_evens_where_odds_are_hidden(cast):
     assert bout.bets.get().prize == 17
 
 
-def test_the_dm_sees_who_joined_late_with_a_fresh_purse(cast, herald):
-    cast.join("Wilma Again")
-    console = cast.dm.reads("console", herald.pk)
-    assert "Wilma 100 gold" in console
-    assert "Wilma Again Joined after the opening" in console
+def test_a_latecomer_starts_with_no_more_than_the_poorest_and_keeps_that(cast, herald):
+    assert gold(herald, cast.join("Early")) == 100
+    bout = herald.call(1, 2)
+    cast.watcher.tap("place-bet", bout.pk, **bet(70))
+    cast.ride(bout, a=LOSING, b=WINNING)
+    cast.dm.tap("remove-guest", cast.watcher.guest.pk, name=cast.watcher.guest.name)
+    again = cast.join("Wilma Again")
+    assert "Wilma Again Joined late, with 30 gold" in cast.dm.reads("console", herald.pk)
+    assert "Wilma Again loses" not in cast.dm.reads("chronicle", herald.pk)
+    herald.order("declare", bout, winner="a")
+    assert gold(herald, again) == 30
+
+
+def test_the_table_screen_gives_the_richest_the_figure_that_their_phone_does(cast, herald):
+    first = herald.call(1, 2)
+    cast.watcher.tap("place-bet", first.pk, **bet(100))
+    cast.ride(first, a=WINNING, b=LOSING)
+    second = herald.call(1, 2)
+    cast.watcher.tap("place-bet", second.pk, **bet(30))
+    assert "Your purse: 170 gold" in cast.watcher.reads("bout", second.pk)
+    assert "with 170 gold" in cast.watcher.reads(f"/table/{cast.campaign.table_key}/")
 
 
 def test_the_one_tap_stakes_are_those_that_the_purse_can_pay(cast, herald):

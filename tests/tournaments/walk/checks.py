@@ -1,16 +1,19 @@
 """What must hold at every step of a walk. The sums are done again here, in the plainest way."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from django.utils import timezone
 
 from rules.draws import Status
+from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
 from tournaments.stands.models import Call
+from tournaments.tourneys.banners.scores import banner_scores
 from tournaments.tourneys.models import RansomChoice
 from tournaments.tourneys.stakes.spoils import Spoils
-from tournaments.wagers.purses import purses
+from tournaments.wagers.purses import gold_of, purses, richest
 
 
 def check_the_draw(now):
@@ -23,23 +26,79 @@ def check_the_draw(now):
     assert sorted(open_rides) == sorted(riding.values_list("pk", flat=True))
 
 
+def check_who_is_out(now):
+    marked = {row.seed for table in now.draw.tables for row in table if row.why.startswith("Out")}
+    hopeful = [each for each in now.draw.matches.values() if each.stage == "knockout" or each.status == "ready"]
+    assert marked.isdisjoint(seed for each in hopeful for seed in (each.a, each.b))
+    assert marked.isdisjoint(seed for tie in now.draw.ties for seed in tie.seeds)
+
+
+def check_the_riders(now):
+    """Nobody who has left is waited for without a clock, and the champion's rider is whoever rode the last bout."""
+    gone = {each.knight_id for each in now.entrants.values() if each.away and not now.tournament.clock}
+    for bout in Bout.objects.filter(fixture__tournament=now.tournament, status="riding", riders__knight__in=gone):
+        assert gone.isdisjoint(wait.rider.knight_id for wait in Course.of(bout).waits.values() if wait.wanted != "dice")
+    if champion := now.entrants.get(now.draw.champion):
+        bouts = [each.bout_id for each in now.meetings.values()]
+        last = Rider.objects.filter(bout__in=bouts, knight=champion.knight).order_by("bout__called_tick").last()
+        assert not last or now.rider_of_last_bout(champion.seed) == last.guest_id
+
+
+class Points:
+    """Notes the banner under which each win came. Banners go by their order, which a restore keeps."""
+
+    def __init__(self):
+        self.standing, self.under = set(), defaultdict(set)
+
+    def check(self, now):
+        order = {banner.pk: place for place, banner in enumerate(now.banners)}
+        wins, standing = [], set()
+        for key, match in now.draw.matches.items():
+            is_swiss_round = now.tournament.format == "swiss" and match.stage == "main"
+            if not match.winner or match.stage == "play-off" or (match.status == "bye" and not is_swiss_round):
+                continue
+            winner, meeting = now.entrants[match.winner], now.meetings.get(key)
+            banner = (
+                winner.banner_id if not meeting else meeting.banner_a if meeting.a == winner.seed else meeting.banner_b
+            )
+            standing.add(win := (key, winner.name, meeting.called_tick if meeting else 0))
+            # A walkover that is unmade and made again may stay with either banner.
+            if win not in self.standing:
+                self.under[win].add(order.get(banner))
+            if winner.seed not in now.disqualified:
+                wins.append(self.under[win])
+        self.standing, scores = standing, banner_scores(now)
+        points = {order[each.banner.pk]: each.points for each in scores}
+        for place in order.values():
+            assert wins.count({place}) <= points.get(place, 0) <= sum(place in each for each in wins)
+        assert all(each.place == 1 + sum(other.points > each.points for other in scores) for each in scores)
+        assert len({str(each.banner).casefold() for each in scores}) == len(scores)
+
+
+def who(guest):
+    """A removed guest's name can be taken again, and a restore changes every id."""
+    return f"{guest.name} ({Guest.objects.filter(campaign=guest.campaign_id, pk__lt=guest.pk).count()})"
+
+
 def gold(tournament):
-    return {purse.guest.name: purse.gold for purse in purses(tournament, Moment())}
+    return {who(purse.guest): purse.gold for purse in purses(tournament, Moment())}
 
 
-def check_the_gold(now):
-    """A purse is 100, with what its calls and bets have won, less what it has staked."""
+def check_the_gold(now, late_purses):
+    """A purse is 100 or a latecomer's share, with what its calls and bets have won, less what it has staked."""
     gains, standing = _won_by_calls(now), {meeting.bout_id: key for key, meeting in now.meetings.items()}
     for bet in now.tournament.bets.select_related("guest", "bout"):
         key = standing.get(bet.bout_id)
         was_ridden = bet.bout.rides.filter(status=Ride.Status.RESOLVED).exists()
         if key in now.riding:
-            gains[bet.guest.name] -= bet.stake
+            gains[who(bet.guest)] -= bet.stake
         elif key and was_ridden and (winner := now.draw.matches[key].winner):
             has_won = winner == getattr(now.meetings[key], bet.side)
-            gains[bet.guest.name] += int(bet.stake * bet.pays) * has_won - bet.stake
+            gains[who(bet.guest)] += int(bet.stake * bet.pays) * has_won - bet.stake
     held = gold(now.tournament)
-    assert held == {name: 100 + gains[name] for name in {*held, *+gains, *-gains}}
+    assert held == {name: late_purses.get(name, 100) + gains[name] for name in {*held, *+gains, *-gains}}
+    if best := richest(now.tournament, Moment()):
+        assert best.gold == max(held.values()) == gold_of(now.tournament.pk, best.guest.pk, Moment())
 
 
 def _won_by_calls(now):
@@ -55,7 +114,7 @@ def _won_by_calls(now):
                 del choices[guest]
             else:
                 streaks[guest] = streaks[guest] + 1 if choices[guest] in right else 0
-                won[guest.name] += min(5 * streaks[guest], 25)
+                won[who(guest)] += min(5 * streaks[guest], 25)
     return won
 
 
@@ -70,7 +129,8 @@ def check_the_spoils(now):
             ransom = tournament.ransom * (max(now.entrants[loser].sheet.level, 1) if tournament.ransom_by_level else 1)
             owed.update({match.winner: ransom, loser: -ransom})
     assert {seed: each.net - each.prize for seed, each in accounts.items()} == {seed: owed[seed] for seed in accounts}
-    placed = [each.seed for each in now.draw.standings if now.draw.finished and each.seed not in now.disqualified]
+    earned = [each.seed for each in now.draw.standings if each.took_part or each.seed == now.draw.champion]
+    placed = [seed for seed in earned if now.draw.finished and seed not in now.disqualified]
     prizes = [accounts[seed].prize for seed in placed]
     assert prizes == sorted(prizes, reverse=True)
     assert sum(prizes) == sum(each.prize for each in accounts.values())

@@ -19,6 +19,7 @@ from tournaments.screens.orders import PICKS
 from tournaments.stands.scheming import is_waiting, still_in
 from tournaments.tourneys import bout_orders
 from tournaments.tourneys.entrant_orders import secret_boons
+from tournaments.tourneys.pas.holding import waiting
 from tournaments.tourneys.reinstating import Reinstatement
 from tournaments.tourneys.running import ticket
 from tournaments.tourneys.shapes import by_hand, challengers, ties
@@ -157,7 +158,7 @@ def remove_banner(walk):
 
 @move(DRAFT, MEDDLING)
 def deal_in(walk, route="deal-in"):
-    need(walk.tournament.deal)
+    need(walk.tournament.deal or (route == "hand-back" and walk.tournament.opened_at))
     guest = walk.any(walk.guests)
     walk.tap(walk.any([walk.dm, guest]), route, walk.pk, guest.guest.pk)
 
@@ -252,6 +253,12 @@ def next_challenger(walk):
     walk.tap(walk.dm, "next-challenger", walk.pk, comers=len(walk.tournament.comers), **a_newcomer(walk, "challenger"))
 
 
+@move(MEDDLING, after="next-challenger")
+def strike_out(walk):
+    need(walk.tournament.is_pas)
+    walk.tap(walk.dm, "strike-out", walk.pk, seed=walk.any(waiting(walk.now)).b)
+
+
 @move(PLAY, after="pause")
 def carry_on(walk):
     need(walk.tournament.paused or len(walk.now.slain) > walk.tournament.deaths_seen)
@@ -338,7 +345,7 @@ def downtime(walk):
     walk.wait(timedelta(hours=2), site_is_up=False)
 
 
-@move(MEDDLING, after="deadline carry-on")
+@move(MEDDLING, after="hand-back deadline carry-on")
 def come_back(walk):
     lapsed = Rider.objects.filter(bout__in=walk.bouts, bout__status=Bout.Status.RIDING, lapsed=True)
     walk.tap(walk.player_of(walk.any(lapsed.exclude(guest=None).order_by("bout", "side"))), "come-back")
@@ -544,6 +551,10 @@ def skip_highlights(walk):
 def answer_scheme(walk):
     scheme = walk.any(each for each in walk.tournament.schemes.all() if is_waiting(each, walk.now))
     walk.tap(walk.dm, "answer-scheme", scheme.pk, answer=walk.any(["works", "works", "works", "fails", "caught"]))
+    scheme.refresh_from_db()
+    if scheme.kind in ("favour", "meddle") and scheme.answer == "works" and not walk.tournament.is_pas:
+        undecided = {key for key, match in walk.now.draw.matches.items() if match.status in ("ready", "waiting")}
+        assert undecided - walk.now.riding.keys() or walk.now.has_places_to_fill, "No bout is left for it to change."
 
 
 @move(MEDDLING, after="answer-scheme scheme")
@@ -593,7 +604,9 @@ def remove_guest(walk):
     leaving = walk.any(walk.guests)
     walk.tap(walk.dm, "remove-guest", leaving.guest.pk, confirm=walk.campaign.guests.get(pk=leaving.guest.pk).name)
     walk.guests.remove(leaving)
-    walk.admit(walk.name())
+    walk.admit(walk.any([walk.name(), leaving.guest.name]))
+    if walk.tournament.deal and walk.maybe():
+        walk.tap(walk.dm, "deal-in", walk.pk, walk.guests[-1].guest.pk)
     with suppress(NotNow):
         walk.tap(walk.guests[-1], "claim-knight", walk.any(walk.campaign.knights.on_roster().filter(guest=None)).pk)
 

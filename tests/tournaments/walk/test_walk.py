@@ -39,8 +39,12 @@ WALKS = {
         {"format": "round-robin", "more": 4, "groups": 2, "knockout": 2, "starts_tied": True, **GOLD},
         "tie-play-off choose-from-tie reopen-tie restake allow-wagers tourney-herald proclaim delete-tourney",
     ),
+    "the best of the rest": (
+        {"format": "round-robin", "more": 7, "groups": 3, "knockout": 8, "starts_tied": True, "deal": True, **GOLD},
+        "tie-play-off remove-guest deal-in withdraw disqualify place-bet",
+    ),
     "swiss": (
-        {"format": "swiss", "more": 3, "swiss_rounds": 2, "knockout": 2, **GOLD, "ransom_by_level": True},
+        {"format": "swiss", "more": 3, "swiss_rounds": 2, "knockout": 2, "deal": True, **GOLD, "ransom_by_level": True},
         "pair-round swiss-rounds swap substitute call put-back entrant take-boon choose-ransom",
     ),
     "the site's knights": ({"format": "round-robin", "more": 4, **GOLD}, "ride-on ride-ahead"),
@@ -55,7 +59,7 @@ WALKS = {
     ),
     "pas d'armes": (
         {"format": "pas-d-armes", "more": 1, "takes_over": True, **DEADLY, **GOLD},
-        "hold-on next-challenger end-pas heal carry-back",
+        "hold-on next-challenger strike-out end-pas heal carry-back",
     ),
 }
 NOT_IN_A_TOURNEY = ("answer-challenge", "pause-clock", "bout-aftermath")

@@ -67,9 +67,11 @@ class Walk:
         return self.player_of(knight) if knight.guest_id and self.maybe(0.9) else self.dm
 
     def admit(self, name):
+        poorest = min(100, *checks.gold(self.tournament).values())
         self.guests.append(guest := Actor(self.campaign))
         guest.submit(self.campaign.door_path, name=name)
-        guest.guest = self.campaign.guests.get(name=name)
+        guest.guest = self.campaign.guests.get(name=name, removed=False)
+        self.late_purses[checks.who(guest.guest)] = max(poorest, 0)
 
     def get(self, actor, route, *arguments, **query):
         answer = actor.get(route, *arguments, **query)
@@ -98,7 +100,7 @@ class Walk:
             vars(self).pop("now", None)
         if bets and has_acted:
             (count, before), (new_count, after) = bets, self._bets_and_gold()
-            name = post.__self__.guest.name
+            name = checks.who(post.__self__.guest)
             assert (new_count, after) == (count + 1, before | {name: before[name] - data["stake"]})
             assert after[name] >= 0
         return answer
@@ -116,6 +118,7 @@ class Walk:
     def begin(self, terms, *, owed):
         """A pas d'armes may grow out of a joust. All else is drafted."""
         self.terms, self.sent = {"name": self.name(), "seeding": "random", "lowest": 1, "highest": 3} | terms, []
+        self.late_purses, self.points = {}, checks.Points()
         knights = self.campaign.knights.filter(name__in=["Aldric", "Brenna"])
         for knight in knights:
             sheet = {"name": knight.name, "level": 2, "hit_points": 16, "played_by": "player", "temper": "squire"}
@@ -165,7 +168,10 @@ class Walk:
     def check(self):
         if self.tournament.opened_at:
             checks.check_the_draw(self.now)
-            checks.check_the_gold(self.now)
+            checks.check_who_is_out(self.now)
+            checks.check_the_riders(self.now)
+            self.points.check(self.now)
+            checks.check_the_gold(self.now, self.late_purses)
             checks.check_the_spoils(self.now)
 
     def look(self):

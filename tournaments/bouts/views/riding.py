@@ -70,14 +70,6 @@ def pause_clock(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpRespo
 
 @for_guests
 @require_POST
-def come_back(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    assert viewer.guest
-    clock.come_back(viewer.campaign.pk, viewer.guest.pk)
-    return done(request)
-
-
-@for_guests
-@require_POST
 def watched(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     assert viewer.guest
     watching.mark_watched(viewer.guest, Ride.objects.filter(pk=cleaned(RideForm(request.POST))["ride"]))

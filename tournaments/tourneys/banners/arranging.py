@@ -7,9 +7,10 @@ from tournaments.campaigns.models import Guest
 from tournaments.core.names import is_taken
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.banners.dealing import deal_draft, deal_late, raise_banner
-from tournaments.tourneys.banners.following import seat_riders
+from tournaments.tourneys.banners.following import ride_on_without, seat_riders
 from tournaments.tourneys.changes import changing_tourney, log
 from tournaments.tourneys.drafting import changing_draft, seed_banners_apart
+from tournaments.tourneys.leaving import set_away
 from tournaments.tourneys.models import Banner, Intervention, Tournament
 
 MOST_BY_HAND = 64
@@ -39,7 +40,7 @@ def save_banner(
         if not banner_id and others.filter(guest=None).count() >= MOST_BY_HAND:
             raise Refused(f"You can make at most {MOST_BY_HAND} banners for one tourney.")
         banner.name, banner.arms = name, arms
-        if is_taken(str(banner), map(str, others)):
+        if name and is_taken(name, map(str, others)):
             raise Refused(f"There is already a banner called {banner}.")
         banner.save()
         if entrant_ids is not None and set(entrant_ids) != set(banner.entrants.values_list("pk", flat=True)):
@@ -54,21 +55,22 @@ def remove_banner(tournament: Tournament, banner_id: int) -> None:
 
 
 def hand_back(tournament: Tournament, guest: Guest, person: Person) -> None:
-    """In a draft, the guest is left out of the deal. Later, the site rides the knights that they were dealt."""
+    """In a draft, the guest is left out of the deal. Later, the site rides their knights, own and dealt."""
     with changing_tourney(tournament, draft=None) as (action, tourney):
         tournament = tourney.tournament
-        if not tournament.deal:
-            raise Refused(NO_DEAL)
-        if tournament.opened_at and not any(each.dealt_to == guest.pk for each in tourney.entrants.values()):
-            raise Refused(f"{guest} has no dealt knights to hand back.")
-        banner = raise_banner(tournament, guest.pk)
-        banner.handed_back = True
-        banner.save(update_fields=["handed_back"])
-        if tournament.opened_at:
-            seat_riders(tournament)
-            log(action, tournament, person, Intervention.Kind.NOTE, f"The site rides the knights dealt to {guest}.")
-        else:
+        if not tournament.opened_at:
+            if not tournament.deal:
+                raise Refused(NO_DEAL)
+            tournament.banners.filter(pk=raise_banner(tournament, guest.pk).pk).update(handed_back=True)
             deal_draft(tournament)
+            return
+        if not any(each.guest_id == guest.pk and not each.away for each in tourney.entrants.values()):
+            raise Refused(f"{guest} has no dealt knights to hand back, and none of their own.")
+        tournament.banners.filter(guest=guest).update(handed_back=True)
+        seat_riders(tournament)
+        set_away(tournament, guest, away=True)
+        ride_on_without(tournament, guest)
+        log(action, tournament, person, Intervention.Kind.NOTE, f"{guest} has left, so the site rides for them.")
 
 
 def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
@@ -84,6 +86,7 @@ def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
             if any(each.dealt_to == guest.pk for each in tourney.entrants.values()):
                 raise Refused(f"{guest} is already dealt in.")
             deal_late(tourney, guest)
+            set_away(tournament, guest, away=False)
             seat_riders(tournament)
             log(action, tournament, person, Intervention.Kind.NOTE, f"{guest} is dealt in.")
         else:

@@ -11,7 +11,7 @@ from tournaments.core.bulk import updating
 from tournaments.core.chance import chance
 from tournaments.core.refusals import Refused
 from tournaments.heraldry.arms import Arms, roll_arms
-from tournaments.tourneys.banners.scores import seeds_still_in
+from tournaments.tourneys.banners.scores import is_a_win, seeds_still_in
 from tournaments.tourneys.models import Banner, Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
 
@@ -88,6 +88,7 @@ def store_banners(entrants: list[Entrant]) -> None:
 def deal_late(tourney: TourneyState, guest: Guest) -> None:
     """Give a guest a share of the knights still in: first those that nobody rides, then from the largest banners."""
     tournament, field = tourney.tournament, list(tourney.entrants.values())
+    before = {each.seed: each.banner_id for each in field}
     banner = raise_banner(tournament, guest.pk)
     banner.handed_back = False
     banner.save(update_fields=["handed_back"])
@@ -125,3 +126,12 @@ def deal_late(tourney: TourneyState, guest: Guest) -> None:
     if not any(each.dealt_to == guest.pk for each in still_in):
         raise Refused(f"No knight can be spared for {guest} just now, so nothing was changed.")
     store_banners(field)
+    for key, match in tourney.draw.matches.items():
+        winner = tourney.entrants.get(match.winner or 0)
+        if (
+            winner
+            and winner.banner_id != before[winner.seed]
+            and is_a_win(tourney, match)
+            and key not in tourney.meetings
+        ):
+            winner.kept_points.get_or_create(match_key=key, defaults={"banner_id": before[winner.seed]})

@@ -27,6 +27,7 @@ def follow_removal(guest: Guest, **signal: object) -> None:
 
 
 def follow_seat(knight: Knight, **signal: object) -> None:
+    knight.entries.update(away=False)
     for tournament in Tournament.objects.filter(deal=True, entrants__knight=knight):
         if tournament.opened_at:
             seat_riders(tournament)
@@ -60,6 +61,11 @@ def _change_hands(rider: Rider) -> None:
         ride.save(update_fields=["picks"])
     if rider.is_site:
         site_takes_over.schedule(rider.bout.campaign_id, rider.bout_id)
+
+
+def ride_on_without(tournament: Tournament, guest: Guest) -> None:
+    for bout in Bout.objects.filter(fixture__tournament=tournament, status=Bout.Status.RIDING, riders__guest=guest):
+        site_takes_over.schedule(bout.campaign_id, bout.pk)
 
 
 @job_kind("site-takes-over")

@@ -13,15 +13,16 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.core.live import Moment, Topic
-from tournaments.tourneys.banners.scores import BannerScore, banner_scores, best_banner
+from tournaments.tourneys.banners.scores import BannerScore, banner_scores, best_banner, seeds_still_in
 from tournaments.tourneys.banners.shares import unevenness
+from tournaments.tourneys.models import named_apart
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.regions import TourneyRegion
 
 
 @dataclass(frozen=True)
 class OwnBanner(TourneyRegion):
-    """Whom a guest rides for, and who of their banner is still in."""
+    """Whom a guest rides for, and who of their banner is still in, and the way to leave and come back."""
 
     slot = "own_banner"
     guest_id: int
@@ -48,14 +49,21 @@ class DealOffer(TourneyRegion):
 
 
 def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
-    """The banner that was dealt to a guest, or else the one that their knight rides under."""
+    """The banner that was dealt to a guest, or else the one that their knight rides under, if there is either."""
     scores = tourney.once(banner_scores)
     dealt = (each for each in scores if each.banner.guest_id == guest_id)
     ridden = tourney.once(_seeds_by_guest).get(guest_id)
     joined = (each for each in scores if ridden and not ridden.isdisjoint(each.seeds))
     score = next(dealt, None) or next(joined, None)
+    playing = [tourney.entrants[seed] for seed in tourney.once(seeds_still_in) & (ridden or set())]
+    presence = {
+        "tournament": tourney.tournament,
+        "guest_id": guest_id,
+        "can_leave": any(not each.away for each in playing),
+        "away": [each.name for each in playing if each.away],
+    }
     if not score:
-        return None
+        return presence if playing else None
     knights, rows = tourney.seen(for_dm=False), []
     # The matches are in their order of play, and so the rows are too.
     coming = [match for match in tourney.draw.matches.values() if match.status in UNDECIDED]
@@ -70,8 +78,7 @@ def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
             row["figures"] = figures_in_words(tourney.states[seed].sheet)
         rows.append((coming.index(match) if match else len(coming), row))
     finished = tourney.draw.finished
-    return {
-        "tournament": tourney.tournament,
+    return presence | {
         "score": score,
         "place": ordinal(score.place),
         "banners": len(scores),
@@ -79,8 +86,10 @@ def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
         "finished": finished,
         "knights": [row for _, row in sorted(rows, key=lambda each: each[0])],
         "fallen": [knights[seed].name for seed in score.seeds if seed not in score.still_in and not finished],
-        "can_hand_back": any(tourney.entrants[seed].dealt_to == guest_id for seed in score.still_in),
-        "has_handed_back": score.banner.guest_id == guest_id and score.banner.handed_back and not finished,
+        "has_dealt": any(tourney.entrants[seed].dealt_to == guest_id for seed in score.still_in),
+        "has_handed_back": score.banner.guest_id == guest_id
+        and score.banner.handed_back
+        and any(tourney.entrants[seed].can_be_dealt for seed in score.still_in),
     }
 
 
@@ -125,9 +134,14 @@ class BannerStandings(TourneyRegion):
             "verdict": tourney.draw.finished and best_banner(tourney),
             "for_dm": self.for_dm,
         }
-        if self.for_dm and tournament.deal and not tourney.draw.finished:
-            holders = {entrant.dealt_to for entrant in tourney.entrants.values()}
-            context["guests"] = [(guest, guest.pk in holders) for guest in _guests(tourney)]
+        if self.for_dm and not tourney.draw.finished:
+            field = tourney.entrants.values()
+            dealt, is_away = {each.dealt_to for each in field}, {each.guest_id: each.away for each in field}
+            context["guests"] = [
+                (guest, guest.pk in dealt or is_away.get(guest.pk) is False, tournament.deal and guest.pk not in dealt)
+                for guest in _guests(tourney)
+                if tournament.deal or guest.pk in is_away
+            ]
         return render_to_string("banners/standings.html", context).strip()
 
 
@@ -141,7 +155,7 @@ class DraftBanners(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
-        field, banners = tourney.entrants.values(), tourney.tournament.banners.select_related("guest")
+        field, banners = tourney.entrants.values(), named_apart(tourney.tournament.banners.select_related("guest"))
         teams = [(banner, [each for each in field if each.banner_id == banner.pk]) for banner in banners]
         context = {
             "tournament": tourney.tournament,

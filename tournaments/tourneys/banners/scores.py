@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from rules.draws import Format, Match, Stage
 from rules.draws.draw import DECIDED
 from tournaments.tourneys.models import Banner
 from tournaments.tourneys.progress import TourneyState, still_to_ride
@@ -26,17 +27,27 @@ def seeds_still_in(tourney: TourneyState) -> set[int]:
     return set() if tourney.draw.finished else set(seeds) - tourney.withdrawn
 
 
+def is_a_win(tourney: TourneyState, match: Match) -> bool:
+    """A walkover is a win, and so is a bye in a Swiss. A play-off only breaks a tie."""
+    in_a_swiss = tourney.tournament.format == Format.SWISS and match.stage is Stage.MAIN
+    return bool(match.winner) and match.stage is not Stage.PLAY_OFF and (match.status in DECIDED or in_a_swiss)
+
+
+def _won_under(tourney: TourneyState, key: str, seed: int) -> int | None:
+    meeting, banner_id = tourney.meetings.get(key), tourney.entrants[seed].banner_id
+    if meeting:
+        banner_id = meeting.banner_a if seed == meeting.a else meeting.banner_b
+    return banner_id if meeting and meeting.bout_id else tourney.kept_points.get((seed, key), banner_id)
+
+
 def banner_scores(tourney: TourneyState) -> list[BannerScore]:
-    """Best first. A walkover is a bout won, and a bye is not."""
+    """Best first. A disqualified knight's wins count for nothing."""
     if not tourney.banners:
         return []
     points, still_in = Counter[int | None](), seeds_still_in(tourney)
     for key, match in tourney.draw.matches.items():
-        if match.status in DECIDED and match.winner:
-            if meeting := tourney.meetings.get(key):
-                points[meeting.banner_a if match.winner == meeting.a else meeting.banner_b] += 1
-            else:
-                points[tourney.entrants[match.winner].banner_id] += 1
+        if match.winner and match.winner not in tourney.disqualified and is_a_win(tourney, match):
+            points[_won_under(tourney, key, match.winner)] += 1
     under: dict[int | None, list[int]] = defaultdict(list)
     for seed, entrant in tourney.entrants.items():
         under[entrant.banner_id].append(seed)

@@ -2,12 +2,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from tournaments.campaigns.access import Viewer, for_dms, for_members
+from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.pages import page
 from tournaments.core.confirming import check_confirmed
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import done
+from tournaments.tourneys import leaving
 from tournaments.tourneys.banners import arranging
 from tournaments.tourneys.banners.forms import BannerForm
 from tournaments.tourneys.views import tournament_of
@@ -62,6 +63,14 @@ def _guest_of(viewer: Viewer, guest_id: int) -> Guest:
 @require_POST
 def deal_in(request: HttpRequest, viewer: Viewer, tournament_id: int, guest_id: int) -> HttpResponse:
     arranging.deal_in(tournament_of(viewer, tournament_id), _guest_of(viewer, guest_id), viewer.person)
+    return done(request)
+
+
+@for_guests
+@require_POST
+def come_back(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    assert viewer.guest
+    leaving.come_back(viewer.guest)
     return done(request)
 
 
