@@ -114,7 +114,7 @@ def restored(dm, content):
 
 def come_back(dm, name):
     guest = Actor(dm.campaign)
-    guest.guest = dm.campaign.guests.get(name=name)
+    guest.guest = dm.campaign.guests.get(name=name, removed=False)
     guest.get(dm.campaign.door_path)
     guest.client.post(reverse("this-is-me", args=[dm.campaign.join_key, guest.guest.pk]))
     dm.tap("answer-claim", Claim.objects.get().pk, answer="yes")
