@@ -146,7 +146,7 @@ def test_revoking_a_code_signs_out_whoever_came_in_by_it(cast, route):
         cast.anna.tap(route)
         assert is_in(typing(cast, own_code(cast.anna)))
     else:
-        cast.dm.tap(route, cast.anna.guest.pk)
+        cast.dm.destroy(route, cast.anna.guest)
     assert (is_in(borrower), is_in(cast.anna), is_in(cast.bram)) == (False, route == "change-code", True)
     assert NO_GOOD in typing(cast, code).answer.text
     assert cast.anna.guest.knights.exists() == (route != "remove-guest")
