@@ -16,8 +16,8 @@ from tournaments.chronicle.models import SheetChange
 from tournaments.notices.models import Preference
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.stands.models import Call, Scheme
-from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, RansomChoice, Tournament
-from tournaments.wagers.models import Bet, Price
+from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, KeptPoint, RansomChoice, Tournament
+from tournaments.wagers.models import Bet, LatePurse, Price
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Entrant: Contents(
         "tournament__campaign",
         copied="knight alias entered_sheet",
-        optional="banner kept_out",
+        optional="banner kept_out away",
         by_hand="tournament seed",
         left_out="orders",
         checks={"entered_sheet": values.sheet},
@@ -125,6 +125,8 @@ CONTENTS: dict[type[Model], Contents] = {
         copied="tournament name arms guest handed_back",
         checks={"arms": values.arms},
     ),
+    KeptPoint: Contents("entrant__tournament__campaign", section="kept_points", copied="entrant match_key banner"),
+    LatePurse: Contents("tournament__campaign", section="late_purses", copied="tournament guest gold"),
     RansomChoice: Contents("bout__campaign", section="ransom_choices", copied="bout side mercy made_at"),
     Bet: Contents(
         "tournament__campaign",
