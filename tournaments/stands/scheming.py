@@ -89,7 +89,7 @@ def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str)
         if not entrant:
             raise Refused("That knight is no longer in the tourney. Choose another.")
         if kind in EDGES and seed in in_their_last_bout(tourney):
-            raise Refused(f"{entrant} has no bout after this one. Choose another knight, or another scheme.")
+            raise Refused(f"The draw gives {entrant} no bout after this one. Choose another knight, or another scheme.")
         if kind == Kind.SCOUT and not (entrant.alias or entrant.knight.is_private):
             raise Refused(f"Everyone can read the sheet of {entrant}. Scout one of the DM's knights.")
         tournament.schemes.create(guest=guest, entrant=entrant, round=round, kind=kind, words=words)

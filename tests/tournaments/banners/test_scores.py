@@ -69,7 +69,7 @@ def test_the_table_screen_cheers_the_guest_who_rode_a_dealt_champion(cast, clock
 
 def test_a_guest_is_not_cheered_for_a_final_that_the_site_won_against_her(cast, clock):
     for guest in (cast.anna, cast.bram):
-        cast.dm.tap("remove-guest", guest.guest.pk, name=guest.guest.name)
+        cast.dm.destroy("remove-guest", guest.guest)
     herald = cast.tourney(more=2, deal=True, show=True)
     herald.beats(2, 1)
     seen = ""
@@ -83,13 +83,13 @@ def test_a_guest_is_not_cheered_for_a_final_that_the_site_won_against_her(cast, 
 @pytest.mark.parametrize("format", ["round-robin", "swiss"])
 def test_walkovers_and_byes_stay_with_the_banner_that_won_them(cast, format):
     for guest in (cast.anna, cast.bram):
-        cast.dm.tap("remove-guest", guest.guest.pk, name=guest.guest.name)
+        cast.dm.destroy("remove-guest", guest.guest)
     herald = cast.tourney(more=5, deal=True, format=format)
     if herald.now.draw.needs_pairing:
         cast.dm.tap("pair-round", herald.pk, 1)
     herald.tend(1, "withdraw")
     won = {"round-robin": 4, "swiss": 2}[format]
-    cast.dm.tap("remove-guest", cast.watcher.guest.pk, name=cast.watcher.guest.name)
+    cast.dm.destroy("remove-guest", cast.watcher.guest)
     cast.dm.tap("deal-in", herald.pk, cast.join("Wilma").guest.pk)
     assert points(cast.dm, herald) == {"Wilma's banner": won, "Wilma's banner (2)": 0}
     while herald.now.uncalled:

@@ -116,7 +116,7 @@ def test_a_latecomer_starts_with_no_more_than_the_poorest_and_keeps_that(cast, h
     bout = herald.call(1, 2)
     cast.watcher.tap("place-bet", bout.pk, **bet(70))
     cast.ride(bout, a=LOSING, b=WINNING)
-    cast.dm.tap("remove-guest", cast.watcher.guest.pk, name=cast.watcher.guest.name)
+    cast.dm.destroy("remove-guest", cast.watcher.guest)
     again = cast.join("Wilma Again")
     assert "Wilma Again Joined late, with 30 gold" in cast.dm.reads("console", herald.pk)
     assert "Wilma Again loses" not in cast.dm.reads("chronicle", herald.pk)
