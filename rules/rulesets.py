@@ -32,5 +32,5 @@ def ruleset_for(key: object, options: object) -> Ruleset:
     return RULESETS[key].with_options(options)
 
 
-def wording_of(ruleset: Ruleset, *, arithmetic: bool = True) -> Wording[Any]:
-    return _WORDINGS[ruleset.key](ruleset, arithmetic)
+def wording_of(ruleset: Ruleset, *, arithmetic: bool = True, itemised: bool = True) -> Wording[Any]:
+    return _WORDINGS[ruleset.key](ruleset, arithmetic, itemised)

@@ -8,7 +8,7 @@ from rules.dice import Die
 from rules.picks import Pick
 from rules.prospects import D20
 from rules.state import BoutState, Side
-from rules.wording.generic import FELL, Account, Bar, Need, Wording, find, with_modifiers
+from rules.wording.generic import FELL, Account, Bar, Need, Wording, find
 
 
 class BirthrightWording(Wording[Birthright]):
@@ -22,7 +22,7 @@ class BirthrightWording(Wording[Birthright]):
                 return _attack_need(own.strength)
             case "dexterity":
                 highest = sum(self.ruleset.defence(die.side, own, foe, face).succeeded for face in D20)
-                return Need(f"{highest} or under to hold on, and then the higher score", _passing(highest))
+                return Need(f"Holds on with {highest} or under, and higher is firmer", _passing(highest))
             case "lance_snap":
                 faces = tuple("fail" if face <= LANCE_SNAPS_ON else "pass" for face in range(1, die.sides + 1))
                 return Need(f"Over {LANCE_SNAPS_ON} to keep the lance whole", faces)
@@ -32,7 +32,7 @@ class BirthrightWording(Wording[Birthright]):
         own, foes = find(ev.Initiative, side, events), find(ev.Initiative, side.other, events)
         assert own
         assert foes
-        sentence, contest = "{Knight} lost the initiative and fell first, too soon to attack.", []
+        sentence, contest = "{Knight} was slower, and fell with no chance to attack.", []
         if (attack := find(ev.Attack, side, events)) and (defence := find(ev.Defence, side.other, events)):
             sentence = self._contested(attack, defence, unhorses=ev.Unhorsed(side.other) in events)
             contest = [self._bar("Attack", attack), self._bar("Defence", defence)]
@@ -48,38 +48,44 @@ class BirthrightWording(Wording[Birthright]):
 
     def _contested(self, attack: ev.Attack, defence: ev.Defence, *, unhorses: bool) -> str:
         if not attack.succeeded:
-            needed = f"needed {attack.strength} or under, but " * self.arithmetic
+            needed = f"needed {attack.strength} or under to hit, but " * self.arithmetic
             return f"{{Knight}} {needed}rolled {attack.die}. A miss."
         if not self.arithmetic:
             ending = FELL if unhorses else "No fall."
             return f"{{Knight}} hit with {attack.die}, and {{foe}} rolled {defence.die}. {ending}"
         if not defence.succeeded:
-            return f"{{Knight}} hit. To hold on {{foe}} needed {_highest(defence)} or under, but rolled {defence.die}!"
+            return f"{{Knight}} hit. {{Foe}} needed {_highest(defence)} or under, rolled {defence.die}, and fell!"
+        if attack.score == defence.score:
+            return f"{{Knight}} hit, and a tie at {attack.score} goes to the attack. {FELL}"
         if unhorses:
-            tie = ", as a tie goes to the lance" * (attack.score == defence.score)
-            return f"{{Knight}} hit, and won the contest {attack.score} to {defence.score}{tie}. {FELL}"
-        return f"{{Knight}} hit, but {{foe}} held on with the higher score, {defence.score} to {attack.score}."
+            return f"{{Knights}} attack of {attack.score} beat a defence of {defence.score}. {FELL}"
+        return f"{{Knight}} hit, but a defence of {defence.score} beat the attack of {attack.score}. No fall."
 
     def _bar(self, label: str, check: ev.Attack | ev.Defence) -> Bar:
         if not self.arithmetic:
             return Bar(label, check.die)
         if check.succeeded:
-            return Bar(label, check.die, check.score, f"scores {check.score}")
-        return Bar(label, check.die, note=f"over {_highest(check)}")
+            return Bar(label, check.die, check.score, f"{check.score - check.die:+} = {check.score}")
+        return Bar(label, check.die, note="too high")
+
+    def _check(self, check: ev.Attack | ev.Defence, ability: str, **modifiers: int) -> str:
+        if not check.succeeded:
+            return f" is over {ability}, and fails."
+        return f" is within {ability}. {self.modified('The die', **modifiers)} scores {check.score}."
 
     def sum_of(self, event: ev.Event) -> str:
         match event:
             case ev.Initiative():
                 die, ahead = f"Initiative: d10 {event.die}", event.level - event.opposing_level
-                terms = with_modifiers(die, levels_ahead=ahead, skill=event.skill)
+                terms = self.modified(die, levels_ahead=ahead, skill=event.skill)
                 return f"{terms}, making {event.total}. The higher strikes first." if self.arithmetic else die
             case ev.Attack():
-                check = _check(event, f"Strength {event.strength}", skill=event.skill, edge=event.edge)
+                check = self._check(event, f"Strength {event.strength}", skill=event.skill, edge=event.edge)
                 return f"Attack: d20 {event.die}" + check * self.arithmetic
             case ev.Defence():
                 checked = f" (counts as {event.checked})" if event.checked != event.die else ""
                 changes = {"armour_class": -event.armor_class, "might": event.might - event.attacker_might}
-                check = _check(event, f"Dexterity {event.dexterity}", **changes, skill=event.skill)
+                check = self._check(event, f"Dexterity {event.dexterity}", **changes, skill=event.skill)
                 return f"Defence: d20 {event.die}" + (checked + check) * self.arithmetic
             case ev.DamageRoll():
                 less = f" - {event.die - event.damage} = {event.damage}" if event.damage != event.die else ""
@@ -90,7 +96,7 @@ class BirthrightWording(Wording[Birthright]):
 
 
 def _attack_need(strength: int) -> Need:
-    return Need(f"Strength {strength} or under, and then the higher score", _passing(strength))
+    return Need(f"Hits with {strength} or under, and higher is harder", _passing(strength))
 
 
 def _highest(check: ev.Attack | ev.Defence) -> int:
@@ -100,9 +106,3 @@ def _highest(check: ev.Attack | ev.Defence) -> int:
 
 def _passing(highest: int) -> tuple[str, ...]:
     return tuple("pass" if face <= highest else "fail" for face in D20)
-
-
-def _check(check: ev.Attack | ev.Defence, ability: str, **modifiers: int) -> str:
-    if not check.succeeded:
-        return f" is over {ability}, and fails."
-    return f" is within {ability}. {with_modifiers('The die', **modifiers)} scores {check.score}."

@@ -12,6 +12,10 @@ SCORED_FOR = {"B": "a broken lance", "H": "a struck helm", "U": "an unhorsing", 
 
 
 class ChainmailWording(Wording[Chainmail]):
+    @property
+    def what_wins(self) -> str:
+        return "most points in three rides wins, and a tie starts again"
+
     def account(self, side: Side, events: Sequence[ev.Event], after: BoutState) -> Account:
         cell, worth = find(ev.CellRead, side, events), self.ruleset.attacker_points
         assert cell

@@ -23,7 +23,7 @@ class Need:
     """What a die must show, known before it lands."""
 
     words: str
-    # What each face would do, from 1 upward: miss, glance, break, unhorse, pass or fail. Empty where no face decides.
+    # What each face would do, from 1 upward: miss, glance, break, hit, unhorse, pass or fail. Empty if none decides.
     faces: tuple[str, ...] = ()
 
     @property
@@ -61,10 +61,18 @@ class Account:
 
 @dataclass(frozen=True)
 class Wording(Generic[Rules]):
-    """With `sums` off, the words may give the dice but no figure of either sheet."""
+    """With `arithmetic` off, the words may give the dice but no figure of either sheet."""
 
     ruleset: Rules
     arithmetic: bool = True
+    # Whether a sum lists what the sheets add one by one.
+    itemised: bool = True
+
+    def modified(self, first: str, **modifiers: int) -> str:
+        """The one term is there even at 0, or its coming would tell of a secret."""
+        if self.itemised:
+            return with_modifiers(first, **modifiers)
+        return f"{first}, {sum(modifiers.values()):+} for skill and gear"
 
     @property
     def what_wins(self) -> str:
@@ -103,7 +111,7 @@ def find(kind: type[Kind], side: Side, events: Sequence[ev.Event]) -> Kind | Non
 
 
 def aim_against(aim: str, against: int) -> str:
-    return f"{Aim(aim).label} against {Position(against).label}"
+    return f"{Aim(aim).words.capitalize()} against {Position(against).label}"
 
 
 def with_modifiers(first: str, **modifiers: int) -> str:

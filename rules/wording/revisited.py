@@ -1,14 +1,16 @@
 """Chainmail Revisited in words, which part the guess from the luck."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rules import events as ev
 from rules.dice import Die
 from rules.picks import Pick
 from rules.prospects import D20
-from rules.revisited import BASE_NUMBERS, INJURED_ON, STARRED_CELL, Revisited, strike, survival_chance
+from rules.revisited import BASE_NUMBERS, INJURED_ON, STARRED_CELL, Revisited, lance_can_break, strike, survival_chance
+from rules.sheet import Sheet
 from rules.state import BoutState, Side
-from rules.wording.generic import FELL, Account, Need, Wording, aim_against, find, with_modifiers
+from rules.wording.generic import FELL, Account, Need, Wording, aim_against, find
 
 # Best first, as a strike's `needs` lists them.
 BLOWS = {"UB": "unhorse", "B": "break", "G": "glance"}
@@ -23,7 +25,7 @@ class RevisitedWording(Wording[Revisited]):
         match die:
             case Die(Side() as side, "strike"):
                 own, foe = (self.ruleset.with_abilities(state[each].sheet) for each in (side, side.other))
-                return _strike_need(strike(side, own, foe, picks[side].aim, picks[side.other].position, 1))
+                return _strike_need(strike(side, own, foe, picks[side].aim, picks[side.other].position, 1), own, foe)
             case Die(purpose="injury_chance"):
                 return Need(f"Over {INJURED_ON} to land unhurt")
             case Die(purpose="injury"):
@@ -43,7 +45,9 @@ class RevisitedWording(Wording[Revisited]):
         if at_the_helm and blow.result != "M":
             ending = f"It hit the helm. {FELL}" if "U" in blow.result else "It hit the helm."
         luck = _luck(blow) if self.arithmetic else f"and {{knight}} rolled {blow.die}"
-        return Account(f"{guess}, {luck}. {ending}", blow.die, _strike_need(blow) if self.arithmetic else None)
+        # The ride may have broken the lance.
+        need = _strike_need(blow, replace(after[side].sheet, lance_bonus=blow.lance), after[side.other].sheet)
+        return Account(f"{guess}, {luck}. {ending}", blow.die, need if self.arithmetic else None)
 
     def cost(self, event: ev.Event) -> str | None:
         if isinstance(event, ev.InjuryRoll) and event.share is None:
@@ -58,8 +62,8 @@ class RevisitedWording(Wording[Revisited]):
             case ev.Strike():
                 worth, needs = f"{aim_against(event.aim, event.against)} is worth {event.base}", event.needs
                 edge = ev.edge_on(event.edge, event.die)
-                terms = with_modifiers(worth, magic_lance=event.lance, magic_shield=-event.shield, edge=edge)
-                takes = f"{needs['G']} to glance, {needs['B']} to break a lance and {needs['UB']} to unhorse"
+                terms = self.modified(worth, magic_lance=event.lance, magic_shield=-event.shield, edge=edge)
+                takes = f"{needs['G']} to glance, {needs['B']} to hit hard and {needs['UB']} to unhorse"
                 return f"{terms}. The d20 {event.die} makes it {event.total}. At these levels it takes {takes}."
             case ev.InjuryChance():
                 return f"The fall: d100 {event.die}; {event.injured_on} or less injures"
@@ -76,9 +80,10 @@ def _least_to_unhorse(blow: ev.Strike) -> int | None:
     return next((face for face in D20 if blow.total_on(face) >= blow.needs["UB"]), None)
 
 
-def _strike_need(blow: ev.Strike) -> Need:
+def _strike_need(blow: ev.Strike, attacker: Sheet, defender: Sheet) -> Need:
+    blows = BLOWS if lance_can_break(attacker, defender) else BLOWS | {"B": "hit"}
     totals, least = map(blow.total_on, D20), _least_to_unhorse(blow)
-    faces = tuple(next((kind for key, kind in BLOWS.items() if total >= blow.needs[key]), "miss") for total in totals)
+    faces = tuple(next((kind for key, kind in blows.items() if total >= blow.needs[key]), "miss") for total in totals)
     if not least:
         return Need("No roll can unhorse", faces)
     return Need(f"Needs {least} to unhorse" if least > 1 else "Any roll unhorses", faces)
@@ -93,6 +98,5 @@ def _luck(blow: ev.Strike) -> str:
     easy = least <= EASY_NEED
     turn = "but" if easy and "U" not in blow.result else "and"
     # Levels, magic and edges can outweigh the guess, and then the need does not follow from it.
-    cause = "and with edges and gear" if blow.edge else "and with levels and gear"
-    link = "so" if easy == (blow.base >= GUESSES[0][0]) else cause
+    link = "so" if easy == (blow.base >= GUESSES[0][0]) else "and with skill and gear"
     return f"{link} {{knight}} needed {'only ' * easy}{least}, {turn} rolled {blow.die}"

@@ -21,9 +21,9 @@ function announceTurn() {
   const isNew = turn && turn.id !== lastTurn;
   lastTurn = turn?.id;
   if (!isNew) return;
-  // An iPhone cannot vibrate, so the edge of its screen glows.
-  if (!navigator.vibrate) document.getElementById("cue").animate({ opacity: [0, 1, 0] }, { duration: 700, iterations: 2 });
-  else if (navigator.userActivation?.hasBeenActive) navigator.vibrate([80, 60, 80]);
+  // The edge of the screen always glows: an iPhone cannot vibrate, and Firefox for Android only pretends to.
+  document.getElementById("cue").animate({ opacity: [0, 1, 0] }, { duration: 700, iterations: 2 });
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 80]);
 }
 
 // On a bout's page the calls fold into a bar in the banner, where they neither cover nor move the pick.
@@ -103,7 +103,8 @@ function followCalls() {
   const calls = [...document.querySelectorAll("[data-go]")].filter((call) => call.dataset.go !== "never" && !isOutranked(call));
   const followed = followedCalls();
   const isRiding = "realBout" in body.dataset && (calls.some(isHere) || document.querySelector("#reins > *"));
-  const isSkipped = (call) => isHere(call) || (call.dataset.go === "unless-busy" && document.querySelector("[data-stage]"));
+  const isBusy = document.querySelector("[data-stage]:not([data-yard])") && !document.querySelector("[data-over]");
+  const isSkipped = (call) => isHere(call) || (call.dataset.go === "unless-busy" && isBusy);
   const fresh = calls.filter((call) => !followed.includes(keyOf(call)) && !isSkipped(call));
   const isTyping = isBeingTypedIn(fresh.some((call) => "ownBout" in call.dataset));
   const mustWait = isBeingRead() || isRiding || isTyping;

@@ -6,9 +6,9 @@ function review(form) {
     const radio = posture.querySelector("input");
     radio.disabled = Boolean(aim) && !posture.dataset.aims.split(" ").includes(aim.value);
     if (radio.disabled) radio.checked = false;
-    say(posture.querySelector(".why"), radio.disabled ? `Can't reach ${aim.dataset.label} from here` : "");
+    say(posture.querySelector(".why"), radio.disabled ? `Can't reach the ${aim.dataset.label} from here` : "");
   }
-  say(form.querySelector(".aim-name"), aim ? aim.dataset.label : "Tap a target");
+  say(form.querySelector(".aim-name"), aim ? `At the ${aim.dataset.label}` : "Tap a target");
 }
 
 // Writing the same words again would count as a change to the page, and so call for another review.

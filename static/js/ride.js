@@ -5,7 +5,6 @@
 
 const SCENE_MS = 7000;
 const { classList } = document.body;
-const atRest = matchMedia("(prefers-reduced-motion: reduce)");
 const page = document.querySelector("[data-stage]").dataset;
 let onStage, ending;
 
@@ -21,7 +20,6 @@ function play() {
   clearTimeout(ending);
   classList.remove("playing");
   scrollTo(0, 0);
-  if (atRest.matches) return finish();
   document.body.offsetWidth; // A layout in between is what restarts the animations.
   classList.add("playing");
   // A highlight joins its ride part of the way through.

@@ -27,6 +27,16 @@ SHOW_THE_STREAM = """EventSource = class extends EventSource {
     this.addEventListener("ping", () => { this.hasSpoken = true; });
   }
 }"""
+# Taps Skip as each scene starts, on any page. A test that reduces motion is not there to watch, unless it says so.
+SKIP_THE_SCENES = """document.addEventListener("ride:playing", (event) => {
+  event.stopImmediatePropagation();
+  queueMicrotask(() => {
+    const skip = document.body.appendChild(document.createElement("i"));
+    skip.dataset.skip = "";
+    skip.click();
+    skip.remove();
+  });
+})"""
 
 
 @contextmanager
@@ -52,6 +62,8 @@ class Screens:
         context = self.chromium.new_context(base_url=self.server.url, **device | options)
         self.contexts.append(context)
         context.add_init_script(SHOW_THE_STREAM)
+        if options.get("reduced_motion"):
+            context.add_init_script(SKIP_THE_SCENES)
         if actor:
             cookies = actor.client.cookies.items()
             held = [(name, cookie.value) for name, cookie in cookies if name in ("device", "sessionid")]

@@ -4,6 +4,7 @@ from bs4 import BeautifulSoup
 from django.contrib.staticfiles import finders
 from django.test import Client
 
+from tests.browser.screens import SKIP_THE_SCENES
 from tournaments.core.live import Moment
 
 ORIGIN = "http://127.0.0.1:1"
@@ -29,10 +30,12 @@ def whole_page(actor, path):
 
 
 class Stills:
-    def __init__(self, chromium, device, **options):
+    def __init__(self, chromium, device, *, watches=False, **options):
         self.context = chromium.new_context(**device | options)
         self.context.route("**/*", self._answer)
         self.context.add_init_script("localStorage.clear()")
+        if options.get("reduced_motion") and not watches:
+            self.context.add_init_script(SKIP_THE_SCENES)
         self.page, self.html = self.context.new_page(), ""
         self.page.clock.install(time=0)
         self.page.clock.pause_at(1)

@@ -7,7 +7,7 @@ from typing import Any
 from rules import events as ev
 from rules.picks import Aim, Position
 from rules.state import Outcome, Reason, Side
-from rules.wording.generic import PLAIN_WORDS, Account, Wording, find
+from rules.wording.generic import Account, Wording, find
 from tournaments.bouts import herald
 from tournaments.bouts.models import Ride
 from tournaments.bouts.visibility import Seen
@@ -73,7 +73,7 @@ class Beats:
         match, aim, against = account.match, None, None
         if (own := find(ev.Picked, side, events)) and (foes := find(ev.Picked, side.other, events)):
             aim, against = Aim(own.aim), Position(foes.position)
-            match = f"aims {PLAIN_WORDS[aim]}, against {against.label}{herald.stand_in(self.ride, side)}"
+            match = f"aims {aim.words}, against {against.label}{herald.stand_in(self.ride, side)}"
         title, sentence = (voiced(words, side, self.riders) for words in ("{Knights} lance", account.sentence))
         unhorses = ev.Unhorsed(side.other) in events
         return Beat(side, self.riders[side], account, title, sentence, unhorses, match, aim, against)
@@ -83,7 +83,8 @@ class Beats:
             return own_words
         match event:
             case ev.LanceBroke(bonus_lost=bonus):
-                return "{Knights} magic lance broke." if bonus and self.wording.arithmetic else "{Knights} lance broke."
+                is_magic = bonus and self.wording.arithmetic and not self.riders[event.side].secret_lance
+                return "{Knights} magic lance broke." if is_magic else "{Knights} lance broke."
             case ev.HelmStruck(helm="fragile"):
                 return "{Knights} helm shattered."
             case ev.Wounded() if self.riders[event.side].open_sheet:

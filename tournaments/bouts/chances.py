@@ -12,14 +12,12 @@ from tournaments.campaigns.solving import solved
 
 
 def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
-    """None where the figures would betray a disguise or a secret boon."""
+    """None where the figures would betray a disguise. Players' odds leave a secret boon out."""
     bout = course.bout
-    if visibility.shows_arithmetic(bout, for_dm=for_dm):
-        return _odds(bout.ruleset, course.state)
-    if visibility.is_masked(bout) or course.last:
+    if not visibility.shows_arithmetic(bout, for_dm=for_dm):
         return None
-    # Before the first ride nobody knows that there is a boon, and hiding the odds would tell them.
-    return _odds(bout.ruleset, bout.ruleset.start(*(visibility.unaided_sheet(rider) for rider in bout.sides.values())))
+    is_whole = for_dm or not visibility.has_secret_boon(bout)
+    return _odds(bout.ruleset, course.state if is_whole else visibility.unaided_state(bout, course.state))
 
 
 def chance_that_nobody_wins(wins: Iterable[float]) -> float:

@@ -95,11 +95,11 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wor
     knight = riders[side]
     match event:
         case ev.Picked():
-            text = f"{knight.name} aims at {Aim(event.aim).label}, and takes {Position(event.position).label}"
+            text = f"{knight.name} aims at the {Aim(event.aim).words}, and takes {Position(event.position).label}"
             return Line("pick", f"{text}{stand_in(ride, side)}.", event)
         case ev.LotCast():
             return Line("deed", f"The heralds cast a lot (d2 {event.die}), and it falls to {knight.name}.", event)
-    if not (sayings := SAYINGS.get(_saying(event, wording.arithmetic))):
+    if not (sayings := SAYINGS.get(_saying(event, wording.arithmetic and not knight.secret_lance))):
         return Line("sum", wording.sum_of(event), event, knight.name)
     text = sayings[turn % len(sayings)].format(knight=knight.name, other=riders[side.other].name)
     if isinstance(event, ev.Wounded) and knight.open_sheet:
@@ -107,11 +107,11 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wor
     return Line("deed", text, event)
 
 
-def _saying(event: ev.Event, arithmetic: bool) -> str:
+def _saying(event: ev.Event, tells_of_magic: bool) -> str:
     match event:
         case ev.HelmStruck():
             return event.helm
-        case ev.LanceBroke() if event.bonus_lost and arithmetic:
+        case ev.LanceBroke() if event.bonus_lost and tells_of_magic:
             return "magic_lance_broke"
         case ev.Wounded(cause="lance"):
             return "bruised"

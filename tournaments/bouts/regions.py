@@ -101,7 +101,7 @@ class Chances(BoutRegion):
         if not (self.for_dm or bout.campaign.show_odds):
             return ""
         odds = chances(telling.course, for_dm=self.for_dm)
-        public = bout.campaign.show_odds and visibility.shows_arithmetic(bout, for_dm=False)
+        public = bout.campaign.show_odds and not (visibility.is_masked(bout) or visibility.has_secret_boon(bout))
         context = {
             "odds": odds,
             "nobody": odds and chance_that_nobody_wins(odds.values()),
@@ -130,6 +130,8 @@ class RiderControls(Region):
     def render(self, moment: Moment) -> str:
         telling = Telling.of(self.bout_id, moment, for_dm=False)
         bout, ride = telling.bout, telling.open_ride
+        if not self.person.is_dm and not any(map(self.person.plays, bout.sides.values())):
+            raise PageOutdated("The rider is now an onlooker, whom the page must not call “you”.")
         if not ride:
             return ""
         mine = [

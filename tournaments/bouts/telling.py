@@ -1,6 +1,6 @@
 """A bout as a screen shows it at one moment: the score, the ride on stage, and who is being waited for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -21,6 +21,7 @@ from tournaments.bouts.reading import latest_rides, read_bout
 from tournaments.bouts.table_dice import need_of
 from tournaments.bouts.voices import Voiced
 from tournaments.bouts.waiting import Wait, Wanted
+from tournaments.campaigns.access import Person
 from tournaments.core.live import Moment
 
 # A private sheet's hit points are shown only as the first of these shares that they reach.
@@ -53,7 +54,7 @@ class Tale:
     @cached_property
     def key(self) -> str:
         ride = self.ride and (self.ride.pk, self.ride.told_at, self.ride.picks, self.ride.dice)
-        return str((ride, self.riders, self.arithmetic))
+        return str((ride, self.riders, self.arithmetic, self.wording.itemised))
 
     @property
     def events(self) -> list[ev.Event]:
@@ -87,8 +88,18 @@ class Telling:
         return self.ride is not None and not self.moment.is_past(self.ride.told_at)
 
     def tale(self, ride: Ride | None) -> Tale:
-        arithmetic = visibility.shows_arithmetic(self.bout, for_dm=self.for_dm)
-        return Tale(ride, self.riders, wording_of(self.bout.ruleset, arithmetic=arithmetic))
+        riders = {side: replace(seen, by_another=self._by_another(side, ride)) for side, seen in self.riders.items()}
+        return Tale(ride, riders, self._wording)
+
+    def _by_another(self, side: Side, ride: Ride | None) -> bool:
+        entry = ride.picks.get(side) if ride else None
+        return bool(entry and entry.by != Person(guest_id=self.bout.sides[side].guest_id).key)
+
+    @cached_property
+    def _wording(self) -> Wording[Any]:
+        bout, for_dm = self.bout, self.for_dm
+        arithmetic = visibility.shows_arithmetic(bout, for_dm=for_dm)
+        return wording_of(bout.ruleset, arithmetic=arithmetic, itemised=visibility.itemises(bout, for_dm=for_dm))
 
     @cached_property
     def on_stage(self) -> Tale:
@@ -105,11 +116,15 @@ class Telling:
 
     @property
     def verdict(self) -> Voiced:
-        return verdict(self.bout.outcome, self.riders) if self.bout.outcome else {}
+        return verdict(self.bout.outcome, self.on_stage.riders) if self.bout.outcome else {}
 
     @property
     def waits(self) -> dict[Side, Wait]:
         return self.course.waits if self.open_ride else {}
+
+    @property
+    def waited_for(self) -> list[str]:
+        return list(dict.fromkeys(wait.who for wait in self.waits.values()))
 
     @cached_property
     def deadline(self) -> datetime | None:
@@ -151,6 +166,7 @@ class Telling:
                 "seen": seen,
                 "figures": self._figures(side, self._before),
                 "status": self._status(side),
+                "waited": self.waits[side].who if side in self.waits else "",
                 "dealt_to": visibility.dealt_to(self.bout.sides[side]),
             }
             for side, seen in self.riders.items()

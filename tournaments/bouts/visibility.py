@@ -1,10 +1,10 @@
 """What a viewer may see of a bout. Every page, stream and download asks here, and nothing else reads a rider."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rules.sheet import Sheet
-from rules.state import ENDED_BY_A_PERSON, Side
+from rules.state import ENDED_BY_A_PERSON, BoutState, Side
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.heraldry.arms import PLAIN_ARMS
 
@@ -22,6 +22,10 @@ class Seen:
     open_sheet: bool = False
     boon: str = ""
     secret_boon: str = ""
+    # Whatever magic is in the lance came from a secret boon.
+    secret_lance: bool = False
+    # In one ride's telling: whoever has the knight now did not ride it, and so must not be called "you".
+    by_another: bool = False
 
 
 def seen_as(name: str, arms: str, alias: str, knight_id: int | None, *, for_dm: bool, **more: Any) -> Seen:
@@ -39,6 +43,7 @@ def see(rider: Rider, *, for_dm: bool) -> Seen:
         open_sheet=for_dm or not (rider.alias or (rider.is_private and rider.knight_id)),
         boon=", ".join(filter(None, (rider.open_boon, "" if secret else rider.boon))),
         secret_boon=rider.boon if for_dm and secret else "",
+        secret_lance=secret and not for_dm and not unaided_sheet(rider).lance_bonus,
     )
 
 
@@ -60,12 +65,30 @@ def has_secret_boon(bout: Bout) -> bool:
 
 
 def shows_arithmetic(bout: Bout, *, for_dm: bool) -> bool:
-    """Every sum mixes both sheets, so one secret withholds them all."""
-    return for_dm or not (is_masked(bout) or has_secret_boon(bout))
+    """Every sum mixes both sheets, so one mask withholds them all. A secret boon must not, or that would tell of it."""
+    return for_dm or not is_masked(bout)
+
+
+def itemises(bout: Bout, *, for_dm: bool) -> bool:
+    """Whether a sum lists each bonus. Any tourney's bout may hold a secret boon, so they all look alike."""
+    is_open = all(seen.open_sheet for seen in see_both(bout, for_dm=for_dm).values())
+    return for_dm or (is_open and bout.kind != Bout.Kind.TOURNEY)
 
 
 def unaided_sheet(rider: Rider) -> Sheet:
     return Sheet.from_data({**(rider.figures_unaided or rider.figures), "name": rider.name})
+
+
+def unaided_state(bout: Bout, state: BoutState) -> BoutState:
+    """Where the bout would stand with no secret boon, after the same wounds and losses."""
+    knights = []
+    for side in Side:
+        rider, now = bout.sides[side], state[side]
+        before, sheet = rider.sheet, unaided_sheet(rider)
+        hp = max(sheet.hp - (before.hp - now.sheet.hp), 1)
+        lance = sheet.lance_bonus if now.sheet.lance_bonus == before.lance_bonus else 0
+        knights.append(replace(now, sheet=replace(sheet, hp=hp, lance_bonus=lance, helm=now.sheet.helm)))
+    return replace(state, a=knights[0], b=knights[1])
 
 
 def may_have_record(bout: Bout, *, for_dm: bool) -> bool:

@@ -29,6 +29,7 @@ def voiced(sentence: str, side: Side, riders: Mapping[Side, Seen]) -> Voiced:
         side.value: (_YOU, _YOUR_FOE),
         side.other.value: (_YOUR_FOE, _YOU),
     }
+    casts |= {each.value: casts[ONLOOKER] for each, seen in riders.items() if seen.by_another}
     keys = ("knight", "knights", "Knight", "Knights", "foe", "foes", "Foe", "Foes")
     return {reader: sentence.format(**dict(zip(keys, own + foe, strict=True))) for reader, (own, foe) in casts.items()}
 

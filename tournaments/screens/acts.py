@@ -1,6 +1,5 @@
 """Draws the acts of the show on the table screen. tourneys/show.py decides which is playing."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import apnumber
@@ -12,33 +11,20 @@ from tournaments.bouts.telling import Telling
 from tournaments.heraldry.arms import PLAIN_ARMS
 from tournaments.screens.introduction import public_line
 from tournaments.tourneys.progress import EntrantState
-from tournaments.tourneys.show import Act, Kind, RunningOrder
+from tournaments.tourneys.show import Act, Kind
 
 
-def render_act(act: Act, order: RunningOrder, context: dict[str, Any]) -> str:
+def render_act(act: Act, context: dict[str, Any]) -> str:
     details = {Kind.HIGHLIGHT: _highlight, Kind.DEATH: _death, Kind.CHAMPION: _champion}
-    context = context | {"act": act, "knights": [_knight(act, seed, order) for seed in act.seeds]}
+    context = context | {"act": act, "knights": [_knight(act, seed) for seed in act.seeds]}
     if act.kind in details:
-        context |= details[act.kind](act, order)
+        context |= details[act.kind](act)
     return render_to_string(f"screens/table_show.html#{act.kind}", context | {"plain_arms": PLAIN_ARMS.code})
 
 
-def keep_masks_on(telling: Telling, order: RunningOrder) -> Telling:
-    """A knight whose unmasking is yet to play on this screen still rides under the alias."""
-    for side, seen in telling.riders.items():
-        if alias := _alias_until_unmasked(seen.knight_id, order):
-            telling.riders[side] = replace(seen, name=alias, arms=PLAIN_ARMS.code)
-    return telling
-
-
-def _alias_until_unmasked(knight_id: int | None, order: RunningOrder) -> str:
-    later = (act for act in order.to_come if act.kind == Kind.UNMASKING and act is not order.playing)
-    return next((act.alias for act in later if act.tourney.entrants[act.seeds[0]].knight_id == knight_id), "")
-
-
-def _knight(act: Act, seed: int, order: RunningOrder) -> dict[str, str]:
+def _knight(act: Act, seed: int) -> dict[str, str]:
     entrant = act.tourney.entrants[seed]
-    alias = entrant.alias or _alias_until_unmasked(entrant.knight_id, order)
+    alias = entrant.alias
     return {
         "name": alias or entrant.name,
         "arms": PLAIN_ARMS.code if alias else entrant.knight.arms,
@@ -46,22 +32,22 @@ def _knight(act: Act, seed: int, order: RunningOrder) -> dict[str, str]:
     }
 
 
-def _highlight(act: Act, order: RunningOrder) -> dict[str, Any]:
+def _highlight(act: Act) -> dict[str, Any]:
     assert act.meeting
-    telling = keep_masks_on(Telling.of(act.meeting.bout_id or 0, order.moment, for_dm=False), order)
+    telling = Telling.of(act.meeting.bout_id or 0, act.tourney.moment, for_dm=False)
     outcome = telling.bout.outcome
-    billing = [_knight(act, seed, order)["known_as"] for seed in (act.meeting.a, act.meeting.b)]
+    billing = [_knight(act, seed)["known_as"] for seed in (act.meeting.a, act.meeting.b)]
     return {"telling": telling, "billing": billing, "verdict": verdict(outcome, telling.riders) if outcome else ""}
 
 
-def _death(act: Act, order: RunningOrder) -> dict[str, Any]:
+def _death(act: Act) -> dict[str, Any]:
     assert act.meeting
     where = act.tourney.draw.matches[act.meeting.match_key].title
-    foes = [_knight(act, seed, order)["name"] for seed in (act.meeting.a, act.meeting.b) if seed not in act.seeds]
+    foes = [_knight(act, seed)["name"] for seed in (act.meeting.a, act.meeting.b) if seed not in act.seeds]
     return {"epitaph": f"{where}: " + (f"fell to the lance of {foes[0]}." if foes else "each fell to the other.")}
 
 
-def _champion(act: Act, order: RunningOrder) -> dict[str, Any]:
+def _champion(act: Act) -> dict[str, Any]:
     [seed], tourney = act.seeds, act.tourney
     wins = sum(bool(each.bout_id) and each.result.winner == seed for each in tourney.meetings.values())
     deeds = f"Won {apnumber(wins)} bout{pluralize(wins)}" if wins else "The last knight standing"

@@ -15,7 +15,7 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import for_phones
 from tournaments.core.live import Moment, Pace, Region
-from tournaments.screens.acts import keep_masks_on, render_act
+from tournaments.screens.acts import render_act
 from tournaments.screens.board.banners import with_banners
 from tournaments.screens.board.drawing import Page
 from tournaments.screens.board.lobby import lobby_pages
@@ -55,9 +55,9 @@ class TableScreen(Region):
             return render_to_string("screens/table_ride.html#bout", context | replayed)
         order = RunningOrder(campaign.pk, moment)
         if act := order.playing:
-            return render_act(act, order, context)
+            return render_act(act, context)
         if bout_id := featured_bout(campaign, order):
-            return _render_bout(keep_masks_on(Telling.of(bout_id, moment, for_dm=False), order), context)
+            return _render_bout(Telling.of(bout_id, moment, for_dm=False), context)
         if tourney := _current_tourney(campaign, moment):
             return render_to_string("screens/table_board.html", context | tourney_board(tourney, moment))
         pages = lobby_pages(Foot().body, campaign, for_phones(self.address), arrivals(campaign))
@@ -188,7 +188,7 @@ def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     spoils = Spoils(tourney, for_dm=False)
     cry = spoils.latest_mercy(NEWS_STAYS) or cry
     if punter := richest(tournament, moment):
-        notes.append(f"Richest punter: {punter.guest.name}, with {punter.worth:,} gold.")
+        notes.append(f"Richest punter: {punter.guest.name}, with {punter.gold:,} gold.")
     if tourney.draw.finished:
         notes.append(best_banner(tourney))
     foot = Foot(cry, " ".join(notes).strip())

@@ -1,5 +1,6 @@
 """The DM's orders on a bout: undo a ride, reopen it, declare a result, correct dice, and take any of those back."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -107,9 +108,12 @@ def correct_dice(order: Order, typed: dict[str, int]) -> None:
         if not ride or not typed.keys() <= {die.name for die in dice}:
             raise Refused("That die was not rolled in the latest ride.")
         faces = ride.dice | {die.name: read_face(typed[die.name], die.sides) for die in dice if die.name in typed}
-        changes = [
-            f"a d{die.sides} from {was} to {faces[die.name]}" for die, was in dice.items() if faces[die.name] != was
-        ]
+        by_owner = defaultdict[str, list[str]](list)
+        for die, was in dice.items():
+            if faces[die.name] != was:
+                whose = f"{course.bout.sides[die.side]}'s" if die.side else "a"
+                by_owner[whose].append(f"d{die.sides} from {was} to {faces[die.name]}")
+        changes = [f"{whose} {', '.join(theirs)}" for whose, theirs in by_owner.items()]
         if not changes:
             raise Refused("No die was changed. Type the right number over the wrong one.")
         picks, waiting = dict(ride.picks), waiting_picks(course)

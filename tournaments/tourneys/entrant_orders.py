@@ -1,9 +1,10 @@
 """What the DM does to one entrant: mending, boons, withdrawal and unmasking."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from rules.sheet import Sheet
 from rules.state import Outcome, Reason, Side
@@ -13,9 +14,13 @@ from tournaments.bouts.riding import remark
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.core.refusals import Refused
+from tournaments.jobs.kinds import completing, job_kind
+from tournaments.jobs.models import Job
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, Mending
 from tournaments.tourneys.models import DISQUALIFIED, UNMASKED, Entrant, Intervention, Tournament
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.show import LONG_AGO, RunningOrder, scaled
 
 Kind = Intervention.Kind
 
@@ -96,14 +101,32 @@ def secret_boons(entrant: Entrant) -> QuerySet[Rider]:
 
 
 def unmask(tournament: Tournament, entrant_id: int, person: Person) -> None:
-    with changing_entrant(tournament, entrant_id) as (action, _, state):
+    """The mask comes off on every screen at once, so it waits while a ride is being shown."""
+    with changing_entrant(tournament, entrant_id) as (action, tourney, state):
         entrant = state.entrant
         if not entrant.alias:
             raise Refused(f"{entrant.name} wears no mask.")
+        if not tourney.moment.is_past(free_at := _free_to_unmask_at(tourney, entrant)):
+            unmask_later.schedule(tournament.campaign_id, entrant_id, at=free_at, dm_id=person.dm_id)
+            return
         log(action, tournament, person, Kind.NOTE, f"{UNMASKED}{entrant.alias}!", entrant=entrant)
         riders_of(entrant).update(alias="")
         entrant.alias = ""
         entrant.save()
+
+
+def _free_to_unmask_at(tourney: TourneyState, entrant: Entrant) -> datetime:
+    if tourney.tournament.show:
+        # Just before the stage is free, so that the site's next ride does not take it first.
+        return RunningOrder(tourney.tournament.campaign_id, tourney.moment).ends_at - scaled(timedelta(seconds=1))
+    return riders_of(entrant).aggregate(last=Max("bout__rides__told_at"))["last"] or LONG_AGO
+
+
+@job_kind("unmask")
+def unmask_later(job: Job) -> None:
+    with completing(job):
+        if entrant := Entrant.objects.filter(pk=job.key).exclude(alias="").first():
+            unmask(entrant.tournament, entrant.pk, Person(job.data["dm_id"]))
 
 
 def withdraw(tournament: Tournament, entrant_id: int, person: Person, disqualified_for: str = "") -> None:

@@ -4,6 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.cast import LOSING, SAFE, WINNING, Actor, dice, open_ride, words
+from tournaments.core.live import Moment
 
 CENTRE, TOP = {"aim": "FP", "position": 4}, {"aim": "CP", "position": 4}
 
@@ -44,7 +45,7 @@ def test_a_death_names_the_helm_and_the_injury_die(cast):
 def test_a_failed_defence_says_what_was_needed(cast):
     bout = cast.bout(ruleset="birthright")
     cast.ride(bout, 9, 2, 8, 20, 1, 6, 2, 2, 3, a={}, b={})
-    assert "To hold on you needed 10 or under, but rolled 20!" in told(cast.bram, bout)
+    assert "You needed 10 or under, rolled 20, and fell!" in told(cast.bram, bout)
 
 
 def test_the_strip_colours_each_face_by_what_it_would_do(cast):
@@ -59,7 +60,7 @@ def test_the_strip_colours_each_face_by_what_it_would_do(cast):
 @pytest.mark.parametrize(
     ("level", "pick", "face", "sentence"),
     [
-        (20, TOP, 1, "A fair guess, and with levels and gear you needed only 9, but rolled 1."),
+        (20, TOP, 1, "A fair guess, and with skill and gear you needed only 9, but rolled 1."),
         (5, {"aim": "SF", "position": 4}, 2, "A poor guess, so you needed 16, and rolled 2. A miss."),
         (5, {"aim": "HELM", "position": 4}, 12, "A long shot, so you needed 18, and rolled 12. It hit the helm."),
     ],
@@ -82,9 +83,9 @@ def test_birthright_tells_the_initiative_the_need_and_the_contest(cast):
     bout = cast.bout(ruleset="birthright")
     cast.ride(bout, 9, 2, 8, 6, 1, 9, 2, 2, 9, a={}, b={})
     said = told(cast.anna, bout)
-    assert "initiative +0 rolls 9 goes first Strength 10 or under, and then the higher score" in said
-    assert "You hit, and won the contest 8 to 4. Your foe fell!" in said
-    assert "Your foe lost the initiative and fell first, too soon to attack. Your foe lost 3 hit points." in said
+    assert "initiative +0 rolls 9 goes first Hits with 10 or under, and higher is harder" in said
+    assert "Your attack of 8 beat a defence of 4. Your foe fell!" in said
+    assert "Your foe was slower, and fell with no chance to attack. Your foe lost 3 hit points." in said
 
 
 @pytest.mark.parametrize("ruleset", ["revisited", "birthright"])
@@ -115,7 +116,11 @@ def test_the_table_screen_shows_the_need_before_real_dice_are_rolled(cast):
     [
         ({}, "Chainmail Revisited · one fall decides · a knight can die · the site rolls"),
         ({"ruleset": "birthright", "table_dice": "all"}, "3 falls decide · nobody can die · the table rolls every die"),
-        ({"ruleset": "chainmail"}, "Chainmail · most points wins · nobody can die · no dice"),
+        (
+            {"ruleset": "chainmail"},
+            "most points in three rides wins, and a tie starts again · nobody can die · no dice",
+        ),
+        ({"revisited_forced_seat": True}, "the site rolls · the forced seat"),
     ],
 )
 def test_every_bout_shows_its_terms(cast, fields, terms):
@@ -144,3 +149,44 @@ def test_names_stay_text_and_bynames_go_only_while_the_knights_can_be_told_apart
         cast.dm.pick(bout, "b", SAFE)
         assert f"{names[0]}'s lance" in told(cast.watcher, bout)
         assert short in told(cast.watcher, bout)
+
+
+def test_a_lent_seat_is_told_and_only_whoever_rode_is_called_you(cast):
+    bout = cast.bout()
+    cast.ride(bout, 1, 2)
+    stream = cast.anna.client.get(cast.anna.get("bout", bout.pk).context["stream_url"])
+    cast.dm.submit("move-seat", cast.aldric.pk, guest=cast.watcher.guest.pk)
+    assert None in [region.render_if_current(Moment()) for region in stream.regions]
+    assert "Aldric needed 14, and rolled 1." in told(cast.watcher, bout)
+    cast.watcher.pick(bout, "a")
+    with dice(3, 4):
+        cast.bram.pick(bout, "b")
+    assert "you needed 14, and rolled 3." in told(cast.watcher, bout)
+    assert "you" not in told(cast.watcher, bout, ".log").lower()
+    assert "you needed 14, and rolled 2." in told(cast.bram, bout, ".log")
+    assert "Wilma now rides for Aldric." in told(cast.bram, bout, ".log")
+
+
+def test_a_lance_that_cannot_break_has_no_face_that_breaks_it(cast):
+    cast.dm.submit("edit-sheet", cast.aldric.pk, name="Aldric", level=5, lance_bonus="+1", played_by="player")
+    bout = cast.bout(table_dice="deciding")
+    cast.ride(bout)
+
+    def breaking_faces():
+        soup = BeautifulSoup(cast.watcher.get("bout", bout.pk).text, "html.parser")
+        return [len(soup.select(f".blow.is-{side} .strip .is-break")) for side in "ab"]
+
+    assert breaking_faces() == [0, 2]
+    cast.anna.tap("enter-die", open_ride(bout).pk, die="a.strike", face=1)
+    cast.bram.tap("enter-die", open_ride(bout).pk, die="b.strike", face=1)
+    assert breaking_faces() == [0, 2]
+
+
+def test_an_aim_has_one_name_from_the_pick_to_the_sums(cast):
+    bout, top_left = cast.bout(), {"aim": "DC", "position": 4}
+    cast.anna.pick(bout, "a", top_left)
+    assert "Top left , from Steady Seat" in cast.anna.reads("bout", bout.pk)
+    cast.ride(bout, 1, 1, a=top_left)
+    read = cast.watcher.reads("bout", bout.pk)
+    assert all(said in read for said in ("aims top left", "aims at the top left", "Top left against Steady Seat"))
+    assert "Dexter" not in read

@@ -90,7 +90,7 @@ def test_a_pad_shows_the_strength_to_roll_under(cast, birthright):
     for name, face in (("a.initiative", 9), ("b.initiative", 1)):
         cast.dm.tap("enter-die", open_ride(birthright).pk, die=name, face=face)
     pad = pads(cast.anna, birthright)["a.strength"]
-    assert "Strength 16 or under" in words(str(pad))
+    assert "Hits with 16 or under" in words(str(pad))
     assert faces(pad, "fail") == [17, 18, 19, 20]
 
 

@@ -58,7 +58,7 @@ def test_the_dm_corrects_a_mistyped_die_and_the_other_dice_stand(cast, rolling):
         cast.dm.tap("correct-die", bout.pk, moved=bout.moved_tick, die="a.strike", face=20)
     assert bout.rides.get(status="resolved").dice == {"a.strike": 20, "b.strike": 3, "b.injury_chance": 80}
     log = cast.watcher.reads("bout", bout.pk)
-    assert "The DM corrected a d20 from 2 to 20." in log
+    assert "The DM corrected Aldric's d20 from 2 to 20." in log
     assert "Aldric won the bout." in log
 
 

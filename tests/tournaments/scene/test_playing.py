@@ -35,6 +35,9 @@ def test_rides_look_alike_until_the_impact_and_end_on_their_own_result(chromium,
     assert len(set(at_rest)) == len(endings)
 
 
-def test_reduced_motion_shows_the_result_at_once(chromium, draw, charge, endings):
-    [[start, at_rest]] = frames(chromium, [draw(charge + endings["double fall"])], [0, None], reduced_motion="reduce")
-    assert start == at_rest
+def test_reduced_motion_holds_one_picture_until_the_impact_and_then_the_result(chromium, draw, charge, endings):
+    scenes = [draw(charge + end) for end in endings.values()]
+    shown = frames(chromium, scenes, [0, 2400, IMPACT, 4900, 6000, None], reduced_motion="reduce")
+    assert len({frame for each in shown for frame in each[:3]}) == 1
+    assert [len(set(each[3:])) for each in shown] == [1] * len(endings)
+    assert len({each[3] for each in shown}) == len(endings)

@@ -64,7 +64,7 @@ def test_a_call_opens_with_an_introduction_that_holds_up_no_pick(cast, table):
     bout = herald.call(1, 2)
     cast.anna.pick(bout, "a", SAFE)
     assert table.look() == "introduction"
-    assert "Aldric The Unready Unbeaten, with one win Ready Brenna Won 0, lost 1 Choosing" in table.words
+    assert "Aldric The Unready Unbeaten, with one win Ready Brenna Won 0, lost 1 Waiting for Bram" in table.words
     assert "They have met once, and Aldric won." in table.words
     whole = Actor().reads(f"/table/{table.key}/")
     assert "Chance to win" in whole
@@ -178,16 +178,18 @@ def test_an_undo_takes_the_moment_away(cast, table):
     assert table.watch() == ["introduction"]
 
 
-def test_an_unmasking_waits_for_the_ride_and_the_mask_stays_on_until_then(cast, table):
+def test_an_unmasking_waits_for_the_ride_and_the_mask_stays_on_until_then(cast, table, worker):
     herald = masked(cast, 2, [cast.aldric, cast.brenna])
     bout = herald.call(1, 2)
     cast.ride(bout, a=SAFE, b=SAFE)
     table.look(2)
     herald.tend(2, "unmask")
-    for seconds in (0, 8):
-        assert table.look(seconds) == "ride"
+    for seconds in (0, 7):
+        worker.wait(timedelta(seconds=seconds))
+        assert table.look() == "ride"
         assert "Brenna" not in table.html
-    assert table.look(1) == "unmasking"
+    worker.wait(timedelta(seconds=2))
+    assert table.look() == "unmasking"
     assert "The Black Knight lifts the visor… Brenna" in table.words
     # A ride that cuts in early sends it back to wait.
     table.look(1)

@@ -82,7 +82,7 @@ def test_a_bout_is_not_reopened_while_one_of_its_knights_rides_another(cast):
 
 
 @pytest.mark.parametrize("secret", [False, True])
-def test_a_boon_lasts_one_bout_and_a_secret_one_withholds_the_sums(cast, secret):
+def test_a_boon_lasts_one_bout_and_a_secret_one_is_not_named(cast, secret):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", **DEADLY)
     boon = {"boon": "", "boon-label": "A silken favour", "boon-lance_bonus": "+9", "boon-secret": secret}
     cast.dm.submit("entrant", herald.pk, herald.entrant(1).pk, **boon)
@@ -91,10 +91,11 @@ def test_a_boon_lasts_one_bout_and_a_secret_one_withholds_the_sums(cast, secret)
     cast.ride(bout, 11, 1, 50)
     log = cast.bram.reads("bout", bout.pk) + cast.bram.reads("tourney", herald.pk)
     assert "d20 11" in log
-    assert ("+5 for magic lance" in log, "silken" in log) == (not secret, not secret)
-    assert cast.bram.get("record", bout.pk).status_code == (404 if secret else 200)
+    assert "+5 for skill and gear" in log
+    assert ("silken" in log) != secret
+    assert "silken" not in cast.bram.get("record", bout.pk).text
     herald.tend(1, "reveal-boons")
-    assert "+5 for magic lance" in cast.bram.reads("bout", bout.pk)
+    assert "silken" in cast.bram.reads("bout", bout.pk)
     assert herald.call(1, 2).riders.get(name="Aldric").sheet.lance_bonus == 0
 
 

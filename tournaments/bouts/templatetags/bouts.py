@@ -2,7 +2,7 @@ from django import template
 
 from tournaments.bouts.clock_field import clock_words
 from tournaments.bouts.models import Bout, UnderRules
-from tournaments.bouts.terms import terms_of
+from tournaments.bouts.terms import house_rules, terms_of
 from tournaments.bouts.voices import ONLOOKER
 from tournaments.campaigns.access import Viewer
 
@@ -13,7 +13,7 @@ register.filter(clock_words)
 @register.filter
 def terms(bout: UnderRules) -> str:
     clock = [clock_words(bout.clock)] if bout.clock else []
-    return " · ".join(terms_of(bout.ruleset, bout.table_dice) + clock)
+    return " · ".join(terms_of(bout.ruleset, bout.table_dice) + clock + house_rules(bout.ruleset))
 
 
 @register.filter
