@@ -16,7 +16,8 @@ from django.http import HttpRequest, HttpResponseBase
 
 from jousting_site.errors import explain
 from jousting_site.live.hub import Hub
-from jousting_site.live.stream import Receive, serve_stream
+from jousting_site.live.polling import Key, Polls, poll_key
+from jousting_site.live.stream import Receive, Stream, serve_stream, turn_away
 from tournaments.core import limits
 from tournaments.core.live import StreamRequest
 
@@ -32,6 +33,7 @@ class SiteHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self.threads = ThreadPoolExecutor(THREADS, thread_name_prefix="django")
         self.hub = Hub()
+        self.polls = Polls(self.hub)
         self.large_uploads = asyncio.Semaphore(LARGE_UPLOADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -56,12 +58,16 @@ class SiteHandler(ASGIHandler):
         except (RequestDataTooBig, OSError) as error:
             await self.send_response(_unread(_stand_in(scope), error, limit), send)
             return
+        if (key := poll_key(scope)) and (stream := self.polls.resume(key)):
+            body.close()
+            await self.polls.answer(key, stream, receive, send)
+            return
         on_a_thread = partial(asyncio.get_running_loop().run_in_executor, self.threads)
         with body, self.hub.priority.urgent():
             response = await on_a_thread(self._respond, scope, body)
         # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for a tap.
         if isinstance(response, StreamRequest) and scope["method"] == "GET":
-            await serve_stream(self.hub, response, receive, send)
+            await self._go_live(Stream(response), key, receive, send)
             return
         if seconds := getattr(response, "hold_seconds", 0):
             await asyncio.sleep(seconds)
@@ -70,6 +76,16 @@ class SiteHandler(ASGIHandler):
         finally:
             if response.streaming:
                 await on_a_thread(response.close)
+
+    async def _go_live(self, stream: Stream, poll: Key | None, receive: Any, send: Any) -> None:
+        if self.hub.streams_by_device[stream.device] >= limits.STREAMS_PER_DEVICE:
+            await turn_away(send)
+            return
+        self.hub.join(stream)
+        if poll:
+            await self.polls.answer(poll, stream, receive, send)
+        else:
+            await serve_stream(self.hub, stream, receive, send)
 
     def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)

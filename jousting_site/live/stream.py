@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from tournaments.core import limits
 from tournaments.core.live import StreamRequest, revision
 
 if TYPE_CHECKING:
@@ -16,6 +15,8 @@ Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 PING_SECONDS = 10
+# Some proxies pass only full buffers. The first ping gets through with the regions, but one by itself does not.
+SECOND_PING_SECONDS = 1
 PING = b"event: ping\ndata: \n\n"
 GONE = b"event: gone\ndata: \n\n"
 CROWDED = b"event: crowded\ndata: \n\n"
@@ -44,34 +45,46 @@ class Stream:
         self._ended = True
         self._stirred.set()
 
+    @contextmanager
+    def ending_on_hang_up(self, receive: Receive) -> Iterator[None]:
+        watching = asyncio.ensure_future(receive())
+        watching.add_done_callback(lambda _: watching.cancelled() or self.end())
+        try:
+            yield
+        finally:
+            watching.cancel()
+
+    async def news(self, seconds: float) -> bytes:
+        """What is unsent, or a ping if nothing comes in that time. At the end, GONE or nothing."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._stirred.wait()
+        self._stirred.clear()
+        messages, self._unsent = list(self._unsent.values()), {}
+        if GONE in messages:
+            return GONE
+        return b"" if self._ended else b"".join(messages) or PING
+
     async def pour(self, send: Send) -> bytes:
         """Send until the stream ends, and return its last words."""
-        await send({"type": "http.response.body", "body": PING, "more_body": True})
-        while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(PING_SECONDS):
-                    await self._stirred.wait()
-            self._stirred.clear()
-            messages, self._unsent = list(self._unsent.values()), {}
-            if GONE in messages:
-                return GONE
-            if self._ended:
-                return b""
-            await send({"type": "http.response.body", "body": b"".join(messages) or PING, "more_body": True})
+        news = PING
+        while news not in (GONE, b""):
+            await send({"type": "http.response.body", "body": news, "more_body": True})
+            news = await self.news(PING_SECONDS)
+        return news
 
 
-async def serve_stream(hub: "Hub", request: StreamRequest, receive: Receive, send: Send) -> None:
-    crowded = hub.streams_by_device[request.device] >= limits.STREAMS_PER_DEVICE
-    await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-    if crowded:
-        await send({"type": "http.response.body", "body": CROWDED})
-        return
-    stream = Stream(request)
-    hung_up = asyncio.ensure_future(receive())
-    hung_up.add_done_callback(lambda _: stream.end())
-    hub.join(stream)
+async def serve_stream(hub: "Hub", stream: Stream, receive: Receive, send: Send) -> None:
+    second_ping = asyncio.get_running_loop().call_later(SECOND_PING_SECONDS, stream.offer, "", PING)
     try:
-        await send({"type": "http.response.body", "body": await stream.pour(send)})
+        await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+        with stream.ending_on_hang_up(receive):
+            await send({"type": "http.response.body", "body": await stream.pour(send)})
     finally:
         hub.leave(stream)
-        hung_up.cancel()
+        second_ping.cancel()
+
+
+async def turn_away(send: Send) -> None:
+    await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+    await send({"type": "http.response.body", "body": CROWDED})

@@ -1,11 +1,15 @@
 // Keeps a page's live regions current, and says so when it cannot.
 // A plain EventSource, because the page must notice a connection that died silently, and skip what it already shows.
+// Where something on the way holds the stream back, the page reads the same events by long polling.
 
 const SILENCE_MS = 25000; // The server pings every ten seconds.
 const ANSWER_MS = 3000; // A tap that succeeded is followed by news well within this.
+const FIRST_PING_MS = 500; // It also pings as a stream opens, and again a second later.
+const HELD_MS = 2500;
+const REMEMBER_HELD_MS = 3600000;
 const { stream: url, keepAwake } = document.body.dataset;
 const banner = document.getElementById("offline");
-let source, watchdog, retry, failures = 0, heardAt = 0;
+let source, polling, watchdog, retry, doubt, failures = 0, heardAt = 0;
 
 function expectNewsWithin(ms) {
   clearTimeout(watchdog);
@@ -21,6 +25,7 @@ function heard() {
 
 function disconnect() {
   source?.close();
+  stopPolling();
   clearTimeout(watchdog);
   clearTimeout(retry);
 }
@@ -49,27 +54,72 @@ function volunteer() {
   if (keepAwake === "rider" || (keepAwake && !localStorage.listener?.startsWith("rider"))) localStorage.listener = tab;
 }
 
+function show(data) {
+  const { slot, revision, html } = JSON.parse(data);
+  const target = document.getElementById(slot);
+  if (!target) return leave();
+  if (target.dataset.revision === revision) return;
+  target.dataset.revision = revision;
+  htmx.swap({ target, text: html, swap: "innerMorph", sourceElement: target });
+}
+
+function crowded() {
+  disconnect();
+  notice("This device has too many of the site's pages open, so this one is not live. Close some, and reload.", true);
+}
+
+function receive(event, data) {
+  heard();
+  ({ message: show, gone: leave, crowded })[event]?.(data);
+}
+
+function stopPolling() {
+  clearTimeout(doubt);
+  polling?.abort();
+}
+
+// A stream that stays silent while the polls beside it are answered is being held back, and is not merely slow.
+function giveUpTheStream() {
+  localStorage.heldBackAt = Date.now();
+  connect();
+}
+
+async function poll(onFirstAnswer) {
+  const { signal } = (polling = new AbortController());
+  const address = `${url}${url.includes("?") ? "&" : "?"}poll=${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
+  while (!signal.aborted) {
+    const text = await fetch(address, { signal, headers: { Accept: "text/event-stream" } })
+      .then((answer) => (answer.headers.get("Content-Type")?.startsWith("text/event-stream") ? answer.text() : ""))
+      .catch(() => "");
+    if (signal.aborted) return;
+    if (!text) return lost();
+    onFirstAnswer?.();
+    onFirstAnswer = undefined;
+    for (const [, event = "message", data] of text.matchAll(/^(?:event: (.*)\n)?data: (.*)$/gm)) {
+      if (!signal.aborted) receive(event, data);
+      if (event === "pause") await new Promise((resume) => { setTimeout(resume, 1000); });
+    }
+  }
+}
+
+function pollUnlessPingedWithin(ms) {
+  doubt = setTimeout(poll, ms, () => { doubt = setTimeout(giveUpTheStream, HELD_MS); });
+}
+
 function connect() {
   disconnect();
   if (!mayListen()) return;
-  source = new EventSource(url);
   watchdog = setTimeout(lost, 5000);
+  if (Date.now() - localStorage.heldBackAt < REMEMBER_HELD_MS) return poll();
+  source = new EventSource(url);
   source.onerror = lost;
-  source.addEventListener("ping", heard);
-  source.addEventListener("gone", leave);
-  source.addEventListener("crowded", () => {
-    disconnect();
-    notice("This device has too many of the site's pages open, so this one is not live. Close some, and reload.", true);
+  let pings = 0;
+  pollUnlessPingedWithin(FIRST_PING_MS);
+  source.addEventListener("ping", () => {
+    stopPolling();
+    if (++pings === 1) pollUnlessPingedWithin(HELD_MS);
   });
-  source.onmessage = ({ data }) => {
-    heard();
-    const { slot, revision, html } = JSON.parse(data);
-    const target = document.getElementById(slot);
-    if (!target) return leave();
-    if (target.dataset.revision === revision) return;
-    target.dataset.revision = revision;
-    htmx.swap({ target, text: html, swap: "innerMorph", sourceElement: target });
-  };
+  for (const event of ["message", "ping", "gone", "crowded"]) source.addEventListener(event, ({ data }) => receive(event, data));
 }
 
 if (url) {
