@@ -18,6 +18,7 @@ from tournaments.tourneys.banners.regions import own_banner
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.regions import outlooks
+from tournaments.tourneys.show import as_shown
 
 RECENT_BOUTS = 6
 RECENT_TOURNEYS = 3
@@ -36,8 +37,15 @@ class Lists(Region):
         campaign, for_dm = Campaign.objects.get(pk=self.campaign_id), self.person.is_dm
         tournaments = campaign.tournaments.all() if for_dm else campaign.tournaments.exclude(opened_at=None)
         latest = tournaments.values_list("pk", flat=True)[:RECENT_TOURNEYS]
-        tourneys = [TourneyState.shared(pk, moment) for pk in latest]
-        bouts = campaign.bouts.all()
+        stored = [TourneyState.shared(pk, moment) for pk in latest]
+        tourneys = stored if for_dm else [as_shown(each) for each in stored]
+        unshown = [
+            meeting.pk
+            for whole, shown in zip(stored, tourneys, strict=True)
+            for key, meeting in whole.meetings.items()
+            if key not in shown.meetings
+        ]
+        bouts = campaign.bouts.exclude(fixture__in=unshown)
         riding = self._listed(bouts.in_the_lists(moment.now).exclude(status=Bout.Status.INVITED))
         recent = bouts.told(moment.now).exclude(kind=Bout.Kind.PRACTICE).order_by("-over_at")[:RECENT_BOUTS]
         guest_id = self.person.guest_id
