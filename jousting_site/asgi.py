@@ -12,13 +12,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jousting_site.settings")
 django.setup(set_prefix=False)
 
 from jousting_site.compression import compressing_streams  # noqa: E402
+from jousting_site.entrances import believing_the_tunnel  # noqa: E402
 from jousting_site.handler import SiteHandler  # noqa: E402  (it needs the apps to be loaded)
 
 # A stopping server cuts off the clients that have stalled. That is no fault, so it leaves no traceback.
 logging.getLogger("uvicorn.error").addFilter(lambda record: CancelledError not in (record.exc_info or ()))
 
 application = ServeStaticASGI(
-    compressing_streams(SiteHandler()),
+    believing_the_tunnel(compressing_streams(SiteHandler())),
     root=settings.STATIC_ROOT,
     prefix=settings.STATIC_URL,
     allow_all_origins=False,

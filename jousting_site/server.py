@@ -17,6 +17,7 @@ from uvicorn.supervisors import Multiprocess
 from uvicorn.supervisors.statreload import StatReload
 
 from jousting_site.data_folder import unusable
+from tournaments.core.tunnel.state import PORT_VARIABLE
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +56,11 @@ def collect_static() -> None:
 
 def run(listener: socket.socket, workers: int, *, reload: bool) -> None:
     _allow_many_sockets()
+    sockets = [listener]
+    # One process runs the tunnel, and others would not know of it.
+    if not settings.PUBLIC_URL and (reload or workers == 1):
+        sockets.append(listen("127.0.0.1", 0))
+        os.environ[PORT_VARIABLE] = str(sockets[-1].getsockname()[1])
     config = uvicorn.Config(
         "jousting_site.asgi:application",
         interface="asgi3",
@@ -72,11 +78,11 @@ def run(listener: socket.socket, workers: int, *, reload: bool) -> None:
     )
     with suppress(KeyboardInterrupt):
         if reload:
-            Reloader(config, target=partial(_collect_and_serve, config), sockets=[listener]).run()
+            Reloader(config, target=partial(_collect_and_serve, config), sockets=sockets).run()
         elif workers > 1:
-            Multiprocess(config, sockets=[listener]).run()
+            Multiprocess(config, sockets=sockets).run()
         else:
-            uvicorn.Server(config).run([listener])
+            uvicorn.Server(config).run(sockets)
 
 
 def _allow_many_sockets() -> None:

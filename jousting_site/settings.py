@@ -22,6 +22,7 @@ DATA_FOLDER = Path(environment.text("JOUSTING_DATA") or platformdirs.user_data_d
 SECRET_KEY = secret_key(DATA_FOLDER)
 DEBUG = environ.Env().bool("JOUSTING_DEBUG", False)
 
+HSTS_SECONDS = int(timedelta(days=365).total_seconds())
 PUBLIC_URL = environment.public_url()
 if PUBLIC_URL:
     _scheme, _, _host = PUBLIC_URL.partition("://")
@@ -31,9 +32,9 @@ if PUBLIC_URL:
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
         SECURE_SSL_HOST = _host
         SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-        SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds())
+        SECURE_HSTS_SECONDS = HSTS_SECONDS
 else:
-    # A laptop is reached by whatever name or address tonight's Wi-Fi gives it.
+    # A laptop's addresses change with the Wi-Fi, so EntranceMiddleware checks them.
     ALLOWED_HOSTS = ["*"]
 # HSTS for subdomains and for preloading would bind sites that are not ours.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -68,6 +69,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "jousting_site.entrances.EntranceMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -82,6 +84,7 @@ MIDDLEWARE = [
     "tournaments.campaigns.devices.DeviceMiddleware",
     "jousting_site.errors.RefusalMiddleware",
     "jousting_site.clock.ClockStepMiddleware",
+    "tournaments.screens.catching_up.CatchingUpMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -173,6 +176,10 @@ TIME_ZONE = "UTC"
 
 # How long a ride's scene plays. The result stays off every other screen for this long.
 TELLING = timedelta(seconds=7)
+
+CLOUDFLARED_RELEASE = "https://api.github.com/repos/cloudflare/cloudflared/releases/latest"
+# How long a tunnel may take to register its first connection.
+TUNNEL_PATIENCE = timedelta(seconds=45)
 
 LOGGING = {
     "version": 1,

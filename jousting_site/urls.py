@@ -1,9 +1,12 @@
 from django.urls import include, path
 
+from jousting_site import laptop
 from jousting_site.health import healthz
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("start/", laptop.start, name="start"),
+    path("stop/", laptop.stop, name="stop"),
     path("arms/", include("tournaments.heraldry.urls")),
     path("", include("tournaments.campaigns.urls")),
     path("", include("tournaments.rosters.urls")),

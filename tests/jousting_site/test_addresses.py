@@ -69,10 +69,29 @@ def test_a_choice_lapses_when_the_machine_loses_that_address(cast, adapters):
     assert "no longer has that address" in cast.dm.refused("choose-address", address=WIFI)
 
 
-def test_a_name_that_the_dm_browses_by_is_kept(cast):
+def test_a_name_that_the_dm_browses_by_is_kept(cast, monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "Keep")
     cast.dm.submit("choose-address", address=WIFI)
     assert join_link(cast, "keep.local") in hall(cast, "keep.local")
     assert "Phones cannot" not in hall(cast, "keep.local")
+
+
+def answers_to(cast, host):
+    return cast.anna.client.get("/", headers={"Host": f"{host}:8000"}).status_code
+
+
+def test_a_laptop_answers_only_to_its_own_names_and_addresses(cast, monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "Keep.local")
+    for own in ("localhost", "127.0.0.1", "[::1]", WIFI, VPN, "keep", "KEEP.local", "keep.lan"):
+        assert answers_to(cast, own) == 200, own
+    for other in ("rebound.example", "keep.rebound.example", "localhost.example", "tower.local", "10.0.0.8"):
+        assert answers_to(cast, other) == 400, other
+
+
+def test_a_laptop_answers_at_its_new_address_when_the_wifi_changes(cast, adapters):
+    assert (answers_to(cast, WIFI), answers_to(cast, "10.1.1.4")) == (200, 400)
+    adapters[1] = ifaddr.Adapter("wlan0", "wlan0", [ifaddr.IP("10.1.1.4", 24, "wlan0")])
+    assert (answers_to(cast, WIFI), answers_to(cast, "10.1.1.4")) == (400, 200)
 
 
 def test_every_network_in_ipv6_includes_ipv4(monkeypatch):

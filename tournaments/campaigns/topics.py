@@ -20,6 +20,8 @@ SCHEMES = Topic("schemes")
 BETS = Topic("bets")
 # Where notices go, and how the last one fared.
 NOTICES = Topic("notices")
+# Whether the laptop is open to players at home.
+ONLINE = Topic("online")
 # A ransom has been taken or forgiven.
 SPOILS = Topic("spoils")
 # What the DM has put on the table screen.

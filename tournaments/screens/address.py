@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.views.decorators.http import require_POST
 
@@ -15,7 +15,7 @@ from tournaments.screens.controlling import show_address
 
 def address_choice(request: HttpRequest) -> dict[str, Any]:
     """The context of screens/address.html."""
-    if settings.PUBLIC_URL:
+    if settings.PUBLIC_URL or addresses.is_through_tunnel(request):
         return {}
     shown, _ = split_domain_port(addresses.site_address(request).partition("://")[2])
     found, host = addresses.network_addresses(), addresses.listening_host()
@@ -29,5 +29,7 @@ def address_choice(request: HttpRequest) -> dict[str, Any]:
 @for_dms
 @require_POST
 def choose_address(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if addresses.is_through_tunnel(request):
+        raise Http404
     show_address(viewer.campaign.pk, request.POST.get("address", ""))
     return done(request, viewer.campaign.get_absolute_url())

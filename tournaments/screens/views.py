@@ -9,19 +9,21 @@ from tournaments.bouts.regions import Chances, Log, NoRiderControls, RiderContro
 from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.models import Campaign
-from tournaments.campaigns.pages import page
+from tournaments.campaigns.pages import following_regions, page
+from tournaments.campaigns.passes import own_pass
 from tournaments.core.addresses import site_address
 from tournaments.core.live import Region
 from tournaments.core.responses import done
 from tournaments.screens.address import address_choice
 from tournaments.screens.controlling import start_replay
-from tournaments.screens.following import HaltAtTable
+from tournaments.screens.following import HaltAtTable, OnStage, Waiting
 from tournaments.screens.hall import Company, Lists
+from tournaments.screens.online import online_regions
 from tournaments.screens.prompter import Prompter
 from tournaments.screens.result import Result
-from tournaments.screens.since_views import catches_up
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.screens.to_do import ToDo
+from tournaments.screens.troubles import Troubles
 from tournaments.stands.regions import Calls, Schemes
 from tournaments.tourneys import show
 from tournaments.tourneys.banners.regions import BannerStandings, DealOffer, DraftBanners, OwnBanner
@@ -36,7 +38,6 @@ from tournaments.wagers.regions import Book, Purses
 
 
 @for_members
-@catches_up
 def hall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, context = viewer.campaign, dict[str, object]()
     if viewer.is_dm:
@@ -44,14 +45,15 @@ def hall(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         table_url = address + reverse("table", args=[campaign.table_key])
         context = {"address": address, "join_url": address + campaign.door_path, "table_url": table_url}
         context["address_choice"] = address_choice(request)
-    regions = [Lists(campaign.pk, viewer.person), Company(campaign.pk, viewer.person)]
+    regions = [Lists(campaign.pk, viewer.person), Company(campaign.pk, viewer.person), Waiting(campaign.pk)]
+    regions += online_regions(request, viewer)
     if viewer.guest:
         regions += [ToDo(campaign.pk, viewer.guest.pk), ChoicesLeft(viewer.guest.pk)]
+        context["own_pass"] = own_pass(viewer.guest)
     return page(request, viewer, "screens/hall.html", context, regions)
 
 
 @for_members
-@catches_up
 def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout, person = get_object_or_404(viewer.campaign.bouts, pk=bout_id), viewer.person
     # A device that is passed between the riders shows no more than a player's.
@@ -76,8 +78,10 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     if tournament and tournament.stands and viewer.guest:
         regions += [] if rides else [Calls(tournament.pk, bout.pk, viewer.guest.pk)]
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
+    if tournament and viewer.guest:
+        regions.append(OwnBanner(tournament.pk, viewer.guest.pk))
     if tournament and tournament.deal and viewer.guest:
-        regions += [OwnBanner(tournament.pk, viewer.guest.pk), DealOffer(tournament.pk, viewer.guest.pk)]
+        regions.append(DealOffer(tournament.pk, viewer.guest.pk))
     if viewer.guest and bout.is_slow:
         regions.append(ToDo(bout.campaign_id, viewer.guest.pk, apart_from=bout.pk))
     return page(request, viewer, "screens/bout.html", {"bout": bout, "tournament": tournament, "rides": rides}, regions)
@@ -89,13 +93,13 @@ def _stand_in(request: HttpRequest) -> tuple[int, Side] | None:
 
 
 @for_members
-@catches_up
 def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     regions: list[Region] = [DrawSoFar(tournament.pk, viewer.is_dm), Purses(tournament.pk, for_dm=False)]
+    regions.append(Waiting(viewer.campaign.pk, tournament.pk))
     regions.append(Result(tournament.pk, viewer.is_dm, viewer.person.guest_id))
     if viewer.guest:
-        regions.append(Outlook(tournament.pk, viewer.guest.pk))
+        regions += [Outlook(tournament.pk, viewer.guest.pk), OwnBanner(tournament.pk, viewer.guest.pk)]
     if viewer.guest and tournament.deal:
         regions.append(DealOffer(tournament.pk, viewer.guest.pk))
     if viewer.guest and tournament.has_spoils:
@@ -104,7 +108,6 @@ def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
     if tournament.deal or tournament.banners.exists():
         regions.append(BannerStandings(tournament.pk, for_dm=False))
-        regions += [OwnBanner(tournament.pk, viewer.guest.pk)] if viewer.guest else []
     if viewer.guest and tournament.is_slow:
         regions.append(ToDo(tournament.campaign_id, viewer.guest.pk))
     return page(request, viewer, "tourneys/tourney.html", {"tournament": tournament}, regions)
@@ -128,20 +131,31 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         panels.append(PaceControls(tournament.pk))
     if tournament.show:
         panels.append(Prompter(viewer.campaign.pk, tournament_id=tournament.pk))
-    if tournament.deal or tournament.banners.exists():
-        panels.append(BannerStandings(tournament.pk, for_dm=True))
+    panels.append(BannerStandings(tournament.pk, for_dm=True))
     if tournament.is_pas:
         panels.append(NextChallenger(tournament.pk))
     return page(request, viewer, "tourneys/console.html", context, panels)
 
 
 def table(request: HttpRequest, key: str) -> HttpResponse:
-    campaign = get_object_or_404(Campaign, table_key=key)
+    return _table_screen(request, get_object_or_404(Campaign, table_key=key), [])
+
+
+@for_members
+def watch(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The table screen for a player with no TV. It needs no secret link, and still calls them to their own bouts."""
+    calls = [region for region in following_regions(request, viewer) if not isinstance(region, OnStage)]
+    return _table_screen(request, viewer.campaign, calls)
+
+
+def _table_screen(request: HttpRequest, campaign: Campaign, calls: list[Region]) -> HttpResponse:
     regions = [
-        TableScreen(key, site_address(request)),
+        *calls,
+        TableScreen(campaign.table_key, site_address(request)),
         Crowd(campaign.pk),
         Sideshow(campaign.pk),
         HaltAtTable(campaign.pk),
+        Troubles(campaign.pk, for_dm=False),
     ]
     return page(request, Viewer(campaign), "screens/table.html", regions=regions)
 
