@@ -2,6 +2,7 @@
 
 A result is withheld until a stored time, so times written before the step would freeze play until the clock caught up.
 The step is read from the stored times themselves, so it does not matter whether the site was running when it came.
+After a step of more than a little drift, finished bouts are left alone, and the campaign waits for the right time.
 """
 
 from collections.abc import Callable, Iterable
@@ -11,12 +12,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from tournaments.bouts.models import Bout, Ride
+from tournaments.campaigns.access import viewer_of
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Campaign
 from tournaments.chronicle.models import SharedLink
@@ -26,6 +29,8 @@ from tournaments.tourneys.models import Intervention
 
 # Workers' clocks may differ a little. A step as small as this is simply waited out.
 LEEWAY = timedelta(seconds=10)
+# A clock that has drifted, and is then set right, steps by less than this.
+DRIFT = timedelta(minutes=15)
 INSTANT = timedelta(microseconds=1)
 
 
@@ -34,30 +39,54 @@ class ClockStepMiddleware(MiddlewareMixin):
 
     def process_view(
         self, request: HttpRequest, view: Callable[..., HttpResponse], args: Any, kwargs: dict[str, Any]
-    ) -> None:
+    ) -> HttpResponse | None:
         if request.method == "POST" and request.headers.get("HX-Request"):
-            return
+            return None
         # A database that is down is for the view to report: RefusalMiddleware sees only a view's exceptions.
         with suppress(OperationalError, InterfaceError):
-            self._correct(request, kwargs)
-
-    def _correct(self, request: HttpRequest, kwargs: dict[str, Any]) -> None:
-        route = request.resolver_match.view_name if request.resolver_match else ""
-        if "campaign_id" in kwargs:
-            correct_future_times([kwargs["campaign_id"]])
-        elif route == "table":
-            correct_future_times(Campaign.objects.filter(table_key=kwargs["key"]).values_list("pk", flat=True))
-        elif route.startswith("shared-") and "key" in kwargs:
-            links = SharedLink.objects.filter(key=kwargs["key"])
-            correct_future_times(links.values_list("tournament__campaign", flat=True))
+            if in_doubt := correct_future_times(_campaigns_of(request, kwargs)):
+                return _ask_about_the_clock(request, in_doubt[0])
+        return None
 
 
-def correct_future_times(campaign_ids: Iterable[int]) -> None:
+def _campaigns_of(request: HttpRequest, kwargs: dict[str, Any]) -> Iterable[int]:
+    route = request.resolver_match.view_name if request.resolver_match else ""
+    if route == "table":
+        return Campaign.objects.filter(table_key=kwargs["key"]).values_list("pk", flat=True)
+    if route.startswith("shared-") and "key" in kwargs:
+        return SharedLink.objects.filter(key=kwargs["key"]).values_list("tournament__campaign", flat=True)
+    return [kwargs["campaign_id"]] if "campaign_id" in kwargs else []
+
+
+def _ask_about_the_clock(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """Only a person can tell whether the clock is wrong now, or was wrong then."""
+    viewer, now = viewer_of(request, campaign_id), timezone.now()
+    context: dict[str, Any] = {"now": now, "today": now.date().isoformat()}
+    if viewer and viewer.is_dm:
+        if request.POST.get("today") == context["today"]:
+            with changing(campaign_id) as action:
+                _pull_back(action)
+            return redirect(viewer.campaign)
+        context |= viewer.campaign.bouts.aggregate(last_played=Max("over_at"))
+    return render(request, "wrong_clock.html", context, status=503)
+
+
+def correct_future_times(campaign_ids: Iterable[int]) -> list[int]:
+    """Returns those that were left as they are, because the clock is in doubt."""
+    in_doubt = []
     for campaign_id in filter(_is_ahead_of_the_clock, campaign_ids):
+        if is_clock_in_doubt(campaign_id):
+            in_doubt.append(campaign_id)
+            continue
         with changing(campaign_id) as action:
             # Another request may have mended it meanwhile, and a new scene may have begun since.
             if _is_ahead_of_the_clock(campaign_id):
                 _pull_back(action)
+    return in_doubt
+
+
+def is_clock_in_doubt(campaign_id: int) -> bool:
+    return any(map(_is_ahead, Bout.objects.filter(campaign=campaign_id, over_at__gt=timezone.now() + DRIFT)))
 
 
 def _is_ahead_of_the_clock(campaign_id: int) -> bool:

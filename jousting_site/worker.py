@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 from django.utils import timezone
 
+from jousting_site.clock import is_clock_in_doubt
 from tournaments.jobs import running
 from tournaments.jobs.kinds import KINDS, scheduled
 from tournaments.jobs.models import Job
@@ -77,7 +78,8 @@ class Worker:
             self._renewed = time.monotonic()
         now = timezone.now()
         for job in running.due_jobs(now):
-            if not self._stopping and self._has_room_for(job) and running.take(job):
+            may_start = not self._stopping and self._has_room_for(job) and not is_clock_in_doubt(job.campaign_id)
+            if may_start and running.take(job):
                 self._start(job)
         soonest = running.next_due(now)
         return (soonest - timezone.now()).total_seconds() if soonest else float("inf")

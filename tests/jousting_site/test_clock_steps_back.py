@@ -6,6 +6,8 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
+from jousting_site.clock import correct_future_times
+from jousting_site.worker import Worker
 from tests.cast import LOSING, SAFE, WINNING, open_ride
 from tests.wire import Device, eventually
 from tournaments.bouts.models import Bout, Ride
@@ -30,7 +32,7 @@ def test_a_bout_keeps_its_pick_form_and_its_undo(cast, clock, settings, step):
     assert cast.dm.url("undo-ride", bout.pk) in cast.dm.html("bout", bout.pk)
 
 
-@pytest.mark.parametrize("step", STEPS, ids=str)
+@pytest.mark.parametrize("step", STEPS[:2], ids=str)
 def test_a_finished_tourney_keeps_its_export_its_backup_and_its_date(cast, clock, settings, step):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
@@ -42,6 +44,49 @@ def test_a_finished_tourney_keeps_its_export_its_backup_and_its_date(cast, clock
     assert backup.hold_seconds == 0
     assert json.loads(backup.content)["bouts"][0]["outcome"]["winner"] == "a"
     assert herald.now.tournament.opened_at == opened_at
+
+
+def stored_times():
+    return [*Bout.objects.values_list("called_at", "over_at"), *Ride.objects.values_list("opened_at", "told_at")]
+
+
+@pytest.mark.parametrize("step", [timedelta(hours=1), STEPS[-1]], ids=str)
+def test_a_clock_far_in_the_past_changes_nothing_and_every_screen_says_so(cast, clock, settings, step):
+    herald = cast.tourney([cast.aldric, cast.brenna])
+    cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
+    clock.shift(settings.TELLING)
+    times, export = stored_times(), cast.dm.get("export", herald.pk).json()
+    clock.shift(-step)
+    screen = cast.watcher.get(reverse("table", args=[cast.campaign.table_key]))
+    for page in (cast.dm.get("hall"), cast.anna.post("hall", today=timezone.now().date()), screen):
+        assert "The clock looks wrong" in page.text
+    assert correct_future_times([cast.campaign.pk]) == [cast.campaign.pk]
+    assert stored_times() == times
+    clock.shift(step)
+    assert cast.dm.get("export", herald.pk).json() == export
+
+
+def test_the_dm_can_say_that_it_was_the_earlier_clock_that_was_wrong(cast, clock):
+    cast.ride(bout := cast.bout(ruleset="chainmail"), a=WINNING, b=LOSING)
+    clock.shift(-timedelta(days=1))
+    assert cast.dm.post("hall").status_code == 503
+    cast.dm.submit("hall", today=cast.dm.get("hall").context["today"])
+    assert cast.anna.get("record", bout.pk).status_code == 200
+
+
+def test_no_job_plays_on_while_the_clock_is_in_doubt(cast, clock, monkeypatch):
+    cast.ride(cast.bout(ruleset="chainmail"), a=WINNING, b=LOSING)
+    clock.shift(timedelta(minutes=1))
+    cast.tourney([cast.aldric, cast.brenna], pace="all")
+    worker, started = Worker(), []
+    monkeypatch.setattr(worker, "_start", started.append)
+    monkeypatch.setattr("jousting_site.worker.close_old_connections", lambda: None)
+    clock.shift(-STEPS[-1])
+    worker._start_due_jobs()
+    assert not started
+    clock.shift(STEPS[-1])
+    worker._start_due_jobs()
+    assert [job.kind for job in started] == ["keep-pace"]
 
 
 def test_a_shared_chronicle_recovers_though_nobody_opens_another_page(cast, clock, settings):

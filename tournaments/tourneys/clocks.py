@@ -6,7 +6,7 @@ from tournaments.bouts.clock import keep_clocks
 from tournaments.bouts.models import Bout
 from tournaments.campaigns import topics
 from tournaments.core.live import Change
-from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.models import Entrant, Tournament
 
 
 def follow_pause(change: Change, **signal: object) -> None:
@@ -22,7 +22,8 @@ def follow_pause(change: Change, **signal: object) -> None:
 
 def after_undoing(bout: Bout) -> None:
     """Whoever ran out of time has their turn again. Orders would ride straight on over the undo, so they pause it."""
-    bout.riders.update(lapsed=False)
+    away = Entrant.objects.filter(tournament__fixtures__bout=bout, away=True)
+    bout.riders.exclude(knight__in=away.values("knight")).update(lapsed=False)
     if bout.clock and bout.riders.filter(orders__isnull=False).exists():
         bout.clock_paused = True
         bout.save(update_fields=["clock_paused"])

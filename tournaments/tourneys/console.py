@@ -68,7 +68,6 @@ class Console(ConsoleRegion):
                 listed(draw.matches[each.match_key]) | _ending(tourney, bracket, each)
                 for each in sorted(told, key=lambda each: (each.over_at, each.pk), reverse=True)[:RECENT_BOUTS]
             ],
-            "queue": bracket.holding.queue if bracket.holding else [],
             "down": tourney.down,
             "next_round": len(tournament.pairings) + 1,
             "takes_late_entrants": tourney.has_rounds_to_pair,
