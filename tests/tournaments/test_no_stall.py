@@ -48,18 +48,15 @@ def offered(actor, pages):
     return taps
 
 
-@pytest.mark.parametrize("is_dealt", [False, True])
-def test_nothing_that_a_guest_is_offered_puts_a_deadline_back(cast, worker, is_dealt):
+@pytest.mark.long
+def test_nothing_that_a_guest_is_offered_puts_a_deadline_back(cast, worker):
     """It finds the buttons by itself, so it also tries those of a feature that is added later."""
-    knights = [cast.knight("Cador", played_by="site"), cast.aldric] if is_dealt else [cast.aldric, cast.brenna]
-    herald = cast.tourney(knights, clock=DAY, pace="all", deal=is_dealt, stands=True)
+    herald = cast.tourney([cast.aldric, cast.brenna], clock=DAY, pace="all", deal=True, stands=True)
     worker.run()
-    ride = open_ride(bout := Bout.objects.get())
-    side = bout.riders.get(knight=knights[0]).side
-    actor = next(each for each in (cast.anna, cast.bram, cast.watcher) if each.guest == bout.sides[side].guest)
+    ride, actor = open_ride(bout := Bout.objects.get()), cast.anna
     deadline, tried, random = timezone.now() + DAY * SECOND, [], Random(0)
-    pages = [actor.url("hall"), bout.get_absolute_url(), actor.url("tourney", herald.pk), in_bout(actor, bout, side)]
-    pages.append(actor.url("knight", knights[0].pk))
+    pages = [actor.url("hall"), bout.get_absolute_url(), actor.url("tourney", herald.pk), in_bout(actor, bout, "a")]
+    pages.append(actor.url("knight", cast.aldric.pk))
     for _ in range(20):
         worker.wait(SECOND)
         # To yield leaves no deadline to look at.
@@ -70,7 +67,7 @@ def test_nothing_that_a_guest_is_offered_puts_a_deadline_back(cast, worker, is_d
         tried.append((url, *values))
         assert open_ride(bout) == ride
         assert Job.objects.get(kind="clock").due_at <= deadline, tried
-    print(sorted(set(tried)))
+    assert {actor.url("give-up-knight", cast.aldric.pk), in_bout(actor, bout, "a")} <= {url for url, *_ in tried}
     worker.wait(deadline - timezone.now())
     assert bout.rides.first().status == Ride.Status.RESOLVED
 

@@ -34,6 +34,7 @@ class OnStage(Region):
         tourney = _followed(self.campaign_id, moment, by_guests=not self.for_dm)
         if not tourney:
             return ""
+        tourney = tourney if self.for_dm else as_shown(tourney)
         context = {
             "tourney": tourney,
             "tournament": tourney.tournament,
@@ -43,7 +44,6 @@ class OnStage(Region):
         if tourney.tournament.is_slow:
             # Its players are apart, and are led nowhere.
             return render_to_string("screens/on_stage.html", context)
-        tourney = tourney if self.for_dm else as_shown(tourney)
         if meeting := min(tourney.riding.values(), key=lambda each: each.pk, default=None):
             knights = tourney.seen(for_dm=False)
             context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}
@@ -67,7 +67,7 @@ class HaltAtTable(Region):
 
     def render(self, moment: Moment) -> str:
         tourney = _followed(self.campaign_id, moment)
-        halt = halt_of(tourney) if tourney else None
+        halt = halt_of(as_shown(tourney)) if tourney else None
         return format_html('<p class="screen-halt" role="status">{}</p>', halt.words) if halt else ""
 
 
