@@ -39,7 +39,7 @@ class _BadQuotes(Malformed):
 
 
 def table_from_file(file: IO[bytes], encoding: str = "") -> RosterTable:
-    """`encoding` is a codec's own name. With none, other text than Unicode is taken for the first of `ENCODINGS` to fit."""
+    """`encoding` is a codec's own name. With none, Unicode is tried, and then `ENCODINGS` in order."""
     content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise Malformed(TOO_LARGE)
