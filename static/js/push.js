@@ -12,7 +12,7 @@ async function subscription(afresh) {
   await navigator.serviceWorker.register(worker);
   const { pushManager } = await navigator.serviceWorker.ready;
   const held = await pushManager.getSubscription();
-  // Another campaign may be using the one that is held, so it is kept unless it is of no use.
+  // Another campaign may be using the one that is held, so it is kept unless it is of no use. The site then moves them all.
   if (held && (afresh || encoded(held.options.applicationServerKey) !== key)) await held.unsubscribe();
   return pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
 }

@@ -7,7 +7,7 @@ function read(data) {
   try {
     return data.json();
   } catch {
-    return { title: "Jousting", body: "There is news from the lists.", path: "/", tag: "news" };
+    return { title: "Jousting", body: "There is news of the jousting.", path: "/", tag: "news" };
   }
 }
 

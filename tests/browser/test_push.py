@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import watched
 from tests.jousting_site.host import casts_site
-from tests.wire import eventually
 
 SUBSCRIBING = """
 PushManager.prototype.getSubscription = async () => null;
@@ -17,7 +16,26 @@ PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
   return { toJSON: () => ({ endpoint, keys }) };
 };
 """
-SHOWN = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((it) => [it.body, it.data])"
+# Chromium stores a notice and then displays it. Asked for its notices in between, it deletes that one as no longer
+# on display. So the test must not poll: it asks once, when the worker's own call has finished.
+NOTING_WHEN_SHOWN = """() => {
+  const show = registration.showNotification.bind(registration);
+  self.shown = new Promise((done) => {
+    registration.showNotification = (...notice) => show(...notice).then(done);
+  });
+}"""
+SHOWN = (
+    "async () => { await self.shown; return (await registration.getNotifications()).map((it) => [it.body, it.data]); }"
+)
+NOTING_GLOWS = """
+Navigator.prototype.vibrate = () => true;
+const { animate } = Element.prototype;
+Element.prototype.animate = function (...how) {
+  this.dataset.glowed = "";
+  return animate.apply(this, how);
+};
+"""
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_4 like Mac OS X)"
 
 
 @pytest.fixture
@@ -29,7 +47,7 @@ def screens(chromium, transactional_db, services):
 
 def test_a_player_turns_on_notices_and_one_is_shown(screens, cast, services):
     phone = services.new_phone(cast.anna)
-    page = screens.open(cast.anna.url("hall"), cast.anna, permissions=["notifications"])
+    page = screens.open(cast.anna.url("hall"), cast.anna, permissions=["notifications"], user_agent=IPHONE)
     standing_in = SUBSCRIBING.replace("SUBSCRIPTION", json.dumps(phone.subscription))
     page.add_init_script(standing_in.replace("SITE_KEY", json.dumps(phone.site_key)))
     tools, workers = page.context.new_cdp_session(page), []
@@ -42,13 +60,10 @@ def test_a_player_turns_on_notices_and_one_is_shown(screens, cast, services):
 
     pushed = {"origin": screens.server.url, "registrationId": workers[0]["registrationId"]}
 
-    def shown_after_a_push():
-        # Chromium now and then loses one, so it is sent until it shows. With one tag, a repeat replaces the first.
-        tools.send("ServiceWorker.deliverPushMessage", pushed | {"data": json.dumps(phone.shown[0])})
-        page.wait_for_timeout(300)
-        return page.evaluate(SHOWN)
-
-    assert eventually(shown_after_a_push) == [["Notices reach this device.", cast.anna.url("notices")]]
+    [worker] = page.context.service_workers
+    worker.evaluate(NOTING_WHEN_SHOWN)
+    tools.send("ServiceWorker.deliverPushMessage", pushed | {"data": json.dumps(phone.shown[0])})
+    assert worker.evaluate(SHOWN) == [["Notices reach this device.", cast.anna.url("notices")]]
 
     with page.expect_response("**/present/") as reported:
         page.reload()
@@ -58,3 +73,11 @@ def test_a_player_turns_on_notices_and_one_is_shown(screens, cast, services):
     assert manifest["errors"] == []
     app = screens.open(json.loads(manifest["data"])["start_url"])
     expect(app.get_by_role("heading", name="Welcome, Anna")).to_be_visible()
+
+
+def test_a_turn_glows_where_the_browser_only_pretends_to_vibrate(screens, cast):
+    bout = cast.bout(ruleset="chainmail")
+    page = screens.open(cast.anna.url("hall"), cast.anna)
+    page.add_init_script(NOTING_GLOWS)
+    page.goto(bout.get_absolute_url())
+    expect(page.locator("#cue")).to_have_attribute("data-glowed", "")

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from django.db.models import Q
+
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
-from tournaments.campaigns.models import Guest
+from tournaments.campaigns.models import Campaign, Device, Guest
 from tournaments.core.refusals import Refused
-from tournaments.notices.models import Channel, Preference, Presence
+from tournaments.notices.models import Channel, ChannelQuerySet, Preference, Presence
 from tournaments.notices.sending import look, send, send_test
 
 
@@ -14,32 +16,38 @@ def set_webhook(campaign_id: int, address: str) -> None:
     """It is tested at once, so that the DM learns whether it works."""
     with changing(campaign_id) as action:
         action.topics.add(topics.NOTICES)
-        send_test.schedule(campaign_id, _open(campaign_id, None, address=address).pk)
+        send_test.schedule(campaign_id, _open(action.campaign, None, address=address).pk)
 
 
-def subscribe(guest: Guest, endpoint: str, keys: dict[str, str]) -> None:
-    with changing(guest.campaign_id) as action:
-        action.topics.add(topics.NOTICES)
-        channel = _open(guest.campaign_id, guest.pk, address=endpoint, keys=keys, credential=guest.credential)
-        send_test.schedule(guest.campaign_id, channel.pk)
+def subscribe(device: Device, endpoint: str, keys: dict[str, str]) -> None:
+    """A browser has one subscription for the whole site, so its other campaigns must move to a new one too."""
+    subscribed = Channel.objects.filter(credential=device.credential).values("guest")
+    seats = Device.objects.filter(Q(pk=device.pk) | Q(guest__in=subscribed), credential=device.credential)
+    for seat in seats.select_related("guest"):
+        with changing(seat.guest.campaign_id) as action:
+            action.topics.add(topics.NOTICES)
+            channel = _open(action.campaign, seat, address=endpoint, keys=keys)
+            if seat == device:
+                send_test.schedule(channel.campaign_id, channel.pk)
 
 
-def close_channel(campaign_id: int, guest_id: int | None) -> None:
+def close_channel(campaign_id: int, device: Device | None) -> None:
     with changing(campaign_id) as action:
         action.topics.add(topics.NOTICES)
-        _close(campaign_id, guest_id)
+        _close(action.campaign, device)
         if not action.campaign.channels.working().exists():
             look.cancel(campaign_id)
             Presence.objects.filter(campaign=campaign_id).delete()
 
 
-def request_test(campaign_id: int, guest_id: int | None) -> None:
+def request_test(campaign_id: int, channels: ChannelQuerySet) -> None:
     with changing(campaign_id) as action:
         action.topics.add(topics.NOTICES)
-        if not (channel := action.campaign.channels.working().filter(guest=guest_id).first()):
+        if not (working := list(channels.working())):
             raise Refused("Those notices are off now, so there is nothing to test.")
-        if not send_test.pending(campaign_id, channel.pk).exists():
-            send_test.schedule(campaign_id, channel.pk)
+        for channel in working:
+            if not send_test.pending(campaign_id, channel.pk).exists():
+                send_test.schedule(campaign_id, channel.pk)
 
 
 def choose(guest: Guest, choices: dict[str, Any]) -> None:
@@ -48,16 +56,17 @@ def choose(guest: Guest, choices: dict[str, Any]) -> None:
         Preference.objects.update_or_create(guest=guest, defaults=choices)
 
 
-def _open(campaign_id: int, guest_id: int | None, **fields: Any) -> Channel:
+def _open(campaign: Campaign, device: Device | None, **fields: Any) -> Channel:
     # The same address again keeps its memory of what it has been told.
-    if same := Channel.objects.filter(campaign=campaign_id, guest=guest_id, **fields).first():
+    if same := campaign.channels.of(device).filter(**fields).first():
         return same
-    _close(campaign_id, guest_id)
-    return Channel.objects.create(campaign_id=campaign_id, guest_id=guest_id, **fields)
+    _close(campaign, device)
+    owner = {"guest_id": device.guest_id, "credential": device.credential} if device else {}
+    return campaign.channels.create(**owner, **fields)
 
 
-def _close(campaign_id: int, guest_id: int | None) -> None:
-    for channel in Channel.objects.filter(campaign=campaign_id, guest=guest_id):
-        send.cancel(campaign_id, channel.pk)
-        send_test.cancel(campaign_id, channel.pk)
+def _close(campaign: Campaign, device: Device | None) -> None:
+    for channel in campaign.channels.of(device):
+        send.cancel(campaign.pk, channel.pk)
+        send_test.cancel(campaign.pk, channel.pk)
         channel.delete()

@@ -12,8 +12,13 @@ from tournaments.notices.transport import Delivery, post
 
 WEBHOOK = re.compile(
     r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api/(?:v[0-9]{1,2}/)?webhooks/"
-    r"(?P<hook>[0-9]{17,20}/[A-Za-z0-9_-]{20,200})/?"
+    r"(?P<hook>[0-9]{17,20}/[A-Za-z0-9_-]{20,200})/?(?P<thread>\?thread_id=[0-9]{17,20})?"
 )
+CAUSES = {
+    40333: "Discord's firewall, Cloudflare, blocks this site. If that lasts, try another network or host.",
+    220001: "That channel is a forum. Add ?thread_id= and a post's ID to the address, or use a text channel's webhook.",
+    240000: "Discord blocks the link to this site as harmful. The site needs another address.",
+}
 LONGEST = 2000
 SUPPRESS_EMBEDS = 1 << 2
 # Marks that make Markdown, a link, a mention or an emoji, and the stop that makes "1." a list.
@@ -21,10 +26,10 @@ MARKS = re.compile(r"[\\*_~`|<>#@\[\]:/+-]|(?<=[0-9])\.(?= )")
 
 
 def address_of(pasted: str) -> str | None:
-    """Where to send, or None if this is not a webhook's address. Only its id and token are kept."""
+    """Where to send, or None if this is not a webhook's address. Only its id, token and thread are kept."""
     match = WEBHOOK.fullmatch(pasted)
     # With no version, Discord uses an old one, whose `retry_after` is in milliseconds.
-    return f"https://discord.com/api/v10/webhooks/{match['hook']}" if match else None
+    return f"https://discord.com/api/v10/webhooks/{match['hook']}{match['thread'] or ''}" if match else None
 
 
 def escaped(text: str) -> str:
@@ -51,6 +56,8 @@ def send_test(channel: Channel) -> Delivery:
 def _line(fact: Fact, outbox: Outbox, names: dict[int, str]) -> tuple[str, str]:
     """A fact's line, and the id of the user whom it pings, if any."""
     text, user = escaped(fact.text), ""
+    if fact.teaser:
+        text = f"{escaped(fact.teaser)} ||{text}||"
     # To name a masked knight's player would be to unmask the knight.
     if fact.is_a_wait and not fact.masked:
         if (guest_id := fact.guest_id) and guest_id in outbox.preferences and outbox.wants(guest_id, fact):
@@ -67,4 +74,5 @@ def _execute(channel: Channel, content: str, users: list[str]) -> Delivery:
     agent = f"DiscordBot ({settings.PUBLIC_URL or 'jousting'}, 1)"
     headers = {"Content-Type": "application/json", "User-Agent": agent}
     # Without `wait`, Discord says yes even to a message that it does not keep.
-    return post("Discord", f"{channel.address}?wait=true", json.dumps(body).encode(), headers, gone=(401, 404))
+    url = f"{channel.address}{'&' if '?' in channel.address else '?'}wait=true"
+    return post("Discord", url, json.dumps(body).encode(), headers, gone=(401, 404), causes=CAUSES)

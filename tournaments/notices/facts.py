@@ -3,7 +3,7 @@
 It is read afresh before each message, so whatever an undo has overtaken is simply no longer here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -14,12 +14,14 @@ from django.utils.timesince import timeuntil
 from rules.state import Side
 from tournaments.bouts.course import Course
 from tournaments.bouts.herald import verdict
-from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.models import SLOW_CLOCK, Bout, Ride
 from tournaments.bouts.visibility import see_both
 from tournaments.bouts.waiting import Wait, Wanted
+from tournaments.bouts.watching import unwatched
 from tournaments.core.live import Moment
 from tournaments.notices.models import Notice
 from tournaments.tourneys.models import Intervention, Tournament
+from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import TourneyState
 
 # A result that could not be told within this time is no longer news.
@@ -31,11 +33,12 @@ VERBS = {Wanted.PICK: "pick", Wanted.CHARGE: "charge", Wanted.DICE: "roll"}
 
 
 class NoticeKind(StrEnum):
-    """In the order of a message. The last four are also the fields of a `Preference`."""
+    """In the order of a message. All but corrections and pauses are also fields of a `Preference`."""
 
     CORRECTION = "corrections"
     RESULT = "results"
     CHAMPION = "champions"
+    PAUSE = "pauses"
     TURN = "turns"
     REMINDER = "reminders"
 
@@ -59,6 +62,8 @@ class Fact:
     # Only those guests would care.
     personal: bool = False
     deadline: datetime | None = None
+    # Where `text` gives a result away: what can be said without doing so.
+    teaser: str = ""
 
     @property
     def is_a_wait(self) -> bool:
@@ -88,9 +93,15 @@ def facts_of(campaign_id: int, moment: Moment) -> list[Fact]:
         Q(pk__in=Bout.objects.filter(campaign=campaign_id, over_at__gt=lately).values("fixture__tournament"))
         | Q(pk__in=Intervention.objects.filter(campaign=campaign_id, made_at__gt=lately).values("tournament"))
         | Q(pk__in=sent.values("tournament"))
+        | Q(paused=True, clock__gte=SLOW_CLOCK.total_seconds())
     )
-    tourneys = TourneyState.of_each(tournaments.filter(stirred), moment)
-    return facts + [_champion(tourney, seed) for tourney in tourneys if (seed := tourney.reigning_champion)]
+    for tourney in TourneyState.of_each(tournaments.filter(stirred), moment):
+        if seed := tourney.reigning_champion:
+            facts.append(_champion(tourney, seed))
+        elif timedelta(seconds=tourney.tournament.clock or 0) >= SLOW_CLOCK:
+            # A wait for another bout is no pause.
+            facts += [_pause(tourney)] if (halt := halt_of(tourney)) and not halt.link else []
+    return facts
 
 
 def _turn(bout: Bout, ride: Ride, wait: Wait, now: datetime) -> Iterator[Fact]:
@@ -100,6 +111,9 @@ def _turn(bout: Bout, ride: Ride, wait: Wait, now: datetime) -> Iterator[Fact]:
     side, riders = Side(rider.side), see_both(bout, for_dm=False)
     own, foe = riders[side].name, riders[side.other].name
     task = f"{own} is to {VERBS[wait.wanted]} against {foe} (ride {ride.number}, {bout.title})."
+    # The round and the foe would tell a player how a bout that they have yet to watch has ended.
+    if any(unwatched(each.guest, now).exists() for each in bout.sides.values() if each.guest):
+        task = f"{own} is to {VERBS[wait.wanted]}."
     left = f" {timeuntil(deadline, now, depth=1)} left.".replace("\xa0", " ") if deadline else ""
 
     def fact(kind: NoticeKind, text: str, since: datetime) -> Fact:
@@ -128,19 +142,40 @@ def _result(bout: Bout) -> Fact:
         claim=f"{bout.winner}:{bout.reason}",
         guests=tuple(rider.guest_id for rider in bout.sides.values() if rider.guest_id),
         personal=bout.kind == Bout.Kind.PRACTICE,
+        teaser="A bout has ended.",
     )
 
 
 def _champion(tourney: TourneyState, seed: int) -> Fact:
     tournament = tourney.tournament
-    ends = [meeting.over_at for meeting in tourney.meetings.values()]
-    withdrawals = [each.made_at for each in tourney.interventions if each.kind == Intervention.Kind.WITHDRAW]
+    withdrawals = [each for each in tourney.interventions if each.kind == Intervention.Kind.WITHDRAW]
     return Fact(
         NoticeKind.CHAMPION,
         f"{NoticeKind.CHAMPION}:{tournament.pk}",
         f"{tourney.seen(for_dm=False)[seed].name} is the champion of {tournament.name}!",
         tournament.get_absolute_url(),
-        max(filter(None, [tournament.opened_at, *ends, *withdrawals])),
+        _last_moved(tourney, withdrawals),
         tournament_id=tournament.pk,
         claim=str(seed),
+        teaser=f"{tournament.name} has its champion.",
     )
+
+
+def _pause(tourney: TourneyState) -> Fact:
+    """It gives no cause, since a death or a wound is a result."""
+    tournament = tourney.tournament
+    return Fact(
+        NoticeKind.PAUSE,
+        f"{NoticeKind.PAUSE}:{tournament.pk}",
+        f"{tournament.name} is paused, and waits for the DM.",
+        tournament.get_absolute_url(),
+        _last_moved(tourney, tourney.interventions),
+        tournament_id=tournament.pk,
+        claim="paused",
+        guests=tuple(each.guest_id for each in tourney.entrants.values() if each.guest_id),
+    )
+
+
+def _last_moved(tourney: TourneyState, orders: Iterable[Intervention]) -> datetime:
+    ends = [meeting.over_at for meeting in tourney.meetings.values()]
+    return max(filter(None, [tourney.tournament.opened_at, *ends, *(each.made_at for each in orders)]))

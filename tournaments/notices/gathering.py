@@ -62,6 +62,8 @@ class Outbox:
         if not any(due <= now for _, due in unsent):
             return None
         going = [fact for fact, due in unsent if fact.since <= now and (due <= now + NEARLY or not fact.is_a_wait)]
+        # News goes first and by itself, so that no result comes with the ping or the buzz of a turn.
+        going = [fact for fact in going if not fact.is_a_wait] or going
         reminded = {
             fact.key.replace(NoticeKind.REMINDER, NoticeKind.TURN) for fact in going if fact.kind == NoticeKind.REMINDER
         }
@@ -87,8 +89,11 @@ class Outbox:
         # Results come first, so that a voided bout is taken back in the words of its result, if it had one.
         for notice in sorted((each for each in sent if each.text), key=lambda each: not each.claim):
             fact, subject = self.facts.get(notice.key), notice.bout or notice.tournament
-            if notice.claim and not (fact and fact.claim == notice.claim):
-                text = f"Correction: “{notice.text}” no longer stands."
+            teaser = ""
+            if notice.key.startswith(NoticeKind.PAUSE) and notice.tournament and not fact:
+                text = f"{notice.tournament.name} is no longer paused."
+            elif notice.claim and not (fact and fact.claim == notice.claim):
+                text, teaser = f"“{notice.text}” no longer stands.", "Correction: a result has been taken back."
             elif notice.bout and notice.bout.status == Bout.Status.VOIDED and notice.bout_id not in corrected:
                 names = " and ".join(seen.name for seen in see_both(notice.bout, for_dm=False).values())
                 text = f"Correction: the bout between {names} is called off."
@@ -96,9 +101,8 @@ class Outbox:
                 continue
             assert subject
             corrected.add(notice.bout_id)
-            yield Fact(
-                NoticeKind.CORRECTION, notice.key, text, subject.get_absolute_url(), self.moment.now, notice.bout_id
-            )
+            path = subject.get_absolute_url()
+            yield Fact(NoticeKind.CORRECTION, notice.key, text, path, self.moment.now, notice.bout_id, teaser=teaser)
 
     def _is_wanted(self, fact: Fact, channel: Channel) -> bool:
         guest_id = channel.guest_id
@@ -106,7 +110,7 @@ class Outbox:
             self.wants(guest_id, fact) and (guest_id in fact.guests or fact.kind == NoticeKind.CHAMPION)
         ):
             return False
-        if fact.is_a_wait:
+        if fact.is_a_wait or fact.kind == NoticeKind.PAUSE:
             return True
         if fact.since < max(channel.made_at, self.moment.now - NEWS_LASTS):
             return False
@@ -115,7 +119,8 @@ class Outbox:
         return self.attendance.last_seen(guest_id) < fact.since if guest_id else not fact.personal
 
     def wants(self, guest_id: int, fact: Fact) -> bool:
-        return bool(getattr(self.preferences.get(guest_id) or Preference(), fact.kind))
+        kind = NoticeKind.TURN if fact.kind == NoticeKind.PAUSE else fact.kind
+        return bool(getattr(self.preferences.get(guest_id) or Preference(), kind))
 
     def _due_at(self, fact: Fact) -> datetime:
         if not fact.is_a_wait:

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from tournaments.bouts.models import Bout
-from tournaments.campaigns.models import Campaign, Guest
+from tournaments.campaigns.models import Campaign, Device, Guest
 from tournaments.tourneys.models import Tournament
 
 ADDRESS_LENGTH = 2000
@@ -13,17 +13,21 @@ DISCORD_ID = r"(?:[0-9]{17,20})?"
 class ChannelQuerySet(models.QuerySet["Channel"]):
     def current(self) -> "ChannelQuerySet":
         """Without the push channels of devices that no longer hold their guest's seat."""
-        return self.filter(models.Q(guest=None) | models.Q(credential=models.F("guest__credential")))
+        return self.filter(models.Q(guest=None) | models.Q(credential=models.F("guest__devices__credential")))
+
+    def of(self, device: Device | None) -> "ChannelQuerySet":
+        """That device's own or, with none, the webhook."""
+        return self.filter(guest=device.guest_id, credential=device.credential) if device else self.filter(guest=None)
 
     def working(self) -> "ChannelQuerySet":
         return self.current().exclude(address="")
 
 
 class Channel(models.Model):
-    """Where notices go: a guest's push subscription or, with no guest, the campaign's Discord webhook."""
+    """Where notices go: the push subscription of a guest's device or, with no guest, the campaign's Discord webhook."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="channels")
-    guest = models.OneToOneField(Guest, models.CASCADE, null=True, related_name="+")
+    guest = models.ForeignKey(Guest, models.CASCADE, null=True, related_name="+")
     # A secret. It is emptied once the service says that it is gone.
     address = models.CharField(max_length=ADDRESS_LENGTH, blank=True)
     # For push: the browser's keys, and the credential of the device that subscribed.
@@ -39,7 +43,8 @@ class Channel(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [
-            models.UniqueConstraint(fields=["campaign"], condition=models.Q(guest=None), name="one_webhook_a_campaign")
+            models.UniqueConstraint(fields=["campaign"], condition=models.Q(guest=None), name="one_webhook_a_campaign"),
+            models.UniqueConstraint(fields=["guest", "credential"], name="one_subscription_a_device"),
         ]
 
     def __str__(self) -> str:

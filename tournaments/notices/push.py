@@ -6,6 +6,7 @@ import tempfile
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import timedelta
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,11 +23,11 @@ from tournaments.notices.transport import Delivery, post
 
 # The services of Chrome and its kin, Firefox, Safari and Edge.
 ENDPOINT = re.compile(
-    r"https://(?:(?:fcm|android)\.googleapis\.com|updates\.push\.services\.mozilla\.com"
+    r"https://(?:(?:fcm|android)\.googleapis\.com|jmt[0-9]{1,3}\.google\.com|updates\.push\.services\.mozilla\.com"
     r"|(?:[a-z0-9-]{1,63}\.)+(?:push\.apple|notify\.windows)\.com)/[!-~]+"
 )
-# A service need take only 4,096 bytes, some of which go to the encryption.
-LONGEST_BYTES = 3000
+# Some bridges to Android carry far less than the standard's 4,096 bytes. Encryption adds 103.
+LONGEST_BYTES = 2000 - 103
 # Apple asks that a token be renewed no more than once an hour, and none may last over a day.
 TOKEN_SECONDS = 6 * 3600
 
@@ -57,32 +58,42 @@ def are_keys(p256dh: str, auth: str) -> bool:
 
 def send(channel: Channel, message: Message) -> tuple[Delivery, Message]:
     """Send as much of the message as fits, and return that part."""
+    heading = "Your turn" if message.facts[0].is_a_wait else "News"
     while True:
         facts = message.facts
-        waits = [fact for fact in facts if fact.is_a_wait]
-        body = "\n".join([*message.preamble, *(fact.text for fact in facts)])
-        payload = _payload(channel, "Your turn" if waits else "", body, (waits[0] if waits else facts[-1]).path)
+        # A lock screen cannot hide a result, so it gets none.
+        body = "\n".join(dict.fromkeys(fact.teaser or fact.text for fact in facts))
+        payload = _payload(channel, heading, body, facts[0].path)
         if len(payload) <= LONGEST_BYTES or len(facts) == 1:
             break
         message = message.shortened()
     # A phone that is off until the deadline has passed should not then be told to hurry.
     ends = [fact.deadline - timezone.now() if fact.deadline else NEWS_LASTS for fact in facts]
-    return _push(channel, payload, max(ends)), message
+    return _push(channel, heading, payload, max(ends)), message
 
 
 def send_test(channel: Channel) -> Delivery:
     path = reverse("notices", args=[channel.campaign_id])
-    return _push(channel, _payload(channel, "A test", "Notices reach this device.", path), timedelta(hours=1))
+    return _push(channel, "A test", _payload(channel, "A test", "Notices reach this device.", path), timedelta(hours=1))
 
 
 def _payload(channel: Channel, heading: str, body: str, path: str) -> bytes:
-    title = " · ".join(filter(None, [heading, channel.campaign.name]))
-    # With one tag to a campaign, a newer notice takes the place of an older one on the phone.
-    shown = {"title": title, "body": body, "path": path, "tag": f"campaign-{channel.campaign_id}"}
+    shown = {
+        "title": f"{heading} · {channel.campaign.name}",
+        "body": body,
+        "path": path,
+        "tag": _topic(channel, heading),
+    }
     return json.dumps(shown, ensure_ascii=False).encode()
 
 
-def _push(channel: Channel, payload: bytes, lasts: timedelta) -> Delivery:
+def _topic(channel: Channel, heading: str) -> str:
+    """A notice replaces the last with this heading: on the phone, or at the service while the phone is off."""
+    # Apple refuses a topic that is not valid base64, and none may be over 32 characters.
+    return sha256(f"{channel.campaign_id} {heading}".encode()).hexdigest()[:32]
+
+
+def _push(channel: Channel, heading: str, payload: bytes, lasts: timedelta) -> Delivery:
     from pywebpush import WebPusher
 
     if not is_available():
@@ -95,9 +106,10 @@ def _push(channel: Channel, payload: bytes, lasts: timedelta) -> Delivery:
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(max(int(lasts.total_seconds()), 60)),
+        "Topic": _topic(channel, heading),
         "Urgency": "high",
     }
-    return post("The push service", channel.address, body, headers, gone=(404, 410))
+    return post("The push service", channel.address, body, headers, gone=(404, 410), causes={})
 
 
 @lru_cache(maxsize=32)

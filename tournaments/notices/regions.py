@@ -3,35 +3,46 @@ from dataclasses import dataclass
 from django.template.loader import render_to_string
 
 from tournaments.campaigns import topics
-from tournaments.campaigns.models import Guest
+from tournaments.campaigns.models import Device, Guest
 from tournaments.core.live import Moment, Region
 from tournaments.notices import push
 from tournaments.notices.models import Channel, Preference
 from tournaments.notices.sending import send_test
 
 
+def failing(campaign_id: int) -> list[str]:
+    """Why Discord's last notice failed, if it did. A guest's push is that guest's to mend, and they are told of it."""
+    webhook = Channel.objects.filter(campaign=campaign_id).of(None).exclude(trouble="")
+    return list(webhook.values_list("trouble", flat=True))
+
+
 @dataclass(frozen=True)
 class Deliveries(Region):
-    """How the last message fared: on a guest's own channel or, for the DM, on every one."""
+    """How the last message fared: on a guest's device or, for the DM, on every one."""
 
     slot = "deliveries"
     watches = (topics.NOTICES, topics.GUESTS)
     campaign_id: int
-    guest_id: int | None
+    device: Device | None
 
     def render(self, moment: Moment) -> str:
-        channels = {each.guest_id: each for each in Channel.objects.filter(campaign=self.campaign_id).current()}
-        states = {
-            guest_id: {"channel": channel, "testing": send_test.pending(self.campaign_id, channel.pk).exists()}
-            for guest_id, channel in channels.items()
-        }
+        channels = Channel.objects.filter(campaign=self.campaign_id).current()
         context = {"campaign_id": self.campaign_id, "has_push": push.is_available()}
-        if self.guest_id:
-            return render_to_string("notices/guest.html#device", context | {"state": states.get(self.guest_id)})
+        state = self._state(own) if (own := channels.of(self.device).first()) else None
+        if self.device:
+            return render_to_string("notices/guest.html#device", context | {"state": state})
         chosen = Preference.objects.filter(guest__campaign=self.campaign_id).exclude(discord_id="")
-        pinged = set(chosen.values_list("guest", flat=True)) if None in channels else set()
+        pinged = set(chosen.values_list("guest", flat=True))
         guests = [
-            {"guest": guest, "state": states.get(guest.pk), "is_pinged": guest.pk in pinged}
+            {
+                "guest": guest,
+                "states": [self._state(each) for each in channels if each.guest_id == guest.pk],
+                "has_push": any(each.address for each in channels if each.guest_id == guest.pk),
+                "is_pinged": guest.pk in pinged,
+            }
             for guest in Guest.objects.filter(campaign=self.campaign_id, removed=False)
         ]
-        return render_to_string("notices/dm.html#deliveries", context | {"state": states.get(None), "guests": guests})
+        return render_to_string("notices/dm.html#deliveries", context | {"state": state, "guests": guests})
+
+    def _state(self, channel: Channel) -> dict[str, object]:
+        return {"channel": channel, "testing": send_test.pending(self.campaign_id, channel.pk).exists()}

@@ -14,8 +14,10 @@ from tournaments.campaigns.changes import Action, changing
 from tournaments.core.live import Change
 from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
+from tournaments.core.snapshot import snapshot
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
+from tournaments.jobs.running import FAULTS
 from tournaments.notices import discord, push
 from tournaments.notices.facts import NoticeKind
 from tournaments.notices.gathering import Message, Outbox
@@ -38,7 +40,8 @@ def _working_channels(campaign_id: int) -> QuerySet[Channel]:
 
 def look_soon(change: Change, **signal: object) -> None:
     """Called inside every action. With no channel it writes nothing."""
-    if not _working_channels(change.campaign_id):
+    # The news that a look has failed must not replace that look.
+    if change.topics == (FAULTS,) or not _working_channels(change.campaign_id):
         return
     now = timezone.now()
     # A look that is already due may have read the campaign before this action, so it is replaced.
@@ -48,8 +51,9 @@ def look_soon(change: Change, **signal: object) -> None:
 
 @job_kind("look-for-notices")
 def look(job: Job) -> None:
-    outbox = Outbox(job.campaign_id)
-    times = {channel.pk: outbox.due_at(channel) for channel in _working_channels(job.campaign_id)}
+    with snapshot():
+        outbox = Outbox(job.campaign_id)
+        times = {channel.pk: outbox.due_at(channel) for channel in _working_channels(job.campaign_id)}
     with completing(job):
         later = [outbox.moment.next_change]
         for channel_id, due_at in times.items():
@@ -64,8 +68,10 @@ def look(job: Job) -> None:
 
 @job_kind("send-notices", network=True)
 def send(job: Job) -> None:
-    channel, outbox = _channel_of(job), Outbox(job.campaign_id)
-    if not (message := outbox.message_for(channel)):
+    with snapshot():
+        channel, outbox = _channel_of(job), Outbox(job.campaign_id)
+        message = outbox.message_for(channel)
+    if not message:
         with completing(job):
             look_soon(Change(job.campaign_id, 0))
         return

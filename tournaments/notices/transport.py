@@ -1,7 +1,8 @@
 """One request to another host, and what its answer means. The address is a secret, so no error is logged or kept."""
 
+import io
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,25 +23,31 @@ class Delivery:
     may_have_arrived: bool = False
 
 
-def post(service: str, url: str, body: bytes, headers: dict[str, str], *, gone: Collection[int]) -> Delivery:
+def post(
+    service: str, url: str, body: bytes, headers: dict[str, str], *, gone: Collection[int], causes: Mapping[int, str]
+) -> Delivery:
+    """`causes` explain the codes that the service may give with a refusal."""
     # Imported here, so that a site which sends nothing does not hold it in memory.
     import requests
 
+    unsent = io.BytesIO(body)
     try:
         with requests.post(
-            url, body, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True
+            url, unsent, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True
         ) as answer:
             status = answer.status_code
-            if status == HTTPStatus.TOO_MANY_REQUESTS:
-                wait = _wait(next(answer.iter_content(2048), b""), answer.headers.get("Retry-After", ""))
-                return Delivery(f"{service} asked the site to slow down.", wait)
-    except requests.ReadTimeout:
-        # It may have arrived, and a second try would then say it twice.
-        return Delivery(
-            f"{service} did not answer in time, so the message may not have arrived.", may_have_arrived=True
-        )
-    except requests.RequestException:
+            reply = next(answer.iter_content(2048), b"") if 400 <= status < 500 else b""
+    except requests.RequestException as error:
+        # A second try could say it twice. But a TLS handshake times out in the same way, before anything is sent.
+        if isinstance(error, requests.ReadTimeout) and unsent.tell():
+            return Delivery(
+                f"{service} did not answer in time, so the message may not have arrived.", may_have_arrived=True
+            )
         return Delivery(f"{service} could not be reached. The site may have no internet.", timedelta(0))
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        return Delivery(f"{service} asked the site to slow down.", _wait(reply, answer.headers.get("Retry-After", "")))
+    with suppress(ValueError, LookupError, TypeError):
+        return Delivery(causes[json.loads(reply)["code"]])
     if 200 <= status < 300:
         return Delivery()
     if status in gone:

@@ -54,7 +54,7 @@ class Phone:
     """A browser's subscription. `shown` is what it has decrypted."""
 
     def __init__(self, endpoint, site_key):
-        self.endpoint, self.site_key, self.shown = endpoint, site_key, []
+        self.endpoint, self.site_key, self.shown, self.topics = endpoint, site_key, [], []
         self.private, self.auth = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
         self.public = self.private.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
         self.subscription = {"endpoint": endpoint, "p256dh": encoded(self.public), "auth": encoded(self.auth)}
@@ -66,7 +66,9 @@ class Phone:
     def receive(self, headers, body):
         assert int(headers["TTL"]) > 0
         assert headers["Content-Encoding"] == "aes128gcm"
-        assert len(body) <= 4096
+        assert len(body) <= 2000
+        assert re.fullmatch(r"(?:[\w-]{4}){1,8}", headers["Topic"])
+        self.topics.append(headers["Topic"])
         self._check_token(*re.fullmatch(r"vapid t=(\S+), ?k=(\S+)", headers["Authorization"]).groups())
         salt, sender, sealed = body[:16], body[21 : 21 + body[20]], body[21 + body[20] :]
         shared = self.private.exchange(ec.ECDH(), point(sender))
@@ -135,13 +137,16 @@ class Services(ThreadingHTTPServer):
         actor.tap("subscribe", **phone.subscription)
         worker.run()
         phone.shown.clear()
+        phone.topics.clear()
         return phone
 
     def take(self, url, headers, body):
         if url in self.phones:
             self.phones[url].receive(headers, body)
             return 201, {}, b""
-        assert url == f"https://discord.com/api/v10/webhooks/123456789012345678/{TOKEN}?wait=true"
+        hook, _, query = url.partition("?")
+        assert hook == f"https://discord.com/api/v10/webhooks/123456789012345678/{TOKEN}"
+        assert re.fullmatch(r"(thread_id=\d+&)?wait=true", query)
         assert headers["Content-Type"] == "application/json"
         assert headers["User-Agent"].startswith("DiscordBot (")
         post = json.loads(body)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import socket
 from datetime import timedelta
 
 import pytest
@@ -71,6 +72,8 @@ def test_which_webhooks_are_taken(address, is_taken):
     ("origin", "is_taken"),
     [
         *((f"https://{host}", True) for host in ("web.push.apple.com", "updates.push.services.mozilla.com")),
+        ("https://jmt17.google.com", True),
+        ("https://sites.google.com", False),
         ("https://wns2-par02p.notify.windows.com", True),
         *((f"https://{host}", False) for host in ("fcm.googleapis.com.example.org", "storage.googleapis.com")),
         *((f"https://{host}", False) for host in ("fcm.googleapis.com@example.org", "example.org\\.push.apple.com")),
@@ -153,11 +156,11 @@ def test_a_webhook_that_is_gone_is_dropped_and_the_dm_is_told(cast, discord, wor
     worker.wait(DAY)
     cast.ride(bout, 1, 1)
     assert not Job.objects.exists()
-    assert "Discord no longer takes this campaign's notices." in cast.dm.reads("hall")
+    assert "Discord no longer knows this address" in cast.dm.reads("hall")
     discord.connect_discord(cast.dm, worker)
     worker.wait(DAY)
     assert len(discord.said) == 1
-    assert "no longer takes" not in cast.dm.reads("hall")
+    assert "no longer knows" not in cast.dm.reads("hall")
 
 
 @pytest.mark.parametrize("status", [404, 410])
@@ -169,9 +172,70 @@ def test_a_subscription_that_is_gone_is_ended(cast, phone, services, worker, sta
     worker.wait(DAY)
     assert phone.shown == []
     assert "Turn on again" in cast.anna.reads("notices")
+    told = [each for each in (cast.anna, cast.bram) if "Notices are not reaching this device" in each.reads("hall")]
+    assert told == [cast.anna]
+    cast.anna.tap("stop-notices")
+    assert "not reaching" not in cast.anna.reads("hall")
 
 
-@pytest.mark.parametrize("how", ["turned off", "removed", "a new device"])
+def test_each_device_of_a_guest_has_its_own_push(cast, phone, services, worker):
+    laptop = Actor(cast.campaign)
+    laptop.submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.anna.guest.pk]))
+    cast.dm.tap("answer-claim", cast.anna.guest.claims.get().pk, answer="yes")
+    assert "Notices are on" not in laptop.reads("notices")
+    browser, bout = services.subscribe(laptop, worker), cast.bout()
+    worker.wait(DAY)
+    laptop.tap("stop-notices")
+    cast.ride(bout, 1, 1)
+    worker.wait(DAY)
+    assert (len(phone.shown), len(browser.shown)) == (2, 1)
+
+
+def test_a_fresh_subscription_serves_the_devices_other_campaigns(cast, phone, services, worker):
+    elsewhere, without_push = (Actor(new_dm(name).campaign) for name in ("nimue", "mordred"))
+    for actor in (elsewhere, without_push):
+        actor.client = cast.anna.client
+        actor.submit(actor.campaign.door_path, name="Anna")
+    fresh = services.subscribe(elsewhere, worker)
+    cast.bout()
+    worker.wait(DAY)
+    assert (len(phone.shown), len(fresh.shown)) == (0, 1)
+    assert not without_push.campaign.channels.exists()
+
+
+def test_a_handshake_that_times_out_has_sent_nothing_and_is_tried_again(monkeypatch):
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setenv("no_proxy", "*")
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        url = f"https://127.0.0.1:{mute.getsockname()[1]}/"
+        delivery = transport.post("Discord", url, b"{}", {}, gone=(), causes={})
+    assert (delivery.may_have_arrived, delivery.retry_after) == (False, timedelta(0))
+
+
+def test_a_webhook_may_name_a_thread(cast, services, worker):
+    cast.dm.submit("notices", webhook=f"{WEBHOOK}?thread_id=987654321098765432")
+    worker.run()
+    assert services.requests[0].endswith(f"{TOKEN}?thread_id=987654321098765432&wait=true")
+    assert len(services.said) == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "cause"),
+    [(400, 220001, "is a forum"), (400, 240000, "blocks the link"), (403, 40333, "Cloudflare"), (400, [], "error 400")],
+)
+def test_the_dm_is_told_in_the_hall_why_discord_refuses(cast, discord, worker, status, code, cause):
+    discord.answers = [(status, {}, json.dumps({"code": code, "message": "No"}).encode())]
+    cast.bout()
+    worker.wait(DAY)
+    assert cause in cast.dm.reads("notices")
+    assert cause not in cast.anna.reads("hall")
+    assert cause in cast.dm.reads("hall")
+    cast.dm.tap("test-notices")
+    worker.run()
+    assert cause not in cast.dm.reads("hall")
+
+
+@pytest.mark.parametrize("how", ["turned off", "removed", "signed out"])
 def test_a_device_that_has_left_gets_nothing_more(cast, phone, worker, how):
     cast.tourney([cast.aldric, cast.brenna]).beats(1, 2)
     if how == "turned off":
@@ -179,8 +243,7 @@ def test_a_device_that_has_left_gets_nothing_more(cast, phone, worker, how):
     elif how == "removed":
         cast.dm.destroy("remove-guest", cast.anna.guest)
     else:
-        Actor().submit(reverse("this-is-me", args=[cast.campaign.join_key, cast.anna.guest.pk]))
-        cast.dm.tap("answer-claim", cast.anna.guest.claims.get().pk, answer="yes")
+        cast.dm.tap("sign-out-guest", cast.anna.guest.pk)
     worker.wait(DAY)
     assert phone.shown == []
 

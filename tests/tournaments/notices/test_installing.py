@@ -8,8 +8,14 @@ from django.urls import reverse
 from tests.cast import Actor
 
 
-def start_url(actor):
-    return actor.get(reverse("manifest")).json()["start_url"]
+def start_url(actor, device="iPhone; CPU iPhone OS 17_4 like Mac OS X"):
+    return actor.client.get(reverse("manifest"), headers={"User-Agent": f"Mozilla/5.0 ({device})"}).json()["start_url"]
+
+
+@pytest.mark.parametrize("device", ["Linux; Android 10; K", "X11; Linux x86_64"])
+def test_an_app_that_shares_the_browsers_cookies_gets_no_pass(cast, device):
+    assert start_url(cast.anna, device) == reverse("app")
+    assert cast.anna.get(reverse("app")).url == cast.anna.url("hall")
 
 
 def test_the_app_gets_the_seat_and_the_browser_keeps_it(cast, clock):
@@ -33,7 +39,7 @@ def test_a_pass_that_is_no_good_leads_to_the_join_code(cast, clock, fault):
     elif fault == "removed":
         cast.dm.destroy("remove-guest", cast.anna.guest)
     landing = app.client.get(url + "x" * (fault == "altered"), follow=True)
-    assert "This app has no seat yet. Type the join code" in landing.text
+    assert "This app has no seat yet. Type your own code" in landing.text
     assert app.get("hall").status_code == 404
 
 

@@ -1,5 +1,6 @@
 """Who is told what, and when."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -57,16 +58,54 @@ def test_one_turn_is_one_message_on_each_channel(cast, discord, phone, worker):
     assert (len(discord.said), phone.bodies[1:]) == (2, ["Aldric is to pick against Brenna (ride 2, A joust)."])
 
 
-def test_a_result_and_the_next_turn_are_one_message(cast, phone, worker):
+def test_a_result_goes_hidden_and_apart_from_the_next_turn(cast, discord, phone, worker):
+    cast.anna.submit("notices", **ALL, discord_id=ANNAS_ID)
     herald = cast.tourney([cast.aldric, cast.brenna], more=2)
     herald.beats(2, 3)
     herald.beats(1, 4)
     worker.wait(MINUTE / 2)
     herald.call(1, 2)
     worker.wait(A_WHILE)
-    [(result, turn)] = [body.splitlines() for body in phone.bodies]
-    assert "The DM declares Aldric the winner." in result
-    assert turn.startswith("Aldric is to pick against Brenna")
+    results, turns = discord.said
+    assert "The DM declares Aldric the winner.||" in results
+    assert "Aldric" not in re.sub(r"\|\|.*?\|\|", "", results)
+    assert (ANNAS_ID in results, ANNAS_ID in turns, "winner" in turns) == (False, True, False)
+    result, turn = phone.shown
+    assert result["body"] == "A bout has ended."
+    assert turn["body"].startswith("Aldric is to pick against Brenna")
+
+
+def test_a_turn_replaces_the_last_turn_and_a_result_does_not(cast, phone, worker):
+    bout = cast.bout(ruleset="chainmail")
+    for picks in ((SAFE, SAFE), (WINNING, LOSING)):
+        worker.wait(A_WHILE)
+        cast.ride(bout, *picks)
+    worker.wait(A_WHILE)
+    for first, second, result in (phone.topics, [each["tag"] for each in phone.shown]):
+        assert first == second != result
+
+
+def test_a_turn_names_no_round_or_foe_while_a_ride_that_led_to_it_is_unwatched(cast, discord, phone, worker):
+    herald = cast.tourney([cast.aldric, cast.brenna], more=2, clock=24 * 3600)
+    herald.beats(2, 3)
+    cast.anna.pick(bout := herald.call(1, 4), "a", SAFE)
+    herald.order("declare", bout, winner="a")
+    herald.call(1, 2)
+    worker.wait(A_WHILE)
+    assert phone.bodies[-1] == "Aldric is to pick. 23 hours left."
+    assert "against" not in discord.said[-1]
+
+
+@pytest.mark.parametrize(("clock_of", "is_told"), [(24 * 3600, True), (60, False)])
+def test_a_weeks_pause_is_told_and_so_is_its_end(cast, discord, phone, worker, clock_of, is_told):
+    herald = cast.tourney([cast.aldric, cast.brenna], clock=clock_of, pace="all")
+    cast.dm.tap("pause", herald.pk)
+    worker.wait(timedelta(days=5))
+    cast.dm.tap("carry-on", herald.pk, deaths_seen=0)
+    worker.wait(A_WHILE)
+    told = ["Harvest Tourney is paused, and waits for the DM.", "Harvest Tourney is no longer paused."]
+    for messages in (discord.said, phone.bodies):
+        assert [each.partition(" [Open]")[0] for each in messages if "paused" in each] == (told if is_told else [])
 
 
 def test_nothing_is_sent_before_its_telling(cast, discord, worker, settings):
@@ -81,7 +120,7 @@ def test_nothing_is_sent_before_its_telling(cast, discord, worker, settings):
     worker.wait(A_WHILE)
     result, champion = discord.said[1].splitlines()
     assert "Aldric wins on points." in result
-    assert champion.startswith("Aldric is the champion of Harvest Tourney!")
+    assert champion.startswith("Harvest Tourney has its champion. ||Aldric is the champion of Harvest Tourney!||")
 
 
 def test_a_masked_knight_is_tied_to_no_name_and_no_player(cast, discord, phone, worker):
@@ -131,13 +170,14 @@ def test_what_is_undone_too_late_is_corrected_once(cast, discord, phone, worker)
     worker.wait(timedelta(days=5))
     herald.order("declare", bout, winner="b")
     worker.wait(timedelta(days=1))
-    assert len(discord.said) == 2
-    _, corrected = phone.bodies
+    _, corrected = discord.said
+    assert "Aldric" not in "".join(phone.bodies)
+    assert phone.bodies[1].startswith("Correction: a result has been taken back.\nA bout has ended.")
     bout_undone, title_undone, result, champion = corrected.splitlines()
-    assert bout_undone.endswith("Aldric wins on points.” no longer stands.")
-    assert title_undone == "Correction: “Aldric is the champion of Harvest Tourney!” no longer stands."
-    assert result.endswith("The DM declares Brenna the winner.")
-    assert champion == "Brenna is the champion of Harvest Tourney!"
+    assert bout_undone.endswith("Aldric wins on points.” no longer stands.||")
+    assert title_undone.endswith("taken back. ||“Aldric is the champion of Harvest Tourney!” no longer stands.||")
+    assert "The DM declares Brenna the winner.||" in result
+    assert "||Brenna is the champion of Harvest Tourney!||" in champion
 
 
 def test_players_who_were_called_hear_that_the_bout_is_off(cast, discord, worker):
@@ -181,7 +221,7 @@ def test_a_table_in_one_room_hears_only_of_its_champion(cast, discord, phone, wo
         talk_for(8)
         herald.order("declare", bout, winner="a")
     worker.wait(timedelta(days=1))
-    assert phone.bodies == ["Aldric is the champion of Harvest Tourney!"]
+    assert phone.bodies == ["Harvest Tourney has its champion."]
     assert [len(said.splitlines()) for said in discord.said] == [1]
 
 
@@ -202,8 +242,8 @@ def test_each_guest_chooses_their_own(cast, discord, phone, services, worker):
     worker.wait(A_WHILE)
     cast.ride(bout, a=WINNING, b=LOSING)
     worker.wait(A_WHILE)
-    assert phone.bodies == ["Aldric is the champion of Harvest Tourney!"]
-    assert [body.endswith("Aldric wins on points.") for body in brams.bodies] == [True]
+    assert phone.bodies == ["Harvest Tourney has its champion."]
+    assert brams.bodies == ["A bout has ended."]
     assert discord.pinged == []
     assert "17 to 20 digits" in cast.anna.post("notices", discord_id="anna#1234").text
 
@@ -257,4 +297,4 @@ def test_a_turn_that_is_first_told_with_its_reminder_is_one_line(cast, clock, se
 def test_a_clock_for_the_table_sends_no_turn(cast, phone, worker):
     cast.bout(ruleset="chainmail", clock=60)
     worker.wait(HOUR)
-    assert [body.startswith("A joust") for body in phone.bodies] == [True]
+    assert phone.bodies == ["A bout has ended."]

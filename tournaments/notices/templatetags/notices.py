@@ -15,7 +15,7 @@ def notices_for_the_page(context: template.Context) -> dict[str, Any]:
     viewer: Viewer | None = context.get("viewer")
     if not viewer:
         return {}
-    channels: dict[int | None, str] = dict(viewer.campaign.channels.current().values_list("guest", "address"))
+    channels = list(viewer.campaign.channels.current())
     if viewer.dm or viewer.guest:
         report_to = reverse("present", args=[viewer.campaign.pk])
     else:
@@ -23,7 +23,9 @@ def notices_for_the_page(context: template.Context) -> dict[str, Any]:
         at_the_table = context["request"].resolver_match.url_name == "table"
         report_to = reverse("table-present", args=[viewer.campaign.table_key]) if at_the_table else ""
     return {
-        "report_to": report_to if any(channels.values()) else "",
-        "in_the_menu": bool(viewer.guest and (push.is_available() or channels.get(None))),
-        "webhook_is_gone": viewer.is_dm and channels.get(None) == "",
+        "report_to": report_to if any(each.address for each in channels) else "",
+        "in_the_menu": viewer.guest
+        and (push.is_available() or any(each.address and not each.guest_id for each in channels)),
+        "push_fails": viewer.device
+        and any(each.trouble and each.credential == viewer.device.credential for each in channels),
     }

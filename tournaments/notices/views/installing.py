@@ -1,5 +1,6 @@
 """The site as an app on a home screen."""
 
+import re
 from datetime import timedelta
 
 from django.contrib import messages
@@ -19,8 +20,10 @@ PASS_LASTS = timedelta(days=1)
 
 
 def manifest(request: HttpRequest) -> HttpResponse:
-    """An installed app may start without the browser's cookies, so a guest's starts with a pass to their seat."""
-    credential = credential_of(request)
+    """Apple's installed app may start without the browser's cookies, so a guest's starts with a pass to their seat."""
+    # Android's shares the cookies, and is built by Google from this manifest. An iPad calls itself a Macintosh.
+    is_apples = re.search("iPhone|iPad|Macintosh", request.headers.get("User-Agent", ""))
+    credential = credential_of(request) if is_apples else None
     seat = {"seat": TimestampSigner(salt=SALT).sign(credential)} if credential and seated_guests(credential) else None
     icons = [
         {"src": static(f"art/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
@@ -40,7 +43,7 @@ def start(request: HttpRequest) -> HttpResponse:
     if not seats and "seat" in request.GET and not request.user.is_authenticated:
         credential = _holder_of(request.GET["seat"])
         if not credential or not (seats := seated_guests(credential)):
-            messages.warning(request, "This app has no seat yet. Type the join code, and tap your name.")
+            messages.warning(request, "This app has no seat yet. Type your own code, or the join code.")
             return redirect("join")
         share_credential(request, credential)
     return redirect(seats[0].campaign if len(seats) == 1 else "home")

@@ -44,7 +44,7 @@ def _for_a_guest(request: HttpRequest, viewer: Viewer, guest: Guest) -> HttpResp
         messages.success(request, "Your choices are saved.")
         return redirect("notices", guest.campaign_id)
     context = {"form": form, "has_discord": has_discord, "push_key": push.is_available() and push.public_key()}
-    return page(request, viewer, "notices/guest.html", context, [Deliveries(guest.campaign_id, guest.pk)])
+    return page(request, viewer, "notices/guest.html", context, [Deliveries(guest.campaign_id, viewer.device)])
 
 
 def _has_discord(viewer: Viewer) -> bool:
@@ -55,19 +55,19 @@ def _has_discord(viewer: Viewer) -> bool:
 @for_guests
 @require_POST
 def subscribe(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    assert viewer.guest
+    assert viewer.device
     if not push.is_available():
         raise Refused("Notices on a device need the site to be on HTTPS, and it is not.")
     keys = cleaned(SubscriptionForm(request.POST))
-    channels.subscribe(viewer.guest, keys.pop("endpoint"), keys)
+    channels.subscribe(viewer.device, keys.pop("endpoint"), keys)
     return done(request)
 
 
 @for_members
 @require_POST
 def stop(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """A guest's own push, or for a DM the webhook."""
-    channels.close_channel(viewer.campaign.pk, viewer.person.guest_id)
+    """Push to this device, or for a DM the webhook."""
+    channels.close_channel(viewer.campaign.pk, viewer.device)
     return done(request, go_to=reverse("notices", args=[viewer.campaign.pk]) if viewer.is_dm else None)
 
 
@@ -75,9 +75,10 @@ def stop(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def send_a_test(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """A guest may test only their own."""
-    channels.request_test(
-        viewer.campaign.pk, viewer.person.guest_id or cleaned(WhoseChannelForm(request.POST))["guest"]
-    )
+    tested = viewer.campaign.channels.of(viewer.device)
+    if viewer.is_dm:
+        tested = viewer.campaign.channels.filter(guest=cleaned(WhoseChannelForm(request.POST))["guest"])
+    channels.request_test(viewer.campaign.pk, tested)
     return done(request)
 
 
