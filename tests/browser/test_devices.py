@@ -30,7 +30,7 @@ def test_a_tvs_code_leaves_the_dms_screen_once_it_is_typed(screens, cast):
 @pytest.mark.long
 def test_after_a_restore_in_mid_bout_the_dm_reads_the_code_that_lets_players_back(screens, cast):
     cast.dm.submit("settings", name="Ours")
-    cast.tourney([cast.aldric, cast.brenna]).call(1, 2)
+    cast.tourney([cast.aldric, cast.brenna], pace="one").call(1, 2)
     backup = {"name": "backup.json", "mimeType": "application/json", "buffer": cast.dm.get("backup").content}
     dm = screens.open(reverse("restore"), cast.dm, device=LAPTOP)
     dm.get_by_label("The backup").set_input_files(backup)

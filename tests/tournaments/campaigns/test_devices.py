@@ -69,6 +69,13 @@ def test_the_code_brings_a_player_back_at_a_new_address_though_joining_is_closed
     assert "Welcome, Anna" in phone.reads("hall")
 
 
+def test_the_hall_shows_each_person_the_code_that_they_need(cast):
+    cast.dm.submit("settings", name="Ours")
+    assert cast.campaign.join_code in cast.dm.reads("hall")
+    hall = cast.anna.reads("hall")
+    assert f"your own code, {own_code(cast.anna)}" in hall
+
+
 def test_a_link_fills_the_box_and_a_preview_of_it_learns_nothing(cast):
     link = soup(cast.anna.get("devices")).select_one(".copy input")["value"].removeprefix("http://testserver")
     preview = Actor(cast.campaign)
@@ -221,7 +228,7 @@ def test_a_co_dm_does_not_see_anothers_code_which_ends_with_their_place(cast):
     cast.campaign.dms.add(co_dm.user)
     code = offered(co_dm, "phone")
     assert codes_shown(cast.dm) == []
-    cast.dm.tap("remove-dm", co_dm.user.pk)
+    cast.dm.destroy("remove-dm", co_dm.user)
     assert NO_GOOD in typing(cast, code).answer.text
 
 

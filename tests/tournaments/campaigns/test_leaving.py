@@ -36,7 +36,7 @@ def co_dm(cast):
 
 def test_a_removed_co_dm_loses_their_pages_streams_and_invitations(cast, co_dm):
     way_back, regions = invitation(co_dm), co_dm.get("stream").regions
-    cast.dm.tap(button(cast.dm, "settings", "Remove mordred"))
+    cast.dm.tap(button(cast.dm, "settings", "Remove mordred"), confirm="mordred")
     assert "you are not one of its DMs" in words(co_dm.get("hall").text)
     assert co_dm.post(way_back).status_code == 404
     with pytest.raises(PageOutdated):
@@ -46,8 +46,8 @@ def test_a_removed_co_dm_loses_their_pages_streams_and_invitations(cast, co_dm):
 
 def test_a_dm_can_leave_but_never_the_last(cast, co_dm):
     last_to_leave = button(co_dm, "settings", "Leave")
-    cast.dm.tap(button(cast.dm, "settings", "Leave"))
-    assert "only DM" in co_dm.refused(last_to_leave)
+    cast.dm.tap(button(cast.dm, "settings", "Leave"), confirm="morgan")
+    assert "only DM" in co_dm.refused(last_to_leave, confirm="mordred")
     assert list(cast.campaign.dms.all()) == [co_dm.user]
     assert button(co_dm, "settings", "Leave") is None
 
