@@ -80,6 +80,19 @@ def test_frames_are_the_same_whatever_the_dice_until_they_land(chromium, cast, c
 
 
 @pytest.mark.long
+def test_with_reduced_motion_nothing_moves_and_no_result_comes_sooner(chromium, cast, clock):
+    pages, frames = endings(cast, "revisited"), {}
+    with Stills(chromium, PHONE, watches=True, reduced_motion="reduce") as stills:
+        for end, (html, *_) in pages.items():
+            page = stills.show(html)
+            frames[end] = [stills.frame(moment) for moment in (2100, 3300, 6300)]
+            assert not page.locator(".verdict").is_visible()
+    before, until_the_dice_land, after = zip(*frames.values(), strict=True)
+    assert len({*before, *until_the_dice_land}) == 1
+    assert len(set(after)) == len(pages)
+
+
+@pytest.mark.long
 def test_in_chainmail_nothing_but_the_picks_shows_before_the_impact(chromium, cast, clock):
     """With no dice to vary, the picks' own marks are left out: the panels that name them, and each lance's angle."""
     pages, frames = endings(cast, "chainmail"), {}

@@ -8,9 +8,10 @@ from django.template.loader import render_to_string
 
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.telling import Telling
+from tournaments.campaigns.models import Guest
 from tournaments.heraldry.arms import PLAIN_ARMS
 from tournaments.screens.introduction import public_line
-from tournaments.tourneys.progress import EntrantState
+from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.show import Act, Kind
 
 
@@ -53,12 +54,10 @@ def _champion(act: Act) -> dict[str, Any]:
     deeds = f"Won {apnumber(wins)} bout{pluralize(wins)}" if wins else "The last knight standing"
     return {
         "title": f"Champion of {tourney.tournament.name}",
-        "deeds": f"{deeds} in a field of {len(tourney.entrants)}.{_credit(tourney.states[seed])}",
+        "deeds": f"{deeds} in a field of {len(tourney.entrants)}.{_credit(tourney, seed)}",
     }
 
 
-def _credit(state: EntrantState) -> str:
-    entrant = state.entrant
-    holder = entrant.banner.guest if entrant.banner and entrant.dealt_to else entrant.knight.guest
-    guest = None if entrant.alias else holder
+def _credit(tourney: TourneyState, seed: int) -> str:
+    guest = None if tourney.entrants[seed].alias else Guest.objects.filter(pk=tourney.rider_of_last_bout(seed)).first()
     return f" Three cheers for {guest.name}!" if guest else ""

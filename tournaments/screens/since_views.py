@@ -11,7 +11,6 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from tournaments.bouts import herald
-from tournaments.bouts.clock import come_back
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.telling import Telling
 from tournaments.bouts.visibility import see_both
@@ -24,6 +23,7 @@ from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.screens.to_do import IS_SLOW, ToDo
 from tournaments.tourneys.bracket import BracketLayout
+from tournaments.tourneys.leaving import come_back
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.stakes.regions import ChoicesLeft
@@ -91,7 +91,7 @@ def since(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def _move_on(request: HttpRequest, guest: Guest) -> HttpResponse:
     """Past one ride, past them all, or with neither named, past the results."""
     data, now = cleaned(WatchedForm(request.POST)), timezone.now()
-    come_back(guest.campaign_id, guest.pk)
+    come_back(guest)
     if data["skip"] or data["ride"]:
         mark_watched(guest, unwatched(guest, now) if data["skip"] else Ride.objects.filter(pk=data["ride"]))
         return redirect("since", guest.campaign_id)

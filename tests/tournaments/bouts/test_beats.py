@@ -118,7 +118,7 @@ def test_the_table_screen_shows_the_need_before_real_dice_are_rolled(cast):
         ({"ruleset": "birthright", "table_dice": "all"}, "3 falls decide · nobody can die · the table rolls every die"),
         (
             {"ruleset": "chainmail"},
-            "most points in three rides wins, and a tie starts again · nobody can die · no dice",
+            "most points in three rides wins, and a tie starts again · nobody can die",
         ),
         ({"revisited_forced_seat": True}, "the site rolls · the forced seat"),
     ],

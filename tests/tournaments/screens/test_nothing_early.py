@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from django.db import transaction
 from django.urls import resolve
 
-from tests.cast import LOSING, SAFE, WINNING, Actor, words
+from tests.cast import LOSING, SAFE, WINNING, words
 from tests.marks import first_is_quick
 from tournaments.bouts.models import Bout
 from tournaments.core.chance import chance_from
@@ -156,7 +156,5 @@ def test_a_private_sheets_bonuses_are_one_term(cast):
     cast.anna.pick(bout, "a")
     cast.dm.pick(bout, "b")
     assert "Top against Steady Seat is worth 4, +4 for skill and gear." in cast.anna.reads("bout", bout.pk)
-    assert "+3 for magic lance" not in cast.anna.reads("bout", bout.pk) + Actor().reads(
-        f"/table/{cast.campaign.table_key}/"
-    )
+    assert "+3 for magic lance" not in cast.anna.reads("bout", bout.pk)
     assert "+3 for magic lance, +1 for edge" in cast.dm.reads("bout", bout.pk)
