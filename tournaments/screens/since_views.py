@@ -1,78 +1,37 @@
 """The page "Since you left": a returning player's own rides one by one, then the results, then what to do now."""
 
-from datetime import datetime, timedelta
-from functools import wraps
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
 from tournaments.bouts import herald
-from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.models import Ride
 from tournaments.bouts.telling import Telling
 from tournaments.bouts.visibility import see_both
 from tournaments.bouts.watching import mark_watched, unwatched
-from tournaments.campaigns.access import CampaignView, Viewer, for_guests
+from tournaments.campaigns.access import Viewer, for_guests
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.pages import page
 from tournaments.core.live import Moment
 from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
-from tournaments.screens.to_do import IS_SLOW, ToDo
+from tournaments.screens.catching_up import results_missed
+from tournaments.screens.to_do import ToDo
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.leaving import come_back
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.stakes.regions import ChoicesLeft
 
-# Other people's results alone open the page at most this often.
-LONG_ENOUGH_AWAY = timedelta(hours=1)
 RESULTS_SHOWN = 40
 
 
 class WatchedForm(forms.Form):
     ride = forms.IntegerField(required=False, min_value=1, max_value=10**18)
     skip = forms.BooleanField(required=False)
-
-
-def catches_up(view: CampaignView) -> CampaignView:
-    """For a page that shows results: a returning guest is sent to "Since you left" first."""
-
-    @wraps(view)
-    def catching_up(request: HttpRequest, viewer: Viewer, /, **arguments: Any) -> HttpResponse:
-        if not viewer.guest or not _has_missed_something(viewer.guest, arguments.get("bout_id")):
-            return view(request, viewer, **arguments)
-        if "live" in request.GET:
-            # A page that slept loads again, before its stream can show it a result.
-            raise Http404
-        return redirect("since", viewer.campaign.pk)
-
-    return catching_up
-
-
-def _has_missed_something(guest: Guest, bout_id: int | None) -> bool:
-    now = timezone.now()
-    missed = unwatched(guest, now)
-    if bout_id:
-        # A bout's own page plays its latest ride, and a table has no time for more.
-        slow = list(missed.filter(bout__in=Bout.objects.filter(IS_SLOW, campaign=guest.campaign_id))[:2])
-        return [ride.bout_id for ride in slow] not in ([], [bout_id])
-    if missed.exists():
-        riding = Bout.objects.filter(campaign=guest.campaign_id, over_at=None, riders__guest=guest)
-        return not riding.exclude(clock=None).exclude(IS_SLOW).exists()
-    return _left_at(guest) < now - LONG_ENOUGH_AWAY and _results(guest, now).filter(IS_SLOW).exists()
-
-
-def _left_at(guest: Guest) -> datetime:
-    return guest.caught_up_at or guest.joined_at
-
-
-def _results(guest: Guest, now: datetime) -> QuerySet[Bout]:
-    bouts = Bout.objects.filter(campaign=guest.campaign_id, over_at__gt=_left_at(guest))
-    return bouts.told(now).exclude(clock=None)
 
 
 @for_guests
@@ -106,7 +65,9 @@ def _told(ride: Ride, moment: Moment) -> dict[str, Any]:
 
 
 def _summary(guest: Guest, moment: Moment) -> dict[str, Any]:
-    latest = list(_results(guest, moment.now).order_by("-over_at", "-pk").prefetch_related("riders")[:RESULTS_SHOWN])
+    latest = list(
+        results_missed(guest, moment.now).order_by("-over_at", "-pk").prefetch_related("riders")[:RESULTS_SHOWN]
+    )
     own, others = list[dict[str, Any]](), list[dict[str, Any]]()
     for bout in reversed(latest):
         assert bout.outcome
