@@ -93,7 +93,7 @@ def _standings(plan: Plan, tally: Tally, holder: int | None) -> list[Standing]:
         return "Has not ridden" if not tally.met[seed] else "Shared: level on wins and losses" * shared
 
     return [
-        Standing(seed, place, tally.wins[seed], tally.losses[seed], None, why(seed, shared))
+        Standing(seed, place, tally.wins[seed], tally.losses[seed], None, why(seed, shared), bool(tally.met[seed]))
         for seed, place, shared in places(scores)
     ]
 

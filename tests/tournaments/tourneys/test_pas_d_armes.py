@@ -258,3 +258,28 @@ def test_the_level_beside_a_strangers_name_is_never_ignored(cast):
 
 def test_its_chronicle_names_the_season(cast):
     assert "It counts towards Spring." in cast.anna.reads("chronicle", hold(cast, season="Spring").pk)
+
+
+def test_a_comer_who_waits_can_be_struck_out_once_and_may_come_later(cast):
+    pas = hold(cast)
+    pas.comes("Sir Bors")
+    pas.comes("Brenna")
+    assert "moved on" in cast.dm.refused("strike-out", pas.pk, seed=2)
+    cast.dm.tap("strike-out", pas.pk, seed=3)
+    assert "moved on" in cast.dm.refused("strike-out", pas.pk, seed=3)
+    pas.comes("Sir Bors")
+    assert [match.b for match in pas.now.draw.matches.values()] == [2, 4, 3]
+    assert "moved on" in cast.dm.refused("strike-out", cast.tourney(more=2).pk, seed=2)
+
+
+def test_one_who_never_rode_gets_no_prize_and_gives_no_renown(cast):
+    pas = hold(cast, prizes="50, 40, 30, 20, 10", season="Spring")
+    for name in ("Struck", "Withdrawn", "Sent Away"):
+        pas.comes(name)
+    cast.dm.tap("strike-out", pas.pk, seed=3)
+    pas.tend(4, "withdraw")
+    pas.won_by("a")
+    pas.end()
+    assert [each["prize"] for each in cast.dm.get("export", pas.pk).json()["spoils"]] == [50, 40, 0, 0, 0]
+    season = cast.dm.get("season", name="Spring").context["season"]
+    assert [(row.name, row.renown) for row in season.knights] == [("Aldric", 1)]

@@ -133,7 +133,8 @@ class Spoils:
     def _places(self) -> dict[int, int]:
         """Empty until the end, since a place is worth nothing before it is final."""
         draw = self.tourney.draw
-        places = {each.seed: each.place for each in draw.standings} if draw.finished else {}
+        placed = [each for each in draw.standings if each.took_part or each.seed == draw.champion]
+        places = {each.seed: each.place for each in placed} if draw.finished else {}
         # A challenger from outside who took no title is listed after the field, and has no place in it.
         field = places.keys() & set(draw.plan.seeds)
         last = max((places[seed] for seed in field - self.tourney.disqualified), default=1)
@@ -173,7 +174,7 @@ class Spoils:
             for each in self.ransoms
         )
         notes = [
-            (self.tournament.prizes and not self._places, "The prizes are given when the tourney ends."),
+            (self.tournament.prizes and not self.tourney.draw.finished, "The prizes are given when the tourney ends."),
             (open_to_choose, f"Mercy may yet be shown in {open_to_choose} bout{'s' * (open_to_choose > 1)}."),
             (any(each.sealed for each in self.accounts), "A masked knight's ransom is sealed until the unmasking."),
         ]

@@ -1,0 +1,34 @@
+"""The DM's box for the next challenger, on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.tournaments.tourneys.test_pas_d_armes import hold
+
+
+@pytest.mark.long
+def test_send_in_takes_the_alias_and_ending_asks_first(cast, screens):
+    pas = hold(cast)
+    pas.comes("Sir Bors de Ganis of the Far Northern Isle")
+    pas.won_by("a")
+    dm = screens.open(cast.dm.url("console", pas.pk), cast.dm)
+    dm.get_by_text("In disguise").click()
+    dm.get_by_label("Masked, under the alias").fill("The Red Knight")
+    with dm.expect_navigation():
+        dm.get_by_role("button", name="Send in Brenna").click()
+    assert pas.entrant(4).alias == "The Red Knight"
+    dm.screenshot(path="/tmp/wt/bridge-1.png", full_page=True)  # SHOT
+
+    dm.get_by_role("button", name="Strike out Sir Bors").click()
+    expect(dm.get_by_role("button", name="Strike out")).to_have_count(1)
+
+    asked = []
+    dm.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    with dm.expect_navigation():
+        dm.get_by_role("button", name="End the contest").click()
+    assert asked == ["End The Passage of Arms, and crown its champion? Those who wait are sent away: The Red Knight."]
+    assert pas.now.draw.champion == 1
+    for coin in ("gp", "silver marks"):  # SHOT
+        cast.tourney([cast.aldric, cast.brenna], season="Spring", coin=coin, prizes="100000", ransom=3000).beats(1, 2)  # SHOT
+    dm.goto(cast.dm.url("season") + "?name=Spring"); dm.screenshot(path="/tmp/wt/bridge-2.png", full_page=True)  # SHOT
+    dm.goto(cast.dm.url("new-tourney")); dm.screenshot(path="/tmp/wt/bridge-3.png")  # SHOT
