@@ -4,31 +4,20 @@ from dataclasses import Field, fields
 from typing import Any
 
 from django import forms
-from django.forms.utils import pretty_name
 from django.utils.text import capfirst
 
 from rules.ruleset import Ruleset
 from rules.rulesets import DEFAULT_RULESET, RULESETS
 from tournaments.bouts.models import TableDice
-from tournaments.bouts.terms import terms_of
+from tournaments.bouts.terms import house_rules, label_of, terms_of
 from tournaments.campaigns.models import Campaign
-
-
-def label_of(option: Field[Any]) -> str:
-    return str(option.metadata.get("label", pretty_name(option.name)))
 
 
 def describe(ruleset: Ruleset, table_dice: str) -> str:
     """The terms after the ruleset's title, and then each house rule that they leave unsaid."""
-    house_rules = []
-    for option in fields(ruleset):
-        label, value = label_of(option), ruleset.options[option.name]
-        if value != option.default and option.name not in ("falls_to_lose", "deadly"):
-            setting = "" if value is True else " off" if value is False else f" {value}"
-            # "Strength and Dexterity" keeps its capitals.
-            house_rules.append((label.lower() if label[1:].islower() else label) + setting)
+    changed = house_rules(ruleset)
     terms = f"{capfirst(', '.join(terms_of(ruleset, table_dice)[1:]))}."
-    return f"{terms} House rules: {'; '.join(house_rules)}." if house_rules else terms
+    return f"{terms} House rules: {'; '.join(changed)}." if changed else terms
 
 
 class RulesForm(forms.Form):

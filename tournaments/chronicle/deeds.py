@@ -63,7 +63,8 @@ class Deed:
         harms = []
         if wounds and not rider.died:
             harms.append(f"loses {hit_points(wounds)}" if seen.open_sheet else "is hurt")
-        if rider.lance_lost and seen.open_sheet and visibility.shows_arithmetic(self.bout, for_dm=self.for_dm):
+        shows_lance = seen.open_sheet and not seen.secret_lance
+        if rider.lance_lost and shows_lance and visibility.shows_arithmetic(self.bout, for_dm=self.for_dm):
             harms.append("breaks a magic lance")
         if rider.helm_lost:
             harms.append("has a helm shattered")

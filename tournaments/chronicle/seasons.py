@@ -13,6 +13,7 @@ from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Campaign
 from tournaments.chronicle.models import Placing
 from tournaments.core.fields import NameField
+from tournaments.core.names import free_name
 from tournaments.core.stale_forms import EditForm
 from tournaments.heraldry.arms import PLAIN_ARMS
 from tournaments.tourneys.models import Banner, Tournament
@@ -105,7 +106,8 @@ class Season:
             if banner.pk in totals:
                 key, (total, spared) = banner.guest_id or banner.name.casefold(), totals[banner.pk]
                 before = rows.get(key, Row("", "", 0, 0))
-                rows[key] = Row(str(banner), banner.arms, before.renown + total, before.mercies + spared)
+                name = free_name(str(banner), (row.name for other, row in rows.items() if other != key))
+                rows[key] = Row(name, banner.arms, before.renown + total, before.mercies + spared)
         return _ranked(list(rows.values())) if self.knights else []
 
 

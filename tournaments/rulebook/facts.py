@@ -14,7 +14,7 @@ from rules.sheet_field import SheetField
 from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts.picking import postures
-from tournaments.bouts.rules_form import label_of
+from tournaments.bouts.terms import label_of
 from tournaments.rulebook.tables import Cell, Grid, Strip, bands, minus, signed, span
 
 D100 = range(1, 101)
