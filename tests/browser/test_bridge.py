@@ -22,11 +22,11 @@ def test_send_in_takes_the_alias_and_ending_asks_first(cast, screens):
     dm.get_by_role("button", name="Strike out Sir Bors").click()
     expect(dm.get_by_role("button", name="Strike out")).to_have_count(1)
 
-    asked = []
-    dm.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    dm.get_by_role("button", name="End the contest").click()
+    expect(dm.locator("#confirm")).to_contain_text("crown its champion? Those who wait are sent away: The Red Knight.")
+    assert not pas.now.draw.finished
     with dm.expect_navigation():
-        dm.get_by_role("button", name="End the contest").click()
-    assert asked == ["End The Passage of Arms, and crown its champion? Those who wait are sent away: The Red Knight."]
+        dm.locator("#confirm [value=yes]").click()
     assert pas.now.draw.champion == 1
     for coin in ("gp", "silver marks"):  # SHOT
         cast.tourney([cast.aldric, cast.brenna], season="Spring", coin=coin, prizes="100000", ransom=3000).beats(1, 2)  # SHOT

@@ -66,7 +66,7 @@ def test_a_dms_knight_is_unknown_until_seen_in_the_lists(cast):
     assert cast.anna.get("knight", mordred.pk).status_code == 404
     assert cast.anna.get("knight", mordred.pk, live="").status_code == 404
     herald.open()
-    rumour = f"it's {mordred.habit.position.label} in the saddle, and the lance goes for the {mordred.habit.aim.label}"
+    rumour = f"it's {mordred.habit.position.label} in the saddle, and the lance goes for the {mordred.habit.aim.words}"
     for secret in ("777/777", "Of habit", rumour):
         assert secret in cast.dm.reads("knight", mordred.pk)
         assert secret not in cast.anna.reads("knight", mordred.pk)

@@ -34,7 +34,7 @@ def test_the_page_and_the_markdown_tell_the_whole_tourney(cast, fell, deadly):
         "Cedric does not ride, and Brenna has a walkover.",
         "Aldric wins, and Brenna is slain.",
         "Aldric, level 5, beats Dara, level 8.",
-        "Final: Aldric fells Brenna with a blow to the Chief Pale on the first ride: a natural 20.",
+        "Final: Aldric fells Brenna with a blow to the top on the first ride: a natural 20.",
         "Make way!",
         "Aldric is champion",
         "Brenna: slain.",
