@@ -17,7 +17,6 @@ def test_send_in_takes_the_alias_and_ending_asks_first(cast, screens):
     with dm.expect_navigation():
         dm.get_by_role("button", name="Send in Brenna").click()
     assert pas.entrant(4).alias == "The Red Knight"
-    dm.screenshot(path="/tmp/wt/bridge-1.png", full_page=True)  # SHOT
 
     dm.get_by_role("button", name="Strike out Sir Bors").click()
     expect(dm.get_by_role("button", name="Strike out")).to_have_count(1)
@@ -28,7 +27,3 @@ def test_send_in_takes_the_alias_and_ending_asks_first(cast, screens):
     with dm.expect_navigation():
         dm.locator("#confirm [value=yes]").click()
     assert pas.now.draw.champion == 1
-    for coin in ("gp", "silver marks"):  # SHOT
-        cast.tourney([cast.aldric, cast.brenna], season="Spring", coin=coin, prizes="100000", ransom=3000).beats(1, 2)  # SHOT
-    dm.goto(cast.dm.url("season") + "?name=Spring"); dm.screenshot(path="/tmp/wt/bridge-2.png", full_page=True)  # SHOT
-    dm.goto(cast.dm.url("new-tourney")); dm.screenshot(path="/tmp/wt/bridge-3.png")  # SHOT

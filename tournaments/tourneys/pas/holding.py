@@ -26,12 +26,6 @@ class Holding:
         return self.knights.get(self.tourney.draw.holder or 0)
 
     @property
-    def queue(self) -> list[Seen]:
-        """The comers whose bout cannot be called yet."""
-        matches = self.tourney.draw.matches.values()
-        return [self.knights[each.b] for each in matches if each.b and each.status == Status.WAITING]
-
-    @property
     def headline(self) -> str:
         holds = "held" if self.tourney.draw.finished else "holds"
         return f"{self.holder.name if self.holder else 'Nobody'} {holds} {self.tourney.tournament.place}"
