@@ -370,10 +370,11 @@ def follow_seat(knight: Knight, *, by_dm: bool, **signal: object) -> None:
     for rider in riding.select_related("bout") if knight.guest else ():
         text = f"{knight.guest} now rides for {rider.name}."
         Remark.objects.create(bout=rider.bout, after_ride=Course.of(rider.bout).rides_done, text=text)
-    waiting = Ride.objects.filter(bout__riders__knight=knight, status=Ride.Status.PICKING)
+    waiting = Ride.objects.filter(bout__riders__knight=knight, status__in=Ride.OPEN)
     for ride in waiting.select_related("bout"):
         side = next(side for side, rider in ride.bout.sides.items() if rider.knight_id == knight.pk)
-        ride.picks.pop(side, None)
+        if ride.status == Ride.Status.PICKING:
+            ride.picks.pop(side, None)
         if by_dm and ride.bout.clock:
             ride.time_left = ride.bout.time_allowed
         ride.save()

@@ -74,6 +74,9 @@ def _busy_elsewhere(tourney: TourneyState) -> Halt | None:
     campaign_id = tourney.tournament.campaign_id
     if not tourney.uncalled or tourney.free_to_ride(busy := riding_knights_at(campaign_id, tourney.moment)):
         return None
+    # A state that waits for the highlights leaves out the tourney's own latest bouts.
+    if Bout.objects.filter(fixture__tournament=tourney.tournament).in_the_lists(tourney.moment.now).exists():
+        return None
     for entrant in (tourney.entrants[seed] for seed in seeds_of(tourney.uncalled[0])):
         if entrant.knight_id in busy:
             # A masked knight rides that bout under their own name.

@@ -125,7 +125,7 @@ def test_a_failing_job_is_undone_logged_retried_and_left_for_the_dm(start, done,
     assert [record.exc_info[0] for record in caplog.records] == [ValueError] * 6
     assert "failed 6 times, and waits for the DM" in caplog.messages[-1]
     assert "Try again" in cast.dm.reads("hall")
-    assert "fault" not in cast.anna.reads("hall")
+    assert "Try again" not in cast.anna.reads("hall")
 
 
 def test_a_job_of_a_kind_that_no_longer_exists_is_dropped(worker, cast):
