@@ -30,11 +30,11 @@ def test_a_challenger_in_the_yard_is_taken_to_the_bout_once_it_is_accepted(cast,
 def test_an_onlooker_sees_who_is_waited_for_after_the_first_ride(cast, brisk_screens):
     bout = cast.tourney([cast.aldric, cast.brenna], stands=True).call(1, 2)
     watcher = brisk_screens.open(bout.get_absolute_url(), cast.watcher, **STILL)
-    expect(watcher.locator("#tilt").get_by_text("Waiting for Bram")).to_be_visible()
+    expect(watcher.locator("#tilt").get_by_text("Waiting for Anna and Bram")).to_be_visible()
     cast.ride(bout, a=SAFE, b=SAFE)
     cast.bram.pick(bout, "b", SAFE)
     expect(watcher.locator("body.holding:not(.playing)")).to_be_attached()
-    expect(watcher.locator("#tilt").get_by_text("Waiting for Anna")).to_be_in_viewport(ratio=1)
+    expect(watcher.locator("#tilt").get_by_text("Waiting for Anna", exact=True)).to_be_in_viewport(ratio=1)
     watcher.screenshot(path="/tmp/wt/stalls-onlooker.png")
 
 

@@ -13,6 +13,7 @@ from tournaments.core.live import Moment, Pace, Region
 from tournaments.core.responses import done
 from tournaments.jobs import running
 from tournaments.jobs.kinds import KINDS
+from tournaments.notices import regions as notices
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Troubles(Region):
             "stops_play": any(kind.countdown for kind in failing),
             "endless": [ride.bout for ride in endless if moment.is_past(ride.opened_at)],
             "most_rides": MOST_RIDES,
+            "undelivered": notices.failing(self.campaign_id) if self.for_dm else [],
         }
         return render_to_string("screens/troubles.html", context).strip()
 
