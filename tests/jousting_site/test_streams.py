@@ -37,7 +37,7 @@ def test_losing_access_ends_those_streams_and_no_others(site, cast):
         dms, tablets, annas, brams, wilmas = (watching(pages, each, "hall") for each in (dm, tablet, anna, bram, wilma))
         wilmas_other, tv = watching(pages, wilma, "stream"), watching(pages, Device(site.url), table)
 
-        dm.destroy("remove-guest", cast.watcher.guest)
+        dm.tap("remove-guest", cast.watcher.guest.pk, confirm="Wilma")
         assert wilmas.last_words() == wilmas_other.last_words() == "gone"
         assert wilma.get("hall", live="").status_code == 404
 

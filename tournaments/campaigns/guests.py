@@ -31,7 +31,7 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
         if len(names) >= limits.GUESTS_PER_CAMPAIGN:
             raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
         action.topics.add(topics.GUESTS)
-        guest = campaign.guests.create(name=name, credential=credential)
+        guest = campaign.guests.create(name=name)
         admit(guest, credential)
         guest_joined.send(Guest, guest=guest)
         return guest
@@ -96,7 +96,7 @@ def remove_guest(campaign_id: int, guest_id: int) -> None:
         guest.claims.all().delete()
         guest.devices.all().delete()
         action.campaign.passes.filter(guest=guest).delete()
-        guest.credential, guest.removed = "", True
+        guest.removed = True
         guest.save()
         guest_removed.send(Guest, guest=guest)
 

@@ -85,9 +85,6 @@ class Invite(models.Model):
 class Guest(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="guests")
     name = models.CharField(max_length=limits.NAME_LENGTH)
-    # Of the one device that is this guest. Empty once revoked.
-    credential = models.CharField(max_length=64, blank=True, db_index=True)
-    admitted_at = models.DateTimeField(default=timezone.now)
     joined_at = models.DateTimeField(default=timezone.now)
     # When they last read "Since you left".
     caught_up_at = models.DateTimeField(null=True)
