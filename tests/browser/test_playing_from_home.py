@@ -45,7 +45,7 @@ def test_a_page_falls_back_to_polling_and_outlasts_a_restart(brisk_screens, cast
         for page in (anna, bram):
             expect(page).to_have_url(re.compile(f"{bout.get_absolute_url()}$"))
             commit(page)
-        expect(anna.locator("#log")).to_contain_text("Ride 1")
+        expect(anna.locator("#tilt")).to_contain_text("Your lance")
         assert anna.evaluate("window.stream") is None
         between.shutdown()
 
@@ -66,17 +66,17 @@ def test_a_player_at_home_joins_by_the_dms_link_and_rides(chromium, transactiona
         ) as far:
             home = far.new_page(ignore_https_errors=True, **PHONE)
             home.goto(link)
-            home.get_by_label("Your name").fill("Hilda")
+            home.get_by_role("textbox", name="Your name").fill("Hilda")
             home.get_by_role("radio", name="Cedric").check()
             home.get_by_role("button", name="Join").click()
-            home.get_by_role("link", name="The table screen").click()
+            home.get_by_role("link", name="Watch the table screen").click()
             expect(home.locator("#stage")).to_contain_text("Hilda")
 
             Device.of(cast.dm, laptop.site.url).submit("new-bout", a=cast.aldric.pk, b=cedric.pk, ruleset="chainmail")
             anna = room.open(cast.anna.url("hall"), cast.anna)
             commit(home)
             commit(anna)
-            expect(home.locator("#log")).to_contain_text("Ride 1")
+            expect(home.locator("#tilt")).to_contain_text("Your lance")
             assert anna.evaluate("localStorage.heldBackAt") is None
 
         dm.get_by_role("button", name="Close the link").click()

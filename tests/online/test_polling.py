@@ -34,7 +34,7 @@ def test_polls_bring_each_change_and_end_with_the_guests_access(transactional_db
         assert Device(site.url, cast.campaign.pk).get("hall", live="", poll=wilma.name).status_code == 404
         dm.submit("new-bout", a=cast.aldric.pk, b=cast.brenna.pk, ruleset="chainmail")
         wilma.until("lists", "Aldric")
-        dm.tap("remove-guest", cast.watcher.guest.pk)
+        dm.tap("remove-guest", cast.watcher.guest.pk, confirm="Wilma")
         eventually(lambda: wilma.ask() == ["gone"])
         assert wilma.device.get("hall", live="", poll=wilma.name).status_code == 404
     assert "Traceback" not in site.output

@@ -72,6 +72,7 @@ def test_the_tunnel_gives_no_more_than_a_public_server(laptop, cast):
     assert 'id="online"' not in page.text
     assert away.attempt("play-online", close="yes").status_code == 404
     assert away.attempt("choose-address", address="127.0.0.1").status_code == 404
+    assert (dm.get("/stop/").status_code, away.post("/stop/").status_code) == (200, 404)
     assert laptop.at_home("localhost").get("/").status_code == 400
     assert Device(laptop.site.url, headers={"Host": name}).get("/").status_code == 400
 
@@ -177,3 +178,7 @@ def test_a_member_with_no_tv_has_the_table_screen_without_its_secret_link(cast):
     screen = cast.watcher.html("watch")
     assert "Aldric" in screen
     assert cast.campaign.table_key not in screen
+    for member in (cast.dm, cast.anna):
+        slots = [region.slot for region in member.get("watch", live="").regions]
+        assert {"gate", "stage"} <= set(slots)
+        assert len(slots) == len(set(slots))

@@ -138,26 +138,26 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
 
 
 def table(request: HttpRequest, key: str) -> HttpResponse:
-    return _table_screen(request, get_object_or_404(Campaign, table_key=key), [])
+    campaign = get_object_or_404(Campaign, table_key=key)
+    return page(request, Viewer(campaign), "screens/table.html", regions=_on_the_table(request, campaign))
 
 
 @for_members
 def watch(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """The table screen for a player with no TV. It needs no secret link, and still calls them to their own bouts."""
-    calls = [region for region in following_regions(request, viewer) if not isinstance(region, OnStage)]
-    return _table_screen(request, viewer.campaign, calls)
+    """The table screen for a player with no TV. It needs no secret link, and calls them only to what is theirs."""
+    calls = [region for region in following_regions(request, viewer) if not isinstance(region, OnStage | Troubles)]
+    regions = [*calls, *_on_the_table(request, viewer.campaign)]
+    return page(request, Viewer(viewer.campaign), "screens/watch.html", regions=regions)
 
 
-def _table_screen(request: HttpRequest, campaign: Campaign, calls: list[Region]) -> HttpResponse:
-    regions = [
-        *calls,
+def _on_the_table(request: HttpRequest, campaign: Campaign) -> list[Region]:
+    return [
         TableScreen(campaign.table_key, site_address(request)),
         Crowd(campaign.pk),
         Sideshow(campaign.pk),
         HaltAtTable(campaign.pk),
         Troubles(campaign.pk, for_dm=False),
     ]
-    return page(request, Viewer(campaign), "screens/table.html", regions=regions)
 
 
 @for_dms
