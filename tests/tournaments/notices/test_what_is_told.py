@@ -77,20 +77,18 @@ def test_a_result_goes_hidden_and_apart_from_the_next_turn(cast, discord, phone,
 
 def test_a_turn_replaces_the_last_turn_and_a_result_does_not(cast, phone, worker):
     bout = cast.bout(ruleset="chainmail")
-    for picks in ((SAFE, SAFE), (WINNING, LOSING)):
+    for a, b in ((SAFE, SAFE), (WINNING, LOSING)):
         worker.wait(A_WHILE)
-        cast.ride(bout, *picks)
+        cast.ride(bout, a=a, b=b)
     worker.wait(A_WHILE)
     for first, second, result in (phone.topics, [each["tag"] for each in phone.shown]):
         assert first == second != result
 
 
 def test_a_turn_names_no_round_or_foe_while_a_ride_that_led_to_it_is_unwatched(cast, discord, phone, worker):
-    herald = cast.tourney([cast.aldric, cast.brenna], more=2, clock=24 * 3600)
-    herald.beats(2, 3)
-    cast.anna.pick(bout := herald.call(1, 4), "a", SAFE)
-    herald.order("declare", bout, winner="a")
-    herald.call(1, 2)
+    cast.ride(cast.bout(ruleset="chainmail", clock=24 * 3600), a=WINNING, b=LOSING)
+    worker.wait(A_WHILE)
+    cast.bout(b=cast.knight("Cade"), ruleset="chainmail", clock=24 * 3600)
     worker.wait(A_WHILE)
     assert phone.bodies[-1] == "Aldric is to pick. 23 hours left."
     assert "against" not in discord.said[-1]
