@@ -59,7 +59,7 @@ class ConfirmForm(forms.Form):
     """The previewed cells ride in one signed, compressed field, so nothing is stored and any roster fits a request."""
 
     previewed = forms.CharField(widget=forms.HiddenInput)
-    encoding = forms.CharField(label="The file's alphabet", required=False)
+    encoding = forms.ChoiceField(label="The file's alphabet", choices=ENCODINGS, required=False)
     played_by = forms.TypedChoiceField(
         label="Who plays the new knights",
         choices=PlayedBy.choices,
@@ -99,7 +99,6 @@ class ConfirmForm(forms.Form):
         previewed = [bool(table.encoding), source, [[bool(entry.before), entry.basis] for entry in entries]]
         signed = signing.dumps(previewed, salt=SALT, compress=True)
         form = cls(initial=asdict(choices) | {"previewed": signed, "encoding": table.encoding})
-        form.fields["encoding"].widget = forms.Select(choices=({table.encoding: table.encoding} | ENCODINGS).items())
         renamings = [
             (each.row.number, f"Rename {each.lookalike.name} to {each.row.name}") for each in entries if each.lookalike
         ]

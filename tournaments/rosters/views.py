@@ -22,7 +22,7 @@ from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.preview import preview
 from tournaments.rosters.reading import read_entries
-from tournaments.rosters.tables import ENCODINGS, table_from_file
+from tournaments.rosters.tables import table_from_file
 
 FORMATS = {
     "csv": (exporting.as_csv, "text/csv; charset=utf-8"),
@@ -63,7 +63,7 @@ def confirm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 def _read_again(request: HttpRequest, viewer: Viewer, chosen: dict[str, Any]) -> HttpResponse:
     (table, _), encoding, refusal = chosen.pop("previewed"), chosen.pop("encoding"), ""
-    if table.encoding and encoding in ENCODINGS:
+    if table.encoding and encoding:
         try:
             table = table_from_file(BytesIO(table.content), encoding)
         except Malformed as error:

@@ -49,7 +49,10 @@ def test_anothers_pass_does_not_unseat_a_guest(cast):
 
 
 def test_neither_a_stored_credential_nor_a_pass_works_as_a_cookie(cast):
-    for cookie in (cast.anna.guest.credential, start_url(cast.anna).partition("=")[2].replace("%3A", ":")):
+    for cookie in (
+        cast.anna.guest.devices.get().credential,
+        start_url(cast.anna).partition("=")[2].replace("%3A", ":"),
+    ):
         stranger = Actor(cast.campaign)
         stranger.client.cookies["device"] = cookie
         assert stranger.get("hall").status_code == 404

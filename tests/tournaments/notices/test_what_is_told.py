@@ -7,6 +7,7 @@ import pytest
 from django.urls import reverse
 
 from tests.cast import LOSING, SAFE, WINNING, Actor, words
+from tournaments.campaigns.models import Knight
 from tournaments.jobs.models import Job
 from tournaments.notices.models import Presence
 
@@ -296,3 +297,12 @@ def test_a_clock_for_the_table_sends_no_turn(cast, phone, worker):
     cast.bout(ruleset="chainmail", clock=60)
     worker.wait(HOUR)
     assert phone.bodies == ["A bout has ended."]
+
+
+def test_many_turns_are_split_to_fit_the_smallest_push_bridge(cast, phone, worker):
+    for number in range(6):
+        own, foe = (cast.knight(f"{letter}{number}{'騎' * 58}") for letter in "ab")
+        Knight.objects.filter(pk=own.pk).update(guest=cast.anna.guest)
+        cast.bout(own, foe, ruleset="chainmail")
+    worker.wait(A_WHILE)
+    assert [body.count("is to pick") for body in phone.bodies] == [4, 2]
