@@ -3,7 +3,7 @@ from bs4 import BeautifulSoup
 
 def takings(actor):
     page = BeautifulSoup(actor.get("season", name="Spring").text, "html.parser")
-    return [" ".join(row.get_text(" ").split()) for row in page.select("#takings + table tbody tr")]
+    return [" ".join(row.get_text(" ").split()) for row in page.select("#takings ~ .ledger:not(.renown) tr")]
 
 
 def test_a_season_totals_each_coin_apart(cast):
@@ -11,8 +11,8 @@ def test_a_season_totals_each_coin_apart(cast):
         terms = {"season": "Spring", "coin": coin, "prizes": "1000", "ransom": 30}
         cast.tourney([cast.aldric, cast.brenna], **terms).beats(winner, loser)
     assert takings(cast.anna) == [
-        *("Aldric 2,060 gp 30 gp", "Brenna 1,030 gp 60 gp"),
-        *("Brenna 1,030 marks 0 marks", "Aldric 0 marks 30 marks"),
+        *("In gp Won Owes", "Aldric 2,060 30", "Brenna 1,030 60"),
+        *("In marks Won Owes", "Brenna 1,030 0", "Aldric 0 30"),
     ]
 
 
@@ -21,9 +21,9 @@ def test_the_totals_tell_a_player_nothing_of_the_level_under_a_mask(cast):
     herald = cast.draft(knights, season="Spring", prizes="100, 50", ransom=10, ransom_by_level=True)
     cast.dm.submit("mask", herald.pk, herald.entrant(2).pk, alias="The Black Knight")
     herald.open().beats(1, 2)
-    whole = ["Aldric 190 gp 0 gp", "Mordred 50 gp 90 gp"]
+    whole = ["In gp Won Owes", "Aldric 190 0", "Mordred 50 90"]
     assert takings(cast.dm) == whole
-    assert takings(cast.anna) == ["Aldric 100 gp 0 gp", "The Black Knight 50 gp 0 gp"]
+    assert takings(cast.anna) == ["In gp Won Owes", "Aldric 100 0", "The Black Knight 50 0"]
     assert "sealed until the unmasking" in cast.anna.reads("season", name="Spring")
     herald.tend(2, "unmask")
     assert takings(cast.anna) == whole
