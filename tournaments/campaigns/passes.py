@@ -68,7 +68,7 @@ def revoke(campaign_id: int, guest_id: int, *, sparing: Device | None = None) ->
     with changing(campaign_id) as action:
         guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False)
         action.campaign.passes.filter(guest=guest).delete()
-        guest.devices.exclude(pk=sparing.pk if sparing else None).delete()
+        guest.devices.exclude(pk__in=[sparing.pk] if sparing else []).delete()
 
 
 def sign_out(campaign_id: int, device: Device) -> None:
