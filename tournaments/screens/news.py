@@ -9,6 +9,7 @@ from tournaments.campaigns.access import Viewer
 from tournaments.core.live import Moment, Pace, Region
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.show import as_shown
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class News(Region):
     def render(self, moment: Moment) -> str:
         opened = Tournament.objects.filter(campaign=self.campaign_id).exclude(opened_at=None)
         latest = opened.order_by("-opened_at", "-pk").first()
-        if not latest or TourneyState.shared(latest.pk, moment).draw.finished:
+        if not latest or as_shown(TourneyState.shared(latest.pk, moment)).draw.finished:
             return ""
         return render_to_string("screens/news.html", {"tournament": latest})
 

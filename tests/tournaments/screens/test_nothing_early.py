@@ -20,26 +20,28 @@ from tournaments.core.chance import chance_from
 
 # A page goes by its route, since ids differ between two cases on PostgreSQL.
 MOST_OF_A_ROUTE = 4
-# It shows a code that is made at random.
-AT_RANDOM = {"devices"}
+# A player's own code is made at random.
+CODE = re.compile(r"\b[A-Z0-9]{4}-[A-Z0-9]{4}\b")
 
 
 def all_within_reach(actor, *, ignoring="[data-nothing]"):
     """The words of every page of the campaign that links lead to from the hall, with their streams, and of the TV."""
+    # A message that is left over from joining would show only the first time.
+    actor.client.cookies.pop("messages", None)
     hall = actor.url("hall")
     waiting, found = [hall, f"/table/{actor.campaign.table_key}/"], {}
     for path in waiting:
         route = resolve(path).url_name
-        if route in AT_RANDOM or len(found.setdefault(route, [])) == MOST_OF_A_ROUTE:
+        if len(found.setdefault(route, [])) == MOST_OF_A_ROUTE:
             continue
         response = actor.client.get(path)
         if response.status_code != 200 or "html" not in response["Content-Type"]:
             found[route].append(str(response.status_code))
             continue
         soup = BeautifulSoup(actor.with_stream(response), "html.parser")
-        for each in soup.select(f".notice, {ignoring}"):
+        for each in soup.select(ignoring):
             each.decompose()
-        found[route].append(words(str(soup)))
+        found[route].append(CODE.sub("", words(str(soup))))
         links = (re.split("[?#]", link["href"])[0] for link in soup.select(f"a[href^='{hall}']"))
         waiting += [link for link in dict.fromkeys(links) if link not in waiting]
     return found
@@ -78,6 +80,7 @@ def test_the_hall_and_the_tourney_wait_for_the_highlights(cast, clock, format):
     def phone():
         return cast.watcher.reads("hall") + cast.watcher.reads("tourney", herald.pk)
 
+    cast.watcher.client.cookies.pop("messages", None)
     before, console = phone(), cast.dm.reads("console", herald.pk)
     herald.ride_on()
     first, second = (each.get_absolute_url() for each in Bout.objects.all()[:2])
@@ -143,7 +146,7 @@ def test_a_lance_that_is_secretly_magic_breaks_like_any_other(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited")
     give_secret_boon(herald, 1, lance_bonus=1)
     bout = herald.call(1, 2)
-    cast.ride(bout, 20, 1, 50)
+    cast.ride(bout, 13, 1)
     assert "magic lance" in cast.dm.reads("bout", bout.pk)
     read = cast.watcher.reads("bout", bout.pk) + cast.watcher.reads("chronicle", herald.pk)
     assert "Aldric's lance broke" in read
