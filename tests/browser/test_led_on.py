@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from jousting_site.settings import TELLING
 from tests.cast import SAFE
 from tests.wire import eventually
 from tournaments.bouts.models import Bout
@@ -27,15 +28,17 @@ def test_a_challenger_in_the_yard_is_taken_to_the_bout_once_it_is_accepted(cast,
 
 
 @pytest.mark.long
-def test_an_onlooker_sees_who_is_waited_for_after_the_first_ride(cast, brisk_screens):
+def test_an_onlooker_sees_who_is_waited_for_after_the_first_ride(cast, brisk_screens, settings):
+    settings.TELLING = TELLING
     bout = cast.tourney([cast.aldric, cast.brenna], stands=True).call(1, 2)
     watcher = brisk_screens.open(bout.get_absolute_url(), cast.watcher, **STILL)
-    expect(watcher.locator("#tilt").get_by_text("Waiting for Anna and Bram")).to_be_visible()
+    waiting = watcher.locator("#tilt .waiting")
+    expect(waiting).to_have_text("Waiting for Anna and Bram")
     cast.ride(bout, a=SAFE, b=SAFE)
     cast.bram.pick(bout, "b", SAFE)
     expect(watcher.locator("body.holding:not(.playing)")).to_be_attached()
-    expect(watcher.locator("#tilt").get_by_text("Waiting for Anna", exact=True)).to_be_in_viewport(ratio=1)
-    watcher.screenshot(path="/tmp/wt/stalls-onlooker.png")
+    expect(waiting).to_have_text("Waiting for Anna")
+    expect(waiting).to_be_in_viewport()
 
 
 @pytest.mark.long
