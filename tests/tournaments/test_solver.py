@@ -1,19 +1,24 @@
 import asyncio
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from unittest.mock import Mock
 
+import psutil
 import pytest
 
 from jousting_site.live.hub import Hub
 from rules.forecasts import win_chances
 from rules.revisited import Revisited
 from rules.sheet import Sheet
+from tests.server import ROOT
 from tests.tournaments.large_question import large_question
+from tests.wire import eventually
 from tournaments.bouts.regions import Chances
 from tournaments.core.solver import solve, solver_running
 from tournaments.tourneys.regions import TitleChances
@@ -51,7 +56,30 @@ def test_a_question_outlives_the_process_and_the_next_starts_another(asked, tmp_
     assert asked.beside(os.getpid) not in (first, os.getpid())
 
 
-def test_a_long_forecast_holds_up_neither_a_bouts_odds_nor_another_forecast(monkeypatch):
+def test_the_process_does_not_wait_on_standard_input(asked):
+    # On Windows, that can hang another thread's import of numpy.
+    assert asked.beside(os.read, 0, 1) == b""
+
+
+BUSY_SERVER = """
+import pathlib, sys
+from tests.tournaments.large_question import large_question
+from tournaments.core.solver import solve, solver_running
+with solver_running():
+    solve(large_question, pathlib.Path(sys.argv[1]))
+"""
+
+
+def test_the_process_ends_with_a_server_that_is_killed(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", BUSY_SERVER, tmp_path], cwd=ROOT) as server:
+        eventually((tmp_path / "begun").exists)
+        children = psutil.Process(server.pid).children()
+        server.kill()
+    eventually(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))
+    assert children
+
+
+def test_a_long_forecast_holds_up_neither_a_bouts_odds_nor_another_forecast(monkeypatch, transactional_db):
     enough = threading.Event()
     large, small, odds = (
         kind(*[number] * len(fields(kind))) for number, kind in enumerate([TitleChances, TitleChances, Chances])
