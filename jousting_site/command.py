@@ -9,10 +9,11 @@ from django.db import DatabaseError
 HELP = """\
 Jousting tournaments for a tabletop D&D group, played on the players' own phones.
 
-  jousting                         set the site up, and serve it
+  jousting                         set the site up, serve it, and open it in the browser
   jousting backup [FILE]           copy the SQLite database, even during play
   jousting changepassword NAME     give a DM a new password
   jousting import_knights FILE     read a roster from a spreadsheet
+  jousting restore FILE            put such a copy back, while the site is stopped
   jousting restore_campaign FILE   restore a campaign's backup, of any size
   jousting simulate_tournament     ride a tourney of generated knights
   jousting help COMMAND            explain one command
@@ -20,7 +21,7 @@ Jousting tournaments for a tabletop D&D group, played on the players' own phones
 
 Settings come from the environment, and all are optional:
 
-  HOST, PORT      where to listen; by default, port 8000 on every network
+  HOST, PORT      where to listen; by default, port 8000 or the next that is free, on every network
   JOUSTING_DATA   the folder for the database, its backups and the secret key
   JOUSTING_URL    the public address, when a proxy stands in front
   DATABASE_URL    a PostgreSQL database to use in place of SQLite

@@ -1,9 +1,11 @@
-"""Copying and upgrading the database."""
+"""Copying, restoring and upgrading the database."""
 
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -31,6 +33,32 @@ def copy_sqlite(target: Path) -> None:
         if unfinished.is_file():
             unfinished.unlink()
         raise CommandError(f"Cannot write the backup {target}: {error}") from error
+
+
+def restore_sqlite(copy: Path) -> Path:
+    """Put a copy in the database's place, and return the folder in which the last one was set aside."""
+    database = Path(connection.settings_dict["NAME"])
+    try:
+        with TemporaryDirectory(dir=database.parent) as scratch:
+            draft = Path(scratch, database.name)
+            draft.touch(mode=0o600)
+            shutil.copyfile(copy, draft)
+            with closing(sqlite3.connect(draft)) as restored:
+                restored.execute("SELECT 1 FROM campaigns_campaign")
+                if restored.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                    raise sqlite3.DatabaseError("it is damaged")
+            aside = backup_path("replaced").with_suffix("")
+            aside.mkdir(mode=0o700, parents=True)
+            # Moved, not copied, since it may be too damaged to open. Its -wal file would damage the restored one.
+            for file in (Path(f"{database}{ending}") for ending in ("", "-wal", "-shm")):
+                if file.exists():
+                    shutil.move(file, aside)
+            draft.replace(database)
+    except sqlite3.Error as error:
+        raise CommandError(f"{copy} is not a whole copy from `jousting backup`: {error}.") from error
+    except OSError as error:
+        raise CommandError(f"Cannot restore {copy}: {error}") from error
+    return aside
 
 
 def check_writable() -> None:

@@ -1,5 +1,4 @@
 import sqlite3
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -7,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.jousting_site.evening import Evening
-from tests.jousting_site.host import complaint, from_the_manual, run
+from tests.jousting_site.host import complaint, run
 
 
 def ask(database, query):
@@ -16,7 +15,7 @@ def ask(database, query):
 
 
 @pytest.mark.long
-def test_a_backup_made_during_play_restores_as_the_manual_says(new_site, tmp_path):
+def test_a_backup_made_during_play_can_be_restored(new_site, tmp_path):
     evening = Evening(new_site.start())
     before = evening.ride_a_bout()
     with ThreadPoolExecutor() as threads:
@@ -33,10 +32,11 @@ def test_a_backup_made_during_play_restores_as_the_manual_says(new_site, tmp_pat
     assert "Cannot write the backup" in complaint(run(new_site, "backup", backup / "within-a-file"))
 
     after = evening.ride_a_bout()
+    assert "Stop it" in complaint(run(new_site, "restore", backup))
     new_site.kill()
     assert (tmp_path / "data/jousting.sqlite3-wal").stat().st_size
-    restore = from_the_manual("$BACKUP")
-    subprocess.run(["sh", "-ec", restore], env=new_site.environment | {"BACKUP": str(backup)}, check=True)
+    aside = Path(run(new_site, "restore", backup).stdout.strip().partition(" is in ")[2])
+    assert ask(aside / "jousting.sqlite3", "SELECT count(*) FROM bouts_bout WHERE status = 'finished'") > finished
     new_site.start()
     assert evening.winner_of(before) == "a"
     assert evening.anna.get(before).status_code == 200
@@ -59,6 +59,18 @@ def test_an_upgrade_waits_for_its_backup(new_site, tmp_path):
     [copy] = backups.resolve().iterdir()
     assert f"A copy from before is at {copy}" in new_site.output
     assert ask(copy, applied) == old < ask(database, applied)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"), [(None, "No such file"), ("", "not a whole copy"), ("{}", "not a whole copy")]
+)
+def test_a_restore_of_something_else_changes_nothing(content, words, new_site, tmp_path):
+    (tmp_path / "data").mkdir()
+    (database := tmp_path / "data/jousting.sqlite3").write_text("As it was.")
+    if content is not None:
+        (tmp_path / "other").write_text(content)
+    assert words in complaint(run(new_site, "restore", tmp_path / "other"))
+    assert database.read_text() == "As it was."
 
 
 def test_commands_in_the_wrong_data_folder_say_so(new_site):
