@@ -45,6 +45,7 @@ def _arriving(cast):
     dm.tap("answer-claim", cast.bram.guest.claims.get().pk)
     yield "hall-player", anna, anna.url("hall")
     yield "hall-watcher", cast.watcher, anna.url("hall")
+    yield "watch", anna, anna.url("watch")
     yield "table-lobby", None, reverse("table", args=[cast.campaign.table_key])
     for route in ("roster", "new-knight", "settings", "new-bout", "quick-joust", "new-tourney", "roster-import"):
         yield route, dm, dm.url(route)

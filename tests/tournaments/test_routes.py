@@ -25,14 +25,19 @@ RULES = {
         manifest service-worker app table-present
         invite door this-is-me withdraw-claim table shared-chronicle shared-markdown shared-export
     """,
-    (DM, OTHER_DM): "new-campaign change-password invite-dm restore",
+    (DM, OTHER_DM): "start new-campaign change-password invite-dm restore",
     (DM, *GUESTS): """
-        hall stream roster new-knight knight fame yard bout replay record
+        devices watch hall stream roster new-knight knight fame yard bout replay record
         notices stop-notices test-notices present
         tourney export chronicle chronicle-markdown spoils choose-ransom season
     """,
     (PLAYER,): "entrant-orders bout-orders",
-    GUESTS: "subscribe since watched come-back claim-knight give-up-knight challenge place-bet call-ride scheme",
+    GUESTS: """
+        subscribe since watched come-back claim-knight give-up-knight challenge place-bet call-ride scheme
+        change-code leave-device
+    """,
+    # Only on a real server, at the laptop: see tests/jousting_site/.
+    (): "stop",
     (DM, PLAYER): "edit-sheet edit-arms pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
     (DM, OTHER_PLAYER): "deal-in hand-back",
@@ -46,7 +51,7 @@ RULES = {
         pause carry-on next-challenger end-pas hold-on pause-clock skip-highlights
         deal keep-out new-banner edit-banner remove-banner
         tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap
-        restake edit-season
+        restake edit-season offer-code cancel-code sign-out-guest strike-out try-again play-online
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
 }

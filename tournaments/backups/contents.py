@@ -53,9 +53,7 @@ CONTENTS: dict[type[Model], Contents] = {
         by_hand="last_rules tick",
         left_out="dms join_code join_key table_key",
     ),
-    Guest: Contents(
-        "campaign", copied="name joined_at removed", optional="caught_up_at", left_out="credential admitted_at"
-    ),
+    Guest: Contents("campaign", copied="name joined_at removed", optional="caught_up_at"),
     Knight: Contents(
         "campaign", copied=f"{JOUSTER} lender on_roster retired", optional="known_as notes", checks=JOUSTER_CHECKS
     ),
