@@ -22,7 +22,7 @@ def valid() -> QuerySet[Pass]:
 
 
 def own_pass(guest: Guest) -> Pass:
-    """It is made when it is first shown."""
+    """It is made on joining or, for a guest who has none, when it is first shown."""
     if found := Pass.objects.filter(guest=guest).first():
         return found
     with locked(guest.campaign_id):

@@ -179,7 +179,7 @@ def test_a_dms_phone_is_signed_in_once(cast):
 
 def test_of_two_who_race_for_a_brief_code_one_gets_in(cast):
     offered(cast.dm, "phone")
-    first, second = passes.valid().get(), passes.valid().get()
+    first, second = passes.valid().get(guest=None), passes.valid().get(guest=None)
     passes.use(first, "one")
     with pytest.raises(Refused, match="just been used"):
         passes.use(second, "another")

@@ -83,6 +83,7 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             guest = guests.join(campaign.pk, form.cleaned_data["name"], credential)
+            passes.own_pass(guest)
             return _seated(request, guest, form.cleaned_data["knight"])
     claim = Claim.objects.filter(guest__campaign=campaign, credential=credential).select_related("guest").first()
     context = {
