@@ -50,7 +50,7 @@ def test_a_scout_learns_the_sheet_and_the_habit_but_not_who_is_masked(cast, draf
     assert "Baron" not in cast.watcher.get("scheme", herald.pk).text
     answer(herald, send(cast.watcher, herald, "scout"))
     found, habit = cast.watcher.html("tourney", herald.pk), herald.entrant(BARON).knight.habit
-    assert f"aim at {habit.aim.label} , and sit in {habit.position.label}" in words(found)
+    assert f"aim at the {habit.aim.words} , and sit in {habit.position.label}" in words(found)
     assert "777" in words(found)
     assert "Baron" not in found
 
