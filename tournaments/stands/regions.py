@@ -21,6 +21,7 @@ from tournaments.stands.judging import called_rides, judge, pay_for
 from tournaments.stands.models import Call, Scheme
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
+from tournaments.tourneys.show import as_shown
 
 # A lapsed scheme has no mark, so only the tourneys that were schemed in last are searched for one that waits.
 TOURNEYS_SEARCHED = 3
@@ -84,7 +85,7 @@ class Schemes(Region):
         return (topics.schemes_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
-        tourney = TourneyState.shared(self.tournament_id, moment)
+        tourney = as_shown(TourneyState.shared(self.tournament_id, moment))
         return render_to_string("stands/schemes.html", own_schemes(tourney, self.guest_id))
 
 
@@ -159,7 +160,7 @@ class SchemeAnswered(Region):
         scheme = next(iter(_last_sent(self.guest_id)), None)
         if not scheme or not scheme.answer:
             return ""
-        tourney = TourneyState.shared(scheme.tournament_id, moment)
+        tourney = as_shown(TourneyState.shared(scheme.tournament_id, moment))
         if scheme.round != scheming.round_in_play(tourney):
             return ""
         return render_to_string("stands/answered.html", {"each": own_schemes(tourney, self.guest_id)["listed"][0]})

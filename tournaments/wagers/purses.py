@@ -37,10 +37,6 @@ class Purse:
     opening: int
 
     @property
-    def worth(self) -> int:
-        return self.gold + self.staked
-
-    @property
     def winnings(self) -> int:
         """From wagers alone."""
         return self.gold + self.staked - self.opening - self.from_calls

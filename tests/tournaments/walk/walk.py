@@ -218,6 +218,8 @@ class Walk:
         # The server holds a backup back in the same way.
         while untold := self._untold().order_by("told_at").last():
             self.wait(untold.told_at - timezone.now())
+        # A guest is given no export until they have caught up.
+        self.submit(self.guests[0], "since", skip="yes")
         print("The campaign is restored from a backup.")
         before, place = self._papers(), list(self.campaign.tournaments.all()).index(self.tournament)
         backup = self.dm.get("backup").content
