@@ -58,6 +58,8 @@ def test_a_scout_learns_the_sheet_and_the_habit_but_not_who_is_masked(cast, draf
 @pytest.mark.long
 def test_schemes_and_findings_are_secret_from_the_other_guests(cast, clock, herald):
     bout = herald.call(ALDRIC, COUNT)
+    # A guest is given their own code when they first look, which no rollback must take away.
+    everything_within_reach(cast.anna, cast, bout, herald)
     seen = []
     for kind, verdict in [
         (None, None),
