@@ -47,8 +47,11 @@ class Stream:
 
     @contextmanager
     def ending_on_hang_up(self, receive: Receive) -> Iterator[None]:
-        watching = asyncio.ensure_future(receive())
-        watching.add_done_callback(lambda _: watching.cancelled() or self.end())
+        async def watch() -> None:
+            await receive()
+            self.end()
+
+        watching = asyncio.create_task(watch())
         try:
             yield
         finally:

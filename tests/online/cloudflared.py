@@ -123,7 +123,7 @@ def install(folder, port=8443, mode="works"):
     command = [sys.executable, str(Path(__file__).resolve()), f"--port={port}", f"--mode={mode}", f"--in={folder}"]
     if sys.platform == "win32":
         program = folder / "cloudflared.bat"
-        program.write_text("@chcp 65001 >NUL\n@" + " ".join(f'"{word}"' for word in command) + " %*\n", "utf-8")
+        program.write_text("@" + " ".join(f'"{word}"' for word in command) + " %*\n", "oem")
     else:
         program = folder / "cloudflared"
         program.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')

@@ -44,7 +44,7 @@ def is_loopback(host: str) -> bool:
 
 def is_through_tunnel(request: HttpRequest) -> bool:
     """Told by the socket that it came in on, which no header can change."""
-    return request.META["SERVER_PORT"] == str(state.listening_port())
+    return str(request.META["SERVER_PORT"]) == str(state.listening_port())
 
 
 def is_at_the_laptop(request: HttpRequest) -> bool:

@@ -68,8 +68,8 @@ def _fetch_checked(name: str) -> bytes:
     try:
         release = requests.get(settings.CLOUDFLARED_RELEASE, timeout=TIMEOUT_SECONDS)
         release.raise_for_status()
-        asset = next((each for each in release.json()["assets"] if each["name"] == name), {})
-        if not asset.get("digest"):
+        asset = next((each for each in release.json()["assets"] if each["name"] == name), None)
+        if not asset or not asset.get("digest"):
             raise Refused(NOT_PUBLISHED)
         file = requests.get(asset["browser_download_url"], timeout=TIMEOUT_SECONDS)
         file.raise_for_status()
