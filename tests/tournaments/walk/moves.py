@@ -599,16 +599,23 @@ def move_seat(walk):
 
 
 @move(MEDDLING)
-def remove_guest(walk):
+def remove_guest(walk, *, rejoins=False):
     """Someone leaves, and someone else comes late."""
     leaving = walk.any(walk.guests)
     walk.tap(walk.dm, "remove-guest", leaving.guest.pk, confirm=walk.campaign.guests.get(pk=leaving.guest.pk).name)
     walk.guests.remove(leaving)
-    walk.admit(walk.any([walk.name(), leaving.guest.name]))
-    if walk.tournament.deal and walk.maybe():
+    walk.admit(leaving.guest.name if rejoins else walk.name())
+    if rejoins:
         walk.tap(walk.dm, "deal-in", walk.pk, walk.guests[-1].guest.pk)
     with suppress(NotNow):
         walk.tap(walk.guests[-1], "claim-knight", walk.any(walk.campaign.knights.on_roster().filter(guest=None)).pk)
+
+
+@move(MEDDLING)
+def rejoin(walk):
+    """The latecomer has the name of the guest who left, and is dealt in."""
+    need(walk.tournament.deal)
+    remove_guest(walk, rejoins=True)
 
 
 @move(MEDDLING)

@@ -41,7 +41,12 @@ WALKS = {
     ),
     "the best of the rest": (
         {"format": "round-robin", "more": 7, "groups": 3, "knockout": 8, "starts_tied": True, "deal": True, **GOLD},
-        "tie-play-off remove-guest deal-in withdraw disqualify place-bet",
+        "tie-play-off disqualify",
+    ),
+    "late guests": (
+        {"format": "round-robin", "more": 3, "deal": True, **GOLD}
+        | {"opens_with": "withdraw call place-bet place-bet place-bet rejoin rejoin rejoin"},
+        "remove-guest deal-in place-bet",
     ),
     "swiss": (
         {"format": "swiss", "more": 3, "swiss_rounds": 2, "knockout": 2, "deal": True, **GOLD, "ransom_by_level": True},
@@ -77,6 +82,8 @@ def walk(db, clock, worker):
                 walk.begin(terms, owed=owed)
                 if terms.get("starts_tied"):
                     walk.draw_every_bout()
+                for name in terms.get("opens_with", "").split():
+                    walk.step({name: (PLAY | MEDDLING)[name]}, set())
                 for step in range(MOST_STEPS):
                     if step >= steps and owed - TAKEN_LAST <= walk.taken:
                         break
