@@ -95,7 +95,7 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
 @pytest.mark.long
 def test_an_onlooker_is_led_to_the_bout_and_stakes_schemes_and_calls_there(brisk_screens, cast):
     terms = {"ruleset": "revisited", "revisited_falls_to_lose": 9, "stands": True, "wagers": True}
-    herald = cast.tourney([cast.aldric, cast.brenna], **terms)
+    herald = cast.tourney([cast.aldric, cast.brenna], format="double", **terms)
     phone = brisk_screens.open(herald.tournament.get_absolute_url(), cast.watcher, reduced_motion="reduce")
     dm = brisk_screens.open(cast.dm.url("console", herald.pk), cast.dm, LAPTOP)
     phone.get_by_role("button", name="Hatch a scheme").click()
@@ -120,7 +120,7 @@ def test_an_onlooker_is_led_to_the_bout_and_stakes_schemes_and_calls_there(brisk
 
 
 def test_a_rider_who_sends_a_scheme_is_back_at_their_pick(brisk_screens, cast):
-    herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", stands=True)
+    herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", stands=True, format="double")
     phone = brisk_screens.open(herald.call(1, 2).get_absolute_url(), cast.anna, reduced_motion="reduce")
     phone.get_by_role("button", name="Hatch a scheme").click()
     phone.get_by_label("On which knight").select_option(index=2)

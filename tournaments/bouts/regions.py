@@ -157,8 +157,8 @@ class RiderControls(Region):
         if bout.is_slow and self.person.plays(rider):
             context["orders_url"] = f"{reverse('bout-orders', args=[bout.campaign_id, bout.pk])}?side={side}"
             context["orders"] = rider.orders
-            if rider.is_away and side not in ride.picks:
-                return render_to_string("bouts/away.html", context)
+        if self.person.plays(rider) and rider.is_away and side not in ride.picks:
+            return render_to_string("bouts/away.html", context)
         if not bout.ruleset.has_picks:
             return render_to_string("bouts/charge.html", context | {"called": side not in telling.waits})
         if len(mine) == 2:

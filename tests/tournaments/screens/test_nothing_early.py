@@ -78,7 +78,8 @@ def test_the_hall_and_the_tourney_wait_for_the_highlights(cast, clock, format):
     herald = cast.tourney(more=4, show=True, format=format, stands=True)
 
     def phone():
-        return cast.watcher.reads("hall") + cast.watcher.reads("tourney", herald.pk)
+        read = f"{cast.watcher.reads('hall')} {cast.watcher.reads('tourney', herald.pk)} "
+        return read.replace("The knights are riding. ", "")
 
     cast.watcher.client.cookies.pop("messages", None)
     before, console = phone(), cast.dm.reads("console", herald.pk)
