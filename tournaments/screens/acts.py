@@ -59,5 +59,6 @@ def _champion(act: Act) -> dict[str, Any]:
 
 
 def _credit(tourney: TourneyState, seed: int) -> str:
-    guest = None if tourney.entrants[seed].alias else Guest.objects.filter(pk=tourney.rider_of_last_bout(seed)).first()
+    guest_id = None if tourney.entrants[seed].alias else tourney.rider_of_last_bout(seed)
+    guest = Guest.objects.filter(pk=guest_id or 0).first()
     return f" Three cheers for {guest.name}!" if guest else ""
