@@ -117,7 +117,7 @@ def test_the_phone_and_the_table_screen_say_who_rides_a_dealt_knight(cast):
     bout, side, other, foe = a_bout_of(cast, herald, cast.watcher)
     table = f"/table/{cast.campaign.table_key}/"
     assert f"You ride for {bout.sides[side].name}." in cast.watcher.reads("bout", bout.pk)
-    assert "Ridden by Wilma" in cast.dm.reads(table)
+    assert "Waiting for Wilma" in cast.dm.reads(table)
     cast.watcher.pick(bout, side, SAFE)
     foe.pick(bout, other, SAFE)
     assert "Ridden by Wilma" in cast.dm.reads(table)
