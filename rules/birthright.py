@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from rules import events as ev
 from rules.dice import Dice, Die
@@ -10,9 +9,6 @@ from rules.picks import Pick
 from rules.ruleset import Ruleset, judged_by_falls
 from rules.sheet import LanceSkill, Sheet, net_edge
 from rules.state import BoutState, Condition, KnightState, Side
-
-if TYPE_CHECKING:
-    from rules.odds.forecast import Forecast
 
 SKILL = {LanceSkill.NONE: 0, LanceSkill.PROFICIENT: 1, LanceSkill.SPECIALIZED: 2}
 # The highest Strength of each band, and its might.
@@ -34,7 +30,7 @@ def initiative(side: Side, own: Sheet, opponent: Sheet, die: int) -> ev.Initiati
     return ev.Initiative(side, die, level, opposing, skill, die + level - opposing + skill)
 
 
-def attack(side: Side, attacker: Sheet, die: int, edge: int = 0) -> ev.Attack:
+def attack(side: Side, attacker: Sheet, die: int, edge: int) -> ev.Attack:
     skill = SKILL[attacker.lance_skill]
     return ev.Attack(side, die, attacker.strength, skill, die + skill + edge, die <= attacker.strength, edge)
 
@@ -65,11 +61,6 @@ class Birthright(Ruleset):
             "help": "The other reading of the rule. Good armour helps less.",
         },
     )
-
-    def forecast(self, state: BoutState) -> "Forecast":
-        from rules.odds.birthright import forecast
-
-        return forecast(self, state)
 
     def defence(self, side: Side, defender: Sheet, attacker: Sheet, die: int) -> ev.Defence:
         armor, skill = max(defender.armor_class, 0), SKILL[defender.lance_skill]

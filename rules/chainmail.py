@@ -3,18 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from rules import events as ev
 from rules.dice import Dice
 from rules.picks import Aim, Pick, Position
-from rules.prospects import Blow, Blows
-from rules.ruleset import Ruleset
+from rules.ruleset import Blow, Blows, Ruleset
 from rules.sheet import Helm, Sheet
 from rules.state import BoutState, KnightState, Outcome, Reason, Side
-
-if TYPE_CHECKING:
-    from rules.odds.forecast import Forecast
 
 # fmt: off
 CELLS = {
@@ -47,11 +42,6 @@ class Chainmail(Ruleset):
     jousts_before_the_lot = JOUSTS_BEFORE_THE_LOT
     attacker_points = ATTACKER_POINTS
     defender_points = DEFENDER_POINTS
-
-    def forecast(self, state: BoutState) -> "Forecast":
-        from rules.odds.chainmail import forecast
-
-        return forecast(self, state)
 
     def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
         return {

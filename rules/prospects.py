@@ -1,23 +1,12 @@
 """What one blow can do: each aim against each position, for one attacker and one defender."""
 
-from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from rules.picks import Aim, Position
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
 
 D20 = range(1, 21)
-
-
-class Blow(NamedTuple):
-    unhorses: bool
-    strikes_helm: bool
-    breaks_lance: bool
-
-
-Blows = dict[tuple[Aim, Position], Counter[Blow]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +20,10 @@ class Prospect:
 
 def prospects(ruleset: Ruleset, attacker: Sheet, defender: Sheet) -> dict[Aim, dict[Position, Prospect]]:
     table: dict[Aim, dict[Position, Prospect]] = {}
-    for (aim, against), ways in blows(ruleset, attacker, defender).items():
+    for (aim, against), ways in ruleset.blows(attacker, defender).items():
         table.setdefault(aim, {})[against] = Prospect(
             unhorse=sum(count for blow, count in ways.items() if blow.unhorses) / ways.total(),
             lance_break=sum(count for blow, count in ways.items() if blow.breaks_lance) / ways.total(),
             helm=sum(count for blow, count in ways.items() if blow.strikes_helm) / ways.total(),
         )
     return table
-
-
-def blows(ruleset: Ruleset, attacker: Sheet, defender: Sheet) -> Blows:
-    return ruleset.blows(attacker, defender)

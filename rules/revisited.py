@@ -5,18 +5,15 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from rules import events as ev
 from rules.dice import Dice
 from rules.picks import Aim, Pick, Position
-from rules.prospects import D20, Blow, Blows
-from rules.ruleset import Ruleset, judged_by_falls
+from rules.prospects import D20
+from rules.ruleset import Blow, Blows, Ruleset, judged_by_falls
 from rules.sheet import Helm, Sheet, net_edge
 from rules.state import BoutState, Condition, KnightState, Side
-
-if TYPE_CHECKING:
-    from rules.odds.forecast import Forecast
 
 # fmt: off
 BASE_NUMBERS = {
@@ -124,7 +121,7 @@ class Revisited(Ruleset):
 
     @property
     def fields_read(self) -> tuple[str, ...]:
-        return self.sheet_fields + ("strength", "dexterity") * self.abilities_count
+        return (*self.sheet_fields, "strength", "dexterity") if self.abilities_count else self.sheet_fields
 
     @property
     def can_kill(self) -> bool:
@@ -142,11 +139,6 @@ class Revisited(Ruleset):
             attack_edge=sheet.attack_edge + ability_modifier(sheet.strength),
             seat_edge=sheet.seat_edge + ability_modifier(sheet.dexterity),
         )
-
-    def forecast(self, state: BoutState) -> "Forecast":
-        from rules.odds.revisited import forecast
-
-        return forecast(self, state)
 
     def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
         attacker, defender = self.with_abilities(attacker), self.with_abilities(defender)

@@ -1,20 +1,26 @@
 """The interface of a ruleset. An instance is a ruleset with its options chosen."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from rules.dice import Dice
 from rules.errors import RuleError, json_object, true_or_false, whole_number
 from rules.events import Event, Picked
-from rules.picks import ALL_PICKS, FORCED_PICKS, Pick
+from rules.picks import ALL_PICKS, FORCED_PICKS, Aim, Pick, Position
 from rules.sheet import Sheet
 from rules.state import BoutState, Condition, KnightState, Outcome, Reason, Side
 
-if TYPE_CHECKING:
-    from rules.odds.forecast import Forecast
-    from rules.prospects import Blows
+
+class Blow(NamedTuple):
+    unhorses: bool
+    strikes_helm: bool
+    breaks_lance: bool
+
+
+Blows = dict[tuple[Aim, Position], Counter[Blow]]
 
 
 @dataclass(frozen=True)
@@ -84,11 +90,7 @@ class Ruleset(ABC):
                 events.append(Picked(side, picks[side].aim.value, picks[side].position.value))
         return self._resolve(state, picks, dice, events), events
 
-    def forecast(self, state: BoutState) -> "Forecast":
-        """The odds of an unfinished bout. It imports its solver when called, so that the rules load without numpy."""
-        raise NotImplementedError(f"{self.title} has no odds")
-
-    def blows(self, attacker: Sheet, defender: Sheet) -> "Blows":
+    def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
         """For each aim against each position, how many of the equally likely rolls give each kind of blow."""
         return {}
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from rules import events as ev
+from rules.odds.forecast import Forecast, Risk
+from rules.odds.questions import solve
 from rules.picks import ALL_PICKS, Aim, Position
-from rules.prospects import Blow
-from rules.ruleset import Ruleset
+from rules.ruleset import Blow, Ruleset
 from rules.state import BoutState, Outcome, Reason, Side
 
 D6 = range(1, 7)
@@ -50,14 +51,14 @@ class Quintain(Ruleset):
             for aim, against in product(Aim, Position)
         }
 
-    def forecast(self, state):
-        from rules.odds.forecast import Forecast, Risk
 
-        stays = {side: self.to_beat(state[side].sheet, Position.STEADY_SEAT) / 6 for side in Side}
-        wins = {side: stays[side] * (1 - stays[side.other]) for side in Side}
-        steady = [pick for pick in ALL_PICKS if pick.position == Position.STEADY_SEAT]
-        return Forecast(
-            {side: chance / sum(wins.values()) for side, chance in wins.items()},
-            dict.fromkeys(Side, Risk(0, 0)),
-            dict.fromkeys(Side, dict.fromkeys(steady, 1 / len(steady))),
-        )
+@solve.register(Quintain)
+def forecast(ruleset, state):
+    stays = {side: ruleset.to_beat(state[side].sheet, Position.STEADY_SEAT) / 6 for side in Side}
+    wins = {side: stays[side] * (1 - stays[side.other]) for side in Side}
+    steady = [pick for pick in ALL_PICKS if pick.position == Position.STEADY_SEAT]
+    return Forecast(
+        {side: chance / sum(wins.values()) for side, chance in wins.items()},
+        dict.fromkeys(Side, Risk(0, 0)),
+        dict.fromkeys(Side, dict.fromkeys(steady, 1 / len(steady))),
+    )

@@ -197,7 +197,3 @@ def _winners(keys: list[str]) -> list[Source]:
 
 def _losers(keys: list[str]) -> list[Source]:
     return [Feed(key, winner=False) for key in keys]
-
-
-# The name that was released.
-Fixture = PlannedMatch

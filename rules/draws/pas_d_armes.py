@@ -90,7 +90,9 @@ def _standings(plan: Plan, tally: Tally, holder: int | None) -> list[Standing]:
     def why(seed: int, shared: bool) -> str:
         if seed == holder:
             return "The holder"
-        return "Has not ridden" if not tally.met[seed] else "Shared: level on wins and losses" * shared
+        if not tally.met[seed]:
+            return "Has not ridden"
+        return "Shared: level on wins and losses" if shared else ""
 
     return [
         Standing(seed, place, tally.wins[seed], tally.losses[seed], None, why(seed, shared), bool(tally.met[seed]))

@@ -9,7 +9,6 @@ import numpy as np
 from rules.odds.forecast import Array
 from rules.odds.simplex import best_mixes
 from rules.picks import ALL_PICKS, FORCED_PICKS, Aim, Pick, Position
-from rules.prospects import blows
 from rules.revisited import Revisited
 from rules.sheet import Sheet, net_edge
 
@@ -95,7 +94,7 @@ def _blow_table(levels_up: int, lance_bonus: int, shield_bonus: int, edge: int) 
     attacker = Sheet("", level=max(levels_up, 0), lance_bonus=lance_bonus, attack_edge=edge)
     defender = Sheet("", level=max(-levels_up, 0), shield_bonus=shield_bonus)
     table = np.zeros((len(Aim) * len(Position), 4, 2))
-    for cell, ways in zip(table, blows(Revisited(), attacker, defender).values(), strict=True):
+    for cell, ways in zip(table, Revisited().blows(attacker, defender).values(), strict=True):
         for blow, count in ways.items():
             cell[2 * blow.unhorses + blow.strikes_helm, int(blow.breaks_lance)] = count / ways.total()
     return table.reshape(len(Aim), len(Position), 4, 2)

@@ -31,7 +31,7 @@ class Ladder:
     fall is shared, after which the knights ride on.
     """
 
-    def __init__(self, ruleset: Revisited, sheet: Sheet, helm: Helm, caution: float, ties: float = 0) -> None:
+    def __init__(self, ruleset: Revisited, sheet: Sheet, helm: Helm, caution: float, ties: float) -> None:
         self._caution = caution
         losses = _losses(ruleset, sheet, helm, ties)
         # Rows are hit points less 1, and the present total is the origin, so that every blend adds up to 1.

@@ -1,16 +1,28 @@
 """The three questions, each put to the solver of the bout's ruleset."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import singledispatch
 
+from rules.birthright import Birthright
+from rules.chainmail import Chainmail
+from rules.odds.birthright import forecast as solve_birthright
+from rules.odds.chainmail import forecast as solve_chainmail
 from rules.odds.forecast import Forecast, Risk
+from rules.odds.revisited import forecast as solve_revisited
 from rules.picks import Pick
+from rules.revisited import Revisited
 from rules.ruleset import Ruleset
-from rules.rulesets import RULESETS
 from rules.state import BoutState, Side
 
-# For those who import it. The questions ask the ruleset itself.
-SOLVERS: dict[str, Callable[[Any, BoutState], Forecast]] = {key: kind.forecast for key, kind in RULESETS.items()}
+
+@singledispatch
+def solve(ruleset: Ruleset, state: BoutState) -> Forecast:
+    """The forecast of an unfinished bout, from the solver that is registered for its ruleset."""
+    raise NotImplementedError(f"{ruleset.title} has no odds")
+
+
+solve.register(Revisited, solve_revisited)
+solve.register(Birthright, solve_birthright)
+solve.register(Chainmail, solve_chainmail)
 
 
 def odds(ruleset: Ruleset, state: BoutState) -> dict[Side, float]:
@@ -33,4 +45,4 @@ def _forecast(ruleset: Ruleset, state: BoutState) -> Forecast:
         return Forecast(
             {side: float(side == state.outcome.winner) for side in Side}, dict.fromkeys(Side, Risk(0.0, 0.0))
         )
-    return ruleset.forecast(state)
+    return solve(ruleset, state)

@@ -21,7 +21,7 @@ class Kit(NamedTuple):
     helm: Helm
 
 
-def ladders_by_helm(ruleset: Revisited, sheet: Sheet, caution: float, ties: float = 0) -> dict[Helm, Ladder]:
+def ladders_by_helm(ruleset: Revisited, sheet: Sheet, caution: float, ties: float) -> dict[Helm, Ladder]:
     """A ladder for each helm that the knight can come to wear, ending with the one that lasts."""
     helms = (Helm.FRAGILE, Helm.NONE) if sheet.helm == Helm.FRAGILE else (sheet.helm,)
     return {helm: Ladder(ruleset, sheet, helm, caution, ties) for helm in helms}
@@ -87,7 +87,3 @@ class Plights:
         # The same ride, if any wound ended the bout: the chance of such an end is the chance of an injury.
         self.moves_until_hurt = unhurt
         self.moves_until_hurt[..., UNCONSCIOUS] = hurt.sum(axis=-1)
-
-
-# The name that was released.
-Rider = Plights

@@ -40,7 +40,7 @@ class BirthrightWording(Wording[Birthright]):
             sentence,
             own.die,
             _attack_need(after[side].sheet.strength) if self.arithmetic else None,
-            match="initiative" + f" {own.total - own.die:+}" * self.arithmetic,
+            match=f"initiative {own.total - own.die:+}" if self.arithmetic else "initiative",
             initiative="a tie" if own.total == foes.total else "goes last" if own.total < foes.total else "goes first",
             strikes_back=own.total < foes.total,
             contest=contest,
@@ -48,7 +48,7 @@ class BirthrightWording(Wording[Birthright]):
 
     def _contested(self, attack: ev.Attack, defence: ev.Defence, *, unhorses: bool) -> str:
         if not attack.succeeded:
-            needed = f"needed {attack.strength} or under to hit, but " * self.arithmetic
+            needed = f"needed {attack.strength} or under to hit, but " if self.arithmetic else ""
             return f"{{Knight}} {needed}rolled {attack.die}. A miss."
         if not self.arithmetic:
             ending = FELL if unhorses else "No fall."
@@ -81,12 +81,12 @@ class BirthrightWording(Wording[Birthright]):
                 return f"{terms}, making {event.total}. The higher strikes first." if self.arithmetic else die
             case ev.Attack():
                 check = self._check(event, f"Strength {event.strength}", skill=event.skill, edge=event.edge)
-                return f"Attack: d20 {event.die}" + check * self.arithmetic
+                return f"Attack: d20 {event.die}" + (check if self.arithmetic else "")
             case ev.Defence():
                 checked = f" (counts as {event.checked})" if event.checked != event.die else ""
                 changes = {"armour_class": -event.armor_class, "might": event.might - event.attacker_might}
                 check = self._check(event, f"Dexterity {event.dexterity}", **changes, skill=event.skill)
-                return f"Defence: d20 {event.die}" + (checked + check) * self.arithmetic
+                return f"Defence: d20 {event.die}" + (checked + check if self.arithmetic else "")
             case ev.DamageRoll():
                 less = f" - {event.die - event.damage} = {event.damage}" if event.damage != event.die else ""
                 return f"{event.cause.capitalize()} damage: d{event.sides} {event.die}{less}"

@@ -20,7 +20,7 @@ class ChainmailWording(Wording[Chainmail]):
         cell, worth = find(ev.CellRead, side, events), self.ruleset.attacker_points
         assert cell
         if "U" in cell.letters:
-            lance = f", less {-worth['B']} for a broken lance" * ("B" in cell.letters)
+            lance = f", less {-worth['B']} for a broken lance" if "B" in cell.letters else ""
             return Account(f"The right guess: {{knight}} unhorsed {{foe}}, for {worth['U']} points{lance}.")
         points = f"{sum(worth.get(letter, 0) for letter in cell.letters):+}"
         right = next(PLAIN_WORDS[aim] for aim, row in CELLS.items() if "U" in row[cell.against - 1])

@@ -51,7 +51,7 @@ class RevisitedWording(Wording[Revisited]):
 
     def cost(self, event: ev.Event) -> str | None:
         if isinstance(event, ev.InjuryRoll) and event.share is None:
-            helm = f", +{event.bonus} for the struck helm" * bool(event.bonus)
+            helm = f", +{event.bonus} for the struck helm" if event.bonus else ""
             return f"The injury die came up {event.die}{helm}: the worst there is."
         return None
 
@@ -72,7 +72,8 @@ class RevisitedWording(Wording[Revisited]):
                 cost = "the worst on the table" if event.share is None else f"{event.share}% of full hit points"
                 return f"Injury: d100 {event.die}{helm}; {cost}"
             case ev.ConstitutionRoll():
-                return f"Constitution: d100 {event.die}" + f"; {event.chance} or less stays conscious" * self.arithmetic
+                need = f"; {event.chance} or less stays conscious" if self.arithmetic else ""
+                return f"Constitution: d100 {event.die}{need}"
         return super().sum_of(event)
 
 
@@ -99,4 +100,4 @@ def _luck(blow: ev.Strike) -> str:
     turn = "but" if easy and "U" not in blow.result else "and"
     # Levels, magic and edges can outweigh the guess, and then the need does not follow from it.
     link = "so" if easy == (blow.base >= GUESSES[0][0]) else "and with skill and gear"
-    return f"{link} {{knight}} needed {'only ' * easy}{least}, {turn} rolled {blow.die}"
+    return f"{link} {{knight}} needed {'only ' if easy else ''}{least}, {turn} rolled {blow.die}"
