@@ -3,14 +3,16 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from uv import find_uv_bin
 
 from tests.jousting_site.evening import Evening
 from tests.jousting_site.host import run
 from tests.server import ROOT, Server
-from tests.wire import eventually
+from tests.wire import PATIENCE, eventually
 
 pytestmark = pytest.mark.hosting
 
@@ -75,14 +77,19 @@ def play_a_game_night(evening):
 @pytest.mark.parametrize("source", [a_wheel, a_git_url])
 def test_the_installed_command_serves_a_game_night(source, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    subprocess.run([sys.executable, "-m", "venv", "venv"], check=True)
-    subprocess.run(["venv/bin/pip", "install", "--quiet", source(tmp_path)], check=True)
-    [installed] = tmp_path.glob("venv/lib/*/site-packages")
+    # The README's command. uv cannot be counted on to download a Python here, so it is given the tests' own.
+    [command] = re.findall(r"(?m)^uvx (--python \S+ --from \S+ jousting)$", (ROOT / "README.md").read_text())
+    *options, name = command.split()
+    options[1::2] = sys.executable, source(tmp_path)
+    uvx = [find_uv_bin(), "tool", "run", "--quiet", *options]
+    where = subprocess.check_output([*uvx, "python", "-c", "import rules; print(rules.__path__[0])"], text=True)
+    installed = Path(where.strip()).parent
+    assert not installed.is_relative_to(ROOT)
     assert [name for name in source_files() if not (installed / name).is_file()] == []
 
-    (installed / "quick_settings.py").write_text(QUICK_SETTINGS)
-    bare = {"PYTHONPATH": "", "PATH": "", "DATABASE_URL": "", "JOUSTING_DATA": str(tmp_path / "data")}
-    with Server([tmp_path / "venv/bin/jousting"], DJANGO_SETTINGS_MODULE="quick_settings", **bare) as site:
+    (tmp_path / "quick_settings.py").write_text(QUICK_SETTINGS)
+    bare = {"PYTHONPATH": str(tmp_path), "DATABASE_URL": "", "JOUSTING_DATA": str(tmp_path / "data")}
+    with Server([*uvx, name], DJANGO_SETTINGS_MODULE="quick_settings", **bare) as site:
         evening = Evening(site)
         tourney = play_a_game_night(evening)
         bout = evening.ride_a_bout()
@@ -99,6 +106,6 @@ def test_the_installed_command_serves_a_game_night(source, tmp_path, monkeypatch
         del site.environment["DJANGO_SETTINGS_MODULE"]
         assert run(site, "simulate_tournament", "--format", "swiss", "--knights", 4).returncode == 0
         assert run(site, "backup").returncode == 0
-        site.stop()
-    assert site.process.returncode == 0
+        evening.dm.post("/stop/")
+        assert site.process.wait(PATIENCE) == 0
     assert "Traceback" not in site.output
