@@ -6,12 +6,17 @@ RUNTIME := .venv/runtime-installed
 DEV := .venv/dev-installed
 PYTEST := $(BIN)/pytest -n auto --dist worksteal
 # Tests that need no more than SQLite and Chromium.
-ANYWHERE := not (postgres or hosting or disk or browsers)
+ANYWHERE := not (postgres or hosting or disk or browsers or windows or container)
 
-.PHONY: run test test-long test-postgres test-hosting test-disk test-browsers check bench screenshots browser
+.PHONY: run windows test test-long test-postgres test-hosting test-disk test-browsers test-windows test-container \
+	check bench screenshots browser
 
 run: $(RUNTIME)
 	@exec $(BIN)/python manage.py serve
+
+# Writes dist/Jousting-windows.zip. It needs micromamba and mingw-w64's gcc on PATH.
+windows: $(DEV)
+	$(BIN)/python -m deploy.windows.build
 
 test: $(DEV) browser
 	$(PYTEST) -m "$(ANYWHERE) and not long"
@@ -26,7 +31,7 @@ test-postgres: $(DEV) browser
 
 # Installs the package as a host would, and puts Caddy in front of it. It needs a package index and `caddy` on PATH.
 test-hosting: $(DEV)
-	$(BIN)/pytest -n auto -m hosting tests/jousting_site
+	$(BIN)/pytest -n auto -m hosting tests/jousting_site tests/deploy
 
 # Fills a small tmpfs under each database. Mounting one needs root.
 test-disk: $(DEV)
@@ -35,6 +40,14 @@ test-disk: $(DEV)
 # A bout in WebKit and in Firefox. It needs WebKitWebDriver, Xvfb, Firefox and geckodriver on PATH: see .ci/run.
 test-browsers: $(DEV)
 	$(BIN)/pytest -m browsers tests/browser/test_other_browsers.py
+
+# Builds the zip, and double-clicks it under Wine. It needs what `make windows` does, and Wine, Xvfb and xdotool.
+test-windows: $(DEV)
+	$(BIN)/pytest -m windows tests/deploy
+
+# Builds the image and runs it behind Caddy. It needs root, buildah, mmdebstrap, docker-compose and caddy.
+test-container: $(DEV)
+	$(BIN)/pytest -m container tests/deploy
 
 check: $(DEV)
 	$(BIN)/ruff check
