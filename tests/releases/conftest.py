@@ -1,4 +1,4 @@
-"""Each folder here holds what one release stored and offered. Every test runs on each of them."""
+"""Each folder here holds what one release stored. Every test runs on each of them."""
 
 import gzip
 import json
@@ -22,8 +22,8 @@ FOLDERS = sorted(path.parent for path in Path(__file__).parent.glob("*/jousting.
 class Release:
     def __init__(self, folder):
         self.name, self.folder = folder.name, folder
-        self.site, self.shown, self.surface = (
-            json.loads((folder / f"{name}.json").read_bytes()) for name in ("site", "shown", "surface")
+        self.site, self.shown, self.told = (
+            json.loads((folder / f"{name}.json").read_bytes()) for name in ("site", "shown", "told")
         )
 
 

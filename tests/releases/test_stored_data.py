@@ -1,8 +1,11 @@
-"""The second promise: a release's database and its backup open whole, and play goes on from them.
+"""A release's database and its backup open whole, and play goes on from them.
 
 Every release's `make.py` plays the campaign of fe73c52's, and may add to it.
 """
 
+import json
+import subprocess
+import sys
 from copy import deepcopy
 from random import Random
 
@@ -11,6 +14,8 @@ from django.urls import reverse
 
 from tests.cast import SAFE, Actor, dice, open_ride
 from tests.releases.shown import shown
+from tests.releases.told import told
+from tests.server import ROOT
 from tests.tournaments.backups.saga import come_back, herald_of, pages, restored
 from tests.tournaments.chronicle.conftest import Sheets
 from tournaments.campaigns.models import Campaign
@@ -48,11 +53,26 @@ def as_far_as(old, new):
 
 def test_it_shows_what_the_release_showed(release, people):
     then, now = deepcopy(release.shown), shown(people["dm"], people["Wilma"])
-    # fe73c52 left a disqualified winner in first place.
-    for export in then["exports"]["Tainted Cup"].values():
-        export["standings"] = [{"seed": seed, "place": place} for place, seed in enumerate([2, 1, 3, 4], 1)]
+    if release.name == "fe73c52":
+        # It left a disqualified winner in first place.
+        for export in then["exports"]["Tainted Cup"].values():
+            export["standings"] = [{"seed": seed, "place": place} for place, seed in enumerate([2, 1, 3, 4], 1)]
     for part in then:
         assert as_far_as(then[part], now[part]) == then[part], part
+
+
+def test_its_logs_chronicles_and_standings_say_the_same(release, people):
+    assert told(people["dm"], people["Wilma"]) == release.told
+
+
+def test_the_rules_command_still_replays_its_records(release):
+    records = [record["dm"] for record in release.shown["records"] if record["dm"]]
+    lines = "\n".join(map(json.dumps, records))
+    done = subprocess.run(
+        [sys.executable, "-m", "rules", "replay"], input=lines, capture_output=True, text=True, cwd=ROOT
+    )
+    assert done.returncode == 0, done.stdout
+    assert len(done.stdout.splitlines()) == len(records)
 
 
 @pytest.mark.long

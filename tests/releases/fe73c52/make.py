@@ -9,10 +9,8 @@ It must run in that checkout, so that the site and `tests.cast` are the release'
 import gzip
 import json
 import os
-import re
 import sys
 from datetime import UTC, datetime, timedelta
-from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -29,7 +27,6 @@ sys.path.append(str(HERE.parent))
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-import surface  # noqa: E402
 from shown import shown  # noqa: E402
 
 from tests.cast import LOSING, PASSWORD, SAFE, WINNING, Cast, dice, open_ride  # noqa: E402
@@ -134,37 +131,9 @@ def midsummer(cast):
             with dice(99):
                 dm.tap("enter-die", open_ride(rolling).pk, die="b.strike", face=1)
             herald.order("undo-ride", rolling)
-    return herald, waiting, rolling
 
 
-def probes(cast, herald, bouts, cookies):
-    """For each route, the fewest requests that between them make it read all the fields that it can."""
-    campaign = cast.campaign
-    draft, spring = (campaign.tournaments.get(name=name) for name in ("Next Year", "Spring Cup"))
-    invite = re.search(r"/invite/([\w-]{16,})/", cast.dm.post("invite-co-dm").text)
-    values = {
-        "campaign_id": [campaign.pk],
-        "tournament_id": [herald.pk, draft.pk],
-        "entrant_id": [herald.entrant(1).pk, draft.entrants.first().pk],
-        "bout_id": [bout.pk for bout in bouts],
-        "ride_id": [open_ride(bouts[0]).pk],
-        "knight_id": [cast.aldric.pk, campaign.knights.get(name="d'Arcy").pk],
-        "guest_id": [cast.anna.guest.pk],
-        "key": [campaign.join_key, campaign.table_key, spring.shared_link.key, invite[1], "revisited"],
-        "deed": ["withdraw"],
-        "extension": ["csv"],
-        "code": [cast.aldric.arms],
-    }
-    for (route, pattern), method in product(surface.routes(), ("get", "post")):
-        choices, known = [values.get(name, [1]) for name in re.findall(r"<\w+:(\w+)>", pattern)], set()
-        for chosen, who in product(product(*choices), ("dm", "Anna", "nobody")):
-            path = re.sub(r"<.+?>", "{}", pattern).format(*chosen)
-            if (fields := surface.fields_read(cookies.get(who, {}), method, path)) - known:
-                known |= fields
-                yield {"route": route, "who": who, "method": method, "path": path, "fields": sorted(fields)}
-
-
-def write(name, sections):
+def write(file, sections):
     """One entry a line."""
 
     def lines(section):
@@ -175,39 +144,40 @@ def write(name, sections):
     def line(value):
         return json.dumps(value, ensure_ascii=False)
 
-    (HERE / name).write_text("{" + ",\n".join(f"{line(key)}: {lines(each)}" for key, each in sections.items()) + "}\n")
+    file.write_text("{" + ",\n".join(f"{line(key)}: {lines(each)}" for key, each in sections.items()) + "}\n")
 
 
-def main():
-    setup_test_environment()
-    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
-    call_command("migrate", verbosity=0)
-    cast = Cast()
-    cast.dm.tap("remove-guest", cast.join("Gone").guest.pk)
+def twins(cast):
     for twin in ("d'Arcy", "d’Arcy"):
         cast.knight(twin)
-    single_bouts(cast)
-    practice(cast)
-    tourneys_of_strangers(cast)
-    herald, waiting, rolling = midsummer(cast)
 
+
+def make(folder, *chapters):
+    setup_test_environment()
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+    with time_machine.travel(EVENING), chance_from(Random(1)):
+        call_command("migrate", verbosity=0)
+        cast = Cast()
+        cast.dm.tap("remove-guest", cast.join("Gone").guest.pk)
+        for chapter in chapters:
+            chapter(cast)
+        keep(cast, folder)
+
+
+def keep(cast, folder):
     people = {"dm": cast.dm, "Anna": cast.anna, "Bram": cast.bram, "Wilma": cast.watcher}
     cookies = {
         who: {name: each.value for name, each in actor.client.cookies.items() if name in ("device", "sessionid")}
         for who, actor in people.items()
     }
-    forms = list(probes(cast, herald, [waiting, rolling, cast.campaign.bouts.first()], cookies))
-    names = {"commands": surface.commands(), "importable": surface.importable()}
-    write("surface.json", {"routes": list(surface.routes()), "forms": forms, **names})
-    write("shown.json", shown(cast.dm, cast.watcher))
+    write(folder / "shown.json", shown(cast.dm, cast.watcher))
     access = {"dm": cast.dm.user.username, "password": PASSWORD, "secret_key": settings.SECRET_KEY, "cookies": cookies}
-    write("site.json", {"opened_again_at": (EVENING + timedelta(days=7)).isoformat(), **access})
-    (HERE / "backup.json").write_bytes(cast.dm.get("backup").content)
+    write(folder / "site.json", {"opened_again_at": (EVENING + timedelta(days=7)).isoformat(), **access})
+    (folder / "backup.json").write_bytes(cast.dm.get("backup").content)
     copy = settings.DATA_FOLDER / "copy.sqlite3"
     connection.cursor().execute("VACUUM INTO %s", [str(copy)])
-    (HERE / "jousting.sqlite3.gz").write_bytes(gzip.compress(copy.read_bytes(), mtime=0))
+    (folder / "jousting.sqlite3.gz").write_bytes(gzip.compress(copy.read_bytes(), mtime=0))
 
 
 if __name__ == "__main__":
-    with time_machine.travel(EVENING), chance_from(Random(1)):
-        main()
+    make(HERE, twins, single_bouts, practice, tourneys_of_strangers, midsummer)
