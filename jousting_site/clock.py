@@ -12,7 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -23,7 +23,6 @@ from tournaments.campaigns.access import viewer_of
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Campaign
 from tournaments.chronicle.models import SharedLink
-from tournaments.core.prepared import prepared
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.models import Intervention
 
@@ -93,18 +92,10 @@ def _is_ahead_of_the_clock(campaign_id: int) -> bool:
     """Whether a campaign holds a time which no scene accounts for."""
     now = timezone.now()
     soon = now + LEEWAY
-    return any(map(_is_ahead, _suspects(campaign_id, now, soon))) or bool(_replays_after(campaign_id, soon))
-
-
-@prepared
-def _suspects(campaign_id: int, now: datetime, soon: datetime) -> QuerySet[Bout]:
     bouts = Bout.objects.filter(campaign=campaign_id).in_the_lists(now)
-    return bouts.filter(Q(called_at__gt=soon) | Q(over_at__gt=soon) | Q(rides__told_at__gt=soon)).distinct()
-
-
-@prepared
-def _replays_after(campaign_id: int, time: datetime) -> QuerySet[TableReplay]:
-    return TableReplay.objects.filter(campaign=campaign_id, started_at__gt=time)
+    suspects = bouts.filter(Q(called_at__gt=soon) | Q(over_at__gt=soon) | Q(rides__told_at__gt=soon)).distinct()
+    replays = TableReplay.objects.filter(campaign=campaign_id, started_at__gt=soon)
+    return any(map(_is_ahead, suspects)) or replays.exists()
 
 
 def _is_ahead(bout: Bout) -> bool:

@@ -17,7 +17,7 @@ from django.http import HttpRequest, HttpResponseBase
 from jousting_site.errors import explain
 from jousting_site.live.hub import Hub
 from jousting_site.live.polling import Key, Polls, poll_key
-from jousting_site.live.stream import Receive, Stream, serve_stream, turn_away
+from jousting_site.live.stream import Receive, Stream, turn_away
 from tournaments.core import limits
 from tournaments.core.live import StreamRequest
 
@@ -63,7 +63,7 @@ class SiteHandler(ASGIHandler):
             await self.polls.answer(key, stream, receive, send)
             return
         on_a_thread = partial(asyncio.get_running_loop().run_in_executor, self.threads)
-        with body, self.hub.priority.urgent():
+        with body:
             response = await on_a_thread(self._respond, scope, body)
         # A page asks with HEAD whether its stream is still allowed, and then reuses that connection for a tap.
         if isinstance(response, StreamRequest) and scope["method"] == "GET":
@@ -84,8 +84,11 @@ class SiteHandler(ASGIHandler):
         self.hub.join(stream)
         if poll:
             await self.polls.answer(poll, stream, receive, send)
-        else:
-            await serve_stream(self.hub, stream, receive, send)
+            return
+        try:
+            await stream.serve(receive, send)
+        finally:
+            self.hub.leave(stream)
 
     def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)

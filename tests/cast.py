@@ -10,11 +10,13 @@ from bs4 import BeautifulSoup
 from django.test import Client
 from django.urls import reverse
 
+from tests.jobs import run_to_the_end
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.riding_out import ride_out
 from tournaments.tourneys.running import ticket
 
 PASSWORD = "a long lance"
@@ -221,5 +223,10 @@ class Herald:
     def tend(self, seed, deed, **fields):
         self.dm.tap("tend", self.pk, self.entrant(seed).pk, deed, **fields)
 
+    def reinstate(self, seed):
+        page = BeautifulSoup(self.dm.get("entrant", self.pk, self.entrant(seed).pk).text, "html.parser")
+        self.tend(seed, "reinstate", effect=page.find(attrs={"name": "effect"})["value"])
+
     def ride_on(self):
         self.dm.tap("ride-on", self.pk, ticket=ticket(next(filter(self.now.is_the_sites, self.now.uncalled))))
+        run_to_the_end(ride_out, self.tournament.campaign_id, self.pk)

@@ -1,5 +1,6 @@
 """The server's worker, played on the test's own thread. Tests ask for it as the fixture `worker`."""
 
+import time
 from unittest.mock import patch
 
 from django.utils import timezone
@@ -45,6 +46,17 @@ class SimulatedWorker:
         self.request.getfixturevalue("clock").shift(time)
         keep_time(just_started=True)
         self.run()
+
+
+def run_to_the_end(kind, campaign_id, key=""):
+    """Run one job and the steps that it schedules. If a real server is up, its worker may take some of them."""
+    while job := kind.pending(campaign_id, key).first():
+        assert not job.failures, job
+        if running.take(job):
+            running.run(job)
+        else:
+            assert job.due_at <= timezone.now(), job
+            time.sleep(0.05)
 
 
 def _raise_again(job):

@@ -4,24 +4,26 @@ import asyncio
 import logging
 import time
 from collections import defaultdict, deque
+from collections.abc import Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 
-from jousting_site.live.rendering import Renderers
 from jousting_site.live.stream import GONE, Stream, encode
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.topics import EVERYTHING, RIDES
-from tournaments.core.live import Change, Moment, Pace, Readings, Region, Topic
+from tournaments.core.live import Change, Lane, Moment, Readings, Region, Topic
 from tournaments.core.snapshot import snapshot
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
+# Every region but the ride waits this long. A burst of taps then costs one render, and the ride has gone out first.
+GATHERING_SECONDS = 0.03
 # A region that every ride wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
 REST_FACTOR = 25
 # The limit for one that every action wakes, since it shows what a tap has done.
@@ -49,11 +51,11 @@ class Rendered(NamedTuple):
 
 
 class CampaignFeeds:
-    def __init__(self, campaign_id: int, renderers: Renderers) -> None:
+    def __init__(self, campaign_id: int, threads: Mapping[Lane, Executor]) -> None:
         self.feeds: dict[Region, Feed] = {}
-        self._campaign_id, self._renderers = campaign_id, renderers
+        self._campaign_id, self._threads = campaign_id, threads
         self._watching: dict[Topic, dict[Feed, None]] = defaultdict(dict)
-        self._waiting: dict[Pace, deque[Feed]] = defaultdict(deque)
+        self._waiting: dict[Lane, deque[Feed]] = defaultdict(deque)
         # The campaign's tick at the latest render, and what has been read as of that tick.
         self._read: tuple[int | None, Readings] = (None, {})
 
@@ -99,21 +101,22 @@ class CampaignFeeds:
     def _start(self, feed: Feed) -> None:
         if feed.is_stale and feed.streams and not feed.busy:
             feed.busy = True
-            pace, loop = feed.region.pace, asyncio.get_running_loop()
+            lane, loop = feed.region.lane, asyncio.get_running_loop()
             # A slow one waits for the solver, and would keep the rest of a batch waiting with it.
-            waiting = deque[Feed]() if pace == Pace.SLOW else self._waiting[pace]
+            waiting = deque[Feed]() if lane == Lane.SLOW else self._waiting[lane]
             waiting.append(feed)
             if len(waiting) == 1:
-                # Not at once, so that all which one change wakes are in one batch.
-                loop.call_soon(self._renderers.run, pace, partial(self._render_batch, waiting, loop))
+                delay = 0 if lane == Lane.REVEAL else GATHERING_SECONDS
+                loop.call_later(delay, self._threads[lane].submit, self._render_batch, waiting, loop)
 
     def _render_batch(self, waiting: deque[Feed], loop: asyncio.AbstractEventLoop) -> None:
-        """Runs on a renderer's thread. A change that comes once it has begun has a region rendered again."""
+        """Runs on a lane's thread. A change that comes once it has begun has a region rendered again."""
         batch = deque[Feed]()
         while waiting:
             batch.append(waiting.popleft())
             batch[-1].is_stale = False
         try:
+            close_old_connections()
             with snapshot():
                 readings = self._readings()
                 while batch:

@@ -1,45 +1,41 @@
 """This process's open pages, campaign by campaign, and all that runs for as long as the server does."""
 
 import asyncio
-import gc
 import signal
-import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from types import FrameType
 
-from django.urls import reverse
+from django.conf import settings
 
 from jousting_site.live.feeds import CampaignFeeds
 from jousting_site.live.listener import ChangeListener
-from jousting_site.live.priority import Priority
-from jousting_site.live.rendering import Renderers
 from jousting_site.live.stream import Receive, Send, Stream
 from jousting_site.worker import Worker
-from tournaments.core.live import Change
+from tournaments.core.live import Change, Lane
 from tournaments.core.solver import solver_running
 
-# After each of its queries, a tap waits this long for a busy thread to let go of the interpreter. The default is 5 ms.
-SWITCH_SECONDS = 0.0005
-# New objects between two of the collector's passes. The default, 700, is less than one reveal makes and drops again.
-COLLECT_EVERY = 3000
-# A full collection stops a large hall for a fifth of a second, and finds little. The default is one in 10.
-FULL_COLLECTION_EVERY = 100
+# They only wait for the solver, and a small draft's forecast should not queue behind a large one's.
+SLOW_RENDERS_AT_ONCE = 3
 
 
 class Hub:
     def __init__(self) -> None:
         self.campaigns: dict[int, CampaignFeeds] = {}
         self.streams_by_device: Counter[str] = Counter()
-        self.priority = Priority()
-        self._renderers = Renderers(self.priority)
+        self._threads = {
+            lane: ThreadPoolExecutor(SLOW_RENDERS_AT_ONCE if lane == Lane.SLOW else 1, f"live-{lane.name}")
+            for lane in Lane
+        }
 
     async def live_for(self, receive: Receive, send: Send) -> None:
         """Follow the ASGI lifespan: listen for changes from start-up until shutdown."""
         await receive()
         self._end_streams_on(signal.SIGINT)
         self._end_streams_on(signal.SIGTERM)
-        _shorten_pauses()
-        sys.setswitchinterval(SWITCH_SECONDS)
+        # Some kinds of job are imported only by views, and the worker must know them all.
+        import_module(settings.ROOT_URLCONF)
         with solver_running(), Worker().started():
             async with ChangeListener(self.wake, self.campaigns).followed():
                 await send({"type": "lifespan.startup.complete"})
@@ -65,7 +61,7 @@ class Hub:
 
     def join(self, stream: Stream) -> None:
         self.streams_by_device[stream.device] += 1
-        self.campaigns.setdefault(stream.campaign_id, CampaignFeeds(stream.campaign_id, self._renderers)).join(stream)
+        self.campaigns.setdefault(stream.campaign_id, CampaignFeeds(stream.campaign_id, self._threads)).join(stream)
 
     def leave(self, stream: Stream) -> None:
         self.streams_by_device -= Counter([stream.device])
@@ -77,11 +73,3 @@ class Hub:
     def wake(self, change: Change) -> None:
         if campaign := self.campaigns.get(change.campaign_id):
             campaign.hear(change)
-
-
-def _shorten_pauses() -> None:
-    """The garbage collector stops every thread, so it is spared the code, which lasts for ever."""
-    # This imports every view.
-    reverse("home")
-    gc.freeze()
-    gc.set_threshold(COLLECT_EVERY, 10, FULL_COLLECTION_EVERY)

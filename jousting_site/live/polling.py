@@ -5,13 +5,11 @@ request reaches the view. If a later one finds no stream, as on another worker, 
 """
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import parse_qs
 
+from jousting_site.live.hub import Hub
 from jousting_site.live.stream import GONE, HEADERS, PING_SECONDS, Receive, Send, Stream
-
-if TYPE_CHECKING:
-    from jousting_site.live.hub import Hub
 
 # How long a stream is kept for its page's next request.
 KEPT_SECONDS = 5
@@ -34,7 +32,7 @@ def poll_key(scope: dict[str, Any]) -> Key | None:
 
 
 class Polls:
-    def __init__(self, hub: "Hub") -> None:
+    def __init__(self, hub: Hub) -> None:
         self._hub, self._waiting = hub, 0
         self._kept: dict[Key, tuple[Stream, asyncio.TimerHandle]] = {}
 

@@ -4,12 +4,9 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tournaments.core.live import StreamRequest, revision
-
-if TYPE_CHECKING:
-    from jousting_site.live.hub import Hub
 
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
@@ -31,8 +28,8 @@ class Stream:
     """It keeps only the newest message of each region, so a client that stops reading costs no more memory."""
 
     def __init__(self, request: StreamRequest) -> None:
-        self.campaign_id, self.device, self.regions = request.campaign_id, request.device, request.regions
-        self.tick = request.tick
+        self.campaign_id, self.device = request.campaign_id, request.device
+        self.regions = list(dict.fromkeys(request.regions))
         self._unsent: dict[str, bytes] = {}
         self._stirred = asyncio.Event()
         self._ended = False
@@ -76,16 +73,14 @@ class Stream:
             news = await self.news(PING_SECONDS)
         return news
 
-
-async def serve_stream(hub: "Hub", stream: Stream, receive: Receive, send: Send) -> None:
-    second_ping = asyncio.get_running_loop().call_later(SECOND_PING_SECONDS, stream.offer, "", PING)
-    try:
-        await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-        with stream.ending_on_hang_up(receive):
-            await send({"type": "http.response.body", "body": await stream.pour(send)})
-    finally:
-        hub.leave(stream)
-        second_ping.cancel()
+    async def serve(self, receive: Receive, send: Send) -> None:
+        second_ping = asyncio.get_running_loop().call_later(SECOND_PING_SECONDS, self.offer, "", PING)
+        try:
+            await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+            with self.ending_on_hang_up(receive):
+                await send({"type": "http.response.body", "body": await self.pour(send)})
+        finally:
+            second_ping.cancel()
 
 
 async def turn_away(send: Send) -> None:

@@ -4,6 +4,7 @@
 
 import json
 import sys
+from copy import copy
 from random import Random
 
 import django
@@ -15,13 +16,13 @@ from django.db import transaction
 from django.test import Client
 
 from rules.revisited import Revisited
+from tests.jobs import run_to_the_end
 from tournaments.bouts import calling
 from tournaments.bouts.course import Course, play_on, store_rides
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.campaigns import founding, guests, knights
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import PlayedBy, User, fingerprint
-from tournaments.core.bulk import inserting
 from tournaments.core.chance import chance, chance_from
 from tournaments.stands.calling import make_call
 from tournaments.stands.models import Call
@@ -108,6 +109,7 @@ def history(night, bouts):
     field = night.knights(64, False)
     past = night.tourney(field, "single", Revisited(deadly=False))
     riding_out.ride_until_a_player(past, tickets(past)[0])
+    run_to_the_end(riding_out.ride_out, night.campaign.pk, past.pk)
     won = TourneyState.of(past)
     night.way_in["champion"] = won.entrants[won.draw.champion].knight.get_absolute_url()
     _repeat(times=bouts // 63)
@@ -144,14 +146,16 @@ def _repeat(times):
         Ride: ["bout"],
     }
     rows = {model: list(model.objects.order_by("pk")) for model in parents}
-    writes = {model: inserting(model, rows[model], late) for model, late in parents.items()}
     for _ in range(times):
-        copies = {}
-        for model, late in parents.items():
-            writes[model].run(*([copies[name][getattr(row, f"{name}_id")] for row in rows[model]] for name in late))
-            if not late:
-                newest = model.objects.order_by("-pk").values_list("pk", flat=True)[: len(rows[model])]
-                copies[model._meta.model_name] = dict(zip((row.pk for row in rows[model]), sorted(newest), strict=True))
+        ids = {}
+        for model, names in parents.items():
+            copies = [copy(row) for row in rows[model]]
+            for each in copies:
+                each.pk = None
+                for name in names:
+                    setattr(each, f"{name}_id", ids[name][getattr(each, f"{name}_id")])
+            model.objects.bulk_create(copies)
+            ids[model._meta.model_name] = {row.pk: each.pk for row, each in zip(rows[model], copies, strict=True)}
 
 
 if __name__ == "__main__":

@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from itertools import count
 
 import pytest
-from django.db import connection
 
-from jousting_site.live import priority, rendering
 from jousting_site.live.hub import Hub
 from jousting_site.live.stream import Stream
 from tests.jousting_site.loops import run
 from tournaments.campaigns.models import Campaign
-from tournaments.core.live import Change, Pace, Region, StreamRequest
+from tournaments.core.live import Change, Lane, Region, StreamRequest
 
 pytestmark = pytest.mark.django_db
 
@@ -30,7 +28,7 @@ class Bracket(Region):
 
 @dataclass(frozen=True)
 class Reveal(Bracket):
-    slot, pace, watches = "reveal", Pace.REVEAL, ("bout",)
+    slot, lane, watches = "reveal", Lane.REVEAL, ("bout",)
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Purse(Bracket):
 
 class Page(Stream):
     def __init__(self, hub, *regions, campaign_id=1):
-        super().__init__(StreamRequest(campaign_id, 1, "device", regions))
+        super().__init__(StreamRequest(campaign_id, "device", regions))
         self.offered = asyncio.Queue()
         hub.join(self)
 
@@ -52,60 +50,37 @@ class Page(Stream):
             return [await self.offered.get() for _ in range(count)]
 
 
-@pytest.fixture
-def patient(monkeypatch):
-    monkeypatch.setattr(rendering, "GIVE_WAY_SECONDS", 3600)
-    monkeypatch.setattr(priority, "CLAIM_SECONDS", 3600)
-
-
-async def shown_during_a_tap(awaited):
-    """What is shown during a tap that lasts until so many regions are, and what is shown after it."""
-    hub = Hub()
-    page = Page(hub, Bracket(), Reveal())
-    await page.next(2)
-    with hub.priority.urgent():
-        hub.wake(Change(1, 2))
-        meanwhile = await page.next(awaited)
-        assert page.offered.empty()
-    return meanwhile, await page.next(2 - awaited)
-
-
-def test_a_reveal_waits_for_nothing_and_other_regions_wait_for_a_tap(patient):
-    assert run(shown_during_a_tap(1)) == (["reveal"], ["bracket"])
-
-
-@pytest.mark.parametrize(("module", "limit"), [(rendering, "GIVE_WAY_SECONDS"), (priority, "CLAIM_SECONDS")])
-def test_neither_endless_taps_nor_a_slow_request_starve_a_region(patient, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 0.01)
-    meanwhile, _ = run(shown_during_a_tap(2))
-    assert "bracket" in meanwhile
-
-
-def test_a_render_that_has_begun_stands_aside_before_its_next_query(patient):
-    begun, tapped, log = threading.Event(), threading.Event(), []
+def test_a_reveal_does_not_queue_behind_a_slow_region():
+    begun, revealed = threading.Event(), threading.Event()
 
     def draw(moment):
         begun.set()
-        tapped.wait(30)
-        connection.cursor().execute("SELECT 1")
-        connection.close()
-        log.append("bracket")
+        revealed.wait(30)
 
-    async def tap_meanwhile():
+    async def ride_meanwhile():
         hub = Hub()
-        page, other = Page(hub, Bracket(draw)), Page(hub, Reveal())
-        await other.next()
+        page = Page(hub, Bracket(draw), Reveal())
         await asyncio.to_thread(begun.wait, 30)
-        with hub.priority.urgent():
-            tapped.set()
-            for tick in range(2, 50):
-                hub.wake(Change(1, tick, ("bout",)))
-                await other.next()
-            log.append("tap")
-        await page.next()
+        shown = await page.next()
+        hub.wake(Change(1, 2, ("bout",)))
+        shown += await page.next()
+        revealed.set()
+        return shown + await page.next()
 
-    run(tap_meanwhile())
-    assert log == ["tap", "bracket"]
+    assert run(ride_meanwhile()) == ["reveal", "reveal", "bracket"]
+
+
+def test_a_page_that_lists_a_region_twice_is_sent_it_once_and_can_leave():
+    async def open_and_close():
+        hub = Hub()
+        other = Page(hub, Bracket())
+        await other.next()
+        page = Page(hub, Bracket(), Bracket())
+        hub.leave(page)
+        hub.leave(other)
+        return page.offered.qsize(), hub.campaigns
+
+    assert run(open_and_close()) == (1, {})
 
 
 @pytest.mark.django_db(transaction=True)

@@ -77,7 +77,7 @@ def run(coroutine):
 
 def test_a_stream_that_is_not_read_keeps_only_the_newest_of_each_region():
     async def scene():
-        stream, sent, reading = Stream(StreamRequest(1, 1, "phone", [])), asyncio.Queue(), asyncio.Event()
+        stream, sent, reading = Stream(StreamRequest(1, "phone", [])), asyncio.Queue(), asyncio.Event()
 
         async def send(message):
             sent.put_nowait(message["body"])

@@ -13,7 +13,7 @@ from tests.jousting_site.host import JOUSTING, casts_site, complaint, run
 from tests.wire import Device, eventually
 from tournaments.campaigns.models import Claim
 from tournaments.core import limits
-from tournaments.core.live import Pace
+from tournaments.core.live import Lane
 
 
 def signed_in(site, cast, password=PASSWORD):
@@ -113,8 +113,8 @@ def test_open_streams_hold_no_thread_or_database_connection(transactional_db, ca
         sockets = [each for each in server.net_connections() if each.raddr]
         to_phones = [each for each in sockets if each.laddr.port == site.port]
         to_sqlite = [file for file in server.open_files() if Path(file.path).name == database]
-        # Those for requests, one for each pace, the poll's, and the listener's.
-        most = THREADS + len(Pace) + 2
+        # Those for requests, one for each lane, the poll's, and the listener's.
+        most = THREADS + len(Lane) + 2
         assert len(to_phones) >= 150
         assert 0 < len(sockets) - len(to_phones) + len(to_sqlite) <= most
         assert server.num_threads() <= most + 2

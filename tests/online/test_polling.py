@@ -43,7 +43,7 @@ def test_polls_bring_each_change_and_end_with_the_guests_access(transactional_db
 def test_polls_leave_room_for_taps_among_a_tunnels_200_requests():
     async def crowd():
         polls, answers = polling.Polls(Mock()), asyncio.Queue()
-        pages = [stream.Stream(StreamRequest(1, 1, "phone", [])) for _ in range(200)]
+        pages = [stream.Stream(StreamRequest(1, "phone", [])) for _ in range(200)]
         asking = [
             asyncio.create_task(polls.answer(number, page, asyncio.Event().wait, answers.put))
             for number, page in enumerate(pages)

@@ -14,7 +14,6 @@ from tournaments.bouts.waiting import CLOCK_JOB, Wait, Wanted
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.core.live import Change
-from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
@@ -33,7 +32,7 @@ def keep_clocks_after(change: Change, **signal: object) -> None:
 def keep_clocks(campaign_id: int, change: Change | None = None) -> None:
     """For the bouts that `change` may have touched, or for all. The caller holds the lock."""
     bouts = {str(bout.pk): bout for bout in _on_the_clock(campaign_id)}
-    jobs = {job.key: job for job in _clock_jobs(campaign_id)}
+    jobs = {job.key: job for job in Job.objects.filter(campaign=campaign_id, kind=CLOCK_JOB)}
     for key in jobs.keys() - bouts.keys():
         ride_when_due.cancel(campaign_id, key)
     for key, bout in bouts.items():
@@ -48,12 +47,6 @@ def start_clocks_again(campaign_id: int) -> None:
     keep_clocks(campaign_id)
 
 
-@prepared
-def _clock_jobs(campaign_id: int) -> QuerySet[Job]:
-    return Job.objects.filter(campaign=campaign_id, kind=CLOCK_JOB)
-
-
-@prepared
 def _on_the_clock(campaign_id: int) -> QuerySet[Bout]:
     return Bout.objects.filter(campaign=campaign_id, over_at=None, status=Bout.Status.RIDING).exclude(clock=None)
 

@@ -25,7 +25,6 @@ from tournaments.campaigns.models import Knight
 from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.live import Moment
-from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
 
 # The site rides no more of one bout than this by itself.
@@ -96,12 +95,8 @@ def riding_knights(campaign_id: int, apart_from: Bout | None = None) -> set[int]
 
 def riding_knights_at(campaign_id: int, moment: Moment) -> set[int]:
     """For a live region, which is rendered again when a bout's last scene ends and frees its knights."""
-    return {knight for knight, over_at in _riding_until(campaign_id, moment.now) if not moment.is_past(over_at)}
-
-
-@prepared
-def _riding_until(campaign_id: int, now: datetime) -> QuerySet[Rider, tuple[int, datetime | None]]:
-    return _riding(campaign_id, now).values_list("knight", "bout__over_at")
+    riding = _riding(campaign_id, moment.now).values_list("knight", "bout__over_at")
+    return {knight for knight, over_at in riding if not moment.is_past(over_at)}
 
 
 def _riding(campaign_id: int, now: datetime, apart_from: Bout | None = None) -> QuerySet[Rider]:

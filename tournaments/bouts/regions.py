@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 
@@ -21,8 +20,7 @@ from tournaments.bouts.table_dice import need_of, throw_of
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person, Viewer
-from tournaments.core.live import Moment, Pace, PageOutdated, Region, Topic
-from tournaments.core.prepared import prepared
+from tournaments.core.live import Lane, Moment, PageOutdated, Region, Topic
 
 # How long a challenger who has left the bout's page is told that the challenge came to nothing.
 ANSWER_SHOWN = timedelta(minutes=10)
@@ -43,7 +41,7 @@ class BoutRegion(Region):
 
 @dataclass(frozen=True)
 class Tilt(BoutRegion):
-    slot, pace = "tilt", Pace.REVEAL
+    slot, lane = "tilt", Lane.REVEAL
 
     @property
     def watches(self) -> tuple[Topic, ...]:
@@ -62,14 +60,12 @@ class Log(BoutRegion):
     def render(self, moment: Moment) -> str:
         telling = self.telling(moment)
         bout, on_stage = telling.bout, telling.course.rides_done
+        before = bout.rides.filter(status=Ride.Status.RESOLVED, number__lt=on_stage).defer("state_after")
         entries: list[tuple[int, int, dict[str, Any]]] = [
-            *(
-                (ride.number, 0, {"ride": ride, "tale": telling.tale(ride)})
-                for ride in _rides_before(bout.pk, on_stage)
-            ),
+            *((ride.number, 0, {"ride": ride, "tale": telling.tale(ride)}) for ride in before),
             *(
                 (min(remark.after_ride, on_stage), remark.pk, {"remark": remark})
-                for remark in _remarks_in(bout.pk)
+                for remark in Remark.objects.filter(bout=bout)
                 if remark.after_ride < on_stage or not telling.is_telling
             ),
         ]
@@ -77,19 +73,9 @@ class Log(BoutRegion):
         return render_to_string("bouts/log.html", {"bout": bout, "entries": newest_first})
 
 
-@prepared
-def _rides_before(bout_id: int, number: int) -> QuerySet[Ride]:
-    return Ride.objects.filter(bout=bout_id, status=Ride.Status.RESOLVED, number__lt=number).defer("state_after")
-
-
-@prepared
-def _remarks_in(bout_id: int) -> QuerySet[Remark]:
-    return Remark.objects.filter(bout=bout_id)
-
-
 @dataclass(frozen=True)
 class Chances(BoutRegion):
-    slot, pace = "chances", Pace.LATER
+    slot, lane = "chances", Lane.LATER
 
     def render(self, moment: Moment) -> str:
         telling = self.telling(moment)
@@ -116,7 +102,7 @@ class Chances(BoutRegion):
 class RiderControls(Region):
     """What one person can do in a bout. It never tells of the opponent, whose readiness must not disturb a choice."""
 
-    slot, pace = "reins", Pace.RIDE
+    slot, lane = "reins", Lane.RIDE
     bout_id: int
     person: Person
     # The absent player's side that the DM has chosen to pick for, in this ride only.

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
-from datetime import datetime
 from functools import wraps
 from typing import Any, Concatenate
 
@@ -14,7 +13,6 @@ from django.utils import timezone
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Device, Guest, Jouster, Knight, User
-from tournaments.core.prepared import prepared
 from tournaments.core.snapshot import snapshot
 
 
@@ -68,12 +66,6 @@ def seated_guests(credential: str | None) -> QuerySet[Guest]:
     return Guest.objects.filter(devices__credential=credential, devices__admitted_at__gt=timezone.now() - SEAT_LASTS)
 
 
-@prepared
-def _devices_in(campaign_id: int, credential: str, since: datetime) -> QuerySet[Device]:
-    admitted = Device.objects.filter(credential=credential, admitted_at__gt=since, guest__campaign=campaign_id)
-    return admitted.select_related("guest__campaign")
-
-
 def signed_in_dm(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise Http404
@@ -83,9 +75,11 @@ def signed_in_dm(request: HttpRequest) -> User:
 def viewer_of(request: HttpRequest, campaign_id: int) -> Viewer | None:
     if isinstance(request.user, User) and (campaign := request.user.campaigns.filter(pk=campaign_id).first()):
         return Viewer(campaign, dm=request.user)
-    credential = credential_of(request)
-    found = _devices_in(campaign_id, credential, timezone.now() - SEAT_LASTS) if credential else []
-    return Viewer(found[0].guest.campaign, guest=found[0].guest, device=found[0]) if found else None
+    if not (credential := credential_of(request)):
+        return None
+    admitted = Device.objects.filter(credential=credential, admitted_at__gt=timezone.now() - SEAT_LASTS)
+    device = admitted.filter(guest__campaign=campaign_id).select_related("guest__campaign").first()
+    return Viewer(device.guest.campaign, guest=device.guest, device=device) if device else None
 
 
 CampaignView = Callable[Concatenate[HttpRequest, Viewer, ...], HttpResponse]

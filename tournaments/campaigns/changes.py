@@ -6,13 +6,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.dispatch import Signal
 
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.topics import EVERYTHING
 from tournaments.core.live import Change, Topic, changed
-from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
 from tournaments.core.snapshot import outside_the_snapshot
 
@@ -47,16 +46,11 @@ def locked(campaign_id: int, ticks: int = 0) -> Iterator[None]:
             holds_lock.reset(token)
 
 
-@prepared
-def _campaign(campaign_id: int) -> QuerySet[Campaign]:
-    return Campaign.objects.filter(pk=campaign_id)
-
-
 @contextmanager
 def changing(campaign_id: int) -> Iterator[Action]:
     """One action, with the campaign's row locked. Whatever the action decides on must be read inside it."""
     with locked(campaign_id, ticks=1):
-        action = Action(_campaign(campaign_id)[0])
+        action = Action(Campaign.objects.get(pk=campaign_id))
         yield action
         # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.
         topics = () if EVERYTHING in action.topics or len(action.topics) > 100 else tuple(action.topics)

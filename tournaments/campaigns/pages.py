@@ -20,7 +20,7 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer, seated_guests, viewer_of
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import SEAT_LASTS, Campaign, Claim
-from tournaments.core.live import Moment, Pace, PageOutdated, Region, StreamRequest, revision
+from tournaments.core.live import Lane, Moment, PageOutdated, Region, StreamRequest, revision
 from tournaments.core.snapshot import snapshot
 
 # Features above this one add the regions that they want on every page.
@@ -76,7 +76,7 @@ def stream(request: HttpRequest, viewer: Viewer, regions: Sequence[Region] = ())
     # A table screen need not have a device cookie. Its own CSRF cookie tells it from the others in the room.
     device = request.session.session_key if viewer.dm else credential_of(request) or request.META.get("CSRF_COOKIE")
     regions = [*following_regions(request, viewer), *regions]
-    return StreamRequest(viewer.campaign.pk, viewer.campaign.tick, device or "", regions)
+    return StreamRequest(viewer.campaign.pk, device or "", regions)
 
 
 @snapshot()
@@ -120,6 +120,6 @@ def _placed(region: Region, moment: Moment) -> str:
     # A page that was outdated while it was being made is sent all the same, and its stream has it load again.
     html = ""
     with timezone.override(None), suppress(PageOutdated):
-        html = "" if region.pace in (Pace.LATER, Pace.SLOW) else region.render(moment)
+        html = "" if region.lane in (Lane.LATER, Lane.SLOW) else region.render(moment)
     placed = '<div id="{}" class="region" data-revision="{}">{}</div>'
     return format_html(placed, region.slot, revision(html), mark_safe(html))

@@ -49,15 +49,21 @@ class Moment:
         return when <= self.now
 
 
-class Pace(Enum):
-    # Goes ahead of all other rendering.
+class Lane(Enum):
+    """Each has its own thread, so that a quick region never queues behind a slow one."""
+
+    # The ride itself.
     REVEAL = auto()
+    # What a rider or an onlooker taps.
     RIDE = auto()
     HALL = auto()
     # Too slow to hold up a page: the page arrives without it, and its stream fills it in.
     LATER = auto()
-    # As LATER, but it may take many seconds, so it is kept out of that queue.
+    # As LATER, but it may take many seconds, so it is kept out of that lane.
     SLOW = auto()
+
+
+Pace = Lane
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ class Region(ABC):
     """Regions that are equal are rendered once for everyone, so the fields must hold all that the HTML depends on."""
 
     slot: ClassVar[str]
-    pace: ClassVar[Pace] = Pace.HALL
+    lane: ClassVar[Lane] = Lane.HALL
 
     @property
     def watches(self) -> tuple[Topic, ...]:
@@ -99,9 +105,9 @@ class Change:
 class StreamRequest(HttpResponse):
     """A view's leave to stream these regions. The server takes it from here, after Django is done."""
 
-    def __init__(self, campaign_id: int, tick: int, device: str, regions: Iterable[Region]) -> None:
+    def __init__(self, campaign_id: int, device: str, regions: Iterable[Region]) -> None:
         super().__init__(status=204)
-        self.campaign_id, self.tick, self.device, self.regions = campaign_id, tick, device, tuple(regions)
+        self.campaign_id, self.device, self.regions = campaign_id, device, tuple(regions)
 
 
 def hold_back(response: HttpResponse, wait: timedelta) -> HttpResponse:

@@ -1,7 +1,6 @@
 """Taking a job that is due, running it, and trying again if it fails."""
 
 import logging
-import time
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -15,7 +14,7 @@ from tournaments.campaigns.changes import changing
 from tournaments.campaigns.solving import solves_first
 from tournaments.core.live import Topic
 from tournaments.core.refusals import Refused
-from tournaments.jobs.kinds import KINDS, JobKind
+from tournaments.jobs.kinds import KINDS
 from tournaments.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -28,7 +27,6 @@ RETRIES = tuple(timedelta(seconds=seconds) for seconds in (2, 10, 60, 300, 1800)
 TOLD_AFTER = 3
 # Naming a topic keeps the news from waking every tourney, which would replace the job that failed.
 FAULTS = Topic("faults")
-LOOK_AGAIN_SECONDS = 0.05
 
 
 def due_jobs(now: datetime) -> QuerySet[Job]:
@@ -84,21 +82,6 @@ def run(job: Job) -> None:
         row.delete()
     if job.failures >= TOLD_AFTER:
         _tell_the_pages(job)
-
-
-def run_to_the_end(kind: JobKind, campaign_id: int, key: int | str = "") -> bool:
-    """Run a job and the steps that it schedules, for a caller who must wait for them. A worker may take some.
-
-    It is False if a step failed or is not due yet. That step is left to the worker.
-    """
-    while job := kind.pending(campaign_id, key).first():
-        if job.failures or job.due_at > timezone.now():
-            return False
-        if take(job):
-            run(job)
-        else:
-            time.sleep(LOOK_AGAIN_SECONDS)
-    return True
 
 
 def _failed(job: Job) -> None:

@@ -12,7 +12,6 @@ from tournaments.bouts.models import Bout
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import Action, changing
 from tournaments.core.live import Change
-from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
 from tournaments.core.snapshot import snapshot
 from tournaments.jobs.kinds import completing, job_kind
@@ -33,7 +32,6 @@ RETRIES = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60))
 REMEMBERED = timedelta(days=14)
 
 
-@prepared
 def _working_channels(campaign_id: int) -> QuerySet[Channel]:
     return Channel.objects.filter(campaign=campaign_id).working()
 
@@ -41,7 +39,7 @@ def _working_channels(campaign_id: int) -> QuerySet[Channel]:
 def look_soon(change: Change, **signal: object) -> None:
     """Called inside every action. With no channel it writes nothing."""
     # The news that a look has failed must not replace that look.
-    if change.topics == (FAULTS,) or not _working_channels(change.campaign_id):
+    if change.topics == (FAULTS,) or not _working_channels(change.campaign_id).exists():
         return
     now = timezone.now()
     # A look that is already due may have read the campaign before this action, so it is replaced.

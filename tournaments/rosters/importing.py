@@ -11,7 +11,6 @@ from django.template.defaultfilters import pluralize
 from tournaments.campaigns import knights
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Campaign, Knight
-from tournaments.core import bulk
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.rosters.choices import Choices, one_way_armour_classes, remembered
 from tournaments.rosters.layout import RosterTable
@@ -72,24 +71,18 @@ class _Plan:
         self.rearmed = [entry.knight for entry in entries if entry.before and entry.knight.arms != entry.before.arms]
         self.left = len(entries) - len(self.new) - len(self.changed)
         knights.fit_out(campaign, self.new)
-        self.add_knights = bulk.inserting(Knight, self.new)
-        self.update_knights = bulk.updating(Knight, self.changed, ["figures", *STORED_PLAIN])
-        rows = _rows_to_remember(entries)
-        first = [(knight, row) for knight, row in rows if not row.pk]
-        self.first_imported = [knight for knight, _ in first]
-        self.add_rows = bulk.inserting(ImportedRow, [row for _, row in first], late=["knight"])
-        self.update_rows = bulk.updating(ImportedRow, [row for _, row in rows if row.pk], ["values"])
+        self.rows = _rows_to_remember(entries)
 
     def store(self) -> Imported:
         knights.check_room_for_knights(self.campaign, len(self.new))
-        self.add_knights.run()
-        # Under the lock nobody else adds to this campaign, so its latest ids are these knights'.
-        latest = self.campaign.knights.order_by("-pk").values_list("pk", flat=True)[: len(self.new)]
-        for knight, pk in zip(reversed(self.new), latest, strict=True):
-            knight.pk = pk
-        self.add_rows.run([knight.pk for knight in self.first_imported])
-        self.update_knights.run()
-        self.update_rows.run()
+        Knight.objects.bulk_create(self.new)
+        # These update by inserting, because `bulk_update` would hold the lock for seconds over a large roster.
+        Knight.objects.bulk_create(
+            self.changed, update_conflicts=True, unique_fields=["pk"], update_fields=["figures", *STORED_PLAIN]
+        )
+        ImportedRow.objects.bulk_create(
+            self.rows, update_conflicts=True, unique_fields=["knight"], update_fields=["values"]
+        )
         for knight in self.changed:
             if knight.is_private and (knight.guest_id or knight.lender_id):
                 knights.seat(knight, None)
@@ -114,14 +107,14 @@ def _check_is_as_previewed(entry: Entry, was_known: bool, basis: str) -> None:
         raise Refused(f"{entry.knight.name} {what} since the preview, so nothing was stored. Look it over again.")
 
 
-def _rows_to_remember(entries: list[Entry]) -> list[tuple[Knight, ImportedRow]]:
+def _rows_to_remember(entries: list[Entry]) -> list[ImportedRow]:
     rows = []
     for entry in entries:
-        row = getattr(entry.before, "imported_row", None) or ImportedRow(values={})
+        row = getattr(entry.before, "imported_row", None)
+        values = row.values if row else {}
         # An update that the DM declined is offered again next time.
-        if (entry.is_change or not entry.could_update) and not entry.values.items() <= row.values.items():
-            row.values |= entry.values
-            rows.append((entry.knight, row))
+        if (entry.is_change or not entry.could_update) and not entry.values.items() <= values.items():
+            rows.append(ImportedRow(knight=entry.knight, values=values | entry.values))
     return rows
 
 

@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
-from tournaments.core.live import Moment, Pace, Region
+from tournaments.core.live import Lane, Moment, Region
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.show import as_shown
@@ -16,7 +16,7 @@ from tournaments.tourneys.show import as_shown
 class News(Region):
     """The tourney that opened last, until it is finished. It is the same for all: news.js hides what has been read."""
 
-    slot, pace = "news", Pace.LATER
+    slot, lane = "news", Lane.LATER
     watches = (topics.RESULTS,)
     campaign_id: int
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from tournaments.bouts.course import MOST_RIDES
 from tournaments.bouts.models import Ride
 from tournaments.campaigns.access import Viewer, for_dms
-from tournaments.core.live import Moment, Pace, Region
+from tournaments.core.live import Lane, Moment, Region
 from tournaments.core.responses import done
 from tournaments.jobs import running
 from tournaments.jobs.kinds import KINDS
@@ -18,7 +18,7 @@ from tournaments.notices import regions as notices
 
 @dataclass(frozen=True)
 class Troubles(Region):
-    slot, pace = "troubles", Pace.LATER
+    slot, lane = "troubles", Lane.LATER
     campaign_id: int
     for_dm: bool
 

@@ -1,14 +1,11 @@
 """Making a call, and keeping it when its ride is undone."""
 
-from django.db.models import QuerySet
-
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.reading import read_bout_of
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Guest
-from tournaments.core.prepared import prepared
 from tournaments.core.refusals import Refused
 from tournaments.stands.models import Call
 from tournaments.tourneys.models import Tournament
@@ -17,12 +14,7 @@ TOO_LATE = "Too late: that ride has closed or was undone, so your call was not c
 
 
 def tournament_with_stands(bout_id: int) -> Tournament | None:
-    return next(iter(_with_stands(bout_id)), None)
-
-
-@prepared
-def _with_stands(bout_id: int) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(fixtures__bout=bout_id, stands=True)
+    return Tournament.objects.filter(fixtures__bout=bout_id, stands=True).first()
 
 
 def make_call(guest: Guest, ride_id: int, choice: str) -> None:
@@ -43,12 +35,8 @@ def make_call(guest: Guest, ride_id: int, choice: str) -> None:
 
 def wake_callers(action: Action, bout: Bout, **signal: object) -> None:
     """A ride can change the streak and the purse of whoever has called in its bout, on any page."""
-    action.topics.update(map(topics.calls_by, _callers(bout.pk)))
-
-
-@prepared
-def _callers(bout_id: int) -> QuerySet[Call, int]:
-    return Call.objects.filter(ride__bout=bout_id).order_by().values_list("guest", flat=True).distinct()
+    callers = Call.objects.filter(ride__bout=bout).order_by().values_list("guest", flat=True).distinct()
+    action.topics.update(map(topics.calls_by, callers))
 
 
 def carry_calls(undone: Ride, again: Ride, **signal: object) -> None:

@@ -11,7 +11,6 @@ from django.db.models.fields.json import KT, KeyTransform
 from tournaments.bouts.models import Ride
 from tournaments.campaigns.access import Person
 from tournaments.core.live import Moment
-from tournaments.core.prepared import prepared
 from tournaments.stands.models import Call
 
 PAY_STEP, MOST_PAY = 5, 25
@@ -81,7 +80,7 @@ class _RidesRead:
     def of(self, bout_ids: Set[int]) -> list[tuple[CalledRide, set[str]]]:
         found: dict[int, list[tuple[CalledRide, set[str]]]] = {pk: [] for pk in bout_ids if pk not in self._by_bout}
         if found:
-            rides = _rides_in(*found) if len(found) == 1 else _rides().filter(bout__in=list(found))
+            rides = _rides().filter(bout__in=list(found))
             for pk, bout_id, number, told_at, a_fell, b_fell, *pickers in rides:
                 fallen = [side for side, fell in ((Call.Choice.A, a_fell), (Call.Choice.B, b_fell)) if fell]
                 ride = CalledRide(pk, bout_id, number, told_at, fallen or [Call.Choice.NEITHER], {})
@@ -97,19 +96,11 @@ def _rides() -> QuerySet[Ride, tuple[Any, ...]]:
     return rides.values_list("pk", "bout", "number", "told_at", *fell, KT("picks__a__by"), KT("picks__b__by"))
 
 
-@prepared
-def _rides_in(bout_id: int) -> QuerySet[Ride, tuple[Any, ...]]:
-    return _rides().filter(bout=bout_id)
-
-
-def _calls(tournament_id: int) -> QuerySet[Call, tuple[int, int, int, str]]:
+def _calls(tournament_id: int, only: int | None) -> QuerySet[Call, tuple[int, int, int, str]]:
     calls = Call.objects.filter(ride__bout__fixture__tournament=tournament_id, ride__bout__fixture__voided=False)
+    if only:
+        calls = calls.filter(guest=only)
     return calls.values_list("ride__bout", "ride", "guest", "choice")
-
-
-@prepared
-def _calls_by(tournament_id: int, guest_id: int) -> QuerySet[Call, tuple[int, int, int, str]]:
-    return _calls(tournament_id).filter(guest=guest_id)
 
 
 def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[CalledRide]:
@@ -117,7 +108,7 @@ def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[Calle
     made: dict[int, dict[int, str]] = defaultdict(dict)
     standing: dict[int, dict[int, str]] = {}
     found = []
-    for bout_id, ride_id, guest_id, choice in _calls_by(tournament_id, only) if only else _calls(tournament_id):
+    for bout_id, ride_id, guest_id, choice in _calls(tournament_id, only):
         made[ride_id][guest_id], standing[bout_id] = choice, {}
     callers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
     for ride, pickers in rides.of(standing.keys()):

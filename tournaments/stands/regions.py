@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.template.loader import render_to_string
 
 from rules.state import Side
@@ -14,8 +14,7 @@ from tournaments.bouts.visibility import Seen
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_words import figures_in_words
-from tournaments.core.live import Moment, Pace, Region, Topic
-from tournaments.core.prepared import prepared
+from tournaments.core.live import Lane, Moment, Region, Topic
 from tournaments.stands import scheming
 from tournaments.stands.judging import called_rides, judge, pay_for
 from tournaments.stands.models import Call, Scheme
@@ -36,7 +35,7 @@ def choices_between(riders: dict[Side, Seen]) -> dict[str, Seen | None]:
 class Calls(Region):
     """An onlooker's call on the open ride, and how their last one went."""
 
-    slot, pace = "calls", Pace.RIDE
+    slot, lane = "calls", Lane.RIDE
     tournament_id: int
     bout_id: int
     guest_id: int
@@ -90,7 +89,7 @@ class Schemes(Region):
 
 
 def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
-    sent = _sent_in(tourney.tournament.pk, guest_id)
+    sent = Scheme.objects.filter(tournament=tourney.tournament, guest=guest_id).select_related("entrant").reverse()
     round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False) if sent else {}
     listed = []
     for scheme in sent:
@@ -106,16 +105,6 @@ def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
         )
     may_send = bool(round) and all(scheme.round != round for scheme in sent)
     return {"tournament": tourney.tournament, "listed": listed, "may_send": may_send, "is_on": bool(round)}
-
-
-@prepared
-def _sent_in(tournament_id: int, guest_id: int) -> QuerySet[Scheme]:
-    return Scheme.objects.filter(tournament=tournament_id, guest=guest_id).select_related("entrant").reverse()
-
-
-@prepared
-def _last_sent(guest_id: int) -> QuerySet[Scheme]:
-    return Scheme.objects.filter(guest=guest_id).reverse()[:1]
 
 
 def _findings(state: EntrantState) -> dict[str, Any]:
@@ -149,7 +138,7 @@ class SchemesToAnswer(Region):
 class SchemeAnswered(Region):
     """The answer to a guest's latest scheme, on whatever page they are, until its round ends."""
 
-    slot, pace = "stands", Pace.LATER
+    slot, lane = "stands", Lane.LATER
     guest_id: int
 
     @property
@@ -157,7 +146,7 @@ class SchemeAnswered(Region):
         return (topics.schemes_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
-        scheme = next(iter(_last_sent(self.guest_id)), None)
+        scheme = Scheme.objects.filter(guest=self.guest_id).last()
         if not scheme or not scheme.answer:
             return ""
         tourney = as_shown(TourneyState.shared(scheme.tournament_id, moment))

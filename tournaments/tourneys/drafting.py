@@ -17,7 +17,6 @@ from tournaments.campaigns.knights import enrol, strangers
 from tournaments.campaigns.models import Knight
 from tournaments.campaigns.solving import solves_first
 from tournaments.core import limits
-from tournaments.core.bulk import updating
 from tournaments.core.chance import chance
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
@@ -157,7 +156,7 @@ def open_draft(tourney: TourneyState) -> None:
         if entrant.alias:
             check_alias(entrant, field)
         entrant.entered_sheet = entrant.knight.sheet.to_data()
-    updating(Entrant, field, ["entered_sheet"]).run()
+    Entrant.objects.bulk_update(field, ["entered_sheet"])
     tournament.opened_at = timezone.now()
     if tournament.format == Format.SWISS:
         tournament.swiss_rounds = tournament.swiss_rounds or default_swiss_rounds(len(field))
@@ -211,4 +210,4 @@ def _numbered(field: list[Entrant]) -> list[Entrant]:
 
 
 def _store_seeds(field: list[Entrant]) -> None:
-    updating(Entrant, _numbered(field), ["seed"]).run()
+    Entrant.objects.bulk_update(_numbered(field), ["seed"])

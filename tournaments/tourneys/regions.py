@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 
 from rules.draws import Status
 from tournaments.campaigns import topics
-from tournaments.core.live import Moment, Pace, PageOutdated, Region, Topic
+from tournaments.core.live import Lane, Moment, PageOutdated, Region, Topic
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.drafting import draft_revision
 from tournaments.tourneys.estimate import estimate
@@ -110,7 +110,7 @@ class DraftSeeds(Draft):
 
 @dataclass(frozen=True)
 class DraftEstimate(TourneyRegion):
-    slot, pace = "estimate", Pace.LATER
+    slot, lane = "estimate", Lane.LATER
     watches = (topics.RESULTS, topics.GUESTS, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
@@ -123,7 +123,7 @@ class DraftEstimate(TourneyRegion):
 
 @dataclass(frozen=True)
 class TitleChances(TourneyRegion):
-    slot, pace = "title_chances", Pace.SLOW
+    slot, lane = "title_chances", Lane.SLOW
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)

@@ -12,7 +12,6 @@ from tournaments.core.refusals import Refused
 from tournaments.core.snapshot import snapshot
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
-from tournaments.jobs.running import run_to_the_end
 from tournaments.tourneys import running
 from tournaments.tourneys.changes import NOT_OPEN, STALE, changing_tourney, tourney_changing
 from tournaments.tourneys.models import Fixture, Tournament
@@ -53,8 +52,6 @@ def ride_until_a_player(tournament: Tournament, first_ticket: str, *, wait: bool
         if first_ticket not in map(running.ticket, the_sites_next(tourney)):
             raise Refused(STALE)
         ride_out.schedule(tournament.campaign_id, tournament.pk)
-    if wait and not run_to_the_end(ride_out, tournament.campaign_id, tournament.pk):
-        raise Refused("The site met a fault while riding its bouts. Those ridden so far stand, and it will try again.")
 
 
 @job_kind("ride-out")

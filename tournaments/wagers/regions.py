@@ -7,7 +7,7 @@ from tournaments.bouts.models import Bout
 from tournaments.bouts.visibility import see_both
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
-from tournaments.core.live import Moment, Pace, Region, Topic
+from tournaments.core.live import Lane, Moment, Region, Topic
 from tournaments.tourneys.models import Tournament
 from tournaments.wagers import book
 from tournaments.wagers.purses import gold_of, purses, settle
@@ -17,7 +17,7 @@ from tournaments.wagers.purses import gold_of, purses, settle
 class Book(Region):
     """The prices and the stakes on a bout, with a guest's own purse and bets."""
 
-    slot, pace = "book", Pace.LATER
+    slot, lane = "book", Lane.LATER
     bout_id: int
     person: Person
 

@@ -194,16 +194,15 @@ def test_a_clock_that_steps_back_delays_no_job(start, done, worker, clock, count
     assert done.log == [("", MINUTE - DAY)]
 
 
-def test_a_caller_can_run_a_job_of_many_steps_to_its_end(start, cast):
+def test_a_job_of_many_steps_runs_to_its_end(start, worker):
     def count_down(job):
         with completing(job):
             if job.data["left"]:
                 start(count_down, left=job.data["left"] - 1)
 
-    assert running.run_to_the_end(start(count_down, left=5), cast.campaign.pk)
+    start(count_down, left=5)
+    worker.run()
     assert not Job.objects.exists()
-    assert not running.run_to_the_end(start(rename, fails=True), cast.campaign.pk)
-    assert not running.run_to_the_end(start(rename, after=DAY), cast.campaign.pk)
 
 
 def test_one_campaigns_key_is_not_anothers(start, done, cast):

@@ -11,7 +11,7 @@ from tournaments.tourneys import riding_out
 
 def start(herald):
     first = herald.now.uncalled[0]
-    herald.dm.tap("ride-on", herald.pk, ticket=herald.ticket(first.a, first.b), background="yes")
+    herald.dm.tap("ride-on", herald.pk, ticket=herald.ticket(first.a, first.b))
 
 
 @pytest.fixture

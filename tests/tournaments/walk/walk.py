@@ -15,7 +15,7 @@ from tests.tournaments.walk import checks, moves
 from tests.tournaments.walk.moves import DRAFT, LEADING_TO, SCENE, NotNow, need
 from tournaments.bouts.models import Bout, Remark, Ride
 from tournaments.campaigns.models import Campaign
-from tournaments.core.live import Moment, Pace
+from tournaments.core.live import Lane, Moment
 from tournaments.tourneys.progress import TourneyState
 
 # They note what a guest has seen, which is no action on the campaign.
@@ -186,7 +186,7 @@ class Walk:
         print("Someone looks at", url := self.any(urls))
         if self.tournament.opened_at and (context := self.get(actor, url).context) and context.get("stream_url"):
             for region in getattr(actor.client.get(context["stream_url"]), "regions", ()):
-                if region.pace in (Pace.LATER, Pace.SLOW):
+                if region.lane in (Lane.LATER, Lane.SLOW):
                     region.render_if_current(Moment())
 
     def play_to_the_end(self):

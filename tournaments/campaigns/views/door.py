@@ -76,7 +76,7 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
     credential = issue_credential(request)
     if "live" in request.GET:
         waiting = get_object_or_404(Claim, guest__campaign=campaign, credential=credential)
-        return StreamRequest(campaign.pk, campaign.tick, credential, [AwaitingAnswer(waiting.pk)])
+        return StreamRequest(campaign.pk, credential, [AwaitingAnswer(waiting.pk)])
     if viewer_of(request, campaign.pk):
         return _forgetting_the_knock(redirect(campaign), campaign)
     form = JoinForm(request.POST or None)

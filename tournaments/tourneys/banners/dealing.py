@@ -7,7 +7,6 @@ from statistics import fmean
 from rules.draws import Format
 from rules.draws.banners import deal, earliness
 from tournaments.campaigns.models import Guest
-from tournaments.core.bulk import updating
 from tournaments.core.chance import chance
 from tournaments.core.refusals import Refused
 from tournaments.heraldry.arms import Arms, roll_arms
@@ -82,7 +81,7 @@ def raise_banners(tournament: Tournament, guest_ids: Iterable[int]) -> dict[int 
 
 
 def store_banners(entrants: list[Entrant]) -> None:
-    updating(Entrant, entrants, ["banner"]).run()
+    Entrant.objects.bulk_update(entrants, ["banner"])
 
 
 def deal_late(tourney: TourneyState, guest: Guest) -> None:

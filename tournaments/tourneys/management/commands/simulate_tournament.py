@@ -15,6 +15,7 @@ from rules.errors import RuleError
 from rules.rulesets import DEFAULT_RULESET, RULESETS
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
+from tournaments.campaigns.solving import solves_first
 from tournaments.core.chance import chance_from
 from tournaments.tourneys import drafting, riding_out, running
 from tournaments.tourneys.export import export
@@ -62,6 +63,9 @@ def _ride_to_the_end(tournament: Tournament) -> TourneyState:
             comers.end(tournament, Person(), len(tourney.tournament.comers))
         else:
             riding_out.ride_until_a_player(tournament, running.ticket(tourney.uncalled[0]))
+            # This database has no worker.
+            while job := riding_out.ride_out.pending(tournament.campaign_id, tournament.pk).first():
+                solves_first(riding_out.ride_out.handler)(job)
     return tourney
 
 
