@@ -41,7 +41,7 @@ def databases(monkeypatch, url):
 
 async def fetch(handler, path):
     """The body that the handler sends for a GET."""
-    scope = {"type": "http", "method": "GET", "path": path, "headers": []}
+    scope = {"type": "http", "method": "GET", "path": path, "headers": [], "query_string": b""}
     requests, sent = asyncio.Queue(), asyncio.Queue()
     requests.put_nowait({"type": "http.request"})
     await handler(scope, requests.get, sent.put)

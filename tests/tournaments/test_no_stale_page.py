@@ -198,6 +198,7 @@ def test_whatever_the_clock_and_orders_ahead_change_is_woken(cast, clock, worker
     for act in acts:
         assert room.check(str(act), act), act
         room.check("Waiting", partial(worker.wait, SCENE))
+        room.check("Catching up", partial(anna.post, "since", skip="yes"))
 
 
 def test_the_console_offers_a_match_when_the_scene_of_its_knights_other_bout_ends(cast, clock):

@@ -52,7 +52,7 @@ def test_1_a_pick_is_secret_from_all_but_whoever_entered_it(cast, clock, picker)
             getattr(cast, picker).pick(bout, "a", pick.to_data())
             seen.append([everything_within_reach(actor, cast, bout, herald) for actor in others])
             own = getattr(cast, picker).reads("bout", bout.pk, ride=open_ride(bout).pk, **{"for": "a"})
-            assert f"{pick.aim.label} , from {pick.position.label}" in own
+            assert f"{pick.aim.words.capitalize()} , from {pick.position.label}" in own
             transaction.set_rollback(True)
     assert seen[0] == seen[1] == seen[2]
     assert "Ready" in seen[0][1][bout.get_absolute_url()]

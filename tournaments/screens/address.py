@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.core import addresses
+from tournaments.core.refusals import NotFound
 from tournaments.core.responses import done
 from tournaments.screens.controlling import show_address
 
@@ -30,6 +31,6 @@ def address_choice(request: HttpRequest) -> dict[str, Any]:
 @require_POST
 def choose_address(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if addresses.is_through_tunnel(request):
-        raise Http404
+        raise NotFound
     show_address(viewer.campaign.pk, request.POST.get("address", ""))
     return done(request, viewer.campaign.get_absolute_url())

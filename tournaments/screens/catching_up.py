@@ -1,11 +1,12 @@
-"""Leads a returning guest through "Since you left" before any page that could spoil a ride of theirs."""
+"""Keeps a guest off any page that could spoil a result: until they have watched their rides, or the highlights end."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.shortcuts import redirect
 from django.utils import timezone
 
@@ -14,10 +15,15 @@ from tournaments.bouts.watching import unwatched
 from tournaments.campaigns.access import viewer_of
 from tournaments.campaigns.models import Guest
 from tournaments.chronicle.models import SharedLink
+from tournaments.core.live import Moment
+from tournaments.core.snapshot import snapshot
 from tournaments.screens.to_do import IS_SLOW
+from tournaments.tourneys.show import highlights_to_come
 
 # Every other route of a campaign is taken to show results, so a new page is safe until it is named here.
 SPOIL_NOTHING = {"since", "stream", "roster", "new-knight", "edit-sheet", "edit-arms", "yard", "challenge", "notices"}
+# These hold back what the highlights have not shown yet, or show no result.
+KEEP_IN_STEP = {"hall", "tourney", "watch", "spoils", "scheme", "study", "devices", "entrant-orders", "bout-orders"}
 # Other people's results alone interrupt only these routes, and at most this often.
 FRONT_PAGES, LONG_ENOUGH_AWAY = {"hall", "tourney"}, timedelta(hours=1)
 
@@ -37,13 +43,21 @@ class CatchingUpMiddleware:
         if route.startswith("shared-"):
             links = SharedLink.objects.filter(key=named["key"])
             campaign_id = links.values_list("tournament__campaign", flat=True).first()
-        viewer = viewer_of(request, campaign_id) if campaign_id else None
-        if not (viewer and viewer.guest and _has_missed_something(viewer.guest, route, named.get("bout_id"))):
-            return None
-        if "live" in request.GET:
-            # A page that slept loads again, before its stream can show it a result.
-            raise Http404
-        return redirect("since", campaign_id)
+        with snapshot():
+            viewer = viewer_of(request, campaign_id) if campaign_id else None
+            return _detour(request, viewer.guest, route, named.get("bout_id")) if viewer and viewer.guest else None
+
+
+def _detour(request: HttpRequest, guest: Guest, route: str, bout_id: int | None) -> HttpResponse | None:
+    if _has_missed_something(guest, route, bout_id):
+        # A page that slept loads again, before its stream can show it a result.
+        return HttpResponseNotFound() if "live" in request.GET else redirect("since", guest.campaign_id)
+    if route not in KEEP_IN_STEP and "live" not in request.GET:
+        for act in highlights_to_come(guest.campaign_id, Moment()):
+            if act.meeting and bout_id in (None, act.meeting.bout_id):
+                messages.info(request, "That page would spoil the highlights. It opens as soon as they have played.")
+                return redirect(act.tourney.tournament)
+    return None
 
 
 def _has_missed_something(guest: Guest, route: str, bout_id: int | None) -> bool:

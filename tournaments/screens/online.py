@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
@@ -11,6 +11,7 @@ from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import is_at_the_laptop
 from tournaments.core.live import Moment, Region
+from tournaments.core.refusals import NotFound
 from tournaments.core.responses import done
 from tournaments.core.tunnel import program, running, state
 from tournaments.screens.controlling import show_online
@@ -36,7 +37,7 @@ def online_regions(request: HttpRequest, viewer: Viewer) -> list[Region]:
 @require_POST
 def play_online(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if not is_at_the_laptop(request):
-        raise Http404
+        raise NotFound
     if "close" in request.POST:
         running.close_tunnel()
     else:

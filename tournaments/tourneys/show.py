@@ -215,6 +215,10 @@ def _highlights(tourney: TourneyState) -> list[tuple[Meeting, datetime]]:
     ]
 
 
+def highlights_to_come(campaign_id: int, moment: Moment) -> list[Act]:
+    return [act for act in RunningOrder(campaign_id, moment).to_come if act.kind == Kind.HIGHLIGHT]
+
+
 def is_always_staged(tourney: TourneyState, match: Match) -> bool:
     """A final, a masked knight's bout, or any of a pas d'armes."""
     is_final = last_round(tourney.draw.plan, match.stage, match.round) == LastRound.FINAL

@@ -16,7 +16,7 @@ def test_a_bout_is_ridden_logged_and_downloaded(cast):
     with dice(15, 1, 44):
         cast.dm.pick(bout, "b")
     log = cast.watcher.reads("bout", bout.pk)
-    assert "Chief Pale against Steady Seat is worth 4, +1 for magic lance, -2 for magic shield." in log
+    assert "Top against Steady Seat is worth 4, +1 for magic lance, -2 for magic shield." in log
     assert "The d20 15 makes it 18." in log
     assert "and 17 to unhorse" in log
     assert "The fall: d100 44; 10 or less injures" in log
@@ -30,8 +30,8 @@ def test_a_bout_is_ridden_logged_and_downloaded(cast):
     ("aim", "reading"),
     [
         ("HELM", "Helm against Steady Seat: the table reads H (helm off)"),
-        ("SF", "Sinister Fess against Steady Seat: the table reads G (glances off)"),
-        ("FP", "Fess Pale against Steady Seat: the table reads BU (lance breaks, unhorses)"),
+        ("SF", "Right against Steady Seat: the table reads G (glances off)"),
+        ("FP", "Centre against Steady Seat: the table reads BU (lance breaks, unhorses)"),
     ],
 )
 def test_the_log_says_what_chainmails_letters_mean(cast, aim, reading):
@@ -92,7 +92,7 @@ def test_the_dm_picks_for_an_absent_player_and_the_log_says_so(cast):
     assert "that pick stands" in cast.anna.refused("pick", ride.pk, side="a", **STEADY)
     cast.dm.tap("site-picks", ride.pk, side="b")
     log = cast.watcher.reads("bout", bout.pk)
-    assert "Sinister Chief, and takes Steady Seat (picked by the DM)" in log
+    assert "top right, and takes Steady Seat (picked by the DM)" in log
     assert "(picked by the site)" in log
 
 

@@ -66,7 +66,7 @@ def test_edges_and_abilities_decide_a_ride_and_its_record_and_backup_agree(cast)
     assert bout.outcome.winner == "a"
     page = cast.anna.reads("bout", bout.pk)
     assert "is worth 4, +6 for edge. The d20 8 makes it 18." in page
-    assert "with edges and gear you needed only 8" in page
+    assert "with skill and gear you needed only 8" in page
     assert replay(cast.dm.get("record", bout.pk).json()).state.outcome == bout.outcome
     [copy] = restored(new_dm("nimue"), cast.dm.get("backup").content).campaign.bouts.all()
     assert (copy.ruleset, copy.rides.get().events) == (bout.ruleset, bout.rides.get().events)

@@ -96,6 +96,18 @@ def test_the_hall_and_the_tourney_wait_for_the_highlights(cast, clock, format):
     assert second in cast.watcher.html("tourney", herald.pk)
 
 
+def test_no_other_page_tells_a_result_before_its_highlight(cast, clock):
+    herald = cast.tourney(more=4, show=True)
+    herald.ride_on()
+    bout = Bout.objects.first()
+    pages = [("fame",), ("knight", bout.sides["a"].knight_id), ("chronicle", herald.pk), ("export", herald.pk)]
+    pages += [("bout", bout.pk), ("record", bout.pk)]
+    assert {cast.watcher.get(*page).url for page in pages} == {herald.tournament.get_absolute_url()}
+    assert {cast.dm.get(*page).status_code for page in pages} == {200}
+    clock.shift(timedelta(seconds=13))
+    assert {cast.watcher.get(*page).status_code for page in pages} == {200}
+
+
 @pytest.mark.parametrize("show", first_is_quick([True, False]))
 def test_an_unmasking_shows_nowhere_until_the_scene_is_over(cast, clock, worker, show):
     herald = cast.draft([cast.aldric, cast.brenna], show=show, stands=True, wagers=True)

@@ -163,7 +163,7 @@ def corrected(cast):
 def test_two_corrected_dice_both_count_and_a_later_pick_stands(cast, corrected):
     bout = corrected(3, 4)
     assert bout.rides.get(status="resolved").dice == {"a.strike": 3, "b.strike": 4}
-    assert "a d20 from 1 to 3 and a d20 from 2 to 4" in cast.bram.reads("bout", bout.pk)
+    assert "Aldric's d20 from 1 to 3 and Brenna's d20 from 2 to 4" in cast.bram.reads("bout", bout.pk)
     with dice():
         cast.bram.pick(bout, "b", STEADY)
     assert open_ride(bout).picked["a"].position == SHIELD_HIGH["position"]
