@@ -20,6 +20,7 @@ from tests.tournaments.backups.saga import restored
 from tests.tournaments.bouts.test_orders_ahead import leave
 from tests.tournaments.rosters.desk import Desk
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.watching import mark_watched, unwatched
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Claim
 from tournaments.core.chance import chance_from
@@ -198,7 +199,7 @@ def test_whatever_the_clock_and_orders_ahead_change_is_woken(cast, clock, worker
     for act in acts:
         assert room.check(str(act), act), act
         room.check("Waiting", partial(worker.wait, SCENE))
-        room.check("Catching up", partial(anna.post, "since", skip="yes"))
+        room.check("Catching up", lambda: mark_watched(anna.guest, unwatched(anna.guest, timezone.now())))
 
 
 def test_the_console_offers_a_match_when_the_scene_of_its_knights_other_bout_ends(cast, clock):
