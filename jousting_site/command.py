@@ -3,9 +3,6 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line
-from django.db import DatabaseError
-
 HELP = """\
 Jousting tournaments for a tabletop D&D group, played on the players' own phones.
 
@@ -29,6 +26,10 @@ Settings come from the environment, and all are optional:
 
 
 def manage(arguments: list[str]) -> None:
+    # Here, because the solver's process imports this module, and has no use for Django.
+    from django.core.management import execute_from_command_line
+    from django.db import DatabaseError
+
     # The odds use small matrices, on which BLAS threads only take cores from the site. numpy reads this on import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jousting_site.settings")
