@@ -1,15 +1,16 @@
 """The people of the tests. They act only through real URLs."""
 
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from html import unescape
 from random import Random
 
 from bs4 import BeautifulSoup
 from django.test import Client
-from django.urls import reverse
+from django.urls import Resolver404, resolve, reverse
 
+from tests.forms import as_the_page_sends
 from tests.jobs import run_to_the_end
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.models import Campaign, User
@@ -73,11 +74,16 @@ class Actor:
 
     def post(self, route, *arguments, **data):
         """Send a form, as a plain page does."""
-        return self.client.post(self.url(route, *arguments), data)
+        return self._send(self.url(route, *arguments), data, {})
 
     def attempt(self, route, *arguments, **data):
         """Tap a button on a live page."""
-        return self.client.post(self.url(route, *arguments), data, headers={"HX-Request": "true"})
+        return self._send(self.url(route, *arguments), data, {"HX-Request": "true"})
+
+    def _send(self, url, data, headers):
+        with suppress(Resolver404):
+            data = as_the_page_sends(resolve(url.partition("?")[0]).url_name, data, lambda: self.client.get(url).text)
+        return self.client.post(url, data, headers=headers)
 
     def tap(self, route, *arguments, **data):
         response = self.attempt(route, *arguments, **data)
@@ -169,8 +175,21 @@ class Cast:
 
     def draft(self, knights=(), **fields):
         terms = {"name": "Harvest Tourney", "format": "single", "ruleset": "chainmail", "seeding": "hand"}
+        if fields.get("format") == "pas-d-armes":
+            return self._draft_a_pas(list(knights), **terms | fields)
         self.dm.submit("new-tourney", **terms | {"knights": [knight.pk for knight in knights]} | fields)
         return Herald(self.dm, self.campaign.tournaments.first())
+
+    def _draft_a_pas(self, knights, more=0, **terms):
+        """Its form takes only the holder, so the rest are entered afterwards."""
+        holder, more = (knights.pop(0).name, more) if knights else ("Sir Hold", more - 1)
+        self.dm.submit("new-tourney", holder=holder, **terms)
+        herald = Herald(self.dm, self.campaign.tournaments.first())
+        for knight in knights:
+            self.dm.submit("enter", herald.pk, knight=knight.pk)
+        if more:
+            self.dm.submit("enter", herald.pk, more=more)
+        return herald
 
     def tourney(self, knights=(), **fields):
         """An open tourney. Its seeds are the given knights by name, and then `more` generated ones."""

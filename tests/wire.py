@@ -9,6 +9,8 @@ from contextlib import contextmanager
 import httpx
 from django.urls import reverse
 
+from tests.forms import as_the_page_sends
+
 # Long enough for a crowded machine. Only a test that is failing waits for it.
 PATIENCE = 60
 # Making a context for each client would take longer than most tests.
@@ -93,7 +95,8 @@ class Device:
 
     def post(self, route, *arguments, **data):
         """Send a form, as a plain page does."""
-        return self._send(self.url(route, *arguments), data, {})
+        url = self.url(route, *arguments)
+        return self._send(url, as_the_page_sends(route, data, lambda: self.http.get(url).text), {})
 
     def submit(self, route, *arguments, **data):
         """Send a form that must be accepted, and return where it leads."""

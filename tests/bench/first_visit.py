@@ -9,6 +9,7 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 from tests.bench.neighbours import Dm
 from tests.bench.phones import TOKEN
 from tests.browser.screens import PHONE, launched_chromium
+from tests.forms import from_preset
 from tests.wire import Device
 
 SLOWDOWN = 4
@@ -92,7 +93,8 @@ def measure(server, way_in):
         phone = slow_phone(chromium, meter.url)
         waits = join(phone, door)
         # The only knight on the roster is the first seed, and so rides in the first bout.
-        console = dm.submit(f"{dm.hall}tourneys/new/", preset="game-night", seeding="hand")
+        new = f"{dm.hall}tourneys/new/"
+        console = dm.submit(new, **from_preset(dm.get(new).text, {"preset": "game-night", "seeding": "hand"}))
         waits["bout"] = seconds_to_load(phone, partial(dm.opens, console))
         phone.locator("[name=aim]").first.check()
         phone.locator("[name=position]:enabled").first.check()

@@ -1,16 +1,13 @@
-"""The slowest pick in one campaign while another does something long. It uses only released routes and fields."""
+"""The slowest pick in one campaign while another does something long. It uses only routes and form fields."""
 
 import html
 import re
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from random import Random
 
-import httpx
-
 from tests.bench.phones import TOKEN
+from tests.forms import USUAL_TERMS
 from tests.wire import Device
 
 SIZES = {"idle": 5, "swiss": 128, "champions": 16, "forecast": 24, "import": 2000, "restore": 2000}
@@ -45,7 +42,7 @@ class Dm(Device):
     def drafts(self, roster, **terms):
         """Returns the console's path."""
         entry = {"name": "A tourney", "seeding": "hand", "knights": self.enrols(roster)}
-        return self.submit(f"{self.hall}tourneys/new/", **entry, **terms)
+        return self.submit(f"{self.hall}tourneys/new/", **USUAL_TERMS, **entry, **terms)
 
     def opens(self, console):
         revision = self.found_on(console, r'name="revision"\s+value="([^"]+)"')[0]
@@ -54,17 +51,10 @@ class Dm(Device):
     def rides_out(self, console):
         ticket = self.found_on(console, r'(?s)/ride-on/".*?name="ticket"\s+value="([^"]+)"')[0]
         with self.stream(console) as stream:
-            threading.Thread(target=drain, args=(stream,), daemon=True).start()
-            # Sent as a program would, which is answered only once the bouts are ridden.
-            answer = self.post(console.replace("console/", "ride-on/"), ticket=ticket)
-        assert not answer.is_error, answer.text
+            self.tap(console.replace("console/", "ride-on/"), ticket=ticket)
+            while "Every bout is ridden" not in stream.regions.get("console", ""):
+                assert (event := stream.next_event()) not in ("gone", "crowded", "closed"), event
         assert not self.found_on(console, "/ride-on/"), "Bouts are left to ride."
-
-
-def drain(stream):
-    with suppress(httpx.HTTPError, httpx.StreamError):
-        while stream.next_event() != "closed":
-            continue
 
 
 def roster_of(count, played_by="site", temper=None):
@@ -146,7 +136,9 @@ def restore(dm, bouts, way_in):
     def work():
         answer = dm.http.post("/restore/", files={"file": ("backup.json", backup)}, headers={"X-CSRFToken": TOKEN})
         assert answer.status_code == 302, answer.text
-        dm.submit(f"{answer.headers['Location']}delete/")
+        hall = answer.headers["Location"]
+        [name] = dm.found_on(f"{hall}settings/", r'name="name" value="([^"]+)"')
+        dm.submit(f"{hall}delete/", confirm=name)
         time.sleep(SECONDS_AFTER_A_DELETE)
 
     return work

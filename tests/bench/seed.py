@@ -13,7 +13,7 @@ django.setup()
 
 from django.core.management import call_command
 from django.db import transaction
-from django.test import Client
+from django.test import Client, override_settings
 
 from rules.revisited import Revisited
 from tests.jobs import run_to_the_end
@@ -36,10 +36,11 @@ LONG_BOUTS = Revisited(falls_to_lose=9, deadly=False)
 
 class Night:
     def __init__(self):
-        dm, client = User.objects.create_user("morgan"), Client()
-        client.force_login(dm, backend="django.contrib.auth.backends.ModelBackend")
+        dm, self.client = User.objects.create_user("morgan"), Client(headers={"Host": "127.0.0.1"})
+        self.client.force_login(dm, backend="django.contrib.auth.backends.ModelBackend")
         self.campaign, self.guests = founding.found_campaign(dm, "The benchmark"), 0
-        self.way_in = {"dm": f"sessionid={client.cookies['sessionid'].value}", "hall": self.campaign.get_absolute_url()}
+        session = self.client.cookies["sessionid"].value
+        self.way_in = {"dm": f"sessionid={session}", "hall": self.campaign.get_absolute_url()}
         self.way_in |= {"table": f"/table/{self.campaign.table_key}/", "bouts": []}
 
     def guest(self):
@@ -121,6 +122,10 @@ def history(night, bouts):
     running.call(tonight, tickets(tonight)[:4])
     for _ in range(20):
         night.single_bout()
+    # The first reader would otherwise count the whole history, in every run.
+    with override_settings(STORAGES={"staticfiles": {"BACKEND": "django.core.files.storage.FileSystemStorage"}}):
+        for page in (f"{night.way_in['hall']}fame/", night.way_in["champion"]):
+            assert night.client.get(page).status_code == 200
 
 
 def _ride_before(crowd, bout):

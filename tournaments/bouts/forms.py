@@ -40,10 +40,7 @@ class LevelField(forms.IntegerField):
 
 class BackdropField(forms.ChoiceField):
     def __init__(self) -> None:
-        super().__init__(label="The place", choices=Backdrop, required=False, initial=Backdrop.LISTS.value)
-
-    def clean(self, value: Any) -> str:
-        return super().clean(value) or Backdrop.LISTS.value
+        super().__init__(label="The place", choices=Backdrop, initial=Backdrop.LISTS.value)
 
 
 class RosterForm(RulesForm):

@@ -101,13 +101,13 @@ class SheetForm(EditForm):
 
     def __init__(self, data: Mapping[str, Any] | None, knight: Knight | None, as_dm: bool) -> None:
         super().__init__(data, initial=_as_written(knight) if knight else None)
+        self.overwrites = knight is not None
         for name, figure in SHEET_FIELDS.items():
             if name not in (*self.fields, *_WRITTEN_WITH_ANOTHER):
                 self.fields[name] = _field_for(figure)
         self.fields["warrior"].label = "A warrior"
         if not as_dm:
             del self.fields["played_by"], self.fields["temper"], self.fields["notes"]
-        self._character_sent = {"known_as", "notes"} & self.fields.keys() & set(data or ())
         self.helper = FormHelper()
         self.helper.form_tag, self.helper.disable_csrf = False, True
         self.helper.layout = Layout(
@@ -122,8 +122,8 @@ class SheetForm(EditForm):
 
     @property
     def character(self) -> dict[str, str]:
-        """The public line and the notes, as far as they were sent. A form without them leaves them as they are."""
-        return {name: self.cleaned_data[name] for name in self._character_sent}
+        """The public line, and on a DM's form the notes."""
+        return {name: self.cleaned_data[name] for name in ("known_as", "notes") if name in self.fields}
 
     def _sections(self) -> Iterator[object]:
         """Each figure under the first ruleset that reads it, and then each house rule in a fold."""

@@ -16,13 +16,14 @@ class EditForm(forms.Form):
 
     A field that the person left alone takes its stored value, so `cleaned_data` can be saved whole. A field that
     both changed makes the form invalid, once: the page comes back knowing the stored value, and a second save stands.
-    Data without the hidden field `as_shown` is taken as it is.
 
     The template must render `form.as_shown`. The view must read what is stored, validate and save under one lock.
     """
 
     # Fields that make sense only as a whole, by a label for the whole. They are kept or replaced together.
     linked_fields: ClassVar[Mapping[str, Sequence[str]]] = {}
+    # False for data that replaces nothing stored, such as a new knight or a preview.
+    overwrites = True
     conflict_message = (
         "{label} changed while this page was open, and is now {stored}. Nothing is saved yet. "
         "Save again to use what you entered."
@@ -46,11 +47,11 @@ class EditForm(forms.Form):
 
     def _merge(self) -> list[str]:
         """Rewrite `data` as if the page had been opened just now, and return a message for each conflict."""
-        token, stored, conflicts = self[SHOWN].data, self._stored(), []
+        token, stored, conflicts = self[SHOWN].data or "", self._stored(), []
         typed = {name: self[name].data for name in stored}
         self.data = self.data.copy() if isinstance(self.data, MultiValueDict) else dict(self.data)
         self._put(SHOWN, self._signed_stored())
-        if not token:
+        if not self.overwrites:
             return []
         try:
             shown = signing.Signer(salt=_SALT).unsign_object(token)

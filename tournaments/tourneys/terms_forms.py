@@ -84,12 +84,16 @@ class TermsForm(RulesForm, StakesFields):
     semi_final_falls = _falls_field("Falls in a semi-final")
     final_falls = _falls_field("Falls in the final")
     clock = ClockField()
-    pace = forms.ChoiceField(choices=TourneyPace, required=False, initial=TourneyPace.HAND.value)
+    pace = forms.ChoiceField(choices=TourneyPace, initial=TourneyPace.HAND.value)
 
     def unused_fields(self) -> list[str]:
-        unused = super().unused_fields() + ["swiss_rounds"] * (self["format"].data != Format.SWISS)
-        unused += ["groups"] * (self["format"].data != Format.ROUND_ROBIN) + ["knockout"] * (not self._is_league())
-        return unused if self._has_last_rounds() else unused + LAST_ROUNDS
+        in_use = {
+            "swiss_rounds": self["format"].data == Format.SWISS,
+            "groups": self["format"].data == Format.ROUND_ROBIN,
+            "knockout": self._is_league(),
+            **dict.fromkeys(LAST_ROUNDS, self._has_last_rounds()),
+        }
+        return super().unused_fields() + [name for name, is_used in in_use.items() if not is_used]
 
     def _is_league(self) -> bool:
         return self["format"].data in (Format.ROUND_ROBIN, Format.SWISS)
@@ -128,7 +132,7 @@ class TermsForm(RulesForm, StakesFields):
             "clock": data["clock"],
             "backdrop": data["backdrop"] if self.is_pas else Backdrop.LISTS,
             "takes_over": data["takes_over"] and self.is_pas,
-            "pace": data["pace"] or TourneyPace.HAND,
+            "pace": data["pace"],
             "ruleset_key": self.rules.key,
             "options": self.rules.options,
             **self.stakes,
@@ -142,7 +146,7 @@ class AmendForm(EditForm, TermsForm):
 
 
 class NewTourneyForm(TermsForm, FillForm, SeedingForm):
-    """The page copies a preset's terms into their fields. Sent with no `format`, a preset stands for them all."""
+    """The page copies a preset's terms into their fields."""
 
     preset = forms.ChoiceField(choices=[(key, each.title) for key, each in PRESETS.items()], required=False)
     # Plain choices, because a model's field would ask the database about an id too large for it.
@@ -173,14 +177,8 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
             }
         )
         self.defaults = {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
-        self.initial.update(self._filled_in(next(iter(PRESETS)), len(self.initial["knights"])))
-        if (key := self.data.get("preset")) in PRESETS and "format" not in self.data:
-            sent = data.dict() | ({"knights": data.getlist("knights")} if "knights" in data else {})
-            self.data = self._filled_in(key, len(sent.get("knights", self.initial["knights"]))) | sent
-
-    def _filled_in(self, key: str, entered: int) -> dict[str, Any]:
-        preset = PRESETS[key]
-        return {**self.defaults, **preset.terms, "preset": key, "more": preset.knights_to_generate(entered)}
+        key, first = next(iter(PRESETS.items()))
+        self.initial.update(first.terms, preset=key, more=first.knights_to_generate(len(self.initial["knights"])))
 
     @property
     def presets(self) -> list[dict[str, Any]]:
@@ -197,20 +195,19 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
         return not key or PRESETS[key].sets_the_rules
 
     def unused_fields(self) -> list[str]:
-        if self.is_pas and "holder" in self.data:
+        if self.is_pas:
             return [*super().unused_fields(), "more", "lowest", "highest"]
         return [*super().unused_fields(), "holder", "holder_level", "challenger", "level"]
 
     def clean(self) -> None:
         super().clean()
-        # Sent without that box, a pas d'armes is drafted from a field, as any other format is.
-        if self.is_pas and self.cleaned_data.get("holder") == "" and "holder" in self.data:
+        if self.is_pas and self.cleaned_data.get("holder") == "":
             self.add_error("holder", "Name the knight who holds the place.")
 
     @property
     def holder_and_first(self) -> tuple[Newcomer, Newcomer | None] | None:
         data = self.cleaned_data
-        if not (self.is_pas and data["holder"]):
+        if not self.is_pas:
             return None
         first = Newcomer(data["challenger"], data["level"]) if data["challenger"] else None
         return Newcomer(data["holder"], data["holder_level"]), first

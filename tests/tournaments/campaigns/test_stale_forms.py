@@ -59,10 +59,11 @@ def test_a_mistyped_field_does_not_make_the_form_forget_what_it_showed(cast):
     assert stored(cast.aldric).sheet.hp == 22
 
 
-def test_a_post_without_the_hidden_field_saves_all_that_it_holds(cast):
+def test_a_post_without_the_hidden_field_overwrites_nothing(cast):
     assert sheet_form(cast.dm, cast.aldric).save(hit_points="22/40")
-    cast.anna.submit("edit-sheet", cast.aldric.pk, name="Aldric", hit_points=40)
-    assert stored(cast.aldric).sheet.hp == 40
+    answer = cast.anna.client.post(cast.anna.url("edit-sheet", cast.aldric.pk), {"name": "Aldric", "hit_points": 40})
+    assert "changed while" in answer.text
+    assert stored(cast.aldric).sheet.hp == 22
 
 
 def test_a_damaged_hidden_field_asks_about_every_difference(cast):

@@ -6,6 +6,10 @@ from tournaments.heraldry.forms import ArmsForm
 CHOSEN = {"field": "azure", "design": "fess", "second": "or", "charge": "lion", "charge_tincture": "argent"}
 
 
+class Preview(ArmsForm):
+    overwrites = False
+
+
 @pytest.mark.parametrize(
     ("changes", "code"),
     [
@@ -16,7 +20,7 @@ CHOSEN = {"field": "azure", "design": "fess", "second": "or", "charge": "lion", 
     ],
 )
 def test_the_selects_make_arms(changes, code):
-    form = ArmsForm(CHOSEN | changes, arms=PLAIN_ARMS)
+    form = Preview(CHOSEN | changes, arms=PLAIN_ARMS)
     assert form.is_valid()
     assert form.arms.code == code
 
@@ -31,12 +35,12 @@ def test_the_selects_make_arms(changes, code):
     ],
 )
 def test_an_error_names_its_cause(changes, cause):
-    assert cause in ArmsForm(CHOSEN | changes, arms=PLAIN_ARMS).errors.as_text()
+    assert cause in Preview(CHOSEN | changes, arms=PLAIN_ARMS).errors.as_text()
 
 
 @pytest.mark.parametrize("code", ["sable", "or.eagle-sable", "gules.pale-or.sword-gules"])
 def test_an_untouched_form_keeps_the_arms(code):
-    form = ArmsForm(ArmsForm(arms=Arms.from_code(code)).initial, arms=PLAIN_ARMS)
+    form = Preview(Preview(arms=Arms.from_code(code)).initial, arms=PLAIN_ARMS)
     assert form.is_valid()
     assert form.arms.code == code
 
@@ -44,4 +48,4 @@ def test_an_untouched_form_keeps_the_arms(code):
 @pytest.mark.parametrize("code", ["sable", "or", "or.eagle-sable", "azure.per-pale-or"])
 def test_an_added_design_and_charge_start_visible(code):
     arms = Arms.from_code(code)
-    assert ArmsForm({"design": "pale", "charge": "owl"} | ArmsForm(arms=arms).initial, arms=arms).is_valid()
+    assert Preview({"design": "pale", "charge": "owl"} | Preview(arms=arms).initial, arms=arms).is_valid()

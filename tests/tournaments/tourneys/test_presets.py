@@ -43,7 +43,7 @@ def test_the_form_as_it_opens_drafts_a_game_night_and_leaves_the_campaigns_rules
     assert drafted(cast, preset="game-night").tournament.name == f"{herald.tournament.name} (2)"
 
 
-def test_by_the_book_and_a_form_without_the_new_fields_turn_nothing_on(cast):
+def test_by_the_book_and_a_plain_draft_turn_nothing_on(cast):
     for herald in (cast.draft(more=2), drafted(cast, preset="by-the-book")):
         assert terms_of(herald) == ["hand", False, False, False, None, False, ""]
         assert len(herald.now.entrants) == 2

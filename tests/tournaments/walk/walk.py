@@ -129,7 +129,11 @@ class Walk:
             self.wait(SCENE)
             self.tap(self.dm, "hold-on", joust.pk, challenger="Brenna")
         else:
-            self.submit(self.dm, "new-tourney", knights=[knight.pk for knight in knights], **self.terms)
+            field = {"knights": [knight.pk for knight in knights], "holder": "Aldric"}
+            self.submit(self.dm, "new-tourney", **field, **self.terms)
+            if terms["format"] == "pas-d-armes":
+                rest = {"knight": knights.get(name="Brenna").pk, "more": terms["more"], "lowest": 1, "highest": 3}
+                self.submit(self.dm, "enter", self.campaign.tournaments.latest("pk").pk, **rest)
         self.pk = self.campaign.tournaments.latest("pk").pk
         if not self.tournament.opened_at:
             for _ in range(5):

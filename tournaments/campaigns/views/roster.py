@@ -98,6 +98,7 @@ def edit_arms(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpRespo
         form = ArmsForm(ArmsForm(arms=rolled).initial, arms=borne)
     else:
         form = ArmsForm(request.POST or request.GET or None, arms=borne)
+    form.overwrites = request.method == "POST"
     if form.is_valid() and request.method == "POST":
         with shown_on(form):
             knights.change_arms(knight, form.arms)
