@@ -92,9 +92,11 @@ class Staged:
             else:
                 return
 
-    def note(self, kind, text, seed=None, recent=False):
+    def note(self, what, seed=None, recent=False):
         made_at = timezone.now() + timedelta(hours=1) if recent else self.at
-        self.interventions.append(Intervention(kind=kind, text=text, entrant_id=seed, tick=1, made_at=made_at))
+        self.interventions.append(
+            Intervention(kind=what.kind, details=what.to_data(), entrant_id=seed, tick=1, made_at=made_at)
+        )
 
     def pages(self):
         return turned_pages(lambda moment: tourney_board(self.now, moment))

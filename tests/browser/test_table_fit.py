@@ -14,6 +14,7 @@ from tournaments.campaigns.models import Knight
 from tournaments.heraldry.arms import roll_arms
 from tournaments.screens.board.lobby import lobby_pages
 from tournaments.screens.board.turning import Foot, turned
+from tournaments.tourneys.details import Disqualified, Withdrew
 
 MIXED = SHORT + LONG
 # The format, the field, its names, how many stages to step over, and other terms.
@@ -91,10 +92,10 @@ def stages_of_tourneys():
     for size, names in (3, LONGEST), (3, SHORT), (9, WIDE):
         yield from Staged("round-robin", size, names).all_level().stages()
     staged = Staged("double", 6, LONGEST)
-    staged.note("withdraw", "is disqualified: " + "W" * 280, seed=1, recent=True)
+    staged.note(Disqualified("W" * 280), seed=1, recent=True)
     yield staged
     for seed in range(2, 7):
-        staged.note("withdraw", "withdraws.", seed=seed)
+        staged.note(Withdrew(), seed=seed)
     yield staged
 
 

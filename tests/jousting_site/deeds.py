@@ -81,8 +81,8 @@ def deeds(cast, site):
         return lambda: tuple(rows.values_list(field, flat=True))
 
     def answered():
-        cries = (each.filter(text__contains="is caught").count() for each in (tournament.interventions, first.remarks))
-        return tournament.schemes.get(pk=plot.pk).answer, *cries
+        cries = (tournament.interventions.filter(kind="caught"), first.remarks.filter(text__contains="is caught"))
+        return tournament.schemes.get(pk=plot.pk).answer, *(each.count() for each in cries)
 
     def orders():
         left = first.riders.get(side=orders_side).orders

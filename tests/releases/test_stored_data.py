@@ -117,7 +117,7 @@ def test_the_waiting_pick_and_the_half_rolled_dice_resolve_and_the_bet_pays(requ
 
 
 def test_the_bout_in_the_yard_goes_on(people):
-    bout = people["dm"].campaign.bouts.get(kind="practice", status="riding")
+    bout = people["dm"].campaign.bouts.filter(kind="practice", status="riding").last()
     assert bout.get_absolute_url() in people["Wilma"].get("yard").text
     people["Wilma"].pick(bout, "a", SAFE)
     assert bout.rides.filter(status="resolved").count() == 1
@@ -170,6 +170,7 @@ def test_applied_wounds_undo_in_any_order(people):
     )
 
 
+@pytest.mark.long
 def test_it_can_be_backed_up_and_restored_again(with_their_cookies):
     dm = with_their_cookies["dm"]
     again = restored(dm, dm.get("backup").content)

@@ -119,7 +119,7 @@ class Night:
             yield dm, dm.url("new-banner", draft.pk), banner
         for banner in self.herald.tournament.banners.all()[:1]:
             yield dm, dm.url("edit-banner", pk, banner.pk), {"name": name, "arms": "gules"}
-        yield dm, dm.url("tend", pk, entrant, "withdraw"), {"reason": name}
+        yield dm, dm.url("tend", pk, entrant, "disqualify"), {"reason": name}
         yield dm, dm.url("restake", pk), {"prizes": "90", "ransom": random.randint(1, 9), "season": "Spring"}
         yield dm, dm.url("edit-season") + "?name=Spring", {"name": "Spring", "tourneys": pk}
         yield dm, dm.url("bout-aftermath", self.grudge.pk), None
@@ -188,7 +188,7 @@ def test_whatever_the_clock_and_orders_ahead_change_is_woken(cast, clock, worker
         partial(leave, anna, orders, "FP-4"),
         partial(leave, anna, orders, withdraw="yes"),
         partial(dm.tap, "pause", herald.pk),
-        partial(dm.tap, "carry-on", herald.pk),
+        partial(dm.tap, "carry-on", herald.pk, deaths=0),
         partial(dm.tap, "pause-clock", single.pk),
         partial(worker.down_for, 10 * SCENE),
         partial(bram.pick, bout, "b"),
@@ -214,8 +214,8 @@ def test_each_step_of_a_tourney_that_runs_itself_wakes_what_it_changes(cast, clo
     herald, room, dm = cast.tourney(more=4, pace="one", show=True), Room(), cast.dm
     table = reverse("table", args=[cast.campaign.table_key])
     room.look_at([(dm, dm.url("console", herald.pk)), (cast.anna, dm.url("hall")), (Actor(), table)])
-    for route in ("pause", "carry-on"):
-        assert room.check(route, partial(dm.tap, route, herald.pk))
+    for route, fields in (("pause", {}), ("carry-on", {"deaths": 0})):
+        assert room.check(route, partial(dm.tap, route, herald.pk, **fields))
     with chance_from(Random(0)):
         while not herald.now.tournament.paused:
             room.check("Waiting", lambda: clock.shift(2 * SCENE))

@@ -134,7 +134,10 @@ CONTENTS: dict[type[Model], Contents] = {
         order="tournament_id pk",
     ),
     Intervention: Contents(
-        "campaign", copied="tournament bout kind text tick made_at voided", by_hand="entrant details", left_out="author"
+        "campaign",
+        copied="tournament bout tick made_at voided",
+        by_hand="entrant kind details before_order",
+        left_out="author",
     ),
     Scheme: Contents(
         "tournament__campaign",

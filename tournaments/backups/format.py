@@ -8,7 +8,7 @@ from rules.sheet import Sheet
 from rules.state import BoutState, KnightState
 
 FORMAT = "jousting-campaign"
-VERSION = 2
+VERSION = 3
 
 # What every version holds. A figure or an option that is not named here takes its default when a file lacks it.
 FIGURES = (

@@ -18,6 +18,7 @@ from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core.refusals import get_or_not_found
 from tournaments.core.snapshot import snapshot
 from tournaments.stands.models import Call
+from tournaments.tourneys.details import BoutOrder
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.wagers.models import Bet, Price
 
@@ -115,8 +116,8 @@ class _Writer:
         }
 
     def _bouts(self) -> Iterator[Entry]:
-        orders = self.campaign.interventions.filter(kind=Intervention.Kind.REWIND, tick=F("bout__moved_tick"))
-        before_order = dict(orders.values_list("bout", "details"))
+        orders = self.campaign.interventions.filter(kind__in=BoutOrder.kinds(), tick=F("bout__moved_tick"))
+        before_order = dict(orders.values_list("bout", "before_order"))
         pks = list(self.places(Bout))
         for start in range(0, len(pks), BOUTS_AT_A_TIME):
             some = pks[start : start + BOUTS_AT_A_TIME]
@@ -177,11 +178,12 @@ class _Writer:
         seeds = {entrant.pk: entrant.seed for own in self.entrants.values() for entrant in own}
         fixtures = {each.pk: place for own in self.fixtures.values() for place, each in enumerate(own, 1)}
         for each in rows_of(Intervention, self.campaign.pk):
-            details = each.details
-            if each.kind == Intervention.Kind.REWIND:
-                details = {
-                    "fixtures": [fixtures[pk] for pk in details["fixtures"]],
-                    "interventions": [self.places(Intervention)[pk] for pk in details["interventions"]],
-                    "play_off": details["play_off"],
+            what = {"kind": each.kind, "details": each.what.to_data(), "text": each.text}
+            entry = self.copied(each) | what | {"seed": seeds.get(each.entrant_id)}
+            if isinstance(each.what, BoutOrder):
+                entry["before_order"] = {
+                    "fixtures": [fixtures[pk] for pk in each.before.fixtures],
+                    "interventions": [self.places(Intervention)[pk] for pk in each.before.interventions],
+                    "play_off": each.before.play_off,
                 }
-            yield self.copied(each) | {"seed": seeds.get(each.entrant_id), "details": details}
+            yield entry

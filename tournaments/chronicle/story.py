@@ -13,7 +13,7 @@ from tournaments.chronicle.deeds import Deed
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
 from tournaments.tourneys.banners.scores import banner_scores, best_banner
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.models import Intervention
+from tournaments.tourneys.details import Cry, Unmasked
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.show import UPSET_LEVELS
 from tournaments.tourneys.stakes.spoils import Spoils
@@ -128,14 +128,14 @@ class Chronicle:
     def unmaskings(self) -> list[str]:
         names = {entrant.pk: self.knights[seed].name for seed, entrant in self.tourney.entrants.items()}
         return [
-            f"{each.dropped_alias} lifts the visor, and is {names[each.entrant_id]}."
+            f"{each.what.alias} lifts the visor, and is {names[each.entrant_id]}."
             for each in self.tourney.interventions
-            if each.dropped_alias and each.entrant_id
+            if isinstance(each.what, Unmasked) and each.entrant_id
         ]
 
     @property
     def cries(self) -> list[str]:
-        return [each.text for each in self.tourney.interventions if each.kind == Intervention.Kind.HERALD]
+        return [each.text for each in self.tourney.interventions if isinstance(each.what, Cry)]
 
     @cached_property
     def banners(self) -> list[str]:

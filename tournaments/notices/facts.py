@@ -20,6 +20,7 @@ from tournaments.bouts.waiting import Wait, Wanted
 from tournaments.bouts.watching import unwatched
 from tournaments.core.live import Moment
 from tournaments.notices.models import Notice
+from tournaments.tourneys.details import Withdrew
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import TourneyState
@@ -148,7 +149,7 @@ def _result(bout: Bout) -> Fact:
 
 def _champion(tourney: TourneyState, seed: int) -> Fact:
     tournament = tourney.tournament
-    withdrawals = [each for each in tourney.interventions if each.kind == Intervention.Kind.WITHDRAW]
+    withdrawals = [each for each in tourney.interventions if isinstance(each.what, Withdrew)]
     return Fact(
         NoticeKind.CHAMPION,
         f"{NoticeKind.CHAMPION}:{tournament.pk}",

@@ -12,8 +12,9 @@ from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.waiting import waited_for
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
-from tournaments.core.live import Moment, Pace, Region
-from tournaments.tourneys.models import Intervention, Tournament, TourneyPace
+from tournaments.core.live import Lane, Moment, Region
+from tournaments.tourneys.details import BoutOrder, TookBack
+from tournaments.tourneys.models import Tournament, TourneyPace
 from tournaments.tourneys.pacing import READING, halt_of
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.show import as_shown, scaled
@@ -25,7 +26,7 @@ RESULT_LEADS_FOR = timedelta(minutes=5)
 class OnStage(Region):
     """Why the tourney has stopped, the bout that was called first, or the result."""
 
-    slot, pace = "onstage", Pace.LATER
+    slot, lane = "onstage", Lane.LATER
     watches = (topics.RESULTS,)
     campaign_id: int
     for_dm: bool
@@ -48,9 +49,7 @@ class OnStage(Region):
             knights = tourney.seen(for_dm=False)
             context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}
             # An undo, or taking one back, can put a bout on stage for a second time.
-            orders = (
-                each for each in tourney.interventions if each.kind == Intervention.Kind.REWIND or each.takes_back
-            )
+            orders = (each for each in tourney.interventions if isinstance(each.what, BoutOrder | TookBack))
             context["ordered_at"] = max((each.tick for each in orders), default=0)
         elif tourney.is_over:
             ended = tourney.last_result_at
@@ -75,7 +74,7 @@ class HaltAtTable(Region):
 class Waiting(Region):
     """Who is waited for in the open bouts of one tourney, or of all. A bout's own page says so beside each knight."""
 
-    slot, pace = "waiting", Pace.LATER
+    slot, lane = "waiting", Lane.LATER
     campaign_id: int
     tournament_id: int | None = None
 

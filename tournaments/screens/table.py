@@ -14,7 +14,7 @@ from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import for_phones
-from tournaments.core.live import Moment, Pace, Region
+from tournaments.core.live import Lane, Moment, Region
 from tournaments.screens.acts import render_act
 from tournaments.screens.board.banners import with_banners
 from tournaments.screens.board.drawing import Page
@@ -29,7 +29,7 @@ from tournaments.screens.models import TableReplay
 from tournaments.stands.crowd import crowd_at
 from tournaments.tourneys.banners.scores import banner_scores, best_banner
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.models import Fixture, Intervention, Tournament
+from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.show import HOLD, RunningOrder, scaled
 from tournaments.tourneys.stakes.spoils import Spoils
@@ -83,7 +83,7 @@ class Crowd(Region):
 class Sideshow(Region):
     """The odds, the book and the richest punter. Apart from the stage, because the odds may take a while."""
 
-    slot, pace = "sideshow", Pace.LATER
+    slot, lane = "sideshow", Lane.LATER
     campaign_id: int
 
     def render(self, moment: Moment) -> str:
@@ -174,7 +174,7 @@ def _last_result_at(tourney: TourneyState) -> datetime:
 def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     """The context in which screens/table_board.html shows a tourney."""
     bracket, tournament = BracketLayout(tourney, for_dm=False, linked=False), tourney.tournament
-    latest = next((entry for entry in bracket.log if entry["kind"] != Intervention.Kind.REWIND), None)
+    latest = next((entry for entry in bracket.log if not entry["is_bout_order"]), None)
     cry = f"The prize: {tournament.prize}" if tournament.prize else ""
     if latest and not moment.is_past(latest["at"] + NEWS_STAYS):
         cry = f"{latest['about']} {latest['text']}"

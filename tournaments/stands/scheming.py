@@ -1,5 +1,7 @@
 """Schemes: who may send which, the DM's answer, and when one lapses."""
 
+from typing import cast
+
 from django.utils.text import Truncator
 
 from rules.draws.draw import UNDECIDED
@@ -14,9 +16,9 @@ from tournaments.campaigns.models import Guest
 from tournaments.core.refusals import Refused
 from tournaments.stands.models import Scheme
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
-from tournaments.tourneys.details import Boon
+from tournaments.tourneys.details import Boon, SchemeKind, SchemerCaught
 from tournaments.tourneys.entrant_orders import log_boon
-from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState, still_to_ride
 
 Kind, Answer = Scheme.Kind, Scheme.Answer
@@ -24,12 +26,6 @@ Kind, Answer = Scheme.Kind, Scheme.Answer
 NOT_OPEN = "The stands are not open in this tourney."
 KEPT_SECRET = "something that the DM keeps secret"
 EDGES = {Kind.FAVOUR: {"attack_edge": 2}, Kind.MEDDLE: {"seat_edge": -2}}
-CAUGHT_AT = {
-    Kind.SCOUT: "spying on {}",
-    Kind.FAVOUR: "giving unlawful aid to {}",
-    Kind.MEDDLE: "meddling with the saddle of {}",
-    Kind.OWN: "in a plot that touches {}",
-}
 
 
 def kinds_under(ruleset: Ruleset) -> list[Scheme.Kind]:
@@ -132,7 +128,7 @@ def _boon_of(scheme: Scheme) -> Boon:
 
 def _proclaim(action: Action, tourney: TourneyState, scheme: Scheme, person: Person) -> None:
     """On the tourney's roll, and in the bouts that everyone is watching. A masked knight is named by their alias."""
-    text = f"{scheme.guest.name} is caught {CAUGHT_AT[Kind(scheme.kind)].format(scheme.entrant)}!"
-    log(action, tourney.tournament, person, Intervention.Kind.HERALD, text)
+    caught = SchemerCaught(scheme.guest.name, cast(SchemeKind, scheme.kind), str(scheme.entrant))
+    log(action, tourney.tournament, person, caught)
     for bout in Bout.objects.filter(fixture__in=[meeting.pk for meeting in tourney.riding.values()]):
-        remark(Course.of(bout), person, text, is_heralds=True)
+        remark(Course.of(bout), person, caught.sentence, is_heralds=True)

@@ -1,6 +1,5 @@
 """The DM's orders on a bout: undo a ride, reopen it, declare a result, correct dice, and take any of those back."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,22 +20,24 @@ from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys import clocks, putting_back
 from tournaments.tourneys.changes import log
 from tournaments.tourneys.consequences import Consequences, consequences_of
-from tournaments.tourneys.details import BeforeOrder
+from tournaments.tourneys.details import (
+    BeforeOrder,
+    BoutOrder,
+    CorrectedDie,
+    Cry,
+    Declared,
+    DiceCorrected,
+    Reopened,
+    RideUndone,
+    TookBack,
+)
 from tournaments.tourneys.kept_picks import keep_picks, waiting_picks
-from tournaments.tourneys.models import CHANGED, DECLARED, TOOK_BACK, Fixture, Intervention, Tournament
+from tournaments.tourneys.models import Fixture, Intervention, Tournament
 
 # Sent under the lock, with the `undone` ride and the one in which it is ridden `again`.
 ride_replaced = Signal()
 
 STALE = "The bout has moved on since that was shown, so nothing was changed. Look again."
-# How each order's line in the log begins, and how it begins when the order is named as a thing.
-ORDER_NAMES = {
-    "The DM undid ": "the undoing of ",
-    "The DM reopened ": "the reopening of ",
-    "The DM corrected ": "the correction of ",
-    DECLARED: "the declared result",
-    CHANGED: "the change of result",
-}
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def undo_ride(order: Order) -> None:
         ride = rolling or course.last
         if not ride:
             raise Refused("There is no ride to undo.")
-        _rewind(action, course, order, f"The DM undid {course.bout.ruleset.ride_word} {ride.number}.")
+        _rewind(action, course, order, RideUndone(course.bout.ruleset.ride_word, ride.number))
         _ride_again_from(action, course, ride.number)
 
 
@@ -73,7 +74,7 @@ def reopen(order: Order) -> None:
         if course.bout.status != Bout.Status.FINISHED:
             raise Refused("That bout is still open.")
         afresh = course.state.outcome is not None
-        _rewind(action, course, order, f"The DM reopened the bout{', to be ridden afresh' * afresh}.")
+        _rewind(action, course, order, Reopened(afresh))
         _ride_again_from(action, course, 1 if afresh else course.rides_done + 1)
 
 
@@ -81,7 +82,7 @@ def resume_forfeited(action: Action, bout: Bout, person: Person) -> None:
     """Reopen a bout for a knight who is being reinstated. The caller has found that nothing else rests on it."""
     course = Course.of(bout)
     tournament = Tournament.objects.get(fixtures__bout=bout)
-    _log_order(action, course, person, "The DM reopened the bout.", tournament, Consequences())
+    _log_order(action, course, person, Reopened(), tournament, Consequences())
     _ride_again_from(action, course, course.rides_done + 1)
 
 
@@ -96,8 +97,7 @@ def give_result(action: Action, course: Course, order: Order, outcome: Outcome, 
     if outcome == bout.outcome:
         raise Refused("That is the result already, so nothing was changed.")
     changes = not bout.outcome or bout.outcome.winner != outcome.winner
-    text = f"{CHANGED if bout.outcome else DECLARED}{f': {why}' if why else '.'}"
-    _rewind(action, course, order, text, result_changes=changes, outcome=outcome)
+    _rewind(action, course, order, Declared(bool(bout.outcome), why), result_changes=changes, outcome=outcome)
     finish(action, course, outcome)
 
 
@@ -108,16 +108,15 @@ def correct_dice(order: Order, typed: dict[str, int]) -> None:
         if not ride or not typed.keys() <= {die.name for die in dice}:
             raise Refused("That die was not rolled in the latest ride.")
         faces = ride.dice | {die.name: read_face(typed[die.name], die.sides) for die in dice if die.name in typed}
-        by_owner = defaultdict[str, list[str]](list)
-        for die, was in dice.items():
-            if faces[die.name] != was:
-                whose = f"{course.bout.sides[die.side]}'s" if die.side else "a"
-                by_owner[whose].append(f"d{die.sides} from {was} to {faces[die.name]}")
-        changes = [f"{whose} {', '.join(theirs)}" for whose, theirs in by_owner.items()]
+        changes = [
+            CorrectedDie(die.sides, was, faces[die.name], str(course.bout.sides[die.side]) if die.side else "")
+            for die, was in dice.items()
+            if faces[die.name] != was
+        ]
         if not changes:
             raise Refused("No die was changed. Type the right number over the wrong one.")
         picks, waiting = dict(ride.picks), waiting_picks(course)
-        _rewind(action, course, order, f"The DM corrected {' and '.join(changes)}.")
+        _rewind(action, course, order, DiceCorrected(changes))
         course = _ride_again_from(action, course, ride.number)
         assert course.open
         course.open.picks, course.open.dice = picks, faces
@@ -130,7 +129,7 @@ def put_back(order: Order) -> None:
     with _ordered(order) as (action, course):
         if not putting_back.can_put_back(course):
             raise Refused("Only a tourney's bout in which nobody has ridden can be put back.")
-        putting_back.put_back(action, course, order.person, "The DM put back {bout}, to be called later.")
+        putting_back.put_back(action, course, order.person, "order")
 
 
 def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
@@ -167,7 +166,7 @@ def _rewind(
     action: Action,
     course: Course,
     order: Order,
-    text: str,
+    what: BoutOrder,
     *,
     result_changes: bool = True,
     outcome: Outcome | None = None,
@@ -177,11 +176,16 @@ def _rewind(
     if consequences.revision != order.consequences_seen:
         raise NeedsConfirming(consequences) if consequences.revision else Refused(STALE)
     tournament = consequences.tourney.tournament if consequences.tourney else None
-    _log_order(action, course, order.person, text, tournament, consequences)
+    _log_order(action, course, order.person, what, tournament, consequences)
 
 
 def _log_order(
-    action: Action, course: Course, person: Person, text: str, tournament: Tournament | None, consequences: Consequences
+    action: Action,
+    course: Course,
+    person: Person,
+    what: BoutOrder,
+    tournament: Tournament | None,
+    consequences: Consequences,
 ) -> None:
     """Void what rests on the bout, and log all that it would take to put things back."""
     bout = course.bout
@@ -193,8 +197,8 @@ def _log_order(
         interventions=[intervention.pk for intervention in consequences.interventions],
         play_off=tournament.play_off if tournament else [],
     )
-    log(action, tournament, person, Intervention.Kind.REWIND, text, before, bout=bout)
-    remark(course, person, text)
+    log(action, tournament, person, what, bout=bout, before_order=before.to_data())
+    remark(course, person, what.sentence)
     later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
     _mark(before, voided=True)
     if tournament and consequences.play_off:
@@ -232,7 +236,7 @@ def _set_riding(action: Action, bout: Bout) -> None:
 
 def can_take_back(bout: Bout) -> Intervention | None:
     """The DM's latest order on this bout, unless play has moved on since."""
-    rewind = bout.interventions.filter(kind=Intervention.Kind.REWIND, tick=bout.moved_tick, voided=False).last()
+    rewind = bout.interventions.filter(kind__in=BoutOrder.kinds(), tick=bout.moved_tick, voided=False).last()
     if not rewind or bout.status == Bout.Status.VOIDED:
         return None
     touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=rewind.before.fixtures))
@@ -240,7 +244,7 @@ def can_take_back(bout: Bout) -> Intervention | None:
     if ridden_since.exclude(bout__kind=Bout.Kind.PRACTICE).exists():
         return None
     if tournament := rewind.tournament:
-        since = tournament.interventions.filter(pk__gt=rewind.pk, voided=False).exclude(kind=Intervention.Kind.HERALD)
+        since = tournament.interventions.filter(pk__gt=rewind.pk, voided=False).exclude(kind__in=Cry.kinds())
         if since.exists() or tournament.fixtures.filter(bout__called_tick__gt=rewind.tick).exists():
             return None
     return rewind
@@ -254,7 +258,7 @@ def take_back(order: Order) -> None:
             raise Refused("Play has moved on, so that can no longer be taken back.")
         if rewind.tick == bout.called_tick:
             # The result was declared from the console, so the bout had never been called.
-            putting_back.put_back(action, course, order.person, f"{TOOK_BACK}back the declared result of {{bout}}.")
+            putting_back.put_back(action, course, order.person, "take-back")
             return
         before, waiting = rewind.before, waiting_picks(course)
         discard_open_ride(course)
@@ -271,14 +275,7 @@ def take_back(order: Order) -> None:
         later.exclude(reason="").update(status=Bout.Status.FINISHED)
         _mark(before, voided=False)
         Tournament.objects.filter(interventions=rewind).update(play_off=before.play_off)
-        text = f"{TOOK_BACK}back {name_of(rewind)}."
-        remark(course, order.person, text)
-        log(action, rewind.tournament, order.person, Intervention.Kind.NOTE, text, bout=bout)
+        assert isinstance(rewind.what, BoutOrder)
+        taken_back = log(action, rewind.tournament, order.person, TookBack(rewind.what), bout=bout)
+        remark(course, order.person, taken_back.text)
         keep_picks(course, waiting, order.person)
-
-
-def name_of(rewind: Intervention) -> str:
-    """An order as a thing, such as "the undoing of ride 2". The DM's own reason for it is left out."""
-    text = rewind.text.partition(":")[0].rstrip(".")
-    names = (name + text.removeprefix(start) for start, name in ORDER_NAMES.items() if text.startswith(start))
-    return next(names, "their last order")

@@ -13,7 +13,7 @@ from django.utils.text import get_text_list
 from rules.draws import Format, Match, Stage, Standing, Status
 from rules.draws.groups import group_name
 from tournaments.bouts.visibility import Seen
-from tournaments.tourneys.models import Intervention
+from tournaments.tourneys.details import Boon, BoutOrder, Cry
 from tournaments.tourneys.pas.holding import Holding
 from tournaments.tourneys.progress import TourneyState
 
@@ -228,7 +228,7 @@ class BracketLayout:
         meetings = {meeting.bout_id: meeting for meeting in self.tourney.meetings.values() if meeting.bout_id}
         entries = []
         for each in reversed(self.tourney.interventions):
-            secret = each.kind == Intervention.Kind.BOON and each.as_boon.secret
+            secret = isinstance(each.what, Boon) and each.what.secret
             if secret and not self.for_dm:
                 continue
             about = self.knights[seeds[each.entrant_id]].name if each.entrant_id else ""
@@ -236,5 +236,14 @@ class BracketLayout:
                 about = f"{self.knights[meeting.a].name} against {self.knights[meeting.b].name}:"
             elif each.bout_id and not about:
                 about = "In a voided bout:"
-            entries.append({"about": about, "text": each.text, "kind": each.kind, "secret": secret, "at": each.made_at})
+            entries.append(
+                {
+                    "about": about,
+                    "text": each.text,
+                    "is_cry": isinstance(each.what, Cry),
+                    "is_bout_order": isinstance(each.what, BoutOrder),
+                    "secret": secret,
+                    "at": each.made_at,
+                }
+            )
         return entries[:LOG_LENGTH]

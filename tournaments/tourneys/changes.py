@@ -41,18 +41,9 @@ def changing_entrant(tournament: Tournament, entrant_id: int) -> Iterator[tuple[
         action.topics.add(topics.EVERYTHING)
 
 
-def log(
-    action: Action,
-    tournament: Tournament | None,
-    person: Person,
-    kind: str,
-    text: str,
-    details: Details | None = None,
-    **more: Any,
-) -> Intervention:
+def log(action: Action, tournament: Tournament | None, person: Person, what: Details, **more: Any) -> Intervention:
     if tournament:
         tourney_changing.send(Tournament, tournament=tournament)
-    more["details"] = details.to_data() if details else {}
     return action.campaign.interventions.create(
-        tournament=tournament, kind=kind, text=text, author_id=person.dm_id, tick=action.tick, **more
+        tournament=tournament, kind=what.kind, details=what.to_data(), author_id=person.dm_id, tick=action.tick, **more
     )

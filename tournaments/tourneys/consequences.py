@@ -7,6 +7,7 @@ from rules.state import Outcome, Reason
 from tournaments.bouts.models import Bout
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
+from tournaments.tourneys.details import Mended
 from tournaments.tourneys.models import Fixture, Intervention
 from tournaments.tourneys.progress import Meeting, TourneyState
 
@@ -37,7 +38,7 @@ class Consequences:
                 for each in self.meetings
             ),
             *(f"{names[each.entrant_id or 0]} {each.text}" for each in self.interventions),
-            *["The order for a play-off"] * self.play_off,
+            *(["The order for a play-off"] if self.play_off else []),
         ]
 
 
@@ -73,7 +74,7 @@ def withdrawal_that_ended(tourney: TourneyState, meeting: Meeting, bout: Bout) -
     if not withdrawal or withdrawal.tick == bout.moved_tick:
         return withdrawal
     # An order that was taken back has moved the bout's tick on, but names the withdrawal that it voided.
-    orders = (each for each in tourney.interventions if each.bout_id == bout.pk and each.rides_again)
+    orders = (each for each in tourney.interventions if each.bout_id == bout.pk and each.what.rides_again)
     return withdrawal if any(withdrawal.pk in order.before.interventions for order in orders) else None
 
 
@@ -116,7 +117,7 @@ def _mending_after(tourney: TourneyState, undone: list[Meeting]) -> list[Interve
     seeds = {entrant.pk: seed for seed, entrant in tourney.entrants.items()}
     found = []
     for mending in tourney.interventions:
-        if mending.kind == Intervention.Kind.MEND and mending.entrant_id:
+        if isinstance(mending.what, Mended) and mending.entrant_id:
             seed = seeds[mending.entrant_id]
             ridden = [each for each in tourney.meetings.values() if each.bout_id and seed in (each.a, each.b)]
             before = [each for each in ridden if each.called_tick < mending.tick]

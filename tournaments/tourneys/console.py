@@ -16,6 +16,7 @@ from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
 from tournaments.tourneys import bout_orders, putting_back, riding_out, running
 from tournaments.tourneys.bracket import BracketLayout, bout_url
+from tournaments.tourneys.details import BoutOrder, Cry
 from tournaments.tourneys.models import Entrant, Intervention, Tournament, TourneyPace
 from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
@@ -151,8 +152,8 @@ def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any
 
 
 def _take_back(tourney: TourneyState) -> Intervention | None:
-    latest = next((each for each in reversed(tourney.interventions) if each.kind != Intervention.Kind.HERALD), None)
-    if latest and latest.kind == Intervention.Kind.REWIND and latest.bout:
+    latest = next((each for each in reversed(tourney.interventions) if not isinstance(each.what, Cry)), None)
+    if latest and isinstance(latest.what, BoutOrder) and latest.bout:
         return bout_orders.can_take_back(latest.bout)
     return None
 

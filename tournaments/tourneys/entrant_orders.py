@@ -17,12 +17,10 @@ from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
-from tournaments.tourneys.details import Boon, Mending
-from tournaments.tourneys.models import DISQUALIFIED, UNMASKED, Entrant, Intervention, Tournament
-from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.details import Boon, Disqualified, Mended, Proclaimed, Unmasked, Withdrew
+from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.progress import EntrantState, TourneyState
 from tournaments.tourneys.show import LONG_AGO, RunningOrder, scaled
-
-Kind = Intervention.Kind
 
 
 def mend(
@@ -46,9 +44,13 @@ def mend(
         changes = {name: value for name, value in wanted.items() if value != getattr(sheet, name)}
         if not changes:
             raise Refused(f"That would change nothing for {entrant.name}.")
-        deed = "revived" if state.dead else "healed" if changes.get("hp", 0) > sheet.hp else "hurt"
-        deeds = [deed] * ("hp" in changes) + ["re-equipped"] * bool(changes.keys() - {"hp"})
-        log(action, tournament, person, Kind.MEND, f"is {' and '.join(deeds)}.", Mending(changes), entrant=entrant)
+        log(action, tournament, person, _mended(state, changes), entrant=entrant)
+
+
+def _mended(state: EntrantState, changes: dict[str, Any]) -> Mended:
+    if "hp" not in changes:
+        return Mended(changes, "")
+    return Mended(changes, "revived" if state.dead else "healed" if changes["hp"] > state.sheet.hp else "hurt")
 
 
 def give_boon(
@@ -61,16 +63,16 @@ def give_boon(
 
 
 def log_boon(action: Action, entrant: Entrant, person: Person, boon: Boon) -> None:
-    log(action, entrant.tournament, person, Kind.BOON, f"will ride with: {boon.label}.", boon, entrant=entrant)
+    log(action, entrant.tournament, person, boon, entrant=entrant)
 
 
-def take_boon(tournament: Tournament, entrant_id: int, boon_id: int | None = None) -> None:
+def take_boon(tournament: Tournament, entrant_id: int, boon_id: int) -> None:
     with changing_entrant(tournament, entrant_id) as (_, _tourney, state):
-        named = next((each for each in state.boons if boon_id in (None, each.pk)), None)
+        named = next((each for each in state.boons if each.pk == boon_id), None)
         if not named and state.boon:
             raise Refused(f"“{state.boon.as_boon.label}” has replaced that boon, so nothing was taken away.")
         if not named:
-            raise Refused(f"No {'such ' * bool(state.boons)}boon is waiting for {state.entrant.name}.")
+            raise Refused(f"No {'such boon' if state.boons else 'boon'} is waiting for {state.entrant.name}.")
         _drop_boon(named)
 
 
@@ -80,19 +82,14 @@ def _drop_boon(boon: Intervention | None) -> None:
         boon.save()
 
 
-def reveal_boons(tournament: Tournament, entrant_id: int, bout_id: int | None = None) -> None:
-    """The boon carried into one bout. With no bout named, those of past bouts, or failing any, of the present one."""
-    with changing_entrant(tournament, entrant_id) as (_, tourney, state):
-        secret = set(secret_boons(state.entrant).values_list("bout", flat=True))
-        past = secret - {meeting.bout_id for meeting in tourney.riding.values()}
-        revealed = (past or secret) if bout_id is None else secret & {bout_id}
-        if bout_id is not None and not revealed:
+def reveal_boons(tournament: Tournament, entrant_id: int, bout_id: int) -> None:
+    """Those that they carried into one bout."""
+    with changing_entrant(tournament, entrant_id) as (_, _tourney, state):
+        if not secret_boons(state.entrant).filter(bout=bout_id).update(figures_unaided=None):
             raise Refused(f"There is no such secret left to reveal about {state.entrant.name}.")
-        riders_of(state.entrant).filter(bout__in=revealed).update(figures_unaided=None)
-        for used_in in revealed:
-            for given in state.boons_used.get(used_in, ()):
-                given.details = replace(given.as_boon, secret=False).to_data()
-                given.save()
+        for given in state.boons_used.get(bout_id, ()):
+            given.details = replace(given.as_boon, secret=False).to_data()
+            given.save()
 
 
 def secret_boons(entrant: Entrant) -> QuerySet[Rider]:
@@ -109,7 +106,7 @@ def unmask(tournament: Tournament, entrant_id: int, person: Person) -> None:
         if not tourney.moment.is_past(free_at := _free_to_unmask_at(tourney, entrant)):
             unmask_later.schedule(tournament.campaign_id, entrant_id, at=free_at, dm_id=person.dm_id)
             return
-        log(action, tournament, person, Kind.NOTE, f"{UNMASKED}{entrant.alias}!", entrant=entrant)
+        log(action, tournament, person, Unmasked(entrant.alias), entrant=entrant)
         riders_of(entrant).update(alias="")
         entrant.alias = ""
         entrant.save()
@@ -141,13 +138,13 @@ def withdraw(tournament: Tournament, entrant_id: int, person: Person, disqualifi
                 stepped_in = f"disqualified a rider: {disqualified_for}" if disqualified_for else "withdrew a rider."
                 remark(course, person, f"The DM {stepped_in}")
                 finish(action, course, Outcome(Side.B if entrant.seed == meeting.a else Side.A, Reason.FORFEIT))
-        text = DISQUALIFIED + disqualified_for if disqualified_for else "withdraws."
-        log(action, tournament, person, Kind.WITHDRAW, text, entrant=entrant)
+        what = Disqualified(disqualified_for) if disqualified_for else Withdrew()
+        log(action, tournament, person, what, entrant=entrant)
 
 
 def proclaim(tournament: Tournament, person: Person, text: str) -> None:
     with changing_tourney(tournament) as (action, _):
-        log(action, tournament, person, Kind.HERALD, text)
+        log(action, tournament, person, Proclaimed(text))
 
 
 def riders_of(entrant: Entrant) -> QuerySet[Rider]:

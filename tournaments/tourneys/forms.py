@@ -19,6 +19,9 @@ from tournaments.tourneys.drafting import Fill, Seeding
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState
 
+# For a field that the page fills in itself.
+RELOAD = {"required": "Reload the page, and try again."}
+
 
 class FillForm(forms.Form):
     more = forms.IntegerField(label="Plus generated", min_value=0, max_value=128, required=False)
@@ -97,8 +100,8 @@ class MendForm(EditForm):
         self.fields["hp"].help_text = f"Of {state.sheet.max_hp}."
 
     def describe_stored(self, names: Sequence[str]) -> str:
-        slain = self.state.dead and "hp" in names
-        return super().describe_stored(names) + f" ({self.state.entrant.name} is slain, and would be revived)" * slain
+        stored, revives = super().describe_stored(names), self.state.dead and "hp" in names
+        return f"{stored} ({self.state.entrant.name} is slain, and would be revived)" if revives else stored
 
 
 class BoonForm(EditForm):
@@ -136,29 +139,26 @@ class BoonForm(EditForm):
         return {name: self.cleaned_data[name] for name in self.figures if self.cleaned_data[name]}
 
 
-class WithdrawForm(forms.Form):
-    reason = LineField(label="The reason", required=False, help_text="Everyone reads this in the log.")
-    # Sent by the button that disqualifies. Without it, a blank reason makes a plain withdrawal.
-    disqualify = forms.BooleanField(required=False)
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("disqualify") and self.cleaned_data.get("reason") == "":
-            self.add_error("reason", "Say what they are disqualified for.")
+class DisqualifyForm(forms.Form):
+    reason = LineField(
+        label="The reason",
+        help_text="Everyone reads this in the log.",
+        error_messages={"required": "Say what they are disqualified for."},
+    )
 
 
 class CarryOnForm(forms.Form):
     """How many knights the DM's page showed as slain."""
 
-    deaths = forms.IntegerField(required=False, min_value=0)
+    deaths = forms.IntegerField(min_value=0, error_messages=RELOAD)
 
 
-class TendForm(forms.Form):
-    """What a button on an entrant was showing. Each field belongs to one deed."""
+class TakeBoonForm(forms.Form):
+    boon = forms.IntegerField(error_messages=RELOAD)
 
-    alive = forms.BooleanField(required=False)
-    boon = forms.IntegerField(required=False)
-    bout = forms.IntegerField(required=False)
-    effect = forms.CharField(required=False)
+
+class RevealBoonsForm(forms.Form):
+    bout = forms.IntegerField(error_messages=RELOAD)
 
 
 def typed_dice(data: QueryDict) -> dict[str, int]:
@@ -171,7 +171,7 @@ def typed_dice(data: QueryDict) -> dict[str, int]:
 class OrderForm(forms.Form):
     """What the DM saw of a bout when they gave an order on it."""
 
-    moved = forms.IntegerField(widget=forms.HiddenInput, error_messages={"required": "Reload the page, and try again."})
+    moved = forms.IntegerField(widget=forms.HiddenInput, error_messages=RELOAD)
     fallout = forms.CharField(widget=forms.HiddenInput, required=False)
 
 

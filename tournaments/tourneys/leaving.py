@@ -5,7 +5,8 @@ from tournaments.bouts.models import Rider
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Guest
 from tournaments.tourneys.changes import changing_tourney, log
-from tournaments.tourneys.models import Intervention, Tournament
+from tournaments.tourneys.details import GuestCameBack
+from tournaments.tourneys.models import Tournament
 
 
 def set_away(tournament: Tournament, guest: Guest, *, away: bool) -> None:
@@ -21,4 +22,4 @@ def come_back(guest: Guest) -> None:
         with changing_tourney(tournament) as (action, tourney):
             set_away(tournament, guest, away=False)
             if not tourney.is_over:
-                log(action, tournament, Person(guest_id=guest.pk), Intervention.Kind.NOTE, f"{guest} is back.")
+                log(action, tournament, Person(guest_id=guest.pk), GuestCameBack(guest.name))

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import models
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -19,7 +20,7 @@ from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.campaigns.models import Campaign, Guest, Knight, User
 from tournaments.core import limits
 from tournaments.core.names import free_name, name_key
-from tournaments.tourneys.details import BeforeOrder, Boon, Mending
+from tournaments.tourneys.details import KINDS, BeforeOrder, Boon, Details
 from tournaments.tourneys.rulings import Rulings
 
 FORMATS = {
@@ -32,12 +33,6 @@ FORMATS = {
 # The option of a ruleset that the last rounds can raise.
 FALLS, MOST_FALLS = "falls_to_lose", 9
 USUAL_COIN = "gp"
-
-# How the text of an intervention begins. It is all that tells these apart in a stored campaign, so none may change.
-DISQUALIFIED = "is disqualified: "
-DECLARED, CHANGED = "The DM declared the result", "The DM changed the result"
-TOOK_BACK = "The DM took "
-UNMASKED = "is unmasked, having ridden as "
 
 
 class TourneyPace(models.TextChoices):
@@ -148,7 +143,8 @@ class Tournament(UnderRules):
     @property
     def stakes_in_words(self) -> str:
         prizes = ", ".join(f"{ordinal(place)} {prize:,} {self.coin}" for place, prize in enumerate(self.prizes, 1))
-        ransom = f"{self.ransom:,} {self.coin}" + " for each of the loser's levels" * self.ransom_by_level
+        by_level = " for each of the loser's levels" if self.ransom_by_level else ""
+        ransom = f"{self.ransom:,} {self.coin}{by_level}"
         sentences = [(prizes, f"Prizes: {prizes}."), (self.ransom, f"Ransom: {ransom}.")]
         return " ".join(sentence for applies, sentence in sentences if applies)
 
@@ -174,7 +170,7 @@ class Tournament(UnderRules):
             counts = {"from the semi-finals": self.semi_final_falls}
         said = [f"{count} {where}" for where, count in counts.items() if count] if self.longer_rules else []
         falls = self.ruleset.options.get(FALLS)
-        return ", ".join([f"{falls} fall{'s' * (falls != 1)} to lose", *said]) if said else ""
+        return ", ".join([f"{falls} fall{pluralize(falls)} to lose", *said]) if said else ""
 
     def rules_for(self, plan: Plan, match: Match) -> Ruleset:
         last = last_round(plan, match.stage, match.round)
@@ -188,7 +184,7 @@ class Tournament(UnderRules):
     @property
     def shape_in_words(self) -> str:
         """What follows the name of its format. Empty without a knockout."""
-        groups = f" in {self.groups} groups" * (self.groups > 1)
+        groups = f" in {self.groups} groups" if self.groups > 1 else ""
         return f"{groups}, then a knockout of the top {self.knockout}" if self.knockout else ""
 
     def check_field(self, size: int) -> None:
@@ -366,24 +362,15 @@ class Skip(models.Model):
 class Intervention(models.Model):
     """Something that a DM did by hand, in a tourney or to a single bout."""
 
-    class Kind(models.TextChoices):
-        MEND = "mend"
-        BOON = "boon"
-        WITHDRAW = "withdraw"
-        REINSTATE = "reinstate"
-        REWIND = "rewind"
-        NOTE = "note"
-        HERALD = "herald"
-
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="interventions")
     tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="interventions")
     entrant = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")
     bout = models.ForeignKey(Bout, models.CASCADE, null=True, related_name="interventions")
-    kind = models.CharField(max_length=10, choices=Kind)
-    # It never holds a knight's name, which may be masked. The log puts the entrant's before it.
-    text = models.CharField(max_length=2 * limits.LINE_LENGTH)
-    # Written by `changes.log`, and read through `as_mending`, `as_boon` or `before`, by the kind.
+    # These two are written by `changes.log`, and read through `what`. details.py has every kind.
+    kind = models.CharField(max_length=24)
     details = models.JSONField(default=dict)
+    # Only for an order on a bout. It is read through `before`.
+    before_order = models.JSONField(null=True)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     tick = models.PositiveBigIntegerField()
     made_at = models.DateTimeField(default=timezone.now)
@@ -395,34 +382,20 @@ class Intervention(models.Model):
     def __str__(self) -> str:
         return self.text
 
+    @cached_property
+    def what(self) -> Details:
+        return KINDS[self.kind].from_data(self.details)
+
     @property
-    def as_mending(self) -> Mending:
-        return Mending.from_data(self.details)
+    def text(self) -> str:
+        return self.what.sentence
 
     @property
     def as_boon(self) -> Boon:
-        return Boon.from_data(self.details)
+        assert isinstance(self.what, Boon)
+        return self.what
 
     @property
     def before(self) -> BeforeOrder:
-        return BeforeOrder.from_data(self.details)
-
-    @property
-    def disqualifies(self) -> bool:
-        return self.kind == self.Kind.WITHDRAW and self.text.startswith(DISQUALIFIED)
-
-    @property
-    def dropped_alias(self) -> str:
-        """For an unmasking, the name that the knight rode under."""
-        is_unmasking = self.kind == self.Kind.NOTE and self.text.startswith(UNMASKED)
-        return self.text.removeprefix(UNMASKED).removesuffix("!") if is_unmasking else ""
-
-    @property
-    def rides_again(self) -> bool:
-        """Whether this order had some of its bout ridden or resolved anew, and did not merely give a result."""
-        return self.kind == self.Kind.REWIND and not self.text.startswith((DECLARED, CHANGED))
-
-    @property
-    def takes_back(self) -> bool:
-        """Whether this records that the order before it on the same bout was taken back."""
-        return self.kind == self.Kind.NOTE and bool(self.bout_id) and self.text.startswith(TOOK_BACK)
+        assert self.before_order
+        return BeforeOrder.from_data(self.before_order)

@@ -24,7 +24,8 @@ from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys import riding_out, running
 from tournaments.tourneys.changes import changing_tourney
-from tournaments.tourneys.models import Intervention, Tournament, TourneyPace
+from tournaments.tourneys.details import BoutOrder, TookBack
+from tournaments.tourneys.models import Tournament, TourneyPace
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.shapes import ties
 from tournaments.tourneys.show import is_always_staged, scaled, stage_free_at
@@ -89,11 +90,11 @@ def _busy_elsewhere(tourney: TourneyState) -> Halt | None:
 def _paused(tourney: TourneyState, what: str) -> Halt:
     """It names the DM's latest order on a bout, unless that was taken back, or the tourney has gone on since."""
     words = f"The {what} is paused until the DM carries on."
-    orders = [each for each in tourney.interventions if each.kind == Intervention.Kind.REWIND or each.takes_back]
+    orders = [each for each in tourney.interventions if isinstance(each.what, BoutOrder | TookBack)]
     went_on = max([tourney.tournament.carried_on_tick, *(each.called_tick for each in tourney.meetings.values())])
-    if not orders or (order := orders[-1]).takes_back or order.tick <= went_on:
+    if not orders or isinstance((order := orders[-1]).what, TookBack) or order.tick <= went_on:
         return Halt("Paused", words)
-    if order.rides_again:
+    if order.what.rides_again:
         return Halt("Paused after an undo", f"{Truncator(order.text).chars(CAUSE_LENGTH)} {words}", order_id=order.pk)
     return Halt("Paused after a ruling", f"The DM gave a result. {words}", order_id=order.pk)
 

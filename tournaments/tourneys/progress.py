@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
-from django.db.models import BigIntegerField, QuerySet
+from django.db.models import BigIntegerField
 from django.db.models.functions import Coalesce
 from django.utils.functional import cached_property
 
@@ -19,9 +19,9 @@ from rules.state import Side
 from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
-from tournaments.core.prepared import prepared
 from tournaments.core.refusals import NotFound
 from tournaments.core.snapshot import snapshot
+from tournaments.tourneys.details import Boon, BoutOrder, Disqualified, Mended, Reinstated, TookBack, Withdrew
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, KeptPoint, Tournament, named_apart
 
 Derived = TypeVar("Derived")
@@ -85,7 +85,7 @@ class EntrantState:
 
     @property
     def disqualified(self) -> bool:
-        return self.withdrawal is not None and self.withdrawal.disqualifies
+        return self.withdrawal is not None and isinstance(self.withdrawal.what, Disqualified)
 
     @property
     def out_as(self) -> str:
@@ -122,18 +122,18 @@ class EntrantState:
             self.changes["helm"] = Helm.NONE
 
     def undergo(self, intervention: Intervention) -> None:
-        match intervention.kind:
-            case Intervention.Kind.MEND:
-                self.changes |= intervention.as_mending.values
-                if intervention.as_mending.values.get("hp"):
+        match intervention.what:
+            case Mended(values):
+                self.changes |= values
+                if values.get("hp"):
                     self.slain_in = None
-            case Intervention.Kind.BOON if intervention.as_boon.extra:
+            case Boon(extra=True):
                 self.extra_boons.append(intervention)
-            case Intervention.Kind.BOON:
+            case Boon():
                 self.boon = intervention
-            case Intervention.Kind.WITHDRAW:
+            case Withdrew():
                 self.withdrawal = intervention
-            case Intervention.Kind.REINSTATE:
+            case Reinstated():
                 self.withdrawal = None
 
 
@@ -157,16 +157,25 @@ class TourneyState:
     def of(cls, tournament: Tournament, moment: Moment | None = None) -> Self:
         """Four queries, however many knights there are, and two more for any banners."""
         tourney, pk = cls(tournament, moment or Moment()), tournament.pk
-        tourney.entrants = {entrant.seed: entrant for entrant in _entrants(pk)}
-        tourney.meetings = {each.match_key: each for each in map(Meeting._make, _meetings(pk))}
-        tourney.interventions = _interventions(pk)
-        for bout_id, side, boon, hp, *losses in _riders(pk):
+        entrants = Entrant.objects.filter(tournament=pk).select_related("knight")
+        tourney.entrants = {entrant.seed: entrant for entrant in entrants}
+        fixtures = Fixture.objects.filter(tournament=pk, voided=False).values_list(
+            *("pk", "match_key", "a", "b", "walkover_winner"),
+            *("bout", "bout__winner", "bout__reason", _CALLED_TICK, "bout__over_at"),
+            *("banner_a", "banner_b"),
+        )
+        tourney.meetings = {each.match_key: each for each in map(Meeting._make, fixtures)}
+        tourney.interventions = list(Intervention.objects.filter(tournament=pk, voided=False))
+        riders = Rider.objects.filter(bout__fixture__tournament=pk).order_by()
+        for bout_id, side, boon, hp, *losses in riders.values_list(
+            "bout", "side", "boon", "hp_after", "died", "lance_lost", "helm_lost"
+        ):
             if boon:
                 tourney.aided.add((bout_id, side))
             if hp is not None:
                 tourney.aftermaths[bout_id, side] = Aftermath(hp, *losses)
         if under_banners := [each for each in tourney.entrants.values() if each.banner_id]:
-            tourney.banners = named_apart(_banners(pk))
+            tourney.banners = named_apart(Banner.objects.filter(tournament=pk).select_related("guest"))
             kept = KeptPoint.objects.filter(entrant__tournament=pk).values_list("entrant__seed", "match_key", "banner")
             tourney.kept_points = {(seed, key): banner_id for seed, key, banner_id in kept}
             banners: dict[int | None, Banner] = {banner.pk: banner for banner in tourney.banners}
@@ -236,11 +245,11 @@ class TourneyState:
         """The tick at which a bout was called or last reopened. Only a revival after that undoes a death in it."""
         orders: list[Intervention] = []
         for each in self.interventions:
-            if each.bout_id == meeting.bout_id and each.kind == Intervention.Kind.REWIND:
+            if each.bout_id == meeting.bout_id and isinstance(each.what, BoutOrder):
                 orders.append(each)
-            elif each.bout_id == meeting.bout_id and each.takes_back:
+            elif each.bout_id == meeting.bout_id and isinstance(each.what, TookBack):
                 del orders[-1:]
-        return max((order.tick for order in orders if order.rides_again), default=meeting.called_tick)
+        return max((order.tick for order in orders if order.what.rides_again), default=meeting.called_tick)
 
     @cached_property
     def withdrawn(self) -> set[int]:
@@ -376,36 +385,6 @@ class TourneyState:
             seed: seen_as(entrant.name, entrant.knight.arms, entrant.alias, entrant.knight_id, for_dm=for_dm)
             for seed, entrant in self.entrants.items()
         }
-
-
-@prepared
-def _entrants(tournament_id: int) -> QuerySet[Entrant]:
-    return Entrant.objects.filter(tournament=tournament_id).select_related("knight")
-
-
-@prepared
-def _meetings(tournament_id: int) -> QuerySet[Fixture, tuple[Any, ...]]:
-    return Fixture.objects.filter(tournament=tournament_id, voided=False).values_list(
-        *("pk", "match_key", "a", "b", "walkover_winner"),
-        *("bout", "bout__winner", "bout__reason", _CALLED_TICK, "bout__over_at"),
-        *("banner_a", "banner_b"),
-    )
-
-
-@prepared
-def _riders(tournament_id: int) -> QuerySet[Rider, tuple[Any, ...]]:
-    riders = Rider.objects.filter(bout__fixture__tournament=tournament_id).order_by()
-    return riders.values_list("bout", "side", "boon", "hp_after", "died", "lance_lost", "helm_lost")
-
-
-@prepared
-def _interventions(tournament_id: int) -> QuerySet[Intervention]:
-    return Intervention.objects.filter(tournament=tournament_id, voided=False)
-
-
-@prepared
-def _banners(tournament_id: int) -> QuerySet[Banner]:
-    return Banner.objects.filter(tournament=tournament_id).select_related("guest")
 
 
 def _read_to_share(tournament_id: int) -> tuple[TourneyState, dict[frozenset[str], TourneyState]]:

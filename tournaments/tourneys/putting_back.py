@@ -10,7 +10,8 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.tourneys.changes import log
-from tournaments.tourneys.models import Fixture, Intervention
+from tournaments.tourneys.details import PutBack, PutBackCause
+from tournaments.tourneys.models import Fixture
 from tournaments.tourneys.ordering_ahead import hand_back
 from tournaments.tourneys.progress import Meeting, TourneyState
 
@@ -20,8 +21,8 @@ def can_put_back(course: Course) -> bool:
     return unridden and course.bout.kind == Bout.Kind.TOURNEY
 
 
-def put_back(action: Action, course: Course, person: Person, text: str) -> None:
-    """Its bets are returned and its boons wait again, as for any voided bout. `{bout}` in `text` names the bout."""
+def put_back(action: Action, course: Course, person: Person, cause: PutBackCause) -> None:
+    """Its bets are returned and its boons wait again, as for any voided bout."""
     bout = course.bout
     tourney = TourneyState.of(bout.fixture.tournament)
     match = tourney.draw.matches[bout.fixture.match_key]
@@ -35,8 +36,8 @@ def put_back(action: Action, course: Course, person: Person, text: str) -> None:
     hand_back(bout)
     bout.status, bout.over_at, bout.moved_tick = Bout.Status.VOIDED, timezone.now(), action.tick
     bout.save()
-    named = f"bout {match.number} ({match.title})"
-    log(action, tourney.tournament, person, Intervention.Kind.NOTE, text.format(bout=named))
+    assert match.number
+    log(action, tourney.tournament, person, PutBack(cause, match.number, match.title))
 
 
 def _walkovers_fixed_for(tourney: TourneyState, key: str) -> list[Meeting]:

@@ -13,7 +13,8 @@ from tournaments.core.refusals import Refused
 from tournaments.tourneys.bout_orders import resume_forfeited
 from tournaments.tourneys.changes import STALE, changing_entrant, log
 from tournaments.tourneys.consequences import consequences_of, withdrawal_that_ended
-from tournaments.tourneys.models import Intervention, Tournament
+from tournaments.tourneys.details import Reinstated
+from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState, still_to_ride
 
 
@@ -46,27 +47,24 @@ class Reinstatement:
         return revision(str([self.forfeited and self.forfeited.pk, self.resumes, self.rides_on, self.voids_play_off]))
 
 
-def reinstate(tournament: Tournament, entrant_id: int, person: Person, seen_revision: str = "") -> None:
+def reinstate(tournament: Tournament, entrant_id: int, person: Person, seen_revision: str) -> None:
     with changing_entrant(tournament, entrant_id) as (action, tourney, state):
         if not state.withdrawal:
             raise Refused(f"{state.entrant.name} has not withdrawn.")
         effect = Reinstatement.of(tourney, state)
-        if seen_revision != effect.revision and (seen_revision or effect.voids_play_off):
+        if seen_revision != effect.revision:
             raise Refused(STALE, link=("See what it would do now", state.entrant.get_absolute_url()))
         if effect.forfeited and effect.resumes:
             resume_forfeited(action, effect.forfeited, person)
         if effect.voids_play_off:
             _void_play_off(tourney)
-        log(action, tournament, person, Intervention.Kind.REINSTATE, _words(effect, state), entrant=state.entrant)
-
-
-def _words(effect: Reinstatement, state: EntrantState) -> str:
-    if effect.resumes:
-        return "is reinstated, and the forfeited bout goes on."
-    if effect.rides_on:
-        return "is reinstated." + " The forfeit stands." * bool(effect.forfeited)
-    was = "disqualified" if state.disqualified else "withdrawn"
-    return f"is no longer {was}, but has no bout left to ride." + " The play-off is void." * effect.voids_play_off
+        reinstated = Reinstated(
+            forfeit="resumed" if effect.resumes else "stands" if effect.forfeited else "",
+            rides_on=effect.rides_on,
+            was_disqualified=state.disqualified,
+            voids_play_off=effect.voids_play_off,
+        )
+        log(action, tournament, person, reinstated, entrant=state.entrant)
 
 
 def _forfeited(tourney: TourneyState, state: EntrantState) -> Bout | None:

@@ -17,8 +17,8 @@ from tournaments.core import limits
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders, ordering_ahead
 from tournaments.tourneys.changes import STALE, changing_tourney, log
-from tournaments.tourneys.details import Boon
-from tournaments.tourneys.models import Fixture, Intervention, Tournament
+from tournaments.tourneys.details import Boon, PlayOffOrdered, RoundPaired
+from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState, seeds_of
 
 
@@ -59,7 +59,7 @@ def pair_round(tournament: Tournament, number: int, person: Person) -> None:
         if not tourney.draw.needs_pairing or number != len(tourney.tournament.pairings) + 1:
             raise Refused(STALE)
         announce_pairings(tourney)
-        log(action, tournament, person, Intervention.Kind.NOTE, f"Round {number} is paired.")
+        log(action, tournament, person, RoundPaired(number))
 
 
 def announce_pairings(tourney: TourneyState) -> None:
@@ -77,8 +77,7 @@ def order_play_off(tournament: Tournament, person: Person) -> None:
         _fix_walkovers(tourney, set(tourney.draw.matches))
         tourney.tournament.play_off = list(tourney.draw.play_off_offer)
         tourney.tournament.save(update_fields=["play_off"])
-        who = "The DM orders" if person.is_dm else "The heralds order"
-        log(action, tournament, person, Intervention.Kind.NOTE, f"{who} a play-off for first place.")
+        log(action, tournament, person, PlayOffOrdered(person.is_dm))
 
 
 def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:

@@ -16,6 +16,7 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns import topics
 from tournaments.core.live import Moment
 from tournaments.tourneys.changes import changing_tourney
+from tournaments.tourneys.details import Unmasked, Withdrew
 from tournaments.tourneys.models import Fixture, Intervention, Skip, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
 
@@ -247,9 +248,9 @@ def _acts_of(tourney: TourneyState, off_stage: set[int]) -> Iterator[Act]:
                 yield Act(Kind.DEATH, tourney, meeting.over_at, meeting, slain)
     seeds = {entrant.pk: seed for seed, entrant in tourney.entrants.items()}
     for each in tourney.interventions:
-        if each.dropped_alias and each.entrant_id:
-            yield Act(Kind.UNMASKING, tourney, each.made_at, seeds=(seeds[each.entrant_id],), alias=each.dropped_alias)
-        elif each.kind == Intervention.Kind.WITHDRAW:
+        if isinstance(each.what, Unmasked) and each.entrant_id:
+            yield Act(Kind.UNMASKING, tourney, each.made_at, seeds=(seeds[each.entrant_id],), alias=each.what.alias)
+        elif isinstance(each.what, Withdrew):
             moves.append(each.made_at)
     if moves and tourney.draw.finished and tourney.draw.champion:
         yield Act(Kind.CHAMPION, tourney, max(moves), seeds=(tourney.draw.champion,))

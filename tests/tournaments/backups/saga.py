@@ -50,8 +50,8 @@ def _singles_and_practice(cast):
 
 def _lesser_tourneys(cast):
     swiss = cast.tourney(name="Winter Swiss", format="swiss", more=3, swiss_rounds=2)
-    swiss.tend(2, "withdraw", reason="a spiked lance")
-    swiss.tend(2, "reinstate")
+    swiss.tend(2, "disqualify", reason="a spiked lance")
+    swiss.reinstate(2)
     swiss.ride_on()
     spring = cast.tourney([cast.aldric, cast.brenna], name="Spring Cup", more=1)
     spring.beats(2, 3)

@@ -44,7 +44,7 @@ def test_neither_a_restore_nor_a_page_resolves_an_old_ride_again(cast, monkeypat
     assert "Aldric" in "".join(pages(dm, as_dm=True))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_backup_restores_though_a_rule_has_since_been_mended(cast, monkeypatch, version):
     before = restored(new_dm("nimue"), sample(version))
     monkeypatch.setitem(RULESETS, "revisited", Mended)

@@ -100,7 +100,7 @@ def test_a_file_that_is_no_backup_is_refused(dm, content, cause):
         (f"{MIDSUMMER}.bets.0.bout", 1, "not of this tourney"),
         ("tourneys.0.pairings.0.0.b", 1, "names a knight twice"),
         ("tourneys.2.entrants", [], "takes 2 to 128 knights, not 0"),
-        ("interventions.0.seed", None, "a withdraw needs a seed"),
+        ("interventions.0.seed", None, "“disqualify” needs a seed"),
         ("interventions.-2.details.hp", 999, "hp must be a whole number from 0 to 40"),
         ("interventions.-1.details.interventions", [1], "only the mendings and withdrawals of its own tourney"),
         ("sheet_changes.0.before", {}, "must name the same figures"),
@@ -134,6 +134,23 @@ def test_damage_is_named_and_changes_nothing(dm, path, value, cause):
 )
 def test_damage_to_what_version_2_added_is_named(dm, path, value, cause):
     assert cause in refusal(dm, changed(path, value, version=2))
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        ("interventions.0.kind", "rewind", "intervention 1, kind: it must be one of"),
+        ("interventions.0.details.reason", MISSING, "intervention 1, details: “reason” is missing"),
+        ("interventions.1.details.rides_on", "yes", "rides_on: it must be true or false"),
+        ("interventions.1.voided", True, "“reinstate” cannot be voided"),
+        ("interventions.-2.details.health", "cured", "health: it must be one of"),
+        ("interventions.-1.details.number", "1", "number: it must be a whole number"),
+        ("interventions.-1.before_order", MISSING, "“before_order” is missing"),
+    ],
+    ids=lambda value: ascii(value) if isinstance(value, str) else "",
+)
+def test_damage_to_what_version_3_added_is_named(dm, path, value, cause):
+    assert cause in refusal(dm, changed(path, value, version=3))
 
 
 def test_an_order_whose_taking_back_would_break_the_draw_is_refused(cast):
@@ -175,7 +192,7 @@ def places(value):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_after_any_one_change_a_file_is_refused_or_all_its_pages_work(dm, version):
     random, verdicts = Random(6), []
     for _ in range(14):

@@ -21,6 +21,7 @@ from tournaments.backups.format import VERSION
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
+from tournaments.tourneys.reinstating import Reinstatement
 from tournaments.wagers.purses import purses
 
 
@@ -77,6 +78,15 @@ def test_play_goes_on_from_the_sample_of_every_version(db, version):
     assert herald.now.draw.champion == 2
 
 
+def test_an_interventions_sentence_decides_nothing(db):
+    reworded = sample(3)
+    for each in reworded["interventions"]:
+        each["text"] = "withdraws."
+    again, plain = restored(new_dm("nimue"), reworded), restored(new_dm("viviane"), sample(3))
+    assert again.get("backup").content == plain.get("backup").content
+    assert "is disqualified: a spiked lance" in again.reads("tourney", herald_of(again, "Winter Swiss").pk)
+
+
 def test_the_dms_last_order_can_still_be_taken_back(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], more=2, ruleset="revisited")
     first = herald.call(1, 4)
@@ -110,13 +120,9 @@ def _meddle(herald, random):
         dm.attempt("pair-round", herald.pk, len(herald.tournament.pairings) + 1)
         dm.attempt("play-off", herald.pk)
     elif deed == "tend":
-        dm.attempt(
-            "tend",
-            herald.pk,
-            entrant.pk,
-            random.choice(["heal", "withdraw", "reinstate", "reinstate"]),
-            reason=random.choice(["", "a spike"]),
-        )
+        deed = random.choice(["heal", "withdraw", "disqualify", "reinstate", "reinstate"])
+        effect = Reinstatement.of(now, now.states[entrant.seed]).revision
+        dm.attempt("tend", herald.pk, entrant.pk, deed, reason="a spike", effect=effect)
     elif bout:
         route = (
             deed if deed == "take-back" else random.choice(["undo-ride", "reopen", "declare", "declare", "put-back"])

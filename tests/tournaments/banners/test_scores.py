@@ -116,6 +116,6 @@ def test_a_disqualified_champion_gives_their_banner_no_honours(cast):
     herald.beats(2, 3)
     herald.beats(2, 1)
     assert "The honours go to Bram's banner" in cast.anna.reads("chronicle", herald.pk)
-    herald.tend(2, "withdraw", disqualify="yes", reason="a spiked lance")
+    herald.tend(2, "disqualify", reason="a spiked lance")
     assert points(cast.dm, herald)["Bram's banner"] == 0
     assert "The honours go to Bram's banner" not in cast.anna.reads("chronicle", herald.pk)

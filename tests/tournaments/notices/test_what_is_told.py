@@ -100,7 +100,7 @@ def test_a_weeks_pause_is_told_and_so_is_its_end(cast, discord, phone, worker, c
     herald = cast.tourney([cast.aldric, cast.brenna], clock=clock_of, pace="all")
     cast.dm.tap("pause", herald.pk)
     worker.wait(timedelta(days=5))
-    cast.dm.tap("carry-on", herald.pk, deaths_seen=0)
+    cast.dm.tap("carry-on", herald.pk, deaths=0)
     worker.wait(A_WHILE)
     told = ["Harvest Tourney is paused, and waits for the DM.", "Harvest Tourney is no longer paused."]
     for messages in (discord.said, phone.bodies):

@@ -64,11 +64,11 @@ def test_a_first_place_that_five_share_keeps_its_step(cast):
     assert len(podium.select(".place-1 p span")) == 5
 
 
-@pytest.mark.parametrize(("reason", "mark"), [("", "withdrawn"), ("Poison", "disqualified")])
-def test_a_knight_who_is_out_is_not_shown_as_waiting(cast, shown, reason, mark):
+@pytest.mark.parametrize(("deed", "mark"), [("withdraw", "withdrawn"), ("disqualify", "disqualified")])
+def test_a_knight_who_is_out_is_not_shown_as_waiting(cast, shown, deed, mark):
     herald = cast.tourney([cast.aldric, cast.brenna], more=2)
     herald.beats(1, 4)
-    herald.tend(1, "withdraw", reason=reason)
+    herald.tend(1, deed, reason="Poison")
     assert f"Aldric ({mark}) Winner of bout 2" in shown(60)
     bracket = BeautifulSoup(cast.anna.html("tourney", herald.pk), "html.parser").select_one(".bracket")
     assert words(str(bracket)).count(f"Aldric ({mark})") == 1

@@ -59,7 +59,7 @@ def test_a_tourney_for_prizes_and_ransoms(cast, clock):
     assert ending.endswith("- Brenna is owed 20 marks: a prize of 50, 30 lost in ransom.\n")
     cast.dm.tap("choose-ransom", herald.pk, **choice(final, "mercy"))
     cast.dm.tap("choose-ransom", herald.pk, **choice(first, "ransom"))
-    herald.tend(3, "withdraw", reason="a spiked lance")
+    herald.tend(3, "disqualify", reason="a spiked lance")
     assert nets(cast.bram, herald) == [1030, 120, 30, 120]
 
 
@@ -222,7 +222,7 @@ def meddle(cast, herald, random):
             herald.order("reopen", bout)
     elif roll < 0.46:
         entrant = herald.entrant(random.choice(list(now.entrants)))
-        cast.dm.attempt("tend", herald.pk, entrant.pk, "withdraw", reason=random.choice(["", "cheating"]))
+        cast.dm.attempt("tend", herald.pk, entrant.pk, random.choice(["withdraw", "disqualify"]), reason="cheating")
     elif now.riding:
         bout = cast.campaign.bouts.get(pk=next(iter(now.riding.values())).bout_id)
         herald.order("declare", bout, winner=random.choice(["a", "b", "a", "b", "nobody"]))

@@ -179,7 +179,7 @@ def test_favours_meddling_and_the_dms_boon_add_up_for_the_next_bout_only(cast, h
     assert "rides with: A fine horse, Wilma's favour, Anna's favour" in (page := cast.anna.reads("bout", bout.pk))
     assert "girth" not in page
     assert "rides with a secret: A loosened girth" in cast.dm.reads("bout", bout.pk)
-    herald.tend(BARON, "reveal-boons")
+    herald.tend(BARON, "reveal-boons", bout=bout.pk)
     assert "Anna's favour, A loosened girth" in cast.anna.reads("bout", bout.pk)
     assert herald.now.states[BARON].boons == []
 

@@ -18,6 +18,7 @@ from tournaments.tourneys import bout_orders, entrant_orders, reinstating, ridin
 from tournaments.tourneys.bout_orders import NeedsConfirming, Order
 from tournaments.tourneys.joining import Newcomer
 from tournaments.tourneys.pas import comers
+from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.shapes import by_hand, challengers, ties
 
 DM = Person()
@@ -69,15 +70,19 @@ def redraw(herald, random):
         by_hand.substitute(tournament, entrant.pk, newcomer, DM)
 
 
+def reinstate(tournament, entrant_id, person):
+    tourney = TourneyState.of(tournament)
+    effect = reinstating.Reinstatement.of(tourney, tourney.state_of(entrant_id))
+    reinstating.reinstate(tournament, entrant_id, person, effect.revision)
+
+
 def meddle(herald, random):
     if random.random() < 0.3:
         redraw(herald, random)
         return
     tournament, bouts = herald.tournament, list(Bout.objects.filter(fixture__voided=False))
     if not bouts or random.random() < 0.3:
-        deed = random.choice(
-            [entrant_orders.withdraw, reinstating.reinstate, reinstating.reinstate, entrant_orders.mend]
-        )
+        deed = random.choice([entrant_orders.withdraw, reinstate, reinstate, entrant_orders.mend])
         deed(tournament, random.choice(list(tournament.entrants.all())).pk, DM)
         return
     bout, before = random.choice(bouts), state_of(herald)

@@ -70,7 +70,7 @@ def test_a_knight_is_never_in_two_bouts_at_once(cast):
 def test_double_4_one_withdrawal_covers_all_later_bouts(cast):
     herald = cast.tourney(more=4, format="double")
     bout = herald.call(1, 4)
-    herald.tend(4, "withdraw", reason="a hidden spike")
+    herald.tend(4, "disqualify", reason="a hidden spike")
     assert "The DM disqualified a rider: a hidden spike" in cast.anna.reads("bout", bout.pk)
     herald.ride_on()
     assert herald.now.draw.finished
@@ -147,13 +147,13 @@ def test_round_robin_3_a_circle_shares_first_place_and_offers_a_play_off(cast):
 def test_a_walkover_that_play_was_built_on_outlasts_later_withdrawals_and_returns(cast):
     herald = cast.tourney(more=4)
     herald.tend(4, "withdraw")
-    herald.tend(4, "reinstate")
+    herald.reinstate(4)
     assert (1, 4) in ready(herald)
     herald.tend(4, "withdraw")
     herald.beats(2, 3)
     herald.beats(1, 2)
     herald.tend(1, "withdraw")
-    herald.tend(4, "reinstate")
+    herald.reinstate(4)
     assert herald.now.draw.champion == 1
 
 

@@ -94,7 +94,8 @@ def test_a_boon_lasts_one_bout_and_a_secret_one_is_not_named(cast, secret):
     assert "+5 for skill and gear" in log
     assert ("silken" in log) != secret
     assert "silken" not in cast.bram.get("record", bout.pk).text
-    herald.tend(1, "reveal-boons")
+    if secret:
+        herald.tend(1, "reveal-boons", bout=bout.pk)
     assert "silken" in cast.bram.reads("bout", bout.pk)
     assert herald.call(1, 2).riders.get(name="Aldric").sheet.lance_bonus == 0
 

@@ -18,14 +18,13 @@ def ready(herald):
     return [(match.a, match.b) for match in herald.now.uncalled]
 
 
-@pytest.mark.parametrize("names_the_bout", [True, False])
-def test_revealing_one_secret_boon_keeps_the_other(cast, names_the_bout):
+def test_revealing_one_secret_boon_keeps_the_other(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", **DEADLY)
     give_boon(herald, 1, "Serpent venom")
     first = herald.beats(1, 2)
     give_boon(herald, 1, "Cut girth")
     second = herald.call(1, 2)
-    herald.tend(1, "reveal-boons", bout=first.pk if names_the_bout else "")
+    herald.tend(1, "reveal-boons", bout=first.pk)
     seen = cast.bram.reads("tourney", herald.pk) + cast.bram.reads("bout", second.pk)
     assert ("Serpent venom" in seen, "Cut girth" in seen) == (True, False)
     assert "no such secret" in cast.dm.refused("tend", herald.pk, herald.entrant(1).pk, "reveal-boons", bout=first.pk)
@@ -38,7 +37,7 @@ def test_a_knight_withdrawn_in_mid_bout_and_reinstated_rides_on_from_there(cast)
         cast.anna.pick(bout, "a")
     herald.tend(1, "withdraw")
     assert "goes on from where it stood" in cast.dm.reads("entrant", herald.pk, herald.entrant(1).pk)
-    herald.tend(1, "reinstate")
+    herald.reinstate(1)
     assert (open_ride(bout).number, herald.now.states[1].is_out) == (2, False)
     assert "Aldric is reinstated, and the forfeited bout goes on." in cast.anna.reads("tourney", herald.pk)
 
@@ -50,7 +49,7 @@ def test_reinstating_says_so_where_later_play_rests_on_the_forfeit(cast):
     herald.beats(2, 3)
     final = herald.call(4, 2)
     assert "Their forfeit stands" in cast.dm.reads("entrant", herald.pk, herald.entrant(1).pk)
-    herald.tend(1, "reinstate")
+    herald.reinstate(1)
     assert "is no longer withdrawn, but has no bout left to ride." in cast.anna.reads("tourney", herald.pk)
     assert [meeting.bout_id for meeting in herald.now.riding.values()] == [final.pk]
 
@@ -59,7 +58,7 @@ def test_undoing_a_ride_leaves_a_later_disqualification_standing(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], more=1, format="round-robin")
     bout = herald.call(1, 2)
     cast.ride(bout, a=WINNING, b=LOSING)
-    herald.tend(1, "withdraw", reason="bribing the herald")
+    herald.tend(1, "disqualify", reason="bribing the herald")
     assert herald.order("undo-ride", bout) == []
     assert herald.now.disqualified == {1}
 
@@ -72,18 +71,30 @@ def test_a_disqualified_winner_ranks_last_and_the_next_takes_the_title(cast, for
             cast.dm.tap("pair-round", herald.pk, len(now.tournament.pairings) + 1)
         else:
             herald.beats(*sorted(ready(herald)[0]))
-    herald.tend(1, "withdraw", reason="a hidden spike", disqualify="yes")
+    herald.tend(1, "disqualify", reason="a hidden spike")
     standings = cast.dm.get("export", herald.pk).json()["standings"]
     assert (standings[0], standings[-1]) == ({"seed": 2, "place": 1}, {"seed": 1, "place": 4, "disqualified": True})
     assert f"{herald.entrant(2).name} is champion" in cast.anna.reads("tourney", herald.pk)
     assert f"{herald.entrant(1).name} Disqualified" in cast.dm.reads("console", herald.pk)
-    herald.tend(1, "reinstate")
+    herald.reinstate(1)
     assert herald.now.draw.champion == 1
+
+
+@pytest.mark.parametrize(
+    ("deed", "cause"), [("take-boon", "Reload"), ("reveal-boons", "Reload"), ("reinstate", "has moved on")]
+)
+def test_a_tap_that_does_not_say_what_it_saw_is_refused(cast, deed, cause):
+    herald = cast.tourney([cast.aldric, cast.brenna], format="double", **DEADLY)
+    give_boon(herald, 1, "Serpent venom")
+    herald.beats(1, 2)
+    give_boon(herald, 1, "Cut girth")
+    herald.tend(1, "withdraw")
+    assert cause in cast.dm.refused("tend", herald.pk, herald.entrant(1).pk, deed)
 
 
 def test_a_disqualification_needs_its_reason(cast):
     herald = cast.tourney(more=2)
-    assert "Say what" in cast.dm.refused("tend", herald.pk, herald.entrant(1).pk, "withdraw", disqualify="yes")
+    assert "Say what" in cast.dm.refused("tend", herald.pk, herald.entrant(1).pk, "disqualify")
 
 
 def test_declaring_from_the_console_calls_nobody_and_keeps_a_boon(cast):

@@ -91,7 +91,7 @@ def test_the_sites_knights_ride_to_the_end_and_leave_no_job(cast, worker, pace, 
     assert herald.now.is_over
     cast.knight("Latecomer")
     assert not Job.objects.exists()
-    assert "is over" in cast.dm.refused("carry-on", herald.pk)
+    assert "is over" in cast.dm.refused("carry-on", herald.pk, deaths=0)
 
 
 def test_only_the_final_and_a_masked_knights_bouts_are_staged(cast, worker):
@@ -116,7 +116,7 @@ def test_a_pause_holds_the_next_call_and_the_sites_rides(cast, worker):
         cast.dm.tap("pause", herald.pk)
     worker.wait(A_WHILE)
     assert not Bout.objects.exists()
-    cast.dm.tap("carry-on", herald.pk)
+    cast.dm.tap("carry-on", herald.pk, deaths=0)
     worker.run()
     cast.dm.tap("pause", herald.pk)
     worker.wait(A_WHILE)
@@ -183,7 +183,7 @@ def test_an_undo_pauses_it(cast, worker, four, order, fields):
     herald.order("take-back", bout)
     worker.wait(ALL_NIGHT)
     assert Bout.objects.count() == 1
-    cast.dm.tap("carry-on", herald.pk)
+    cast.dm.tap("carry-on", herald.pk, deaths=0)
     worker.run()
     assert riding(herald) == [(2, 3)]
 
@@ -243,10 +243,10 @@ def test_a_tourney_with_a_walkover_behind_it_can_pause_and_runs_to_its_end(cast,
     herald.order("reopen", herald.beats(1, 4))
     assert herald.now.meetings["main-1-1"].result.walkover
     assert pacing.halt_of(herald.now).label == "Paused after an undo"
-    cast.dm.tap("carry-on", herald.pk)
+    cast.dm.tap("carry-on", herald.pk, deaths=0)
     cast.dm.tap("pause", herald.pk)
     assert pacing.halt_of(herald.now).label == "Paused"
-    cast.dm.tap("carry-on", herald.pk)
+    cast.dm.tap("carry-on", herald.pk, deaths=0)
     worker.wait(ALL_NIGHT)
     assert herald.now.is_over
 

@@ -105,7 +105,7 @@ def test_a_withdrawal_gives_up_a_place_before_the_knockout_and_a_walkover_during
     herald.tend(3, "withdraw")
     assert ready(herald) == [(1, 6), (2, 4)]
     herald.beats(1, 6)
-    herald.tend(3, "reinstate")
+    herald.reinstate(3)
     herald.tend(4, "withdraw")
     assert ready(herald) == [(1, 2)]
     assert_survives_a_backup(herald)
@@ -136,7 +136,7 @@ def test_a_tourney_that_runs_itself_plays_off_a_tie_and_rides_a_challenge(cast, 
     herald = cast.tourney(**GROUPS, pace=pace, ruleset="revisited", revisited_deadly=False)
     cast.dm.tap("pause", herald.pk)
     ride(herald, B_ALL_LEVEL)
-    cast.dm.tap("carry-on", herald.pk)
+    cast.dm.tap("carry-on", herald.pk, deaths=0)
 
     def run():
         for _ in range(200):

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from rules.dice import Die
 from rules.picks import ALL_PICKS
+from tests.jobs import run_to_the_end
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.waiting import CLOCK_JOB
@@ -21,6 +22,7 @@ from tournaments.tourneys import bout_orders
 from tournaments.tourneys.entrant_orders import secret_boons
 from tournaments.tourneys.pas.holding import waiting
 from tournaments.tourneys.reinstating import Reinstatement
+from tournaments.tourneys.riding_out import ride_out
 from tournaments.tourneys.running import ticket
 from tournaments.tourneys.shapes import by_hand, challengers, ties
 from tournaments.tourneys.stakes.spoils import Spoils
@@ -187,7 +189,10 @@ def call(walk):
 @move(PLAY)
 def ride_on(walk):
     match = need(next(filter(walk.now.is_the_sites, walk.now.uncalled), None))
-    walk.tap(walk.dm, "ride-on", walk.pk, ticket=ticket(match), **walk.any([{}, {"background": "yes"}]))
+    walk.tap(walk.dm, "ride-on", walk.pk, ticket=ticket(match))
+    if walk.maybe(0.5):
+        run_to_the_end(ride_out, walk.campaign.pk, walk.pk)
+        vars(walk).pop("now", None)
 
 
 @move(PLAY)
@@ -455,7 +460,7 @@ def withdraw(walk):
 
 @move(MEDDLING)
 def disqualify(walk):
-    tend(walk, "withdraw", an_entrant(walk), disqualify="yes", reason="a spiked lance")
+    tend(walk, "disqualify", an_entrant(walk), reason="a spiked lance")
 
 
 @move(MEDDLING, PLAY)

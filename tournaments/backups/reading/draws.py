@@ -8,6 +8,7 @@ from tournaments.backups.reading.tourneys import StoredTourney
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import bout_orders
+from tournaments.tourneys.details import Boon, BoutOrder
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import TourneyState
 
@@ -16,7 +17,7 @@ def check_draw(stored: StoredTourney, person: Person) -> None:
     _check_banners(stored)
     if misfit := _misfit(stored.tournament):
         raise stored.node.fault(misfit)
-    if rewind := stored.tournament.interventions.filter(kind=Intervention.Kind.REWIND).last():
+    if rewind := stored.tournament.interventions.filter(kind__in=BoutOrder.kinds()).last():
         _check_taking_back(stored.node, rewind, person)
 
 
@@ -47,7 +48,7 @@ def _check_taking_back(node: Node, rewind: Intervention, person: Person) -> None
     assert tournament
     with transaction.atomic():
         # A later boon stands in the way only until the DM takes it away.
-        tournament.interventions.filter(kind=Intervention.Kind.BOON, tick__gt=rewind.tick).update(voided=True)
+        tournament.interventions.filter(kind=Boon.kind, tick__gt=rewind.tick).update(voided=True)
         try:
             bout_orders.take_back(bout_orders.Order(bout.campaign_id, bout.pk, person, bout.moved_tick))
         except Refused:

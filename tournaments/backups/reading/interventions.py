@@ -1,21 +1,18 @@
 """What DMs did by hand."""
 
+from dataclasses import replace
 from typing import Any
 
-from rules.sheet import BOON_FIELDS, LARGEST_BOON
-from tournaments.backups.reading import values
 from tournaments.backups.reading.bouts import StoredBout
+from tournaments.backups.reading.details import LONGEST_TEXT, read_details
 from tournaments.backups.reading.loader import Loader
 from tournaments.backups.reading.nodes import Node
 from tournaments.backups.reading.tourneys import StoredTourney, read_seeds
-from tournaments.core import limits
+from tournaments.tourneys import old_sentences
+from tournaments.tourneys.details import KINDS, AboutEntrant, Boon, BoutOrder, Mended, Withdrew
 from tournaments.tourneys.models import Intervention
 
-Kind = Intervention.Kind
-
-ABOUT_AN_ENTRANT = (Kind.MEND, Kind.BOON, Kind.WITHDRAW, Kind.REINSTATE)
-VOIDED_BY_A_REWIND = (Kind.MEND, Kind.WITHDRAW)
-MENDED = ("hp", "lance_bonus", "shield_bonus", "helm")
+VOIDED_BY_AN_ORDER = (Mended, Withdrew)
 
 
 def store_interventions(
@@ -24,7 +21,8 @@ def store_interventions(
     homes = {fixture.bout_id: tourney for tourney in tourneys.values() for fixture in tourney.fixtures}
     read: list[Intervention] = []
     voiding: list[tuple[Intervention, list[Intervention]]] = []
-    for node in listed.each("intervention"):
+    for entry in listed.each("intervention"):
+        node = _with_its_kind(entry) if loader.version < 3 else entry
         each = loader.row(Intervention, node)
         tourney, bout = tourneys.get(each.tournament_id or 0), bouts.get(each.bout_id or 0)
         node.require(tourney or bout, "it concerns neither a tourney nor a bout")
@@ -32,56 +30,61 @@ def store_interventions(
         node.require(not bout or homes.get(bout.pk) is tourney, "its bout and its tourney do not go together")
         each.entrant = node["seed"].among_or_none(tourney.entrants if tourney else [], "seed")
         node.require(not read or each.tick >= read[-1].tick, "its tick is before that of the one above")
-        node.require(not each.voided or each.kind in (*VOIDED_BY_A_REWIND, Kind.BOON), f"no {each.kind} can be voided")
-        node.require(each.entrant or each.kind not in ABOUT_AN_ENTRANT, f"a {each.kind} needs a seed")
-        if each.kind == Kind.REWIND:
-            node.require(not read or each.tick > read[-1].tick, "a rewind has a tick of its own")
-            each.details = _read_rewind(node, each, tourney, bout)
-            if voided := _read_voided(node["details"]["interventions"], each, read):
+        each.kind = node["kind"].choice(KINDS)
+        kind = KINDS[each.kind]
+        can_be_voided = issubclass(kind, (*VOIDED_BY_AN_ORDER, Boon))
+        node.require(can_be_voided or not each.voided, f"“{each.kind}” cannot be voided")
+        node.require(each.entrant or not issubclass(kind, AboutEntrant), f"“{each.kind}” needs a seed")
+        each.details = read_details(node["details"], kind, each.entrant)
+        if issubclass(kind, BoutOrder):
+            node.require(not read or each.tick > read[-1].tick, "an order on a bout has a tick of its own")
+            each.before_order = _read_before(node, each, tourney, bout)
+            if voided := _read_voided(node["before_order"]["interventions"], each, read):
                 voiding.append((each, voided))
-        else:
-            each.details = _read_details(node["details"], each)
         read.append(each)
     loader.store(read)
-    for rewind, voided in voiding:
-        rewind.details["interventions"] = [each.pk for each in voided]
-        rewind.save(update_fields=["details"])
+    for order, voided in voiding:
+        order.before_order = replace(order.before, interventions=[each.pk for each in voided]).to_data()
+        order.save(update_fields=["before_order"])
 
 
-def _read_details(node: Node, intervention: Intervention) -> dict[str, Any]:
-    if intervention.kind == Kind.MEND and intervention.entrant:
-        return values.changed_figures(node, MENDED, intervention.entrant.sheet.to_data())
-    if intervention.kind == Kind.BOON:
-        changes = node["changes"].present(BOON_FIELDS)
-        return {
-            "label": node["label"].text(limits.NAME_LENGTH),
-            "changes": {name: each.number(-LARGEST_BOON, LARGEST_BOON) for name, each in changes.items()},
-            "secret": node["secret"].flag(),
-        } | ({"extra": node["extra"].flag()} if "extra" in node.mapping() else {})
-    return {}
+def _with_its_kind(node: Node) -> Node:
+    """An entry of version 1 or 2, as version 3 has it."""
+    old = node["details"].mapping()
+    kind, details = old_sentences.read(
+        node["kind"].choice(old_sentences.OLD_KINDS),
+        node["text"].text(LONGEST_TEXT),
+        old,
+        has_entrant=not node["seed"].is_null,
+        has_bout=not node["bout"].is_null,
+    )
+    return node.changed(kind=kind, details=details, before_order=old)
 
 
-def _read_rewind(
-    node: Node, rewind: Intervention, tourney: StoredTourney | None, bout: StoredBout | None
+def _read_before(
+    node: Node, order: Intervention, tourney: StoredTourney | None, bout: StoredBout | None
 ) -> dict[str, Any]:
     if not bout:
-        raise node.fault("a rewind needs a bout")
+        raise node.fault(f"“{order.kind}” needs a bout")
     before: dict[str, Any] = {"outcome": None, "rides": []}
     # Only the order that last moved a bout can be taken back.
-    if rewind.tick == bout.moved_tick:
+    if order.tick == bout.moved_tick:
         if not bout.before_order:
             raise node.fault("its bout lacks a before_order")
         before = bout.before_order
     fixtures, size = (tourney.fixtures, len(tourney.entrants)) if tourney else ([], 0)
+    voided = node["before_order"]["fixtures"].each("voided fixture")
     return before | {
-        "fixtures": [each.among(fixtures, "fixture").pk for each in node["details"]["fixtures"].each("voided fixture")],
+        "fixtures": [each.among(fixtures, "fixture").pk for each in voided],
         "interventions": [],
-        "play_off": read_seeds(node["details"]["play_off"], size),
+        "play_off": read_seeds(node["before_order"]["play_off"], size),
     }
 
 
-def _read_voided(listed: Node, rewind: Intervention, earlier: list[Intervention]) -> list[Intervention]:
+def _read_voided(listed: Node, order: Intervention, earlier: list[Intervention]) -> list[Intervention]:
     voided = [each.among(earlier, "earlier intervention") for each in listed.each("voided intervention")]
-    fitting = all(each.tournament_id == rewind.tournament_id and each.kind in VOIDED_BY_A_REWIND for each in voided)
-    listed.require(fitting, "a rewind voids only the mendings and withdrawals of its own tourney")
+    fitting = all(
+        each.tournament_id == order.tournament_id and isinstance(each.what, VOIDED_BY_AN_ORDER) for each in voided
+    )
+    listed.require(fitting, "an order voids only the mendings and withdrawals of its own tourney")
     return voided

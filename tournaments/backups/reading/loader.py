@@ -93,7 +93,7 @@ def _read(field: "models.Field[Any, Any]", node: Node) -> Any:
             node.require(not field.choices or number in dict(field.flatchoices), f"{number} is not one of its choices")
             return number
         case models.CharField() if field.choices:
-            return node.choice([*dict(field.flatchoices), *[""] * field.blank])
+            return node.choice([*dict(field.flatchoices), *([""] if field.blank else [])])
         case models.CharField() | models.TextField():
             return node.text(field.max_length or LARGEST, blank=field.blank)
         case models.DateTimeField():

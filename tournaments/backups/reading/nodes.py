@@ -77,6 +77,10 @@ class Node:
             raise self.fault(f"“{key}” is missing")
         return Node(self.value[key], key, self)
 
+    def changed(self, **values: Any) -> "Node":
+        """The same entry, with other values under these keys."""
+        return Node(self.mapping() | values, self._name, self.parent)
+
     def present(self, keys: Sequence[str]) -> dict[str, "Node"]:
         """Its values, which may be under any of these keys and no others."""
         for key in self.mapping():

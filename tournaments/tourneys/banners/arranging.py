@@ -9,9 +9,10 @@ from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.banners.dealing import deal_draft, deal_late, raise_banner
 from tournaments.tourneys.banners.following import ride_on_without, seat_riders
 from tournaments.tourneys.changes import changing_tourney, log
+from tournaments.tourneys.details import GuestDealtIn, GuestLeft
 from tournaments.tourneys.drafting import changing_draft, seed_banners_apart
 from tournaments.tourneys.leaving import set_away
-from tournaments.tourneys.models import Banner, Intervention, Tournament
+from tournaments.tourneys.models import Banner, Tournament
 
 MOST_BY_HAND = 64
 NO_DEAL = "The knights of this tourney are not dealt."
@@ -70,7 +71,7 @@ def hand_back(tournament: Tournament, guest: Guest, person: Person) -> None:
         seat_riders(tournament)
         set_away(tournament, guest, away=True)
         ride_on_without(tournament, guest)
-        log(action, tournament, person, Intervention.Kind.NOTE, f"{guest} has left, so the site rides for them.")
+        log(action, tournament, person, GuestLeft(guest.name))
 
 
 def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
@@ -88,7 +89,7 @@ def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
             deal_late(tourney, guest)
             set_away(tournament, guest, away=False)
             seat_riders(tournament)
-            log(action, tournament, person, Intervention.Kind.NOTE, f"{guest} is dealt in.")
+            log(action, tournament, person, GuestDealtIn(guest.name))
         else:
             tournament.banners.filter(guest=guest).update(handed_back=False)
             deal_draft(tournament)

@@ -16,8 +16,9 @@ from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys import drafting, running
 from tournaments.tourneys.banners.dealing import deal_draft
 from tournaments.tourneys.changes import STALE, changing_tourney, log
+from tournaments.tourneys.details import Ended
 from tournaments.tourneys.joining import Newcomer, admit
-from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.pas.holding import waiting
 from tournaments.tourneys.presets import USUAL_PAS_NAME
 from tournaments.tourneys.progress import TourneyState
@@ -71,7 +72,7 @@ def end(tournament: Tournament, person: Person, comers_seen: int) -> None:
             del tournament.comers[sent_away[0].round - 1 :]
         tournament.ended_at = timezone.now()
         tournament.save(update_fields=["comers", "ended_at"])
-        log(action, tournament, person, Intervention.Kind.NOTE, "The heralds cry an end.")
+        log(action, tournament, person, Ended())
 
 
 def can_hold_on(bout: Bout) -> bool:

@@ -10,12 +10,12 @@ from tournaments.core.refusals import Refused
 from tournaments.tourneys.aliases import check_names
 from tournaments.tourneys.banners.dealing import deal_the_rest
 from tournaments.tourneys.changes import STALE, changing_entrant, changing_tourney, log
+from tournaments.tourneys.details import RoundsChanged, Substituted, Swapped
 from tournaments.tourneys.joining import Newcomer
-from tournaments.tourneys.models import Intervention, Tournament
+from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState, still_to_ride
 from tournaments.tourneys.shapes.redrawing import put_back_all, redraw, ridden, strike_out
 
-NOTE = Intervention.Kind.NOTE
 SWAPPABLE = (Stage.MAIN, Stage.LOSERS, Stage.KNOCKOUT)
 
 
@@ -38,7 +38,7 @@ def substitute(tournament: Tournament, entrant_id: int, newcomer: Newcomer, pers
         if entered := newcomer.among(tourney):
             raise Refused(f"{entered.name} has already entered.")
         put_back_all(action, _called_for(tourney, old.seed), person)
-        knight, text = newcomer.knight(action.campaign), f"rides in place of {old}."
+        knight = newcomer.knight(action.campaign)
         strike_out(old)
         new = tournament.entrants.create(
             knight=knight,
@@ -53,7 +53,7 @@ def substitute(tournament: Tournament, entrant_id: int, newcomer: Newcomer, pers
             new.save(update_fields=["banner"])
         elif tournament.deal:
             deal_the_rest(tournament, list(tournament.entrants.select_related("knight", "banner")), [new])
-        log(action, tournament, person, NOTE, text, entrant=new)
+        log(action, tournament, person, Substituted(str(old)), entrant=new)
 
 
 def _called_for(tourney: TourneyState, *seeds: int) -> list[Meeting]:
@@ -98,8 +98,8 @@ def swap(tournament: Tournament, entrant_id: int, ticket: str, person: Person) -
         tourney = TourneyState.of(tourney.tournament)
         swaps = (*tourney.draw.plan.swaps, _offer_named(tourney, seed, ticket).swap)
         redraw(action, tourney, person, rulings=tourney.tournament.ruled(swaps=swaps))
-        text = f"changes places with {tourney.entrants[offer.other]} ({offer.round.title})."
-        log(action, tournament, person, NOTE, text, entrant=state.entrant)
+        swapped = Swapped(str(tourney.entrants[offer.other]), offer.round.title)
+        log(action, tournament, person, swapped, entrant=state.entrant)
 
 
 def _offer_named(tourney: TourneyState, seed: int, ticket: str) -> SwapOffer:
@@ -135,5 +135,4 @@ def set_rounds(tournament: Tournament, rounds: int, person: Person) -> None:
         swaps = tuple(each for each in plan.swaps if each.stage == Stage.MAIN and each.round <= rounds)
         fields = {"pairings": tournament.pairings[:rounds], "rulings": tournament.ruled(swaps=swaps, tie_breaks=())}
         redraw(action, tourney, person, swiss_rounds=rounds, play_off=[], **fields)
-        text = f"The tourney now has {rounds} round{'s' * (rounds != 1)}, not {plan.swiss_length}."
-        log(action, tournament, person, NOTE, text)
+        log(action, tournament, person, RoundsChanged(now=rounds, was=plan.swiss_length))

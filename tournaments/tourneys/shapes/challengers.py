@@ -8,8 +8,9 @@ from rules.draws.plan import MOST_CHALLENGES, Challenge
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.changes import STALE, changing_tourney, log
+from tournaments.tourneys.details import ChallengeCalledOff, Challenged
 from tournaments.tourneys.joining import Newcomer, admit
-from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.running import ticket
 from tournaments.tourneys.shapes.redrawing import redraw, ridden, strike_out
@@ -46,8 +47,7 @@ def challenge(tournament: Tournament, newcomer: Newcomer, person: Person, *, for
         # A tourney that ran itself paused when it ended.
         tournament.paused, tournament.deaths_seen = False, len(tourney.slain)
         tournament.save(update_fields=["rulings", "paused", "deaths_seen"])
-        text = f"challenges the champion, for {'the title' if for_title else 'honour'}!"
-        log(action, tournament, person, Intervention.Kind.NOTE, text, entrant=entrant)
+        log(action, tournament, person, Challenged(for_title), entrant=entrant)
 
 
 def unanswered(tourney: TourneyState) -> Match | None:
@@ -73,4 +73,4 @@ def call_off(tournament: Tournament, named: str, person: Person) -> None:
             strike_out(tourney.entrants[last.seed])
             tournament.rulings = tournament.ruled(challenges=tuple(earlier), outsiders=plan.outsiders - 1)
             tournament.save(update_fields=["rulings"])
-        log(action, tournament, person, Intervention.Kind.NOTE, "The challenge is called off.")
+        log(action, tournament, person, ChallengeCalledOff())

@@ -12,6 +12,7 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import putting_back
+from tournaments.tourneys.details import BoutOrder
 from tournaments.tourneys.drafting import forget_strangers
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState
@@ -52,7 +53,7 @@ def put_back_all(action: Action, meetings: Iterable[Meeting], person: Person) ->
     for meeting in sorted(meetings, reverse=True):
         if meeting.bout_id:
             course = Course.of(Bout.objects.get(pk=meeting.bout_id))
-            putting_back.put_back(action, course, person, "The draw has changed, so {bout} is put back.")
+            putting_back.put_back(action, course, person, "redraw")
         else:
             Fixture.objects.filter(pk=meeting.pk).update(voided=True)
 
@@ -61,9 +62,10 @@ def strike_out(entrant: Entrant) -> None:
     """Delete an entrant who has not ridden, with their boons, orders and lines in the log."""
     interventions = Intervention.objects.filter(tournament=entrant.tournament_id)
     gone = set(interventions.filter(entrant=entrant).values_list("pk", flat=True))
-    for rewind in interventions.filter(kind=Intervention.Kind.REWIND):
+    for rewind in interventions.filter(kind__in=BoutOrder.kinds()):
         if gone.intersection(voided := rewind.before.interventions):
-            rewind.details["interventions"] = [pk for pk in voided if pk not in gone]
-            rewind.save(update_fields=["details"])
+            kept = [pk for pk in voided if pk not in gone]
+            rewind.before_order = replace(rewind.before, interventions=kept).to_data()
+            rewind.save(update_fields=["before_order"])
     entrant.delete()
     forget_strangers([entrant.knight_id])

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from django.utils.text import get_text_list
 
-from rules.draws.groups import group_name
 from rules.draws.plan import Tie, TieBreak
 from tournaments.campaigns.access import Person
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.changes import STALE, changing_tourney, log
-from tournaments.tourneys.models import Intervention, Tournament, TourneyPace
+from tournaments.tourneys.details import ChosenFromTie, TiePlayOffOrdered, TieReopened, places_in_the_knockout
+from tournaments.tourneys.models import Tournament, TourneyPace
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.shapes.redrawing import as_if, in_the_way, redraw
 
@@ -29,10 +29,13 @@ class OpenTie:
         return revision(str(self.tie))
 
     @property
+    def group(self) -> int:
+        """0 for a tie between groups, or where there are none."""
+        return self.tie.group if self.tourney.draw.group_of else 0
+
+    @property
     def stake(self) -> str:
-        tie = self.tie
-        where = f" from {group_name(tie.group)}" if tie.group and self.tourney.draw.group_of else ""
-        return f"{'one place' if tie.places == 1 else f'{tie.places} places'} in the knockout{where}"
+        return places_in_the_knockout(self.tie.places, self.group)
 
     def __str__(self) -> str:
         names = [str(self.tourney.entrants[seed]) for seed in self.tie.seeds]
@@ -58,11 +61,9 @@ def break_tie(tournament: Tournament, ticket: str, person: Person, chosen: Itera
         order = TieBreak(named.tie, tuple(sorted(chosen)))
         redraw(action, tourney, person, rulings=tournament.ruled(tie_breaks=(*tourney.draw.plan.tie_breaks, order)))
         for seed in order.chosen:
-            text = "goes through to the knockout from a tie, by the DM's choice."
-            log(action, tournament, person, Intervention.Kind.NOTE, text, entrant=tourney.entrants[seed])
+            log(action, tournament, person, ChosenFromTie(), entrant=tourney.entrants[seed])
         if not order.chosen:
-            who = "The DM orders" if person.is_dm else "The heralds order"
-            log(action, tournament, person, Intervention.Kind.NOTE, f"{who} a play-off for {named.stake}.")
+            log(action, tournament, person, TiePlayOffOrdered(person.is_dm, named.tie.places, named.group))
 
 
 def latest_broken(tourney: TourneyState) -> OpenTie | None:
@@ -84,4 +85,4 @@ def reopen_tie(tournament: Tournament, ticket: str, person: Person) -> None:
         rulings = tournament.ruled(tie_breaks=tourney.draw.plan.tie_breaks[:-1])
         paused = tournament.paused or tournament.pace != TourneyPace.HAND
         redraw(action, tourney, person, rulings=rulings, paused=paused)
-        log(action, tournament, person, Intervention.Kind.NOTE, f"The DM reopens the tie for {named.stake}.")
+        log(action, tournament, person, TieReopened(named.tie.places, named.group))

@@ -14,7 +14,15 @@ from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done, download_json
 from tournaments.tourneys import entrant_orders, pacing, reinstating, riding_out, running
 from tournaments.tourneys.export import export
-from tournaments.tourneys.forms import BoonForm, CarryOnForm, MendForm, ResultForm, TendForm, WithdrawForm
+from tournaments.tourneys.forms import (
+    BoonForm,
+    CarryOnForm,
+    DisqualifyForm,
+    MendForm,
+    ResultForm,
+    RevealBoonsForm,
+    TakeBoonForm,
+)
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.shapes import by_hand
 from tournaments.tourneys.views import tournament_of
@@ -66,9 +74,8 @@ def declare_match(request: HttpRequest, viewer: Viewer, tournament_id: int) -> H
 @for_dms
 @require_POST
 def ride_on(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    """It answers once they are ridden. With `background`, it answers at once, and the console shows the progress."""
     tournament, ticket = tournament_of(viewer, tournament_id), request.POST.get("ticket", "")
-    riding_out.ride_until_a_player(tournament, ticket, wait="background" not in request.POST)
+    riding_out.ride_until_a_player(tournament, ticket)
     return done(request)
 
 
@@ -96,7 +103,7 @@ def pause(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRespo
 @for_dms
 @require_POST
 def carry_on(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    pacing.carry_on(tournament_of(viewer, tournament_id), cleaned(CarryOnForm(request.POST))["deaths"] or 0)
+    pacing.carry_on(tournament_of(viewer, tournament_id), cleaned(CarryOnForm(request.POST))["deaths"])
     return done(request)
 
 
@@ -132,7 +139,7 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
         "entrant": state.entrant,
         "mend": mend,
         "boon": boon,
-        "withdraw": WithdrawForm(),
+        "disqualify": DisqualifyForm(),
         "can_swap": tournament.opened_at and any(by_hand.swaps_for(tourney, state.entrant.seed)),
         "can_substitute": tournament.opened_at and not by_hand.why_no_substitute(tourney, state.entrant.seed),
         "secret_boons": entrant_orders.secret_boons(state.entrant).select_related("bout"),
@@ -145,20 +152,21 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
 @require_POST
 def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int, deed: str) -> HttpResponse:
     tournament, person = tournament_of(viewer, tournament_id), viewer.person
-    shown = cleaned(TendForm(request.POST))
     match deed:
         case "heal":
-            entrant_orders.mend(tournament, entrant_id, person, may_revive=not shown["alive"])
+            entrant_orders.mend(tournament, entrant_id, person, may_revive="alive" not in request.POST)
         case "withdraw":
-            entrant_orders.withdraw(tournament, entrant_id, person, cleaned(WithdrawForm(request.POST))["reason"])
+            entrant_orders.withdraw(tournament, entrant_id, person)
+        case "disqualify":
+            entrant_orders.withdraw(tournament, entrant_id, person, cleaned(DisqualifyForm(request.POST))["reason"])
         case "reinstate":
-            reinstating.reinstate(tournament, entrant_id, person, shown["effect"])
+            reinstating.reinstate(tournament, entrant_id, person, request.POST.get("effect", ""))
         case "unmask":
             entrant_orders.unmask(tournament, entrant_id, person)
         case "reveal-boons":
-            entrant_orders.reveal_boons(tournament, entrant_id, shown["bout"])
+            entrant_orders.reveal_boons(tournament, entrant_id, cleaned(RevealBoonsForm(request.POST))["bout"])
         case "take-boon":
-            entrant_orders.take_boon(tournament, entrant_id, shown["boon"])
+            entrant_orders.take_boon(tournament, entrant_id, cleaned(TakeBoonForm(request.POST))["boon"])
         case _:
             raise Http404
     return done(request, tournament.console_url if "leave" in request.POST else None)
