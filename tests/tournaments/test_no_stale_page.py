@@ -128,7 +128,7 @@ class Night:
         if data is None:
             form = BeautifulSoup(actor.get(url).text, "html.parser").select_one("main form[method=post]")
             data = filled_in(form, self.random) if form else {}
-        answer = actor.client.post(url, data)
+        answer = actor.post(url, **data)
         if answer.context and "fallout" in answer.context:
             actor.client.post(url, data | {"fallout": answer.context["fallout"].revision})
 
