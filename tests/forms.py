@@ -37,8 +37,10 @@ def from_preset(html, typed):
 
 def values_of(form):
     values = {}
-    for control in form.select("input[name], select[name]"):
-        if control.name == "select":
+    for control in form.select("input[name], select[name], textarea[name]"):
+        if control.name == "textarea":
+            values[control["name"]] = control.text.removeprefix("\n")
+        elif control.name == "select":
             values[control["name"]] = (control.find(selected=True) or control.option)["value"]
         elif control.get("type") not in ("checkbox", "radio"):
             values[control["name"]] = control.get("value", "")

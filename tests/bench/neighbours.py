@@ -11,7 +11,7 @@ from tests.forms import USUAL_TERMS
 from tests.wire import Device
 
 SIZES = {"idle": 5, "swiss": 128, "champions": 16, "forecast": 24, "import": 2000, "restore": 2000}
-SMALL_SIZES = {"idle": 1, "swiss": 8, "champions": 2, "forecast": 4, "import": 20, "restore": 1}
+SMALL_SIZES = {"idle": 1, "swiss": 8, "champions": 2, "forecast": 4, "import": 20, "restore": 63}
 BETWEEN_PICKS = 0.05
 # The site may go on deleting after it has answered.
 SECONDS_AFTER_A_DELETE = 10
@@ -136,7 +136,8 @@ def restore(dm, bouts, way_in):
     def work():
         answer = dm.http.post("/restore/", files={"file": ("backup.json", backup)}, headers={"X-CSRFToken": TOKEN})
         assert answer.status_code == 302, answer.text
-        hall = answer.headers["Location"]
+        newest = max(map(int, dm.found_on("/", r'href="/c/(\d+)/"')))
+        hall = f"/c/{newest}/"
         [name] = dm.found_on(f"{hall}settings/", r'name="name" value="([^"]+)"')
         dm.submit(f"{hall}delete/", confirm=name)
         time.sleep(SECONDS_AFTER_A_DELETE)

@@ -18,9 +18,6 @@ from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
 
-# numpy gives up the interpreter at every step, and by default would wait 5 ms each time to have it back.
-SWITCH_SECONDS = 0.0002
-
 _solver: "_Solver | None" = None
 
 
@@ -96,7 +93,6 @@ def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
-    sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
 
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.forms import OpenForm
 from tournaments.campaigns.characters import FIELD, LABELS, lines
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
@@ -37,7 +38,7 @@ def test_a_player_writes_the_line_and_never_meets_the_notes(cast):
     assert "smith" not in cast.anna.html("knight", knight) + cast.anna.html("edit-sheet", knight)
     assert "notes" not in cast.anna.get("edit-sheet", knight).context["form"].fields
     cast.anna.submit("edit-sheet", knight, name="Aldric", known_as="The Ready", notes="Flawless")
-    cast.dm.submit("edit-sheet", knight, name="Aldric", level=6)
+    assert OpenForm(cast.dm, "edit-sheet", knight).save(level=6)
     cast.aldric.refresh_from_db()
     assert (cast.aldric.known_as, cast.aldric.notes, cast.aldric.taunt) == ("The Ready", NOTES, "Mind the mud.")
 
