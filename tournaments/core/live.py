@@ -63,9 +63,6 @@ class Lane(Enum):
     SLOW = auto()
 
 
-Pace = Lane
-
-
 @dataclass(frozen=True)
 class Region(ABC):
     """Regions that are equal are rendered once for everyone, so the fields must hold all that the HTML depends on."""

@@ -46,7 +46,7 @@ def ride_matches(tournament: Tournament, tickets: list[str]) -> None:
             raise Refused(STALE)
 
 
-def ride_until_a_player(tournament: Tournament, first_ticket: str, *, wait: bool = True) -> None:
+def ride_until_a_player(tournament: Tournament, first_ticket: str) -> None:
     """Start the job that rides the site's bouts round by round, and stops at a round that needs a person."""
     with changing_tourney(tournament) as (_, tourney):
         if first_ticket not in map(running.ticket, the_sites_next(tourney)):
