@@ -12,12 +12,12 @@ from django.urls import Resolver404, resolve, reverse
 
 from tests.forms import as_the_page_sends
 from tests.jobs import run_to_the_end
+from tournaments.autopilot.riding_out import ride_out
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.riding_out import ride_out
 from tournaments.tourneys.running import ticket
 
 PASSWORD = "a long lance"

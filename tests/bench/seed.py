@@ -17,6 +17,7 @@ from django.test import Client, override_settings
 
 from rules.revisited import Revisited
 from tests.jobs import run_to_the_end
+from tournaments.autopilot import riding_out
 from tournaments.bouts import calling
 from tournaments.bouts.course import Course, play_on, store_rides
 from tournaments.bouts.models import Bout, Ride, Rider
@@ -24,9 +25,10 @@ from tournaments.campaigns import founding, guests, knights
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import PlayedBy, User, fingerprint
 from tournaments.core.chance import chance, chance_from
+from tournaments.drafts import drafting
 from tournaments.stands.calling import make_call
 from tournaments.stands.models import Call
-from tournaments.tourneys import drafting, riding_out, running
+from tournaments.tourneys import running
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
 

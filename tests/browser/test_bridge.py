@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.tournaments.tourneys.test_pas_d_armes import hold
+from tests.tournaments.bridge.test_comers import hold
 
 
 @pytest.mark.long

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import TV
+from tournaments.autopilot import pacing, show
 from tournaments.bouts.models import Bout, Ride
-from tournaments.tourneys import pacing, show
 
 STILL = {"reduced_motion": "reduce"}
 DECISION = timedelta(seconds=10)

@@ -10,7 +10,7 @@ from tournaments.bouts.models import Bout
 from tournaments.campaigns.invites import invite
 from tournaments.core.chance import chance_from
 from tournaments.screens.table import VERDICT_STAYS
-from tournaments.tourneys.shapes.ties import open_ties
+from tournaments.tourneys.ties import open_ties
 
 
 def tour(cast):

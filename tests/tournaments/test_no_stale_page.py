@@ -27,7 +27,7 @@ from tournaments.core.chance import chance_from
 from tournaments.core.live import Region
 from tournaments.jobs.running import due_jobs
 from tournaments.screens.online import Online
-from tournaments.tourneys.shapes.ties import open_ties
+from tournaments.tourneys.ties import open_ties
 from tournaments.wagers.regions import Purses
 
 STEPS = 110

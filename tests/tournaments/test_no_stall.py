@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from tests.cast import SAFE, dice, open_ride, words
 from tests.tournaments.bouts.test_orders_ahead import in_bout, in_tourney, picks, waited_for
+from tournaments.autopilot import pacing
 from tournaments.bouts import course
 from tournaments.bouts.models import Bout, Ride
+from tournaments.interventions.on_the_draw import swaps_for
 from tournaments.jobs.models import Job
 from tournaments.screens import troubles
-from tournaments.tourneys import pacing
-from tournaments.tourneys.shapes.by_hand import swaps_for
 
 SECOND, HOUR, DAY = timedelta(seconds=1), timedelta(hours=1), 86400
 

@@ -10,7 +10,7 @@ from rules.rulesets import RULESETS
 from tests.forms import OpenForm
 from tests.tournaments.test_routes import routes
 from tournaments.bouts.models import Bout
-from tournaments.tourneys.presets import PRESETS
+from tournaments.drafts.presets import PRESETS
 
 
 @pytest.fixture(params=["a new campaign", "after a deadly bout"])

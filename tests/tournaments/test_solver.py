@@ -21,7 +21,7 @@ from tests.tournaments.large_question import large_question
 from tests.wire import eventually
 from tournaments.bouts.regions import Chances
 from tournaments.core.solver import solve, solver_running
-from tournaments.tourneys.regions import TitleChances
+from tournaments.drafts.regions import TitleChances
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.db.models import Field, Model, QuerySet
 
-from tournaments.backups.reading import values
-from tournaments.backups.reading.nodes import Node
-from tournaments.backups.reading.rulings import rulings
+from tournaments.backups.checking import values
+from tournaments.backups.checking.nodes import Node
+from tournaments.backups.checking.rulings import rulings
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.chronicle.models import SheetChange

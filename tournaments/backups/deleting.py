@@ -10,11 +10,11 @@ from tournaments.backups import hidden
 from tournaments.bouts.models import Bout, BoutQuerySet, Rider
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.guests import unused_join_code
+from tournaments.campaigns.knights import forget_strangers
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.chronicle.records import mark_field_stale
 from tournaments.core.refusals import get_or_not_found
 from tournaments.screens.models import TableReplay
-from tournaments.tourneys.drafting import forget_strangers
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.wagers.models import Bet
 

@@ -6,14 +6,15 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Max
 
+from tournaments.autopilot import pacing
 from tournaments.backups import hidden
+from tournaments.backups.checking.nodes import Node, parse
 from tournaments.backups.contents import copied_fields
 from tournaments.backups.format import FORMAT, VERSION
 from tournaments.backups.reading.bouts import store_bouts
 from tournaments.backups.reading.draws import check_draw
 from tournaments.backups.reading.interventions import store_interventions
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.nodes import Node, parse
 from tournaments.backups.reading.roster import read_campaign, store_roster
 from tournaments.backups.reading.tourneys import store_tourneys
 from tournaments.bouts.clock import start_clocks_again
@@ -22,7 +23,6 @@ from tournaments.campaigns.founding import campaign_names, found_campaign
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core.names import free_name
 from tournaments.core.refusals import Malformed
-from tournaments.tourneys import pacing
 
 ABANDONED_AFTER = timedelta(days=1)
 

@@ -1,6 +1,7 @@
 """Actions on knights and their seats."""
 
 from collections import deque
+from collections.abc import Iterable
 
 from django.dispatch import Signal
 
@@ -180,3 +181,8 @@ def _check_name_is_free(campaign: Campaign, knight: Knight, *, as_dm: bool) -> N
 def _check_room_for_a_seat(guest: Guest) -> None:
     if guest.knights.count() >= limits.KNIGHTS_PER_GUEST:
         raise Refused(f"One guest can play at most {limits.KNIGHTS_PER_GUEST} knights.")
+
+
+def forget_strangers(knight_ids: Iterable[int]) -> None:
+    """Delete those of these knights who were only ever generated, and now appear nowhere."""
+    Knight.objects.filter(pk__in=knight_ids, on_roster=False, riders=None, entries=None).delete()

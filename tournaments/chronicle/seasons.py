@@ -16,8 +16,8 @@ from tournaments.core.fields import NameField
 from tournaments.core.names import free_name
 from tournaments.core.stale_forms import EditForm
 from tournaments.heraldry.arms import PLAIN_ARMS
+from tournaments.stakes.forms import as_spelt_before, seasons_of
 from tournaments.tourneys.models import Banner, Tournament
-from tournaments.tourneys.stakes.forms import as_spelt_before, seasons_of
 
 TOTALS = {"total": Sum("renown"), "spared": Sum("mercies")}
 TOURNEYS_OFFERED = 40

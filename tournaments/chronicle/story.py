@@ -7,16 +7,16 @@ from django.utils.functional import cached_property
 
 from rules.draws import Format, Match, Status
 from rules.draws.plan import FIELDS
+from tournaments.autopilot.show import UPSET_LEVELS
+from tournaments.banners.scores import banner_scores, best_banner
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.visibility import Seen
 from tournaments.chronicle.deeds import Deed
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
-from tournaments.tourneys.banners.scores import banner_scores, best_banner
+from tournaments.stakes.spoils import Spoils
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.details import Cry, Unmasked
 from tournaments.tourneys.progress import TourneyState, seeds_of
-from tournaments.tourneys.show import UPSET_LEVELS
-from tournaments.tourneys.stakes.spoils import Spoils
 from tournaments.wagers.purses import purses
 
 HIGHLIGHTS = 5

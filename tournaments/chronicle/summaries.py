@@ -8,9 +8,9 @@ from tournaments.bouts.models import Bout
 from tournaments.campaigns.changes import locked
 from tournaments.chronicle.models import Placing, Summary
 from tournaments.core.live import Moment
+from tournaments.stakes.spoils import Spoils
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.stakes.spoils import Spoils
 
 # After an upgrade or a restore every tourney is due, and play must not wait for them all.
 TOURNEYS_AT_A_TIME = 5

@@ -4,6 +4,7 @@ from tournaments.chronicle.views import aftermaths, chronicles, fame, seasons
 
 in_a_tourney = [
     path("chronicle/", chronicles.chronicle, name="chronicle"),
+    path("export.json", chronicles.download_export, name="export"),
     path("chronicle.md", chronicles.markdown, name="chronicle-markdown"),
     path("chronicle/share/", chronicles.share, name="share-chronicle"),
     path("chronicle/revoke/", chronicles.revoke, name="revoke-chronicle"),

@@ -7,6 +7,9 @@ from django import forms
 from tournaments.core import limits
 from tournaments.core.names import tidy_lines, tidy_name
 
+# For a field that the page fills in itself.
+RELOAD = {"required": "Reload the page, and try again."}
+
 
 class LineField(forms.CharField):
     """One line of text, with its spacing tidied and no control characters. Text that shows nothing is blank."""

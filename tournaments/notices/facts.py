@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils.timesince import timeuntil
 
 from rules.state import Side
+from tournaments.autopilot.pacing import halt_of
 from tournaments.bouts.course import Course
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.models import SLOW_CLOCK, Bout, Ride
@@ -22,7 +23,6 @@ from tournaments.core.live import Moment
 from tournaments.notices.models import Notice
 from tournaments.tourneys.details import Withdrew
 from tournaments.tourneys.models import Intervention, Tournament
-from tournaments.tourneys.pacing import halt_of
 from tournaments.tourneys.progress import TourneyState
 
 # A result that could not be told within this time is no longer news.

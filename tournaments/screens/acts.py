@@ -1,4 +1,4 @@
-"""Draws the acts of the show on the table screen. tourneys/show.py decides which is playing."""
+"""Draws the acts of the show on the table screen. autopilot/show.py decides which is playing."""
 
 from typing import Any
 
@@ -6,13 +6,13 @@ from django.contrib.humanize.templatetags.humanize import apnumber
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 
+from tournaments.autopilot.show import Act, Kind
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.telling import Telling
 from tournaments.campaigns.models import Guest
 from tournaments.heraldry.arms import PLAIN_ARMS
 from tournaments.screens.introduction import public_line
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.show import Act, Kind
 
 
 def render_act(act: Act, context: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from tournaments.autopilot.show import highlights_to_come
 from tournaments.bouts.models import Bout
 from tournaments.bouts.watching import unwatched
 from tournaments.campaigns.access import viewer_of
@@ -18,7 +19,6 @@ from tournaments.chronicle.models import SharedLink
 from tournaments.core.live import Moment
 from tournaments.core.snapshot import snapshot
 from tournaments.screens.to_do import IS_SLOW
-from tournaments.tourneys.show import highlights_to_come
 
 # Every other route of a campaign is taken to show results, so a new page is safe until it is named here.
 SPOIL_NOTHING = {"since", "stream", "roster", "new-knight", "edit-sheet", "edit-arms", "yard", "challenge", "notices"}

@@ -8,6 +8,8 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.text import get_text_list
 
+from tournaments.autopilot.pacing import READING, halt_of
+from tournaments.autopilot.show import as_shown, scaled
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.waiting import waited_for
 from tournaments.campaigns import topics
@@ -15,9 +17,7 @@ from tournaments.campaigns.access import Viewer
 from tournaments.core.live import Lane, Moment, Region
 from tournaments.tourneys.details import BoutOrder, TookBack
 from tournaments.tourneys.models import Tournament, TourneyPace
-from tournaments.tourneys.pacing import READING, halt_of
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.show import as_shown, scaled
 
 RESULT_LEADS_FOR = timedelta(minutes=5)
 

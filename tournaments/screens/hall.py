@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from rules.state import Side
+from tournaments.autopilot.show import as_shown
+from tournaments.banners.regions import own_banner
 from tournaments.bouts import herald
 from tournaments.bouts.models import Bout
 from tournaments.bouts.visibility import Seen, see_both
@@ -14,11 +16,9 @@ from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Moment, Region
-from tournaments.tourneys.banners.regions import own_banner
+from tournaments.screens.tourney import outlooks
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.regions import outlooks
-from tournaments.tourneys.show import as_shown
 
 RECENT_BOUTS = 6
 RECENT_TOURNEYS = 3

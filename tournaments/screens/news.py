@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from django.template.loader import render_to_string
 
+from tournaments.autopilot.show import as_shown
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.core.live import Lane, Moment, Region
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.show import as_shown
 
 
 @dataclass(frozen=True)

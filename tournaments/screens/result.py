@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from django.template.loader import render_to_string
 
+from tournaments.autopilot.regions import TourneyRegion
+from tournaments.banners.regions import own_banner
 from tournaments.core.live import Moment
-from tournaments.tourneys.banners.regions import own_banner
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.regions import TourneyRegion
 
 
 @dataclass(frozen=True)
@@ -27,4 +27,4 @@ class Result(TourneyRegion):
             "bracket": BracketLayout(tourney, for_dm=self.for_dm),
             "own": self.guest_id and own_banner(tourney, self.guest_id),
         }
-        return render_to_string("tourneys/tourney.html#result", context)
+        return render_to_string("screens/tourney.html#result", context)

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from tournaments.banners.leaving import come_back
 from tournaments.bouts import herald
 from tournaments.bouts.models import Ride
 from tournaments.bouts.telling import Telling
@@ -20,11 +21,10 @@ from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.screens.catching_up import results_missed
 from tournaments.screens.to_do import ToDo
+from tournaments.stakes.regions import ChoicesLeft
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.leaving import come_back
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.stakes.regions import ChoicesLeft
 
 RESULTS_SHOWN = 40
 

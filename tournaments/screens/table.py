@@ -8,6 +8,8 @@ from django.conf import settings
 from django.db.models import F
 from django.template.loader import render_to_string
 
+from tournaments.autopilot.show import HOLD, RunningOrder, scaled
+from tournaments.banners.scores import banner_scores, best_banner
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.regions import Chances
 from tournaments.bouts.telling import Telling
@@ -26,13 +28,11 @@ from tournaments.screens.board.turning import Foot, turned
 from tournaments.screens.hall import arrivals
 from tournaments.screens.introduction import introduction
 from tournaments.screens.models import TableReplay
+from tournaments.stakes.spoils import Spoils
 from tournaments.stands.crowd import crowd_at
-from tournaments.tourneys.banners.scores import banner_scores, best_banner
 from tournaments.tourneys.bracket import BracketLayout
 from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.show import HOLD, RunningOrder, scaled
-from tournaments.tourneys.stakes.spoils import Spoils
 from tournaments.wagers.purses import biggest_wins, richest
 from tournaments.wagers.regions import Book
 

@@ -14,8 +14,6 @@ in_a_campaign = [
     path("bouts/<id:bout_id>/to-table/", views.replay_at_table, name="replay-at-table"),
     path("tourneys/<id:tournament_id>/", views.tourney, name="tourney"),
     path("tourneys/<id:tournament_id>/orders/<id:entrant_id>/", orders.in_tourney, name="entrant-orders"),
-    path("tourneys/<id:tournament_id>/console/", views.console, name="console"),
-    path("tourneys/<id:tournament_id>/skip-highlights/", views.skip_highlights, name="skip-highlights"),
 ]
 
 urlpatterns = [

@@ -4,13 +4,17 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from rules.state import Side
+from tournaments.banners.regions import BannerStandings, DealOffer, OwnBanner
 from tournaments.bouts.models import Bout
 from tournaments.bouts.regions import Chances, Log, NoRiderControls, RiderControls, Tilt
 from tournaments.bouts.riding import is_expected_to_ride
+from tournaments.bridge.regions import NextChallenger
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.pages import following_regions, page
 from tournaments.campaigns.passes import own_pass
+from tournaments.console.prompter import Prompter
+from tournaments.console.regions import DmControls, PaceControls
 from tournaments.core.addresses import site_address
 from tournaments.core.live import Region
 from tournaments.core.responses import done
@@ -19,20 +23,14 @@ from tournaments.screens.controlling import start_replay
 from tournaments.screens.following import HaltAtTable, OnStage, Waiting
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.online import online_regions
-from tournaments.screens.prompter import Prompter
 from tournaments.screens.result import Result
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.screens.to_do import ToDo
+from tournaments.screens.tourney import DrawSoFar, Outlook
 from tournaments.screens.troubles import Troubles
+from tournaments.stakes.regions import ChoicesLeft, OwnSpoils
 from tournaments.stands.regions import Calls, Schemes
-from tournaments.tourneys import show
-from tournaments.tourneys.banners.regions import BannerStandings, DealOffer, DraftBanners, OwnBanner
-from tournaments.tourneys.console import Console, DmControls, Field, PaceControls
-from tournaments.tourneys.forms import SeedingForm
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.pas.regions import NextChallenger
-from tournaments.tourneys.regions import Draft, DraftEstimate, DraftSeeds, DrawSoFar, Outlook, TitleChances
-from tournaments.tourneys.stakes.regions import ChoicesLeft, OwnSpoils
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Book, Purses
 
@@ -110,31 +108,7 @@ def tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         regions.append(BannerStandings(tournament.pk, for_dm=False))
     if viewer.guest and tournament.is_slow:
         regions.append(ToDo(tournament.campaign_id, viewer.guest.pk))
-    return page(request, viewer, "tourneys/tourney.html", {"tournament": tournament}, regions)
-
-
-@for_dms
-def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    tournament = tournament_of(viewer, tournament_id)
-    context = {"tournament": tournament, "join_url": site_address(request) + viewer.campaign.door_path}
-    if not tournament.opened_at:
-        regions = [
-            Draft(tournament.pk),
-            DraftEstimate(tournament.pk),
-            DraftBanners(tournament.pk),
-            DraftSeeds(tournament.pk),
-            TitleChances(tournament.pk),
-        ]
-        return page(request, viewer, "tourneys/draft.html", context | {"seeding": SeedingForm()}, regions)
-    panels: list[Region] = [Console(tournament.pk), Field(tournament.pk), Purses(tournament.pk, for_dm=True)]
-    if tournament.can_pause:
-        panels.append(PaceControls(tournament.pk))
-    if tournament.show:
-        panels.append(Prompter(viewer.campaign.pk, tournament_id=tournament.pk))
-    panels.append(BannerStandings(tournament.pk, for_dm=True))
-    if tournament.is_pas:
-        panels.append(NextChallenger(tournament.pk))
-    return page(request, viewer, "tourneys/console.html", context, panels)
+    return page(request, viewer, "screens/tourney.html", {"tournament": tournament}, regions)
 
 
 def table(request: HttpRequest, key: str) -> HttpResponse:
@@ -164,11 +138,4 @@ def _on_the_table(request: HttpRequest, campaign: Campaign) -> list[Region]:
 @require_POST
 def replay_at_table(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     start_replay(viewer.campaign.pk, bout_id)
-    return done(request)
-
-
-@for_dms
-@require_POST
-def skip_highlights(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    show.skip_highlights(tournament_of(viewer, tournament_id))
     return done(request)

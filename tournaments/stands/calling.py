@@ -39,7 +39,7 @@ def wake_callers(action: Action, bout: Bout, **signal: object) -> None:
     action.topics.update(map(topics.calls_by, callers))
 
 
-def carry_calls(undone: Ride, again: Ride, **signal: object) -> None:
+def carry_calls(undone: Ride, again: Ride) -> None:
     """The new ride starts with the calls of the undone one, which keeps its own in case it comes back."""
     Call.objects.bulk_create(
         Call(ride=again, guest_id=call.guest_id, choice=call.choice) for call in undone.calls.all()

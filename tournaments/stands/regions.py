@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from rules.state import Side
 from rules.tempers import Temper
+from tournaments.autopilot.show import as_shown
 from tournaments.bouts.models import Ride
 from tournaments.bouts.telling import Telling
 from tournaments.bouts.visibility import Seen
@@ -20,7 +21,6 @@ from tournaments.stands.judging import called_rides, judge, pay_for
 from tournaments.stands.models import Call, Scheme
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
-from tournaments.tourneys.show import as_shown
 
 # A lapsed scheme has no mark, so only the tourneys that were schemed in last are searched for one that waits.
 TOURNEYS_SEARCHED = 3

@@ -17,7 +17,6 @@ from tournaments.core.refusals import Refused
 from tournaments.stands.models import Scheme
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, SchemeKind, SchemerCaught
-from tournaments.tourneys.entrant_orders import log_boon
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState, still_to_ride
 
@@ -105,7 +104,7 @@ def answer(scheme: Scheme, person: Person, verdict: str) -> None:
         if verdict == Answer.CAUGHT:
             _proclaim(action, tourney, scheme, person)
         elif verdict == Answer.WORKS and scheme.kind in EDGES:
-            log_boon(action, scheme.entrant, person, _boon_of(scheme))
+            log(action, tourney.tournament, person, _boon_of(scheme), entrant=scheme.entrant)
 
 
 def grant(scheme: Scheme, person: Person, label: str, changes: dict[str, int], *, secret: bool) -> None:
@@ -116,7 +115,7 @@ def grant(scheme: Scheme, person: Person, label: str, changes: dict[str, int], *
             raise Refused("That scheme already has its boon. You can take it away on the knight's page.")
         scheme.outcome = KEPT_SECRET if secret else label
         scheme.save(update_fields=["outcome"])
-        log_boon(action, state.entrant, person, Boon(label, changes, secret, extra=True))
+        log(action, scheme.tournament, person, Boon(label, changes, secret, extra=True), entrant=state.entrant)
 
 
 def _boon_of(scheme: Scheme) -> Boon:

@@ -14,7 +14,7 @@ from rules.draws import Format, Match, Stage, Standing, Status
 from rules.draws.groups import group_name
 from tournaments.bouts.visibility import Seen
 from tournaments.tourneys.details import Boon, BoutOrder, Cry
-from tournaments.tourneys.pas.holding import Holding
+from tournaments.tourneys.holding import Holding
 from tournaments.tourneys.progress import TourneyState
 
 SECTIONS = {

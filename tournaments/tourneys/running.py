@@ -6,7 +6,7 @@ from django.utils.text import Truncator
 
 from rules.draws import Match, Stage, Status, pair_swiss_round
 from rules.sheet import Sheet
-from rules.state import Outcome, Side
+from rules.state import Side
 from tournaments.bouts.calling import under
 from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, rider_for, riding_knights
 from tournaments.bouts.models import Bout, Rider
@@ -15,7 +15,7 @@ from tournaments.campaigns.changes import Action
 from tournaments.campaigns.solving import solved, solves_first
 from tournaments.core import limits
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import bout_orders, ordering_ahead
+from tournaments.tourneys import ordering_ahead
 from tournaments.tourneys.changes import STALE, changing_tourney, log
 from tournaments.tourneys.details import Boon, PlayOffOrdered, RoundPaired
 from tournaments.tourneys.models import Fixture, Tournament
@@ -41,16 +41,6 @@ def call(tournament: Tournament, tickets: list[str]) -> list[Bout]:
         check_fit_to_ride(tourney, matches)
         check_room(action.campaign.pk, Bout.Kind.TOURNEY, len(matches))
         return [open_match(action, tourney, match).bout for match in matches]
-
-
-def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome: Outcome, why: str) -> None:
-    """Give a match its result without calling it: nobody is summoned, and a boon keeps for the next bout."""
-    with changing_tourney(tournament) as (action, tourney):
-        [match] = matches_named(tourney, [named])
-        check_fit_to_ride(tourney, [match])
-        course = open_match(action, tourney, match, with_boons=False)
-        order = bout_orders.Order(action.campaign.pk, course.bout.pk, person, action.tick)
-        bout_orders.give_result(action, course, order, outcome, why)
 
 
 @solves_first

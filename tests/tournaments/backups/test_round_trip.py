@@ -21,7 +21,7 @@ from tournaments.backups.format import VERSION
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
-from tournaments.tourneys.reinstating import Reinstatement
+from tournaments.interventions.reinstating import Reinstatement
 from tournaments.wagers.purses import purses
 
 

@@ -8,9 +8,9 @@ from rules.draws import Format, Plan, Result, derive, keep_apart
 from rules.draws.banners import deal
 from rules.revisited import Revisited
 from rules.state import Side
+from tournaments.banners.dealing import strength
 from tournaments.campaigns.generation import generate_sheet
 from tournaments.campaigns.models import Knight
-from tournaments.tourneys.banners.dealing import strength
 from tournaments.tourneys.models import Entrant
 
 GUESTS = range(4)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from tests.cast import LOSING, WINNING, Actor, words
 from tests.marks import first_is_quick
 from tests.tournaments.banners.test_arranging import exported, points
-from tests.tournaments.tourneys.test_any_night import meddle
+from tests.tournaments.interventions.test_any_night import meddle
 from tournaments.bouts.models import Bout
 from tournaments.core.chance import chance_from
 from tournaments.core.refusals import Refused

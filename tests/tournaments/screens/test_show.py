@@ -8,10 +8,10 @@ from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from tests.cast import LOSING, SAFE, WINNING, Actor, words
+from tournaments.autopilot import show
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
 from tournaments.screens.table import TableScreen
-from tournaments.tourneys import show
 
 PICTURES = ".introduction, .highlight, .is-death, .is-unmasking, .is-champion, .ride, .board"
 

@@ -7,7 +7,7 @@ from rules.spoils import prize_shares
 from tests.cast import LOSING, WINNING, new_dm, words
 from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import herald_of, restored, upload
-from tests.tournaments.tourneys.test_pas_d_armes import hold
+from tests.tournaments.bridge.test_comers import hold
 from tournaments.chronicle.models import Placing
 from tournaments.chronicle.summaries import summarise
 from tournaments.core.chance import chance_from

@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from django.utils import timezone
 
 from rules.draws import Status
+from tournaments.banners.scores import banner_scores
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
+from tournaments.stakes.spoils import Spoils
 from tournaments.stands.models import Call
-from tournaments.tourneys.banners.scores import banner_scores
 from tournaments.tourneys.models import RansomChoice
-from tournaments.tourneys.stakes.spoils import Spoils
 from tournaments.wagers.purses import gold_of, purses, richest
 
 

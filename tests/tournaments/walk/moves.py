@@ -12,20 +12,20 @@ from django.utils import timezone
 from rules.dice import Die
 from rules.picks import ALL_PICKS
 from tests.jobs import run_to_the_end
+from tournaments.autopilot.riding_out import ride_out
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.waiting import CLOCK_JOB
+from tournaments.interventions import challengers, on_bouts, on_the_draw
+from tournaments.interventions.on_entrants import secret_boons
+from tournaments.interventions.reinstating import Reinstatement
 from tournaments.jobs.models import Job
 from tournaments.screens.orders import PICKS
+from tournaments.stakes.spoils import Spoils
 from tournaments.stands.scheming import is_waiting, still_in
-from tournaments.tourneys import bout_orders
-from tournaments.tourneys.entrant_orders import secret_boons
-from tournaments.tourneys.pas.holding import waiting
-from tournaments.tourneys.reinstating import Reinstatement
-from tournaments.tourneys.riding_out import ride_out
+from tournaments.tourneys import ties
+from tournaments.tourneys.holding import waiting
 from tournaments.tourneys.running import ticket
-from tournaments.tourneys.shapes import by_hand, challengers, ties
-from tournaments.tourneys.stakes.spoils import Spoils
 from tournaments.wagers import book
 
 SCENE = timedelta(seconds=8)
@@ -399,7 +399,7 @@ def declare(walk):
 def correct_die(walk):
     need(walk.tournament.table_dice)
     bout = a_bout(walk, begun=True)
-    die = walk.any(bout_orders.correctable_dice(Course.of(bout))[1])
+    die = walk.any(on_bouts.correctable_dice(Course.of(bout))[1])
     order(walk, "correct-die", bout, die=die.name, face=walk.face(die))
 
 
@@ -410,7 +410,7 @@ def put_back(walk):
 
 @move(MEDDLING, after="undo-ride")
 def take_back(walk):
-    order(walk, "take-back", walk.any(filter(bout_orders.can_take_back, walk.bouts)))
+    order(walk, "take-back", walk.any(filter(on_bouts.can_take_back, walk.bouts)))
 
 
 @move(MEDDLING)
@@ -488,14 +488,16 @@ def take_boon(walk):
 
 @move(MEDDLING)
 def substitute(walk):
-    entrant = an_entrant(walk, lambda state: not by_hand.why_no_substitute(walk.now, state.entrant.seed))
+    entrant = an_entrant(walk, lambda state: not on_the_draw.why_no_substitute(walk.now, state.entrant.seed))
     walk.submit(walk.dm, "substitute", walk.pk, entrant.pk, **a_newcomer(walk))
 
 
 @move(MEDDLING)
 def swap(walk):
     entrant = an_entrant(walk)
-    walk.submit(walk.dm, "swap", walk.pk, entrant.pk, other=walk.any(by_hand.swaps_for(walk.now, entrant.seed)).ticket)
+    walk.submit(
+        walk.dm, "swap", walk.pk, entrant.pk, other=walk.any(on_the_draw.swaps_for(walk.now, entrant.seed)).ticket
+    )
 
 
 # On the tourney

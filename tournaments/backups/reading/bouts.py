@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from rules.sheet import Sheet
 from rules.state import Condition, Side
+from tournaments.backups.checking import values
+from tournaments.backups.checking.nodes import Node
 from tournaments.backups.format import blank_state
-from tournaments.backups.reading import values
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.nodes import Node
 from tournaments.backups.reading.rides import Ridden, read_course
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.core import limits

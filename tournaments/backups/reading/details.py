@@ -4,8 +4,8 @@ from dataclasses import MISSING, fields
 from typing import Any, Literal, get_args, get_origin
 
 from rules.sheet import BOON_FIELDS, LARGEST_BOON
-from tournaments.backups.reading import values
-from tournaments.backups.reading.nodes import LARGEST, Node
+from tournaments.backups.checking import values
+from tournaments.backups.checking.nodes import LARGEST, Node
 from tournaments.core import limits
 from tournaments.tourneys.details import KINDS, BoutOrder, CorrectedDie, Details
 from tournaments.tourneys.models import Entrant

@@ -3,11 +3,11 @@
 from django.db import IntegrityError, transaction
 
 from rules.errors import RuleError
-from tournaments.backups.reading.nodes import Node
+from tournaments.backups.checking.nodes import Node
 from tournaments.backups.reading.tourneys import StoredTourney
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import bout_orders
+from tournaments.interventions import on_bouts
 from tournaments.tourneys.details import Boon, BoutOrder
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -50,7 +50,7 @@ def _check_taking_back(node: Node, rewind: Intervention, person: Person) -> None
         # A later boon stands in the way only until the DM takes it away.
         tournament.interventions.filter(kind=Boon.kind, tick__gt=rewind.tick).update(voided=True)
         try:
-            bout_orders.take_back(bout_orders.Order(bout.campaign_id, bout.pk, person, bout.moved_tick))
+            on_bouts.take_back(on_bouts.Order(bout.campaign_id, bout.pk, person, bout.moved_tick))
         except Refused:
             misfit = ""
         except IntegrityError:

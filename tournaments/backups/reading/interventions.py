@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+from tournaments.backups.checking.nodes import Node
 from tournaments.backups.reading.bouts import StoredBout
 from tournaments.backups.reading.details import LONGEST_TEXT, read_details
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.nodes import Node
 from tournaments.backups.reading.tourneys import StoredTourney, read_seeds
 from tournaments.tourneys import old_sentences
 from tournaments.tourneys.details import KINDS, AboutEntrant, Boon, BoutOrder, Mended, Withdrew

@@ -9,9 +9,9 @@ from django.db import IntegrityError, models, transaction
 from django.db.backends.base.operations import BaseDatabaseOperations
 from django.utils.functional import cached_property
 
+from tournaments.backups.checking.nodes import LARGEST, Node
 from tournaments.backups.contents import CONTENTS, copied_fields, rows_of
 from tournaments.backups.format import key_of
-from tournaments.backups.reading.nodes import LARGEST, Node
 from tournaments.bouts.models import Bout, Ride
 
 ROWS_AT_A_TIME = 100

@@ -8,9 +8,9 @@ from typing import Any, get_args, get_origin
 from rules.events import KINDS
 from rules.picks import Pick
 from rules.state import ENDED_BY_A_PERSON, BoutState, Outcome, Reason, Side
+from tournaments.backups.checking.nodes import LARGEST, Node
 from tournaments.backups.format import BY_A_DM, checksum
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.nodes import LARGEST, Node
 from tournaments.backups.reading.version_1 import resolve_again
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry

@@ -1,8 +1,8 @@
 """The campaign's settings, guests and knights."""
 
-from tournaments.backups.reading import values
+from tournaments.backups.checking import values
+from tournaments.backups.checking.nodes import Node
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.nodes import Node
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core import limits
 

@@ -6,10 +6,10 @@ from typing import Any
 from rules.draws import Format
 from rules.draws.plan import FIELDS, MOST_CHALLENGES, MOST_SWISS_ROUNDS, check_plan
 from rules.state import Side
-from tournaments.backups.reading import values
+from tournaments.backups.checking import values
+from tournaments.backups.checking.nodes import Node
 from tournaments.backups.reading.bouts import StoredBout
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.nodes import Node
 from tournaments.bouts.models import Bout
 from tournaments.core import limits
 from tournaments.tourneys.models import Entrant, Fixture, Tournament

@@ -4,7 +4,7 @@ from rules.dice import Dice, DiceNeeded
 from rules.errors import RuleError
 from rules.ruleset import Ruleset
 from rules.state import BoutState
-from tournaments.backups.reading.nodes import Node
+from tournaments.backups.checking.nodes import Node
 from tournaments.bouts.models import Ride
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.pages import page
 from tournaments.chronicle import sharing
+from tournaments.chronicle.export import export
 from tournaments.chronicle.markdown import as_markdown
 from tournaments.chronicle.models import SharedLink
 from tournaments.chronicle.sheet_changes import SheetLedger
@@ -18,9 +19,9 @@ from tournaments.chronicle.views import opened_tournament
 from tournaments.core.addresses import site_address
 from tournaments.core.responses import download, download_json
 from tournaments.core.snapshot import snapshot
-from tournaments.tourneys.export import export
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.views import tournament_of
 
 
 @for_members
@@ -92,3 +93,9 @@ def _shared_tourney(key: str) -> TourneyState:
 
 def _as_file(story: Chronicle) -> HttpResponse:
     return download(as_markdown(story), story.tournament.name, "md", "text/markdown; charset=utf-8")
+
+
+@for_members
+def download_export(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    return download_json(export(TourneyState.of(tournament), for_dm=viewer.is_dm), tournament.name)

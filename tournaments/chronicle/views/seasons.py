@@ -9,7 +9,7 @@ from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_und
 from tournaments.campaigns.pages import page
 from tournaments.chronicle import seasons
 from tournaments.chronicle.summaries import bring_up_to_date
-from tournaments.tourneys.stakes.forms import seasons_of
+from tournaments.stakes.forms import seasons_of
 
 ROWS_A_PAGE = 50
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from tournaments.banners.scores import BannerScore
 from tournaments.screens.board.drawing import Box, ItemSize, NoRoom, Page, first_that_fits, grid, knight_height
 from tournaments.screens.board.lettering import Face
-from tournaments.tourneys.banners.scores import BannerScore
 
 MOST_IN_A_STRIP = 6
 STRIP_HEIGHT, POINTS_WIDTH, GAP = 72, 76, 10

@@ -2,7 +2,7 @@
 
 from tournaments.screens.board.drawing import Box, Page
 from tournaments.screens.board.lettering import Face
-from tournaments.tourneys.pas.holding import Holding
+from tournaments.tourneys.holding import Holding
 
 
 def holder_page(box: Box, holding: Holding) -> list[Page]:

@@ -1,7 +1,7 @@
 """What each knight is owed or owes, on pages that follow the podium."""
 
 from tournaments.screens.board.drawing import Box, ItemSize, Page, grid, knight_height
-from tournaments.tourneys.stakes.spoils import Spoils
+from tournaments.stakes.spoils import Spoils
 
 SUM_WIDTH = 190
 

@@ -10,7 +10,7 @@ from tournaments.screens.board.holder import holder_page
 from tournaments.screens.board.places import podium_page, standings_pages, verdict_and_places
 from tournaments.screens.board.trees import Branch, tree_pages
 from tournaments.tourneys.bracket import BracketLayout, RoundColumn
-from tournaments.tourneys.shapes.ties import open_ties
+from tournaments.tourneys.ties import open_ties
 
 Part = Callable[[Box], list[Page]]
 

@@ -1,0 +1,48 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from tournaments.bridge import comers
+from tournaments.bridge.forms import ChallengerForm, SeenForm, StrikeOutForm
+from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.core.refusals import cleaned
+from tournaments.core.responses import done
+from tournaments.drafts.joining import Newcomer
+from tournaments.tourneys.views import tournament_of
+
+
+@for_dms
+@require_POST
+def next_challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    bout = comers.next_challenger(tournament, _named(request), cleaned(SeenForm(request.POST))["comers"])
+    return done(request, bout.get_absolute_url() if bout else tournament.console_url)
+
+
+@for_dms
+@require_POST
+def hold_on(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
+    ridden = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
+    tournament, bout = comers.hold_on(viewer.campaign.pk, ridden.pk, _named(request))
+    return done(request, bout.get_absolute_url() if bout else tournament.console_url)
+
+
+@for_dms
+@require_POST
+def strike_out(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    comers.strike_out(tournament_of(viewer, tournament_id), cleaned(StrikeOutForm(request.POST))["seed"])
+    return done(request)
+
+
+@for_dms
+@require_POST
+def end(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    comers.end(tournament, viewer.person, cleaned(SeenForm(request.POST))["comers"])
+    return done(request, tournament.console_url)
+
+
+def _named(request: HttpRequest) -> Newcomer:
+    form = ChallengerForm(request.POST)
+    cleaned(form)
+    return form.newcomer

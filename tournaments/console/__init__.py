@@ -1,0 +1,1 @@
+"""The DM's page over a whole tourney, and their controls on a bout's page."""

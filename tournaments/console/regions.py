@@ -1,0 +1,226 @@
+"""The DM's live panels: a tourney's console, and their controls on a bout's page."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.template.loader import render_to_string
+
+from rules.dice import Die
+from rules.draws import Match
+from rules.sheet import Sheet
+from tournaments.autopilot import riding_out
+from tournaments.autopilot.pacing import halt_of
+from tournaments.autopilot.regions import TourneyRegion
+from tournaments.bouts.course import Course, riding_knights_at
+from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.regions import BoutRegion
+from tournaments.bouts.visibility import Seen
+from tournaments.bouts.waiting import waited_for
+from tournaments.core.live import Moment, Topic
+from tournaments.interventions import challengers, on_bouts, on_the_draw
+from tournaments.tourneys import putting_back, running, ties
+from tournaments.tourneys.bracket import BracketLayout, bout_url
+from tournaments.tourneys.details import BoutOrder, Cry
+from tournaments.tourneys.models import Entrant, Intervention, Tournament, TourneyPace
+from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
+from tournaments.tourneys.running import ticket
+
+RECENT_BOUTS = 4
+
+
+@dataclass(frozen=True)
+class ConsoleRegion(TourneyRegion):
+    """The DM runs the tourney from these, so they do not wait for the show."""
+
+    def tourney(self, moment: Moment) -> TourneyState:
+        return TourneyState.shared(self.tournament_id, moment)
+
+
+@dataclass(frozen=True)
+class Console(ConsoleRegion):
+    slot = "console"
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        return ()
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        tournament, draw = tourney.tournament, tourney.draw
+        bracket, busy = BracketLayout(tourney, for_dm=True), riding_knights_at(tournament.campaign_id, moment)
+        badly_hurt = set(filter(tourney.is_badly_hurt, tourney.entrants))
+
+        def listed(match: Match) -> dict[str, Any]:
+            a, b = (bracket.knights[seed] for seed in seeds_of(match))
+            return {
+                "match": match,
+                "a": a,
+                "b": b,
+                "ticket": running.ticket(match),
+                "sites": riding_out.may_pass_off_stage(tourney, match),
+                "hurt": [tourney.states[seed] for seed in seeds_of(match) if seed in badly_hurt],
+            }
+
+        ready = tourney.callable_now(busy)
+        told = [each for key, each in tourney.meetings.items() if each.bout_id and key not in tourney.riding]
+        sites_next = riding_out.off_stage_next(tourney, busy)
+        context = {
+            "tournament": tournament,
+            "bracket": bracket,
+            "ready": [listed(match) for match in ready],
+            "others": [listed(match) for match in tourney.free_to_ride(busy) if match not in ready],
+            "slain": _slain(tourney),
+            "progress": riding_out.progress_of(tourney),
+            "runs_itself": tournament.pace != TourneyPace.HAND and not tourney.is_over and not halt_of(tourney),
+            "held_up": bool(tourney.uncalled),
+            "sites_next": sites_next and running.ticket(sites_next[0]),
+            "riding": _riding(tourney, bracket),
+            "recent": [
+                listed(draw.matches[each.match_key]) | _ending(tourney, bracket, each)
+                for each in sorted(told, key=lambda each: (each.over_at, each.pk), reverse=True)[:RECENT_BOUTS]
+            ],
+            "down": tourney.down,
+            "next_round": len(tournament.pairings) + 1,
+            "takes_late_entrants": tourney.has_rounds_to_pair,
+            "take_back": _take_back(tourney),
+            "offers": offers(tourney),
+        }
+        return render_to_string("console/console.html#console", context)
+
+
+@dataclass(frozen=True)
+class PaceControls(ConsoleRegion):
+    """Pause, or why the tourney has stopped and the way on."""
+
+    slot = "pace"
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        context = {"tourney": tourney, "tournament": tourney.tournament, "halt": halt_of(tourney)}
+        return "" if tourney.is_over else render_to_string("console/pace.html", context)
+
+
+class FieldRow(NamedTuple):
+    entrant_id: int
+    knight: Seen
+    out_as: str
+    sheet: Sheet
+    boons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Field(ConsoleRegion):
+    """Apart from the console, which every pick wakes, because it changes only between bouts."""
+
+    slot = "field"
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        field = [
+            FieldRow(each.entrant.pk, knight, each.out_as, each.sheet, tuple(boon.as_boon.label for boon in each.boons))
+            for each, knight in zip(tourney.states.values(), tourney.seen(for_dm=True).values(), strict=True)
+        ]
+        return render_to_string("console/console.html#field", {"tournament": tourney.tournament, "field": field})
+
+
+def _ending(tourney: TourneyState, bracket: BracketLayout, meeting: Meeting) -> dict[str, Any]:
+    slain = [bracket.knights[seed] for seed in (meeting.a, meeting.b) if tourney.states[seed].slain_in == meeting]
+    url = bout_url(tourney.tournament.campaign_id, meeting.bout_id)
+    return {"url": url, "winner": bracket.knights.get(meeting.result.winner or 0), "slain": slain}
+
+
+def _slain(tourney: TourneyState) -> list[tuple[Entrant, str]]:
+    """Each dead knight with the round that killed them, the latest first."""
+    matches = tourney.draw.matches
+    return [(each.entrant, matches[each.slain_in.match_key].title) for each in tourney.slain if each.slain_in]
+
+
+def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any]]:
+    bout_ids = [meeting.bout_id for meeting in tourney.riding.values()]
+    open_rides = Ride.objects.filter(bout__in=bout_ids, status__in=Ride.OPEN).defer("dice", "events", "state_after")
+    # A ride that opens in the future is behind a scene that is still playing.
+    rides = {ride.bout_id: ride for ride in open_rides if tourney.moment.is_past(ride.opened_at)}
+    riders: dict[int, list[Rider]] = {}
+    # Every pick wakes the console, so it reads no more of fifty bouts than it needs to say who is waited for.
+    needed = ("side", "played_by", "orders", "lapsed", "guest__name", "bout__clock", "bout__campaign")
+    for rider in Rider.objects.filter(bout__in=rides).select_related("guest", "bout").only(*needed):
+        riders.setdefault(rider.bout_id, []).append(rider)
+    ruleset = tourney.tournament.ruleset
+    waits = {bout_id: list(waited_for(ruleset, ride, riders[bout_id]).values()) for bout_id, ride in rides.items()}
+    return [
+        {
+            "url": bout_url(tourney.tournament.campaign_id, meeting.bout_id),
+            "match": tourney.draw.matches[key],
+            "a": bracket.knights[meeting.a],
+            "b": bracket.knights[meeting.b],
+            "ride": rides.get(meeting.bout_id or 0),
+            "waits": waits.get(meeting.bout_id or 0, []),
+            "rides_itself": any(rider.is_away for rider in riders.get(meeting.bout_id or 0, [])),
+        }
+        for key, meeting in tourney.riding.items()
+    ]
+
+
+def _take_back(tourney: TourneyState) -> Intervention | None:
+    latest = next((each for each in reversed(tourney.interventions) if not isinstance(each.what, Cry)), None)
+    if latest and isinstance(latest.what, BoutOrder) and latest.bout:
+        return on_bouts.can_take_back(latest.bout)
+    return None
+
+
+@dataclass(frozen=True)
+class DmControls(BoutRegion):
+    slot = "marshal"
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        # Play in any other bout can end the chance to take an order back.
+        return ()
+
+    def render(self, moment: Moment) -> str:
+        telling = self.telling(moment)
+        bout, ride, course = telling.bout, telling.open_ride, telling.course
+        if bout.status in (Bout.Status.INVITED, Bout.Status.VOIDED) or telling.is_telling:
+            return ""
+        riders = list(bout.sides.values())
+        entrants = Entrant.objects.filter(
+            tournament__fixtures__bout=bout, knight__in=[each.knight_id for each in riders]
+        )
+        running_itself = Tournament.objects.self_running().filter(fixtures__bout=bout, paused=False)
+        picking = ride and ride.status == Ride.Status.PICKING
+        context = {
+            "bout": bout,
+            "telling": telling,
+            "ride": ride,
+            "riders": riders,
+            "tournament_id": next((entrant.tournament_id for entrant in entrants), None),
+            "absent": [wait.rider for wait in telling.waits.values() if picking],
+            "rides_itself": picking and not telling.waits and running_itself.exists(),
+            "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
+            "dice": _dice(course, telling.riders),
+            "take_back": on_bouts.can_take_back(bout),
+            "can_put_back": putting_back.can_put_back(course),
+            "secrets": [
+                (entrant, rider)
+                for entrant in entrants
+                for rider in riders
+                if rider.knight_id == entrant.knight_id and (rider.alias or rider.figures_unaided)
+            ],
+            "stranger": next((rider.knight for rider in riders if rider.knight and not rider.knight.on_roster), None),
+        }
+        return render_to_string("console/dm_controls.html", context)
+
+
+def _dice(course: Course, riders: dict[Any, Any]) -> list[tuple[Die, int, Any]]:
+    return [(die, face, riders.get(die.side)) for die, face in on_bouts.correctable_dice(course)[1].items()]
+
+
+def offers(tourney: TourneyState) -> dict[str, Any]:
+    unanswered = challengers.unanswered(tourney)
+    return {
+        "ties": ties.open_ties(tourney),
+        "broken_tie": ties.latest_broken(tourney),
+        "challenger": not challengers.why_no_challenge(tourney),
+        "call_off": unanswered and ticket(unanswered),
+        "rounds": on_the_draw.can_change_rounds(tourney),
+    }

@@ -1,0 +1,1 @@
+"""A tourney before it opens: its terms, its field and its seeds."""

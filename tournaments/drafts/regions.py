@@ -1,0 +1,61 @@
+"""The live parts of a draft's page."""
+
+from dataclasses import dataclass
+
+from django.template.loader import render_to_string
+
+from tournaments.autopilot.regions import TourneyRegion
+from tournaments.campaigns import topics
+from tournaments.core.live import Lane, Moment, PageOutdated, Topic
+from tournaments.drafts.drafting import draft_revision
+from tournaments.drafts.estimate import estimate
+from tournaments.drafts.forecast import forecast_title
+from tournaments.tourneys.bracket import BracketLayout
+
+
+@dataclass(frozen=True)
+class Draft(TourneyRegion):
+    slot = "draft"
+
+    @property
+    def watches(self) -> tuple[Topic, ...]:
+        # A guest who arrives is dealt in.
+        return (topics.RESULTS, topics.GUESTS)
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        if tourney.tournament.opened_at:
+            raise PageOutdated("The draft has opened, and its page is now the console.")
+        bracket = BracketLayout(tourney, for_dm=True)
+        context = {"bracket": bracket, "tournament": tourney.tournament, "revision": draft_revision(tourney)}
+        return render_to_string(f"drafts/draft.html#{self.slot}", context | {"entrants": tourney.entrants.values()})
+
+
+@dataclass(frozen=True)
+class DraftSeeds(Draft):
+    slot = "seeds"
+
+
+@dataclass(frozen=True)
+class DraftEstimate(TourneyRegion):
+    slot, lane = "estimate", Lane.LATER
+    watches = (topics.RESULTS, topics.GUESTS, topics.KNIGHTS)
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        if tourney.tournament.is_pas:
+            return ""
+        context = {"estimate": estimate(tourney), "tournament": tourney.tournament}
+        return render_to_string("drafts/estimate.html", context)
+
+
+@dataclass(frozen=True)
+class TitleChances(TourneyRegion):
+    slot, lane = "title_chances", Lane.SLOW
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        forecast, knights = forecast_title(tourney), tourney.seen(for_dm=True)
+        likeliest_first = sorted(knights, key=lambda seed: -forecast.chances[seed])
+        context = {"rows": [(knights[seed], forecast.chances[seed]) for seed in likeliest_first], "forecast": forecast}
+        return render_to_string("drafts/draft.html#title-chances", context)

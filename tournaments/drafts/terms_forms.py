@@ -1,0 +1,221 @@
+"""The forms of a tourney's terms: a new one, which starts from a preset, and a draft's."""
+
+import json
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from rules.draws import Format
+from rules.draws.plan import KNOCKOUTS, MOST_GROUPS, MOST_SWISS_ROUNDS
+from tournaments.bouts.clock_field import ClockField
+from tournaments.bouts.forms import BackdropField
+from tournaments.bouts.models import Backdrop
+from tournaments.bouts.rules_form import RulesForm
+from tournaments.campaigns.models import Campaign, Knight
+from tournaments.core.fields import LineField, NameField
+from tournaments.core.names import free_name
+from tournaments.core.stale_forms import EditForm
+from tournaments.drafts.drafting import Seeding
+from tournaments.drafts.fitness import unfit_knights
+from tournaments.drafts.forms import FillForm, SeedingForm, knight_name_field, level_field
+from tournaments.drafts.joining import Newcomer
+from tournaments.drafts.presets import PRESETS
+from tournaments.stakes.forms import StakesFields, stakes_as_shown
+from tournaments.tourneys.models import FALLS, FORMATS, MOST_FALLS, USUAL_COIN, Tournament, TourneyPace
+
+LAST_ROUNDS = ["semi_final_falls", "final_falls"]
+
+
+def _falls_field(label: str) -> forms.IntegerField:
+    widget = forms.TextInput({"inputmode": "numeric", "placeholder": "As before"})
+    return forms.IntegerField(label=label, min_value=1, max_value=MOST_FALLS, required=False, widget=widget)
+
+
+class TermsForm(RulesForm, StakesFields):
+    name = NameField()
+    format = forms.ChoiceField(choices=FORMATS)
+    third_place = forms.BooleanField(label="A bout for third place", required=False)
+    swiss_rounds = forms.IntegerField(
+        label="Rounds",
+        min_value=1,
+        max_value=MOST_SWISS_ROUNDS,
+        required=False,
+        help_text="Blank for just enough.",
+        # A browser would not send the form while a hidden number box held a bad value.
+        widget=forms.TextInput({"inputmode": "numeric"}),
+    )
+    knockout = forms.TypedChoiceField(
+        label="Then a knockout",
+        choices=[(0, "None: the standings decide"), *((each, f"Of the top {each}") for each in KNOCKOUTS)],
+        coerce=int,
+        required=False,
+        error_messages={"invalid_choice": "A knockout is of the top 2, 4, 8 or 16."},
+    )
+    groups = forms.IntegerField(
+        min_value=1,
+        max_value=MOST_GROUPS,
+        required=False,
+        initial=1,
+        help_text="With several, the best of each meet in the knockout.",
+        widget=forms.TextInput({"inputmode": "numeric"}),
+    )
+    backdrop = BackdropField()
+    takes_over = forms.BooleanField(
+        label="The victor takes the place over", required=False, help_text="Otherwise they pass, and the holder stays."
+    )
+    prize = LineField(required=False)
+    wounds_carry = forms.BooleanField(
+        label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
+    )
+    wagers = forms.BooleanField(label="Wagers", required=False, help_text="Everyone gets a purse of play gold.")
+    stands = forms.BooleanField(
+        label="The stands", required=False, help_text="Whoever is not riding calls each ride, and can scheme."
+    )
+    deal = forms.BooleanField(
+        label="Deal the site's knights to the guests",
+        required=False,
+        help_text="Everyone rides for a banner of several knights, so nobody is out after one bout.",
+    )
+    show = forms.BooleanField(
+        label="The show", required=False, help_text="Introductions, highlights and great moments on the table screen."
+    )
+    semi_final_falls = _falls_field("Falls in a semi-final")
+    final_falls = _falls_field("Falls in the final")
+    clock = ClockField()
+    pace = forms.ChoiceField(choices=TourneyPace, initial=TourneyPace.HAND.value)
+
+    def unused_fields(self) -> list[str]:
+        in_use = {
+            "swiss_rounds": self["format"].data == Format.SWISS,
+            "groups": self["format"].data == Format.ROUND_ROBIN,
+            "knockout": self._is_league(),
+            **dict.fromkeys(LAST_ROUNDS, self._has_last_rounds()),
+        }
+        return super().unused_fields() + [name for name, is_used in in_use.items() if not is_used]
+
+    def _is_league(self) -> bool:
+        return self["format"].data in (Format.ROUND_ROBIN, Format.SWISS)
+
+    def _has_knockout(self) -> bool:
+        return self._is_league() and str(self["knockout"].data) in map(str, KNOCKOUTS)
+
+    @property
+    def is_pas(self) -> bool:
+        return bool(self["format"].data == Format.PAS_D_ARMES)
+
+    def _has_last_rounds(self) -> bool:
+        is_elimination = self["format"].data in (Format.SINGLE, Format.DOUBLE) or self._has_knockout()
+        return is_elimination and f"{self['ruleset'].data}_{FALLS}" in self.fields
+
+    def clean(self) -> None:
+        if self.errors or not self._has_last_rounds():
+            return
+        before = self.rules.options[FALLS]
+        for name in LAST_ROUNDS:
+            falls = self.cleaned_data[name] or before
+            if falls < before:
+                self.add_error(name, f"The round before takes {before} falls. Give at least that, or leave it blank.")
+            before = max(before, falls)
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        as_given = ("name", "format", "prize", "wounds_carry", "wagers", "stands", "deal", "show", "table_dice")
+        return {name: data[name] for name in as_given} | {
+            "third_place": data["third_place"] and (data["format"] == Format.SINGLE or self._has_knockout()),
+            "groups": (data["groups"] or 1) if data["format"] == Format.ROUND_ROBIN else 1,
+            "knockout": data["knockout"] if self._has_knockout() else 0,
+            "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
+            **{name: data[name] if self._has_last_rounds() else None for name in LAST_ROUNDS},
+            "clock": data["clock"],
+            "backdrop": data["backdrop"] if self.is_pas else Backdrop.LISTS,
+            "takes_over": data["takes_over"] and self.is_pas,
+            "pace": data["pace"],
+            "ruleset_key": self.rules.key,
+            "options": self.rules.options,
+            **self.stakes,
+        }
+
+
+class AmendForm(EditForm, TermsForm):
+    def __init__(self, data: Any, tournament: Tournament) -> None:
+        rules = {"ruleset": tournament.ruleset_key, "options": tournament.options, "table_dice": tournament.table_dice}
+        super().__init__(data, tournament.campaign, rules, initial=vars(tournament) | stakes_as_shown(tournament))
+
+
+class NewTourneyForm(TermsForm, FillForm, SeedingForm):
+    """The page copies a preset's terms into their fields."""
+
+    preset = forms.ChoiceField(choices=[(key, each.title) for key, each in PRESETS.items()], required=False)
+    # Plain choices, because a model's field would ask the database about an id too large for it.
+    knights = forms.MultipleChoiceField(
+        required=False, error_messages={"invalid_choice": "One of those knights is not on the roster. Look again."}
+    )
+
+    holder = knight_name_field("Who holds the place?", required=False)
+    holder_level = level_field()
+    challenger = knight_name_field("Who comes first?", required=False)
+    level = level_field()
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, campaign)
+        self.roster = list(campaign.knights.on_roster().select_related("guest"))
+        self.fields["knights"].choices = [(each.pk, each.name) for each in self.roster]  # type: ignore[attr-defined]
+        self.unfit = unfit_knights(campaign)
+        self.initial["knights"] = [each.pk for each in self.roster if each.guest_id and each.pk not in self.unfit]
+        self.suit_levels_to(campaign)
+        names = campaign.tournaments.values_list("name", flat=True)
+        self.initial.update(
+            {
+                "name": free_name(f"The {timezone.localdate():%B} Tourney", names),
+                "format": Format.SINGLE.value,
+                "coin": campaign.tournaments.values_list("coin", flat=True).first() or USUAL_COIN,
+                "seeding": Seeding.RANDOM.value,
+                "holder": next((each.name for each in self.roster if each.pk in self.initial["knights"]), ""),
+            }
+        )
+        self.defaults = {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
+        key, first = next(iter(PRESETS.items()))
+        self.initial.update(first.terms, preset=key, more=first.knights_to_generate(len(self.initial["knights"])))
+
+    @property
+    def presets(self) -> list[dict[str, Any]]:
+        """Each with a value for every field that any preset sets, so that choosing one undoes another."""
+        defaults = {name: self.defaults[name] for preset in PRESETS.values() for name in preset.terms}
+        return [
+            {"key": key, "preset": preset, "terms": json.dumps({**defaults, **preset.terms})}
+            for key, preset in PRESETS.items()
+        ]
+
+    @property
+    def sets_the_rules(self) -> bool:
+        key = self.cleaned_data["preset"]
+        return not key or PRESETS[key].sets_the_rules
+
+    def unused_fields(self) -> list[str]:
+        if self.is_pas:
+            return [*super().unused_fields(), "more", "lowest", "highest"]
+        return [*super().unused_fields(), "holder", "holder_level", "challenger", "level"]
+
+    def clean(self) -> None:
+        super().clean()
+        if self.is_pas and self.cleaned_data.get("holder") == "":
+            self.add_error("holder", "Name the knight who holds the place.")
+
+    @property
+    def holder_and_first(self) -> tuple[Newcomer, Newcomer | None] | None:
+        data = self.cleaned_data
+        if not self.is_pas:
+            return None
+        first = Newcomer(data["challenger"], data["level"]) if data["challenger"] else None
+        return Newcomer(data["holder"], data["holder_level"]), first
+
+    def clean_knights(self) -> list[Knight]:
+        return [knight for knight in self.roster if str(knight.pk) in self.cleaned_data["knights"]]
+
+    @property
+    def entrants(self) -> list[tuple[Knight, bool, str]]:
+        """Each knight of the roster, whether they are ticked, and any reason not to enter them."""
+        ticked = {str(pk) for pk in self["knights"].value() or []}
+        return [(knight, str(knight.pk) in ticked, self.unfit.get(knight.pk, "")) for knight in self.roster]

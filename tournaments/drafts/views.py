@@ -1,0 +1,110 @@
+"""Setting a tourney up."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.banners.shares import shares_in_words
+from tournaments.bridge import comers
+from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
+from tournaments.campaigns.pages import page
+from tournaments.core.refusals import cleaned, shown_on
+from tournaments.core.responses import done
+from tournaments.drafts import drafting
+from tournaments.drafts.aliases import free_alias
+from tournaments.drafts.forms import EnterForm, MaskForm, SeedForm, SeedingForm
+from tournaments.drafts.terms_forms import AmendForm, NewTourneyForm
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.views import tournament_of
+
+
+@for_dms
+def new_tourney(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = NewTourneyForm(request.POST or None, viewer.campaign)
+    if form.is_valid():
+        data, tournament = form.cleaned_data, Tournament(campaign=viewer.campaign, **form.terms)
+        with shown_on(form):
+            if knights := form.holder_and_first:
+                bout = comers.begin(tournament, *knights, remember=form.sets_the_rules)
+                return redirect(bout or tournament.console_url)
+            drafting.draft(
+                tournament,
+                data["knights"],
+                form.fill,
+                data["seeding"],
+                apart=data["apart"],
+                remember=form.sets_the_rules,
+            )
+            return redirect(tournament.console_url)
+    return page(request, viewer, "drafts/terms.html", {"form": form})
+
+
+@for_dms
+@posts_under_lock
+def amend(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    form = AmendForm(request.POST or None, tournament)
+    if form.is_valid():
+        with shown_on(form):
+            drafting.amend(tournament, **form.terms)
+            return redirect(tournament.console_url)
+    return page(request, viewer, "drafts/terms.html", {"form": form, "tournament": tournament})
+
+
+@for_dms
+def enter(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    form = EnterForm(request.POST or None, tournament)
+    if form.is_valid():
+        knight = form.cleaned_data["knight"]
+        with shown_on(form):
+            drafting.enter(tournament, [knight] if knight else [], form.fill, form.cleaned_data["alias"])
+            return redirect(tournament.console_url)
+    return page(request, viewer, "drafts/enter.html", {"form": form, "tournament": tournament})
+
+
+@for_dms
+@require_POST
+def reseed(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    data = cleaned(SeedingForm(request.POST))
+    drafting.reseed(tournament_of(viewer, tournament_id), data["seeding"], apart=data["apart"])
+    return done(request)
+
+
+@for_dms
+@require_POST
+def move(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
+    seed = None if "scratch" in request.POST else cleaned(SeedForm(request.POST))["seed"]
+    drafting.move(tournament_of(viewer, tournament_id), entrant_id, seed)
+    return done(request)
+
+
+@for_dms
+@posts_under_lock
+def mask(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    entrant = get_object_or_404(tournament.entrants, pk=entrant_id)
+    form = MaskForm(request.POST or None, entrant.alias, free_alias(tournament.entrants.select_related("knight")))
+    if form.is_valid():
+        with shown_on(form):
+            alias = form.cleaned_data["alias"]
+            drafting.mask(tournament, entrant.pk, alias)
+            if bool(alias) != bool(entrant.alias) and (shares := shares_in_words(TourneyState.of(tournament))):
+                why = "A masked knight rides under no guest's banner" if alias else "The mask is off"
+                messages.warning(request, f"{why}, so the knights were dealt again: {shares}.")
+            return redirect(tournament.console_url)
+    lead = "Until you unmask them, players see neither their name, their arms, their sheet nor the sums of their bouts."
+    if tournament.deal:
+        lead += " A masked knight rides under no guest's banner, so the rest are dealt again."
+    words = {"heading": f"Disguise {entrant.name}", "lead": lead, "submit": "Save"}
+    return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
+
+
+@for_dms
+@require_POST
+def open_tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    drafting.open_tourney(tournament, request.POST.get("revision", ""))
+    return done(request, tournament.console_url)

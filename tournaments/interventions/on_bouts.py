@@ -1,0 +1,289 @@
+"""The DM's orders on a bout: undo a ride, reopen it, declare a result, correct dice, and take any of those back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.utils import timezone
+
+from rules.dice import Dice, DiceNeeded, Die
+from rules.state import Outcome
+from tournaments.bouts.course import Course, advance, check_free, discard_open_ride, finish, resume
+from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.riding import read_face, remark
+from tournaments.campaigns import topics
+from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Action, changing
+from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.interventions.consequences import Consequences, consequences_of
+from tournaments.interventions.kept_picks import keep_picks, waiting_picks
+from tournaments.stands.calling import carry_calls
+from tournaments.tourneys import clocks, putting_back
+from tournaments.tourneys.changes import changing_tourney, log
+from tournaments.tourneys.details import (
+    BeforeOrder,
+    BoutOrder,
+    CorrectedDie,
+    Cry,
+    Declared,
+    DiceCorrected,
+    Reopened,
+    RideUndone,
+    TookBack,
+)
+from tournaments.tourneys.models import Fixture, Intervention, Tournament
+from tournaments.tourneys.running import check_fit_to_ride, matches_named, open_match
+
+STALE = "The bout has moved on since that was shown, so nothing was changed. Look again."
+
+
+@dataclass(frozen=True)
+class Order:
+    """A DM's order on a bout, with what they saw when they gave it."""
+
+    campaign_id: int
+    bout_id: int
+    person: Person
+    moved_tick: int
+    consequences_seen: str = ""
+
+
+class NeedsConfirming(Refused):
+    def __init__(self, consequences: Consequences) -> None:
+        super().__init__("That would void later play. Look at what would go, and confirm.")
+        self.consequences = consequences
+
+
+def undo_ride(order: Order) -> None:
+    """The ride that is being rolled, or else the last one, is ridden again with new picks and new dice."""
+    with _ordered(order) as (action, course):
+        rolling = course.open if course.open and course.open.status == Ride.Status.ROLLING else None
+        ride = rolling or course.last
+        if not ride:
+            raise Refused("There is no ride to undo.")
+        _rewind(action, course, order, RideUndone(course.bout.ruleset.ride_word, ride.number))
+        _ride_again_from(action, course, ride.number)
+
+
+def reopen(order: Order) -> None:
+    """A bout that a person ended goes on from where it stood. One that was ridden to its end starts again."""
+    with _ordered(order) as (action, course):
+        if course.bout.status != Bout.Status.FINISHED:
+            raise Refused("That bout is still open.")
+        afresh = course.state.outcome is not None
+        _rewind(action, course, order, Reopened(afresh))
+        _ride_again_from(action, course, 1 if afresh else course.rides_done + 1)
+
+
+def resume_forfeited(action: Action, bout: Bout, person: Person) -> None:
+    """Reopen a bout for a knight who is being reinstated. The caller has found that nothing else rests on it."""
+    course = Course.of(bout)
+    tournament = Tournament.objects.get(fixtures__bout=bout)
+    _log_order(action, course, person, Reopened(), tournament, Consequences())
+    _ride_again_from(action, course, course.rides_done + 1)
+
+
+def declare(order: Order, outcome: Outcome, why: str = "") -> None:
+    """The new result replaces any old one whole. The rides, and their wounds, stand."""
+    with _ordered(order, undoes=False) as (action, course):
+        give_result(action, course, order, outcome, why)
+
+
+def give_result(action: Action, course: Course, order: Order, outcome: Outcome, why: str) -> None:
+    bout = course.bout
+    if outcome == bout.outcome:
+        raise Refused("That is the result already, so nothing was changed.")
+    changes = not bout.outcome or bout.outcome.winner != outcome.winner
+    _rewind(action, course, order, Declared(bool(bout.outcome), why), result_changes=changes, outcome=outcome)
+    finish(action, course, outcome)
+
+
+def correct_dice(order: Order, typed: dict[str, int]) -> None:
+    """The ride is resolved again from the top, with the same picks and its other dice. `typed` goes by die's name."""
+    with _ordered(order, undoes=False) as (action, course):
+        ride, dice = correctable_dice(course)
+        if not ride or not typed.keys() <= {die.name for die in dice}:
+            raise Refused("That die was not rolled in the latest ride.")
+        faces = ride.dice | {die.name: read_face(typed[die.name], die.sides) for die in dice if die.name in typed}
+        changes = [
+            CorrectedDie(die.sides, was, faces[die.name], str(course.bout.sides[die.side]) if die.side else "")
+            for die, was in dice.items()
+            if faces[die.name] != was
+        ]
+        if not changes:
+            raise Refused("No die was changed. Type the right number over the wrong one.")
+        picks, waiting = dict(ride.picks), waiting_picks(course)
+        _rewind(action, course, order, DiceCorrected(changes))
+        course = _ride_again_from(action, course, ride.number)
+        assert course.open
+        course.open.picks, course.open.dice = picks, faces
+        advance(action, course)
+        keep_picks(course, waiting, order.person)
+
+
+def put_back(order: Order) -> None:
+    """A tourney's bout in which nobody has ridden goes back among those that wait to be called."""
+    with _ordered(order) as (action, course):
+        if not putting_back.can_put_back(course):
+            raise Refused("Only a tourney's bout in which nobody has ridden can be put back.")
+        putting_back.put_back(action, course, order.person, "order")
+
+
+def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
+    """The ride that is being rolled, or else the last one, with each die that has counted in it."""
+    bout = course.bout
+    ride = course.open if course.open and course.open.status == Ride.Status.ROLLING else course.last
+    # Mended rules might ask for other dice than the ride had.
+    if not ride or not bout.table_dice or bout.rules_revision != bout.ruleset.revision:
+        return None, {}
+    before = bout.rides.filter(status=Ride.Status.RESOLVED, number=ride.number - 1).first()
+    dice = Dice(ride.dice)
+    with suppress(DiceNeeded):
+        bout.ruleset.ride(before.after if before else bout.opening_state, ride.picked, dice)
+    return ride, dice.rolled
+
+
+@contextmanager
+def _ordered(order: Order, *, undoes: bool = True) -> Iterator[tuple[Action, Course]]:
+    """An order that `undoes` play, or touches a result, pauses a tourney that runs itself."""
+    with changing(order.campaign_id) as action:
+        bout = get_or_not_found(action.campaign.bouts, pk=order.bout_id)
+        if bout.moved_tick != order.moved_tick or bout.status not in (Bout.Status.RIDING, Bout.Status.FINISHED):
+            raise Refused(STALE)
+        if undoes or bout.outcome:
+            Tournament.objects.self_running().filter(fixtures__bout=bout).update(paused=True)
+        if undoes:
+            clocks.after_undoing(bout)
+        yield action, Course.of(bout)
+        # Other bouts may have been voided or restored.
+        action.topics.add(topics.EVERYTHING)
+
+
+def _rewind(
+    action: Action,
+    course: Course,
+    order: Order,
+    what: BoutOrder,
+    *,
+    result_changes: bool = True,
+    outcome: Outcome | None = None,
+) -> None:
+    """Carry on only if the DM has seen just what rests on the bout. With no new `outcome`, it is ridden again."""
+    consequences = consequences_of(course.bout, result_changes=result_changes, rides_again=not outcome, outcome=outcome)
+    if consequences.revision != order.consequences_seen:
+        raise NeedsConfirming(consequences) if consequences.revision else Refused(STALE)
+    tournament = consequences.tourney.tournament if consequences.tourney else None
+    _log_order(action, course, order.person, what, tournament, consequences)
+
+
+def _log_order(
+    action: Action,
+    course: Course,
+    person: Person,
+    what: BoutOrder,
+    tournament: Tournament | None,
+    consequences: Consequences,
+) -> None:
+    """Void what rests on the bout, and log all that it would take to put things back."""
+    bout = course.bout
+    later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in consequences.meetings])
+    before = BeforeOrder(
+        outcome=bout.outcome,
+        rides=list(bout.rides.exclude(status=Ride.Status.VOIDED).values_list("pk", "status")),
+        fixtures=[meeting.pk for meeting in consequences.meetings],
+        interventions=[intervention.pk for intervention in consequences.interventions],
+        play_off=tournament.play_off if tournament else [],
+    )
+    log(action, tournament, person, what, bout=bout, before_order=before.to_data())
+    remark(course, person, what.sentence)
+    later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
+    _mark(before, voided=True)
+    if tournament and consequences.play_off:
+        Tournament.objects.filter(pk=tournament.pk).update(play_off=[])
+
+
+def _mark(before: BeforeOrder, *, voided: bool) -> None:
+    Fixture.objects.filter(pk__in=before.fixtures).update(voided=voided)
+    Intervention.objects.filter(pk__in=before.interventions).update(voided=voided)
+
+
+def _ride_again_from(action: Action, course: Course, number: int) -> Course:
+    bout = course.bout
+    undone = bout.rides.filter(number=number).exclude(status=Ride.Status.VOIDED).first()
+    discard_open_ride(course)
+    bout.rides.filter(number__gte=number).update(status=Ride.Status.VOIDED)
+    bout.remarks.filter(after_ride__gte=number).update(after_ride=number - 1)
+    bout.riders.filter(rides_watched__gte=number).update(rides_watched=number - 1)
+    _set_riding(action, bout)
+    course = Course.of(bout)
+    resume(course)
+    if undone and course.open:
+        carry_calls(undone, course.open)
+    return course
+
+
+def _set_riding(action: Action, bout: Bout) -> None:
+    if bout.kind != Bout.Kind.PRACTICE:
+        check_free(bout.campaign_id, list(bout.sides.values()), apart_from=bout)
+    bout.status, bout.winner, bout.reason, bout.over_at = Bout.Status.RIDING, "", "", None
+    bout.moved_tick = action.tick
+    bout.save()
+    bout.riders.update(hp_after=None, died=False, lance_lost=False, helm_lost=False)
+
+
+def can_take_back(bout: Bout) -> Intervention | None:
+    """The DM's latest order on this bout, unless play has moved on since."""
+    rewind = bout.interventions.filter(kind__in=BoutOrder.kinds(), tick=bout.moved_tick, voided=False).last()
+    if not rewind or bout.status == Bout.Status.VOIDED:
+        return None
+    touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=rewind.before.fixtures))
+    ridden_since = Rider.objects.filter(knight__in=touched.values("knight"), bout__moved_tick__gt=rewind.tick)
+    if ridden_since.exclude(bout__kind=Bout.Kind.PRACTICE).exists():
+        return None
+    if tournament := rewind.tournament:
+        since = tournament.interventions.filter(pk__gt=rewind.pk, voided=False).exclude(kind__in=Cry.kinds())
+        if since.exists() or tournament.fixtures.filter(bout__called_tick__gt=rewind.tick).exists():
+            return None
+    return rewind
+
+
+def take_back(order: Order) -> None:
+    with _ordered(order) as (action, course):
+        bout = course.bout
+        rewind = can_take_back(bout)
+        if not rewind:
+            raise Refused("Play has moved on, so that can no longer be taken back.")
+        if rewind.tick == bout.called_tick:
+            # The result was declared from the console, so the bout had never been called.
+            putting_back.put_back(action, course, order.person, "take-back")
+            return
+        before, waiting = rewind.before, waiting_picks(course)
+        discard_open_ride(course)
+        bout.rides.update(status=Ride.Status.VOIDED)
+        for ride_id, status in before.rides:
+            bout.rides.filter(pk=ride_id).update(status=status)
+        course = Course.of(bout)
+        if before.outcome:
+            finish(action, course, before.outcome)
+        else:
+            _set_riding(action, bout)
+        later = Bout.objects.filter(fixture__in=before.fixtures)
+        later.filter(reason="").update(status=Bout.Status.RIDING, over_at=None)
+        later.exclude(reason="").update(status=Bout.Status.FINISHED)
+        _mark(before, voided=False)
+        Tournament.objects.filter(interventions=rewind).update(play_off=before.play_off)
+        assert isinstance(rewind.what, BoutOrder)
+        taken_back = log(action, rewind.tournament, order.person, TookBack(rewind.what), bout=bout)
+        remark(course, order.person, taken_back.text)
+        keep_picks(course, waiting, order.person)
+
+
+def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome: Outcome, why: str) -> None:
+    """Give a match its result without calling it: nobody is summoned, and a boon keeps for the next bout."""
+    with changing_tourney(tournament) as (action, tourney):
+        [match] = matches_named(tourney, [named])
+        check_fit_to_ride(tourney, [match])
+        course = open_match(action, tourney, match, with_boons=False)
+        order = Order(action.campaign.pk, course.bout.pk, person, action.tick)
+        give_result(action, course, order, outcome, why)

@@ -1,0 +1,32 @@
+from django.urls import include, path
+
+from tournaments.interventions.views import bouts, draw, entrants
+
+on_a_bout = [
+    path("declare/", bouts.declare_match, name="declare-match"),
+    path("undo/", bouts.undo_ride, name="undo-ride"),
+    path("reopen/", bouts.reopen, name="reopen"),
+    path("declare/", bouts.declare, name="declare"),
+    path("correct-die/", bouts.correct_die, name="correct-die"),
+    path("put-back/", bouts.put_back, name="put-back"),
+    path("take-back/", bouts.take_back, name="take-back"),
+]
+
+in_a_tourney = [
+    path("tie/play-off/", draw.tie_play_off, name="tie-play-off"),
+    path("tie/choose/", draw.choose_from_tie, name="choose-from-tie"),
+    path("tie/reopen/", draw.reopen_tie, name="reopen-tie"),
+    path("challenger/", draw.challenger, name="challenger"),
+    path("challenger/call-off/", draw.call_off, name="call-off"),
+    path("rounds/", draw.swiss_rounds, name="swiss-rounds"),
+    path("herald/", entrants.proclaim, name="tourney-herald"),
+    path("entrants/<id:entrant_id>/", entrants.entrant, name="entrant"),
+    path("entrants/<id:entrant_id>/substitute/", draw.substitute, name="substitute"),
+    path("entrants/<id:entrant_id>/swap/", draw.swap, name="swap"),
+    path("entrants/<id:entrant_id>/<slug:deed>/", entrants.tend, name="tend"),
+]
+
+urlpatterns = [
+    path("c/<id:campaign_id>/bouts/<id:bout_id>/", include(on_a_bout)),
+    path("c/<id:campaign_id>/tourneys/<id:tournament_id>/", include(in_a_tourney)),
+]

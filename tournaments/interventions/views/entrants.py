@@ -1,0 +1,79 @@
+"""The page on which the DM tends one entrant, and the herald's box."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from tournaments.bouts.forms import HeraldForm
+from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
+from tournaments.campaigns.pages import page
+from tournaments.core.refusals import cleaned, shown_on
+from tournaments.core.responses import done
+from tournaments.interventions import on_entrants, on_the_draw, reinstating
+from tournaments.interventions.forms import DisqualifyForm, MendForm, RevealBoonsForm, TakeBoonForm
+from tournaments.tourneys.forms import BoonForm
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.views import tournament_of
+
+
+@for_dms
+@require_POST
+def proclaim(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    on_entrants.proclaim(tournament_of(viewer, tournament_id), viewer.person, cleaned(HeraldForm(request.POST))["text"])
+    return done(request)
+
+
+@for_dms
+@posts_under_lock
+def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
+    tournament, person = tournament_of(viewer, tournament_id), viewer.person
+    tourney = TourneyState.of(tournament)
+    state = tourney.state_of(entrant_id)
+    mend = MendForm(request.POST if "mend" in request.POST else None, state)
+    boon = BoonForm(request.POST if "boon" in request.POST else None, tournament, state.boon)
+    if mend.is_valid():
+        with shown_on(mend):
+            on_entrants.mend(tournament, entrant_id, person, mend.cleaned_data)
+            return redirect(tournament.console_url)
+    if boon.is_valid():
+        label, secret = boon.cleaned_data["label"], boon.cleaned_data["secret"]
+        with shown_on(boon):
+            on_entrants.give_boon(tournament, entrant_id, person, label, boon.changes, secret=secret)
+            return redirect(tournament.console_url)
+    context = {
+        "tournament": tournament,
+        "state": state,
+        "entrant": state.entrant,
+        "mend": mend,
+        "boon": boon,
+        "disqualify": DisqualifyForm(),
+        "can_swap": tournament.opened_at and any(on_the_draw.swaps_for(tourney, state.entrant.seed)),
+        "can_substitute": tournament.opened_at and not on_the_draw.why_no_substitute(tourney, state.entrant.seed),
+        "secret_boons": on_entrants.secret_boons(state.entrant).select_related("bout"),
+        "reinstatement": state.withdrawal and reinstating.Reinstatement.of(tourney, state),
+    }
+    return page(request, viewer, "interventions/entrant.html", context)
+
+
+@for_dms
+@require_POST
+def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int, deed: str) -> HttpResponse:
+    tournament, person = tournament_of(viewer, tournament_id), viewer.person
+    match deed:
+        case "heal":
+            on_entrants.mend(tournament, entrant_id, person, may_revive="alive" not in request.POST)
+        case "withdraw":
+            on_entrants.withdraw(tournament, entrant_id, person)
+        case "disqualify":
+            on_entrants.withdraw(tournament, entrant_id, person, cleaned(DisqualifyForm(request.POST))["reason"])
+        case "reinstate":
+            reinstating.reinstate(tournament, entrant_id, person, request.POST.get("effect", ""))
+        case "unmask":
+            on_entrants.unmask(tournament, entrant_id, person)
+        case "reveal-boons":
+            on_entrants.reveal_boons(tournament, entrant_id, cleaned(RevealBoonsForm(request.POST))["bout"])
+        case "take-boon":
+            on_entrants.take_boon(tournament, entrant_id, cleaned(TakeBoonForm(request.POST))["boon"])
+        case _:
+            raise Http404
+    return done(request, tournament.console_url if "leave" in request.POST else None)

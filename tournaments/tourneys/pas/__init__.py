@@ -1,1 +1,0 @@
-"""The pas d'armes: one knight holds a place against all comers."""

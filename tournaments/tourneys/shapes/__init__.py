@@ -1,1 +1,0 @@
-"""Changes to an open draw: ties at the cut, challengers, substitutes, swaps and the number of Swiss rounds."""
