@@ -176,11 +176,11 @@ class Cast:
     def draft(self, knights=(), **fields):
         terms = {"name": "Harvest Tourney", "format": "single", "ruleset": "chainmail", "seeding": "hand"}
         if fields.get("format") == "pas-d-armes":
-            return self._draft_a_pas(list(knights), **terms | fields)
+            return self._draft_a_bridge(list(knights), **terms | fields)
         self.dm.submit("new-tourney", **terms | {"knights": [knight.pk for knight in knights]} | fields)
         return Herald(self.dm, self.campaign.tournaments.first())
 
-    def _draft_a_pas(self, knights, more=0, **terms):
+    def _draft_a_bridge(self, knights, more=0, **terms):
         """Its form takes only the holder, so the rest are entered afterwards."""
         holder, more = (knights.pop(0).name, more) if knights else ("Sir Hold", more - 1)
         self.dm.submit("new-tourney", holder=holder, **terms)

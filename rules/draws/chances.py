@@ -7,12 +7,12 @@ from itertools import combinations
 from random import Random
 
 from rules.draws.bracket import Feed, PlannedMatch, Source, single
+from rules.draws.bridge import ride_bridge
 from rules.draws.cut import Qualifier, seeded
 from rules.draws.draw import Stage
 from rules.draws.elimination import Slot, bracket_of
 from rules.draws.groups import snake
 from rules.draws.last_rounds import LastRound, last_round
-from rules.draws.pas_d_armes import ride_pas_d_armes
 from rules.draws.plan import Format, Pairing, Plan, check_plan
 from rules.draws.ranking import Tally
 from rules.errors import RuleError
@@ -31,7 +31,7 @@ def sensible_runs(plan: Plan) -> int:
     check_plan(plan)
     if plan.format == Format.SWISS:
         runs = SWISS_BOUTS_A_SECOND // (plan.swiss_length * (plan.size // 2))
-    elif plan.format == Format.PAS_D_ARMES:
+    elif plan.format == Format.BRIDGE:
         runs = SWISS_BOUTS_A_SECOND // (plan.size + len(plan.order_of_coming))
     elif plan.format == Format.ROUND_ROBIN:
         runs = BOUTS_A_SECOND // (plan.size * (plan.size - plan.groups) // (2 * plan.groups))
@@ -71,8 +71,8 @@ def title_chances(
 
 def ride_tourney(plan: Plan, ride: Ride) -> list[int]:
     """One whole run, in which `ride` names each bout's winner. Returns the seeds that come first."""
-    if plan.format == Format.PAS_D_ARMES:
-        return ride_pas_d_armes(plan, ride)
+    if plan.format == Format.BRIDGE:
+        return ride_bridge(plan, ride)
     league = {Format.ROUND_ROBIN: _round_robin, Format.SWISS: _swiss}.get(plan.format)
     if not league:
         return _elimination(plan, plan.seeds, ride)

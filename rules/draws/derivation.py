@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Set
 
+from rules.draws.bridge import derive_bridge
 from rules.draws.challenges import with_challenges
 from rules.draws.draw import Draw
 from rules.draws.elimination import derive_elimination
 from rules.draws.knockout import derive_knockout
 from rules.draws.league import derive_league
 from rules.draws.ledger import Ledger
-from rules.draws.pas_d_armes import derive_pas_d_armes
 from rules.draws.plan import Format, Plan, Result, check_plan
 
 
@@ -25,8 +25,8 @@ def derive_from_ledger(plan: Plan, ledger: Ledger) -> Draw:
 
 
 def _to_the_final(plan: Plan, ledger: Ledger) -> Draw:
-    if plan.format == Format.PAS_D_ARMES:
-        return derive_pas_d_armes(plan, ledger)
+    if plan.format == Format.BRIDGE:
+        return derive_bridge(plan, ledger)
     if plan.format in (Format.SINGLE, Format.DOUBLE):
         return derive_elimination(plan, ledger)
     return derive_knockout(plan, ledger) if plan.knockout else derive_league(plan, ledger)

@@ -92,7 +92,7 @@ class Draw:
     tables: tuple[list[Standing], ...] = ()
     # Those that hold up a knockout until the DM has them broken.
     ties: tuple[Tie, ...] = ()
-    # Who holds the place of a pas d'armes, after the bouts that are decided.
+    # Of Hold the bridge: who holds the place, after the bouts that are decided.
     holder: int | None = None
 
     @cached_property
@@ -116,6 +116,13 @@ class Draw:
     @cached_property
     def ready(self) -> list[Match]:
         return [match for match in self.matches.values() if match.status is Status.READY]
+
+    @property
+    def still_to_ride(self) -> set[int]:
+        """The knights who have a place in a match that is not decided, and whoever holds a place for comers."""
+        undecided = (match for match in self.matches.values() if match.status in UNDECIDED)
+        holding = {self.holder} if self.holder and not self.plan.ended else set()
+        return {seed for match in undecided for seed in (match.a, match.b) if seed} | holding
 
     @cached_property
     def rounds(self) -> list[Round]:

@@ -11,15 +11,16 @@ class Format(StrEnum):
     DOUBLE = "double"
     ROUND_ROBIN = "round-robin"
     SWISS = "swiss"
-    PAS_D_ARMES = "pas-d-armes"
+    BRIDGE = "pas-d-armes"
 
 
+LARGEST_FIELD = 128
 FIELDS = {
-    Format.SINGLE: ("A single elimination", 2, 128),
-    Format.DOUBLE: ("A double elimination", 2, 128),
+    Format.SINGLE: ("A single elimination", 2, LARGEST_FIELD),
+    Format.DOUBLE: ("A double elimination", 2, LARGEST_FIELD),
     Format.ROUND_ROBIN: ("A round robin", 2, 32),
-    Format.SWISS: ("A Swiss tourney", 3, 128),
-    Format.PAS_D_ARMES: ("A pas d'armes", 1, 128),
+    Format.SWISS: ("A Swiss tourney", 3, LARGEST_FIELD),
+    Format.BRIDGE: ("A pas d'armes", 1, LARGEST_FIELD),
 }
 MOST_COMERS = 200
 MOST_SWISS_ROUNDS = 20
@@ -125,7 +126,7 @@ class Plan:
     challenges: tuple[Challenge, ...] = ()
     # How many knights came only to challenge. They are not counted in `size`, and take the seeds after it.
     outsiders: int = 0
-    # Of a pas d'armes: the seeds in the order in which they came, or None for each once, by seed.
+    # Of Hold the bridge: the seeds in the order in which they came, or None for each once, by seed.
     comers: tuple[int, ...] | None = None
     takes_over: bool = True
     ended: bool = False

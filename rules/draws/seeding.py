@@ -24,7 +24,7 @@ def keep_apart(order: Sequence[Entrant], apart: Set[Entrant], format: Format, gr
     if groups == 1:
         check_field(format, size)
     held = frozenset(seed for seed, entrant in enumerate(order, 1) if entrant in apart)
-    if not 1 < len(held) < size or format == Format.PAS_D_ARMES:
+    if not 1 < len(held) < size or format == Format.BRIDGE:
         return list(order)
     if groups > 1:
         chosen = _spread(size, held, [frozenset(group) for group in snake(size, groups)])

@@ -30,7 +30,9 @@ document.addEventListener("input", ({ target }) => {
   if (["preset", "knights"].includes(target.name) && !hasTypedMore) fillTheField();
   showTheField();
   if (target.name !== "preset") return;
-  if (elements.format.value === "pas-d-armes") elements[elements.holder.value ? "challenger" : "holder"].focus();
+  // A format with no draw asks for its knights by name.
+  const names = [...document.querySelectorAll(`[data-entry-for="${elements.format.value}"] [list]`)];
+  if (names.length) (names.find((box) => !box.value) ?? names[names.length - 1]).focus();
   else if (ticked() + Number(elements.more.value) < 2) terms.open = true;
 });
 // A browser cannot point at a fault that is folded away.

@@ -42,7 +42,7 @@ class Staged:
         ]
         for entrant, banner in zip(self.entrants.values(), cycle(self.banners)):
             entrant.banner = banner
-        if self.tournament.is_pas:
+        if self.tournament.format == "pas-d-armes":
             self.tournament.comers = list(self.entrants)[1:]
         self._pair()
 

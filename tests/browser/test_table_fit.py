@@ -73,7 +73,7 @@ def assert_nobody_is_missing(staged, pages):
         assert now.draw.qualified >= seeds
     elif staged.tournament.format in ("round-robin", "swiss") or now.draw.finished:
         due, seeds = [match for match in due if match.round == due[0].round or match.stage != "main"], now.entrants
-    if staged.tournament.is_pas:
+    if staged.tournament.format == "pas-d-armes":
         due, seeds = [], now.entrants
     assert {str(match.number) for match in due} <= texts(pages, class_="board-number")
     for seed in seeds:

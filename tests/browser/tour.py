@@ -23,7 +23,7 @@ def tour(cast):
         yield from _shapes(cast)
         yield from _stands(cast)
         yield from _over_a_week(cast)
-        yield from _pas_d_armes(cast)
+        yield from _bridge(cast)
     yield from _afterwards(cast)
 
 
@@ -193,7 +193,7 @@ def _stakes(cast):
         yield route, dm, f"{dm.url(route)}?name=Year+551"
 
 
-def _pas_d_armes(cast):
+def _bridge(cast):
     dm = cast.dm
     dm.submit("new-tourney", preset="hold-the-bridge", holder="Brenna", challenger="Sir Kay", ruleset="chainmail")
     herald, bout = Herald(dm, cast.campaign.tournaments.first()), Bout.objects.last()

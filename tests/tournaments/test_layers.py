@@ -1,9 +1,12 @@
-"""Actions know nothing of HTTP, so that a job or a command can call them. import-linter cannot see inside Django."""
+"""The rules of the structure that import-linter cannot hold."""
 
 import ast
+import re
+from collections import Counter
 from pathlib import Path
 
-FEATURES = Path(__file__).parents[2] / "tournaments"
+ROOT = Path(__file__).parents[2]
+FEATURES = ROOT / "tournaments"
 HTTP = ("django.http", "django.shortcuts", "django.views")
 # A module that imports one of these changes a campaign.
 LOCKS = ("tournaments.campaigns.changes", "tournaments.tourneys.changes")
@@ -25,8 +28,35 @@ def importers_of(prefixes):
 
 
 def test_no_module_both_changes_a_campaign_and_speaks_http():
+    """So a job or a command can call any action."""
     assert importers_of(LOCKS) & importers_of(HTTP) == {GUARD}
 
 
 def test_only_views_answer_404_themselves():
     assert {module for module in importers_of(NOT_FOUND) if "views" not in module} == {GUARD}
+
+
+def sources():
+    """Every file of the site's own, by its path from the root."""
+    patterns = ("jousting_site/**/*.py", "tournaments/**/*.py", "templates/**/*.html", "static/css/*", "static/js/*")
+    paths = (path for pattern in patterns for path in ROOT.glob(pattern) if "migrations" not in path.parts)
+    return {path.relative_to(ROOT).as_posix(): path.read_text() for path in paths}
+
+
+def test_the_bridge_is_a_special_case_only_in_its_own_app():
+    """import-linter keeps its code out of the others. This keeps out its name, and the fields that only it sets."""
+    others = {name: text for name, text in sources().items() if not re.search("/bridge[/.]", name)}
+    asks_for_it = re.compile(r"Format\.BRIDGE|pas-d-armes|[\"']bridge/")
+    reads_its_fields = re.compile(r"\bcomers\b|takes_over\b(?<!site_takes_over)|draw\.holder")
+    stores_it = {"tournaments/tourneys/models.py"}
+    assert {name for name, text in others.items() if asks_for_it.search(text)} == stores_it
+    readers = {name for name, text in others.items() if reads_its_fields.search(text)}
+    assert {name for name in readers if not name.startswith("tournaments/backups/")} == stores_it
+
+
+def test_no_app_has_more_than_3500_lines():
+    lines = Counter()
+    for name, text in sources().items():
+        if name.startswith("tournaments/"):
+            lines[name.split("/")[1]] += text.count("\n")
+    assert {app: count for app, count in lines.items() if count > 3500} == {}

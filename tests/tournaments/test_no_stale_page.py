@@ -46,7 +46,7 @@ class Night:
         self.grudge = cast.bout()
         cast.ride(self.grudge, 20, 1, 5, 10, 1)
         clock.shift(SCENE)
-        self.pas = cast.tourney(name="The Ford", format="pas-d-armes", more=1, takes_over=True, stands=True)
+        self.bridge = cast.tourney(name="The Ford", format="pas-d-armes", more=1, takes_over=True, stands=True)
         terms = {"format": "round-robin", "ruleset": "revisited", "table_dice": "deciding", "wagers": True}
         terms |= {"prizes": "50, 20", "ransom": 5, "ransom_by_level": True, "season": "Spring"}
         self.herald = cast.tourney(
@@ -68,7 +68,7 @@ class Night:
         yield from ((actor, actor.url("spoils", self.herald.pk)) for actor in (dm, anna))
         yield watcher, watcher.url("knight", self.herald.entrant(3).knight_id)
         yield from ((dm, dm.url(route)) for route in ("notices", "devices"))
-        for pk in sorted({self.pas.pk, self.herald.pk, self.campaign.tournaments.latest("pk").pk}):
+        for pk in sorted({self.bridge.pk, self.herald.pk, self.campaign.tournaments.latest("pk").pk}):
             yield dm, dm.url("console", pk)
         bouts = self.campaign.bouts.order_by("over_at", "-pk")
         unfinished = bouts.filter(over_at=None)
@@ -251,18 +251,18 @@ def test_each_change_to_a_draw_wakes_what_it_changes(cast, clock):
     act("call-off", pk, ticket=herald.ticket(1, 5))
 
 
-def test_a_joust_that_becomes_a_pas_d_armes_wakes_every_page_to_its_end(cast, clock):
+def test_a_joust_that_becomes_a_bridge_wakes_every_page_to_its_end(cast, clock):
     dm, room, bout = cast.dm, Room(), cast.bout(ruleset="chainmail")
     pages = [(actor, url) for actor in (dm, cast.anna) for url in (bout.get_absolute_url(), dm.url("hall"))]
     room.look_at([*pages, (Actor(), reverse("table", args=[cast.campaign.table_key]))])
     room.check("A ride", lambda: cast.ride(bout, a=WINNING, b=LOSING))
     room.check("Waiting", lambda: clock.shift(SCENE))
     assert room.check("Holding on", lambda: dm.tap("hold-on", bout.pk, challenger="Sir Kay"))
-    pas = Herald(dm, cast.campaign.tournaments.get())
-    room.look_at([*room.pages, (dm, dm.url("console", pas.pk)), (cast.bram, dm.url("tourney", pas.pk))])
-    assert room.check("Queueing", lambda: dm.tap("next-challenger", pas.pk, challenger="Brenna", comers=2))
-    room.check("A result", lambda: pas.order("declare", Bout.objects.last(), winner="b"))
-    assert room.check("Ending", lambda: dm.tap("end-pas", pas.pk, comers=3))
+    bridge = Herald(dm, cast.campaign.tournaments.get())
+    room.look_at([*room.pages, (dm, dm.url("console", bridge.pk)), (cast.bram, dm.url("tourney", bridge.pk))])
+    assert room.check("Queueing", lambda: dm.tap("next-challenger", bridge.pk, challenger="Brenna", comers=2))
+    room.check("A result", lambda: bridge.order("declare", Bout.objects.last(), winner="b"))
+    assert room.check("Ending", lambda: dm.tap("end-pas", bridge.pk, comers=3))
     room.check("Waiting", lambda: clock.shift(SCENE))
 
 

@@ -82,7 +82,7 @@ class Act:
             and not winner.alias + loser.alias
         ):
             return loser.sheet.level - winner.sheet.level >= UPSET_LEVELS
-        return tournament.seeds_rank and winner.seed - loser.seed >= max(len(entrants) / 2, 2)
+        return self.tourney.format.seeds_rank and winner.seed - loser.seed >= max(len(entrants) / 2, 2)
 
 
 @dataclass(frozen=True)
@@ -221,9 +221,9 @@ def highlights_to_come(campaign_id: int, moment: Moment) -> list[Act]:
 
 
 def is_always_staged(tourney: TourneyState, match: Match) -> bool:
-    """A final, a masked knight's bout, or any of a pas d'armes."""
+    """A final, a masked knight's bout, or any of a format that stages them all."""
     is_final = last_round(tourney.draw.plan, match.stage, match.round) == LastRound.FINAL
-    return is_final or tourney.tournament.is_pas or any(tourney.entrants[seed].alias for seed in seeds_of(match))
+    return is_final or tourney.format.stages_every_bout or any(tourney.entrants[seed].alias for seed in seeds_of(match))
 
 
 def skip_highlights(tournament: Tournament) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rules.draws import Format, Match, Stage
 from rules.draws.draw import DECIDED
 from tournaments.tourneys.models import Banner
-from tournaments.tourneys.progress import TourneyState, still_to_ride
+from tournaments.tourneys.progress import TourneyState
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class BannerScore:
 
 
 def seeds_still_in(tourney: TourneyState) -> set[int]:
-    seeds = tourney.entrants.keys() if tourney.has_places_to_fill else still_to_ride(tourney.draw)
+    seeds = tourney.entrants.keys() if tourney.has_places_to_fill else tourney.draw.still_to_ride
     return set() if tourney.draw.finished else set(seeds) - tourney.withdrawn
 
 

@@ -24,11 +24,11 @@ def shares_in_words(tourney: TourneyState) -> str:
 
 
 def unevenness(tourney: TourneyState) -> str:
-    """Who has fewer knights than the rest, and what would mend that. A pas d'armes deals its comers as they come."""
+    """Who has fewer knights than the rest, and what would mend that. With no draw, the rest are yet to come."""
     counts = shares(tourney)
     most = max(counts.values(), default=0)
     short = {name: count for name, count in counts.items() if count < most}
-    if not short or tourney.tournament.is_pas:
+    if not short or not tourney.format.has_a_draw:
         return ""
     who = get_text_list([f"{name} has {count or 'none'}" for name, count in short.items()], "and")
     more = sum(most - count for count in short.values())

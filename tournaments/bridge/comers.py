@@ -1,10 +1,10 @@
-"""The DM's actions on a pas d'armes: beginning it, sending in the next challenger, and ending it."""
+"""The DM's actions on Hold the bridge: beginning it, sending in the next challenger, and ending it."""
 
 from django.db.models import Q
 from django.utils import timezone
 
-from rules.draws import Format, Stage, Status, check_field
-from rules.draws.draw import match_key
+from rules.draws import Format, Match, Stage, Status, check_field
+from rules.draws.draw import UNDECIDED, match_key
 from rules.draws.plan import MOST_COMERS
 from tournaments.banners.dealing import deal_draft
 from tournaments.bouts.course import check_room, link_to_bout_of, riding_knights
@@ -17,19 +17,23 @@ from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.drafts import drafting
 from tournaments.drafts.fitness import check_fit
 from tournaments.drafts.joining import Newcomer, admit
-from tournaments.drafts.presets import USUAL_PAS_NAME
 from tournaments.tourneys import running
 from tournaments.tourneys.changes import STALE, changing_tourney, log
 from tournaments.tourneys.details import Ended
-from tournaments.tourneys.holding import waiting
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
+
+USUAL_NAME = "The Passage of Arms"
+
+
+def place_of(tournament: Tournament) -> str:
+    return f"the {tournament.backdrop}"
 
 
 def begin(tournament: Tournament, holder: Newcomer, first: Newcomer | None, *, remember: bool) -> Bout | None:
     """With a first challenger it opens at once, and their bout is called if it can be. With none it is a draft."""
     with changing(tournament.campaign_id) as action:
-        if tournament.name == USUAL_PAS_NAME:
+        if tournament.name == USUAL_NAME:
             tournament.name = _usual_name(action)
         drafting.store_new(action, tournament, remember=remember)
         admit(action, TourneyState.of(tournament), holder)
@@ -42,7 +46,7 @@ def begin(tournament: Tournament, holder: Newcomer, first: Newcomer | None, *, r
 
 
 def next_challenger(tournament: Tournament, newcomer: Newcomer, comers_seen: int) -> Bout | None:
-    """Returns their bout, unless they must wait for it. A pas d'armes that has ended goes on."""
+    """Returns their bout, unless they must wait for it. A tourney that has ended goes on."""
     with changing_tourney(tournament) as (action, tourney):
         _check_seen(tourney, comers_seen)
         return _send_in(action, tourney, newcomer)
@@ -52,7 +56,7 @@ def strike_out(tournament: Tournament, seed: int) -> None:
     """Take a comer who is waiting off the list. They may be sent in again."""
     with changing_tourney(tournament) as (action, tourney):
         match = next((each for each in waiting(tourney) if each.b == seed), None)
-        if not tourney.tournament.is_pas or not match:
+        if tourney.tournament.format != Format.BRIDGE or not match:
             raise Refused(STALE)
         del tourney.tournament.comers[match.round - 1]
         tourney.tournament.save(update_fields=["comers"])
@@ -77,7 +81,7 @@ def end(tournament: Tournament, person: Person, comers_seen: int) -> None:
 
 
 def can_hold_on(bout: Bout) -> bool:
-    """Whether a single bout can become the first of a pas d'armes: it is over, and neither knight has ridden since."""
+    """Whether a single bout can become the first at a bridge: it is over, and neither knight has ridden since."""
     if bout.kind != Bout.Kind.SINGLE or bout.status != Bout.Status.FINISHED or bout.one_device:
         return False
     later = Rider.objects.filter(knight__riders__bout=bout, bout__called_tick__gt=bout.called_tick)
@@ -85,19 +89,19 @@ def can_hold_on(bout: Bout) -> bool:
 
 
 def hold_on(campaign_id: int, bout_id: int, newcomer: Newcomer) -> tuple[Tournament, Bout | None]:
-    """Make a single bout the first of a pas d'armes, in which its victor holds the place, and send in the next."""
+    """Make a single bout the first at a bridge, in which its victor holds the place, and send in the next."""
     with changing(campaign_id) as action:
         bout = get_or_not_found(action.campaign.bouts, pk=bout_id)
         if not can_hold_on(bout):
             raise Refused("Play has moved on since that was shown, so nothing was changed. Look again.")
-        tournament = _pas_from(action, bout)
+        tournament = _tourney_from(action, bout)
         return tournament, _send_in(action, TourneyState.of(tournament), newcomer)
 
 
-def _pas_from(action: Action, bout: Bout) -> Tournament:
+def _tourney_from(action: Action, bout: Bout) -> Tournament:
     terms = {name: getattr(bout, name) for name in ("ruleset_key", "options", "table_dice", "clock", "backdrop")}
     terms |= {"wounds_carry": True, "takes_over": True, "stands": True, "comers": [2], "opened_at": bout.called_at}
-    tournament = Tournament(campaign=action.campaign, name=_usual_name(action), format=Format.PAS_D_ARMES, **terms)
+    tournament = Tournament(campaign=action.campaign, name=_usual_name(action), format=Format.BRIDGE, **terms)
     drafting.store_new(action, tournament, remember=False)
     for seed, rider in enumerate(bout.sides.values(), 1):
         assert rider.knight_id
@@ -113,11 +117,11 @@ def _pas_from(action: Action, bout: Bout) -> Tournament:
 
 
 def _usual_name(action: Action) -> str:
-    return free_name(USUAL_PAS_NAME, action.campaign.tournaments.values_list("name", flat=True))
+    return free_name(USUAL_NAME, action.campaign.tournaments.values_list("name", flat=True))
 
 
 def _check_seen(tourney: TourneyState, comers_seen: int) -> None:
-    if not tourney.tournament.is_pas:
+    if tourney.tournament.format != Format.BRIDGE:
         raise Refused("This tourney is not a pas d'armes.")
     if comers_seen != len(tourney.tournament.comers):
         raise Refused(STALE)
@@ -128,7 +132,7 @@ def _send_in(action: Action, tourney: TourneyState, newcomer: Newcomer) -> Bout 
     if len(tournament.comers) >= MOST_COMERS:
         raise Refused(f"A pas d'armes takes at most {MOST_COMERS} challenges. End this one, and begin another.")
     entrant = admit(action, tourney, newcomer)
-    check_field(Format.PAS_D_ARMES, max(entrant.seed, len(tourney.entrants)))
+    check_field(Format.BRIDGE, max(entrant.seed, len(tourney.entrants)))
     if entrant.seed in tourney.entrants:
         _check_may_come_again(tourney, entrant, newcomer.level)
         check_fit(action.campaign, entrant.knight)
@@ -154,9 +158,16 @@ def _check_may_come_again(tourney: TourneyState, entrant: Entrant, level: int | 
     if entrant.seed in to_ride:
         raise Refused(f"{entrant} has a challenge to ride already.")
     if entrant.seed == tourney.draw.holder:
-        raise Refused(f"{entrant} holds {tourney.tournament.place}, and needs someone else to ride against.")
+        raise Refused(f"{entrant} holds {place_of(tourney.tournament)}, and needs someone else to ride against.")
     if not entrant.knight.on_roster and level not in (None, entrant.sheet.level):
         raise Refused(
             f"{entrant} came at level {entrant.sheet.level}. Give that level to send them in again, "
             f"or another name for a new knight of level {level}."
         )
+
+
+def waiting(tourney: TourneyState) -> list[Match]:
+    """The last challenges, after all that have been called or decided. Only these can be taken off the list."""
+    matches = tourney.draw.matches.values()
+    begun = [each.round for each in matches if each.key in tourney.meetings or each.status not in UNDECIDED]
+    return [each for each in matches if each.round > max(begun, default=0)]

@@ -31,15 +31,15 @@ def export(tourney: TourneyState, *, for_dm: bool) -> dict[str, Any]:
     ]
     tables = tourney.draw.tables if tournament.knockout else ()
     group_of = {row.seed: {"group": group} for group, table in enumerate(tables, 1) for row in table}
-    shape = {"groups": tournament.groups, "knockout": tournament.knockout} if tournament.knockout else {}
+    knockout = {"groups": tournament.groups, "knockout": tournament.knockout} if tournament.knockout else {}
     spoils = {"coin": tournament.coin, "spoils": Spoils(tourney, for_dm=for_dm).to_data()}
     return {
         "name": tournament.name,
         "format": tournament.format,
-        **shape,
+        **knockout,
         "ruleset": tournament.ruleset_key,
         "finished": tourney.draw.finished,
-        **({"holder": tourney.draw.holder, "takes_over": tournament.takes_over} if tournament.is_pas else {}),
+        **tourney.format.exported(tourney.draw),
         "entrants": [
             {"seed": seed, "name": seen.name} | banner_of.get(seed, {}) | group_of.get(seed, {})
             for seed, seen in tourney.seen(for_dm=for_dm).items()

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef
 from django.utils.functional import cached_property
 
-from rules.draws import Format, Match, Status
-from rules.draws.plan import FIELDS
+from rules.draws import Status
 from tournaments.autopilot.show import UPSET_LEVELS
 from tournaments.banners.scores import banner_scores, best_banner
 from tournaments.bouts.models import Bout, Ride
@@ -46,14 +45,9 @@ class Chronicle:
     @property
     def opening(self) -> str:
         tournament = self.tournament
-        peril = ", to the peril of their lives" * tournament.ruleset.can_kill
-        contest, rules = FIELDS[Format(tournament.format)][0], tournament.ruleset.title
+        peril = ", to the peril of their lives" if tournament.ruleset.can_kill else ""
         season = f" It counts towards {tournament.season}." if tournament.season else ""
-        if holding := self.bracket.holding:
-            held = f"{self.knights[1].name} holds {tournament.place} against all comers"
-            return f"{contest}, in which {held}, under {rules}{peril}. {holding.terms}{season}"
-        field = f"{self.tourney.draw.plan.size} knights{tournament.shape_in_words}"
-        return f"{contest} of {field}, who ride under {rules}{peril}.{season}"
+        return self.tourney.format.opening(self.tourney.draw, self.knights, tournament.ruleset.title + peril) + season
 
     @cached_property
     def field(self) -> dict[int, ListedKnight]:
@@ -85,17 +79,9 @@ class Chronicle:
             if deed := self._deeds.get(key):
                 rounds.setdefault(match.title, []).append(Passage(deed.text, deed.bout.pk))
             elif match.status == Status.WALKOVER:
-                rounds.setdefault(match.title, []).append(Passage(self._walkover(match), None))
+                text = self.tourney.format.walkover(match, self.knights)
+                rounds.setdefault(match.title, []).append(Passage(text, None))
         return list(rounds.items())
-
-    def _walkover(self, match: Match) -> str:
-        a, b = seeds_of(match)
-        if handover := self.bracket.holding and self.bracket.holding.walkover(match):
-            return handover
-        if not match.winner:
-            return f"Neither {self.knights[a].name} nor {self.knights[b].name} comes to the lists."
-        absent = self.knights[b if match.winner == a else a]
-        return f"{absent.name} does not ride, and {self.knights[match.winner].name} has a walkover."
 
     @cached_property
     def upsets(self) -> list[str]:
@@ -109,7 +95,7 @@ class Chronicle:
             if winner.level is not None and loser.level is not None:
                 measure, low, high = "level", winner.level, loser.level
                 surprise = (high - low) / UPSET_LEVELS
-            elif not self.tournament.seeds_rank:
+            elif not self.tourney.format.seeds_rank:
                 continue
             else:
                 measure, low, high = "seed", winner.seed, loser.seed

@@ -81,7 +81,7 @@ class Console(ConsoleRegion):
             ],
             "down": tourney.down,
             "next_round": len(tournament.pairings) + 1,
-            "takes_late_entrants": tourney.has_rounds_to_pair,
+            "takes_late_entrants": tourney.format.has_rounds_to_pair,
             "take_back": _take_back(tourney),
             "offers": offers(tourney),
         }

@@ -6,7 +6,6 @@ from django.views.decorators.http import require_POST
 
 from tournaments.autopilot import riding_out
 from tournaments.banners.regions import BannerStandings, DraftBanners
-from tournaments.bridge.regions import NextChallenger
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.pages import page
 from tournaments.console.prompter import Prompter
@@ -17,6 +16,7 @@ from tournaments.core.responses import done
 from tournaments.drafts.forms import SeedingForm
 from tournaments.drafts.regions import Draft, DraftEstimate, DraftSeeds, TitleChances
 from tournaments.tourneys import running
+from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Purses
@@ -73,6 +73,5 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     if tournament.show:
         panels.append(Prompter(viewer.campaign.pk, tournament_id=tournament.pk))
     panels.append(BannerStandings(tournament.pk, for_dm=True))
-    if tournament.is_pas:
-        panels.append(NextChallenger(tournament.pk))
+    panels += format_of(tournament).controls()
     return page(request, viewer, "console/console.html", context, panels)

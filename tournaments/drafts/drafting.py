@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from rules.draws import Format, default_swiss_rounds, keep_apart
+from rules.draws import Format, keep_apart
 from rules.draws.plan import FIELDS
 from tournaments.banners.dealing import (
     changing_draft,
@@ -28,6 +28,7 @@ from tournaments.core.refusals import Refused
 from tournaments.drafts.aliases import check_alias
 from tournaments.drafts.joining import join
 from tournaments.tourneys.changes import STALE, changing_tourney
+from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.running import announce_pairings
@@ -79,7 +80,7 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
     """Add to the foot of a draft, or of a Swiss tourney that still has a round to pair."""
     with changing_tourney(tournament, draft=None) as (action, tourney):
         tournament, size = tourney.tournament, len(tourney.entrants)
-        if tournament.opened_at and (not tourney.has_rounds_to_pair or tourney.draw.plan.outsiders):
+        if tournament.opened_at and (not tourney.format.has_rounds_to_pair or tourney.draw.plan.outsiders):
             raise Refused("Only a Swiss tourney with rounds still to pair takes late entrants.")
         tournament.check_field(size + len(knights) + fill.count)
         join(tourney, [*knights, *_generated(action, fill)], alias)
@@ -105,7 +106,7 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
         if seed is None:
             name, fewest, _most = FIELDS[Format(tourney.tournament.format)]
             if len(field) < fewest:
-                knights = f"{fewest} knights" if fewest > 1 else "a holder"
+                knights = tourney.format.fewest_in_words
                 raise Refused(f"{name} needs at least {knights}. Add another before you scratch this one.")
             tourney.tournament.check_field(len(field))
             entrant.delete()
@@ -131,8 +132,8 @@ def draft_revision(tourney: TourneyState) -> str:
     """Names the draft that the DM is looking at, so that they never open another."""
     field = [(entrant.pk, entrant.alias) for entrant in tourney.entrants.values()]
     terms = tourney.tournament
-    shape = terms.format + terms.shape_in_words
-    return revision(f"{shape} {terms.ruleset} {terms.longer_rules} {terms.pace} {terms.clock} {field}")
+    draw = terms.format + terms.knockout_in_words
+    return revision(f"{draw} {terms.ruleset} {terms.longer_rules} {terms.pace} {terms.clock} {field}")
 
 
 @solves_first
@@ -153,14 +154,12 @@ def open_draft(tourney: TourneyState) -> None:
         entrant.entered_sheet = entrant.knight.sheet.to_data()
     Entrant.objects.bulk_update(field, ["entered_sheet"])
     tournament.opened_at = timezone.now()
-    if tournament.format == Format.SWISS:
-        tournament.swiss_rounds = tournament.swiss_rounds or default_swiss_rounds(len(field))
+    tourney.format.prepare_to_open(len(field))
+    if tourney.format.has_rounds_to_pair:
         announce_pairings(tourney)
-    if tournament.is_pas:
-        tournament.comers = [entrant.seed for entrant in field[1:]]
+    if tournament.deal and not tourney.format.has_a_draw:
         # Its field is yet to come, so even a guest who was dealt nobody needs a banner.
-        if tournament.deal:
-            raise_banners(tournament, tournament.campaign.guests.filter(removed=False).values_list("pk", flat=True))
+        raise_banners(tournament, tournament.campaign.guests.filter(removed=False).values_list("pk", flat=True))
     tournament.save()
 
 
@@ -171,12 +170,12 @@ def _generated(action: Action, fill: Fill) -> list[Knight]:
 
 def _seeded(tournament: Tournament, field: list[Entrant], seeding: Seeding, *, apart: bool) -> list[Entrant]:
     if seeding != Seeding.HAND:
-        # The holder of a pas d'armes stays first.
-        holder, field = field[: tournament.is_pas], field[tournament.is_pas :]
+        fixed = format_of(tournament).fixed_seeds
+        first, field = field[:fixed], field[fixed:]
         chance().shuffle(field)
         if seeding == Seeding.LEVEL:
             field.sort(key=lambda entrant: -entrant.sheet.level)
-        field = holder + field
+        field = first + field
     if not apart:
         return field
     players = {place for place, entrant in enumerate(field) if not entrant.knight.is_private}

@@ -43,7 +43,7 @@ class Estimate:
 
 def estimate(tourney: TourneyState) -> Estimate:
     tournament, entrants = tourney.tournament, tourney.entrants
-    plan = tournament.plan(len(entrants))
+    plan = tourney.format.plan(len(entrants))
     sheets = tuple(replace(each.sheet, name="", hp=each.sheet.max_hp) for each in entrants.values())
     rules = [(None, tournament.ruleset), *tournament.longer_rules.items()]
     # Fixed seeds, so that the figures stand still while the draft does.

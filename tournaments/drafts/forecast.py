@@ -27,7 +27,7 @@ def forecast_title(tourney: TourneyState) -> TitleForecast:
     tournament, rough = tourney.tournament, len(tourney.entrants) > LARGEST_EXACT_FIELD
     sheets = [entrant.sheet for entrant in tourney.entrants.values()]
     weighed = tuple(_typical_of_level(sheet, sheets) if rough else _rested(sheet) for sheet in sheets)
-    plan = tournament.plan(len(sheets))
+    plan = tourney.format.plan(len(sheets))
     longer = tuple(tournament.longer_rules.items())
     return TitleForecast(_simulate(plan, tournament.ruleset, weighed, longer), sensible_runs(plan), rough)
 

@@ -4,12 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from rules.draws import Format
 from tournaments.bouts.clock_field import DAY
-from tournaments.bouts.models import Backdrop
 from tournaments.tourneys.models import TourneyPace
-
-USUAL_PAS_NAME = "The Passage of Arms"
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ class Preset:
         return max(self.field_size, 1 << (entered - 1).bit_length()) - entered
 
 
-# The first is chosen when the form opens.
+# The first is chosen when the form opens. A format with an app of its own can add one when that app is ready.
 PRESETS = {
     "game-night": Preset(
         "Game night",
@@ -69,19 +65,5 @@ PRESETS = {
             "clock": DAY,
         },
         field_size=16,
-    ),
-    "hold-the-bridge": Preset(
-        "Hold the bridge",
-        "One knight against all comers, named as they come. Wounds carry, and nobody dies.",
-        {
-            "name": USUAL_PAS_NAME,
-            "format": Format.PAS_D_ARMES.value,
-            "backdrop": Backdrop.BRIDGE.value,
-            "takes_over": True,
-            "wounds_carry": True,
-            "stands": True,
-            "show": True,
-        },
-        sets_the_rules=True,
     ),
 }

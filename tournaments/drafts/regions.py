@@ -43,7 +43,7 @@ class DraftEstimate(TourneyRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
-        if tourney.tournament.is_pas:
+        if not tourney.format.has_a_draw:
             return ""
         context = {"estimate": estimate(tourney), "tournament": tourney.tournament}
         return render_to_string("drafts/estimate.html", context)

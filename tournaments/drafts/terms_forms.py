@@ -9,8 +9,6 @@ from django.utils import timezone
 from rules.draws import Format
 from rules.draws.plan import KNOCKOUTS, MOST_GROUPS, MOST_SWISS_ROUNDS
 from tournaments.bouts.clock_field import ClockField
-from tournaments.bouts.forms import BackdropField
-from tournaments.bouts.models import Backdrop
 from tournaments.bouts.rules_form import RulesForm
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.fields import LineField, NameField
@@ -18,11 +16,11 @@ from tournaments.core.names import free_name
 from tournaments.core.stale_forms import EditForm
 from tournaments.drafts.drafting import Seeding
 from tournaments.drafts.fitness import unfit_knights
-from tournaments.drafts.forms import FillForm, SeedingForm, knight_name_field, level_field
-from tournaments.drafts.joining import Newcomer
+from tournaments.drafts.forms import FillForm, SeedingForm
 from tournaments.drafts.presets import PRESETS
 from tournaments.stakes.forms import StakesFields, stakes_as_shown
-from tournaments.tourneys.models import FALLS, FORMATS, MOST_FALLS, USUAL_COIN, Tournament, TourneyPace
+from tournaments.tourneys.formats import FORMATS, FormatRules
+from tournaments.tourneys.models import FALLS, FORMAT_LABELS, MOST_FALLS, USUAL_COIN, Tournament, TourneyPace
 
 LAST_ROUNDS = ["semi_final_falls", "final_falls"]
 
@@ -34,7 +32,7 @@ def _falls_field(label: str) -> forms.IntegerField:
 
 class TermsForm(RulesForm, StakesFields):
     name = NameField()
-    format = forms.ChoiceField(choices=FORMATS)
+    format = forms.ChoiceField(choices=FORMAT_LABELS)
     third_place = forms.BooleanField(label="A bout for third place", required=False)
     swiss_rounds = forms.IntegerField(
         label="Rounds",
@@ -60,10 +58,6 @@ class TermsForm(RulesForm, StakesFields):
         help_text="With several, the best of each meet in the knockout.",
         widget=forms.TextInput({"inputmode": "numeric"}),
     )
-    backdrop = BackdropField()
-    takes_over = forms.BooleanField(
-        label="The victor takes the place over", required=False, help_text="Otherwise they pass, and the holder stays."
-    )
     prize = LineField(required=False)
     wounds_carry = forms.BooleanField(
         label="Wounds carry from bout to bout", required=False, help_text="Otherwise knights are healed between bouts."
@@ -85,6 +79,16 @@ class TermsForm(RulesForm, StakesFields):
     clock = ClockField()
     pace = forms.ChoiceField(choices=TourneyPace, initial=TourneyPace.HAND.value)
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.format_terms = {name: field for each in FORMATS.values() for name, field in each.terms_fields().items()}
+        self.fields.update(self.format_terms)
+        self.format_templates = [each.form_template for each in FORMATS.values() if each.form_template]
+
+    @property
+    def chosen_format(self) -> type[FormatRules]:
+        return FORMATS.get(self["format"].data, FormatRules)
+
     def unused_fields(self) -> list[str]:
         in_use = {
             "swiss_rounds": self["format"].data == Format.SWISS,
@@ -99,10 +103,6 @@ class TermsForm(RulesForm, StakesFields):
 
     def _has_knockout(self) -> bool:
         return self._is_league() and str(self["knockout"].data) in map(str, KNOCKOUTS)
-
-    @property
-    def is_pas(self) -> bool:
-        return bool(self["format"].data == Format.PAS_D_ARMES)
 
     def _has_last_rounds(self) -> bool:
         is_elimination = self["format"].data in (Format.SINGLE, Format.DOUBLE) or self._has_knockout()
@@ -121,6 +121,7 @@ class TermsForm(RulesForm, StakesFields):
     @property
     def terms(self) -> dict[str, Any]:
         data = self.cleaned_data
+        own_terms, unset = self.chosen_format.terms_fields(), Tournament()
         as_given = ("name", "format", "prize", "wounds_carry", "wagers", "stands", "deal", "show", "table_dice")
         return {name: data[name] for name in as_given} | {
             "third_place": data["third_place"] and (data["format"] == Format.SINGLE or self._has_knockout()),
@@ -129,8 +130,7 @@ class TermsForm(RulesForm, StakesFields):
             "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
             **{name: data[name] if self._has_last_rounds() else None for name in LAST_ROUNDS},
             "clock": data["clock"],
-            "backdrop": data["backdrop"] if self.is_pas else Backdrop.LISTS,
-            "takes_over": data["takes_over"] and self.is_pas,
+            **{name: data[name] if name in own_terms else getattr(unset, name) for name in self.format_terms},
             "pace": data["pace"],
             "ruleset_key": self.rules.key,
             "options": self.rules.options,
@@ -147,16 +147,11 @@ class AmendForm(EditForm, TermsForm):
 class NewTourneyForm(TermsForm, FillForm, SeedingForm):
     """The page copies a preset's terms into their fields."""
 
-    preset = forms.ChoiceField(choices=[(key, each.title) for key, each in PRESETS.items()], required=False)
+    preset = forms.ChoiceField(choices=lambda: [(key, each.title) for key, each in PRESETS.items()], required=False)
     # Plain choices, because a model's field would ask the database about an id too large for it.
     knights = forms.MultipleChoiceField(
         required=False, error_messages={"invalid_choice": "One of those knights is not on the roster. Look again."}
     )
-
-    holder = knight_name_field("Who holds the place?", required=False)
-    holder_level = level_field()
-    challenger = knight_name_field("Who comes first?", required=False)
-    level = level_field()
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data, campaign)
@@ -164,6 +159,9 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
         self.fields["knights"].choices = [(each.pk, each.name) for each in self.roster]  # type: ignore[attr-defined]
         self.unfit = unfit_knights(campaign)
         self.initial["knights"] = [each.pk for each in self.roster if each.guest_id and each.pk not in self.unfit]
+        likely = next((each.name for each in self.roster if each.pk in self.initial["knights"]), "")
+        self.entry = {name: field for each in FORMATS.values() for name, field in each.entry_fields(likely).items()}
+        self.fields.update(self.entry)
         self.suit_levels_to(campaign)
         names = campaign.tournaments.values_list("name", flat=True)
         self.initial.update(
@@ -172,7 +170,6 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
                 "format": Format.SINGLE.value,
                 "coin": campaign.tournaments.values_list("coin", flat=True).first() or USUAL_COIN,
                 "seeding": Seeding.RANDOM.value,
-                "holder": next((each.name for each in self.roster if each.pk in self.initial["knights"]), ""),
             }
         )
         self.defaults = {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
@@ -194,22 +191,13 @@ class NewTourneyForm(TermsForm, FillForm, SeedingForm):
         return not key or PRESETS[key].sets_the_rules
 
     def unused_fields(self) -> list[str]:
-        if self.is_pas:
-            return [*super().unused_fields(), "more", "lowest", "highest"]
-        return [*super().unused_fields(), "holder", "holder_level", "challenger", "level"]
+        own = FillForm.base_fields if self.chosen_format.has_a_draw else self.chosen_format.entry_fields("")
+        return super().unused_fields() + [name for name in (*FillForm.base_fields, *self.entry) if name not in own]
 
     def clean(self) -> None:
         super().clean()
-        if self.is_pas and self.cleaned_data.get("holder") == "":
-            self.add_error("holder", "Name the knight who holds the place.")
-
-    @property
-    def holder_and_first(self) -> tuple[Newcomer, Newcomer | None] | None:
-        data = self.cleaned_data
-        if not self.is_pas:
-            return None
-        first = Newcomer(data["challenger"], data["level"]) if data["challenger"] else None
-        return Newcomer(data["holder"], data["holder_level"]), first
+        for name, fault in self.chosen_format.entry_faults(self.cleaned_data).items():
+            self.add_error(name, fault)
 
     def clean_knights(self) -> list[Knight]:
         return [knight for knight in self.roster if str(knight.pk) in self.cleaned_data["knights"]]

@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.banners.shares import shares_in_words
-from tournaments.bridge import comers
 from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
@@ -15,6 +14,7 @@ from tournaments.drafts import drafting
 from tournaments.drafts.aliases import free_alias
 from tournaments.drafts.forms import EnterForm, MaskForm, SeedForm, SeedingForm
 from tournaments.drafts.terms_forms import AmendForm, NewTourneyForm
+from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.views import tournament_of
@@ -26,8 +26,8 @@ def new_tourney(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid():
         data, tournament = form.cleaned_data, Tournament(campaign=viewer.campaign, **form.terms)
         with shown_on(form):
-            if knights := form.holder_and_first:
-                bout = comers.begin(tournament, *knights, remember=form.sets_the_rules)
+            if not format_of(tournament).has_a_draw:
+                bout = format_of(tournament).begin(data, remember=form.sets_the_rules)
                 return redirect(bout or tournament.console_url)
             drafting.draft(
                 tournament,

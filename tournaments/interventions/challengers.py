@@ -18,7 +18,7 @@ from tournaments.tourneys.running import ticket
 
 def why_no_challenge(tourney: TourneyState) -> str:
     draw = tourney.draw
-    if not tourney.tournament.has_a_draw or not draw.champion:
+    if not tourney.format.has_a_draw or not draw.champion:
         return "A challenger can ride only once every bout is decided, and there is a champion."
     if (champion := tourney.states[draw.champion]).is_out:
         return f"{champion.entrant} is {champion.out_as}, and cannot answer a challenge."

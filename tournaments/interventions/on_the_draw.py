@@ -13,7 +13,7 @@ from tournaments.drafts.joining import Newcomer
 from tournaments.tourneys.changes import STALE, changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import RoundsChanged, Substituted, Swapped
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import Meeting, TourneyState, still_to_ride
+from tournaments.tourneys.progress import Meeting, TourneyState
 from tournaments.tourneys.redrawing import put_back_all, redraw, ridden, strike_out
 
 SWAPPABLE = (Stage.MAIN, Stage.LOSERS, Stage.KNOCKOUT)
@@ -24,7 +24,7 @@ def why_no_substitute(tourney: TourneyState, seed: int) -> str:
     if any(seed in (each.a, each.b) for each in ridden(tourney)):
         return f"{name} has ridden, so nobody can take their place."
     draw = tourney.draw_with(tourney.withdrawn - {seed}, tourney.disqualified - {seed})
-    if not tourney.tournament.has_a_draw or not (seed in still_to_ride(draw) or tourney.has_rounds_to_pair):
+    if not tourney.format.has_a_draw or not (seed in draw.still_to_ride or tourney.format.has_rounds_to_pair):
         return f"{name} has no bout left for a substitute to ride."
     return ""
 
@@ -74,7 +74,7 @@ class SwapOffer(NamedTuple):
 
 def swaps_for(tourney: TourneyState, seed: int) -> Iterator[SwapOffer]:
     """With each knight of another bout, in each round that nobody has ridden. A round robin is as one round."""
-    if not tourney.tournament.has_a_draw or tourney.states[seed].is_out:
+    if not tourney.format.has_a_draw or tourney.states[seed].is_out:
         return
     draw = tourney.draw
     begun = {(match.stage, match.round) for each in ridden(tourney) if (match := draw.matches[each.match_key])}

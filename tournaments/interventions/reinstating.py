@@ -15,7 +15,7 @@ from tournaments.interventions.on_bouts import resume_forfeited
 from tournaments.tourneys.changes import STALE, changing_entrant, log
 from tournaments.tourneys.details import Reinstated
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.progress import EntrantState, TourneyState, still_to_ride
+from tournaments.tourneys.progress import EntrantState, TourneyState
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Reinstatement:
         draw = tourney.draw_with(withdrawn, tourney.disqualified - {seed})
         resumes = forfeited is not None and _can_resume(forfeited, state)
         rides_on = not state.dead and (
-            resumes or seed in still_to_ride(draw) or tourney.has_rounds_to_pair or bool(draw.ties)
+            resumes or seed in draw.still_to_ride or tourney.format.has_rounds_to_pair or bool(draw.ties)
         )
         lapses = bool(draw.plan.play_off) and not any(each.stage == Stage.PLAY_OFF for each in draw.matches.values())
         return cls(forfeited, resumes, rides_on, lapses)

@@ -54,8 +54,5 @@ def outlooks(tourney: TourneyState, guest_id: int) -> list[dict[str, Any]]:
             foe, placeholder = (match.b, match.b_from) if seed == match.a else (match.a, match.a_from)
             outlook |= {"foe": knights.get(foe or 0), "placeholder": placeholder}
             outlook["is_next"] = match in tourney.uncalled[:1]
-        if seed == draw.holder:
-            outlook["holds"] = tourney.tournament.place
-        outlook["may_come_again"] = tourney.tournament.is_pas
-        found.append(outlook | {"more_rounds": tourney.has_rounds_to_pair, "cut": draw.awaits_the_cut})
+        found.append(outlook | {"waits": tourney.format.outlook(draw, seed)})
     return found

@@ -8,7 +8,6 @@ from tournaments.banners.regions import BannerStandings, DealOffer, OwnBanner
 from tournaments.bouts.models import Bout
 from tournaments.bouts.regions import Chances, Log, NoRiderControls, RiderControls, Tilt
 from tournaments.bouts.riding import is_expected_to_ride
-from tournaments.bridge.regions import NextChallenger
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.pages import following_regions, page
@@ -30,6 +29,7 @@ from tournaments.screens.tourney import DrawSoFar, Outlook
 from tournaments.screens.troubles import Troubles
 from tournaments.stakes.regions import ChoicesLeft, OwnSpoils
 from tournaments.stands.regions import Calls, Schemes
+from tournaments.tourneys.formats import FORMATS, format_of
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.views import tournament_of
 from tournaments.wagers.regions import Book, Purses
@@ -69,8 +69,10 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
         regions.append(Prompter(viewer.campaign.pk, bout.pk))
     if tournament and tournament.ransom and viewer.guest:
         regions.append(OwnSpoils(tournament.pk, viewer.guest.pk, bout.pk))
-    if viewer.is_dm and (tournament.is_pas if tournament else bout.kind == Bout.Kind.SINGLE):
-        regions.append(NextChallenger(bout_id=bout.pk))
+    if viewer.is_dm and tournament:
+        regions += format_of(tournament).controls(bout.pk)
+    if viewer.is_dm and bout.kind == Bout.Kind.SINGLE:
+        regions += [region for each in FORMATS.values() for region in each.controls_after(bout)]
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person))
     if tournament and tournament.stands and viewer.guest:

@@ -18,7 +18,7 @@ from tournaments.stands.models import Scheme
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, SchemeKind, SchemerCaught
 from tournaments.tourneys.models import Entrant, Tournament
-from tournaments.tourneys.progress import TourneyState, still_to_ride
+from tournaments.tourneys.progress import TourneyState
 
 Kind, Answer = Scheme.Kind, Scheme.Answer
 
@@ -32,31 +32,29 @@ def kinds_under(ruleset: Ruleset) -> list[Scheme.Kind]:
 
 
 def round_in_play(tourney: TourneyState) -> str:
-    """The round of the first bout that has no result, or the Swiss round that is yet to be paired. Empty at the end."""
+    """The round of the first bout that has no result, or the one that is yet to be drawn. Empty at the end."""
     if ready := tourney.draw.ready:
         return f"{ready[0].stage}-{ready[0].round}"
     if tourney.draw.ties:
         return "play-off-1"
-    if tourney.tournament.is_pas and not tourney.draw.finished:
-        return f"main-{len(tourney.tournament.comers) + 1}"
-    return f"main-{len(tourney.tournament.pairings) + 1}" if tourney.draw.needs_pairing else ""
+    number = tourney.format.round_to_come(tourney.draw)
+    return f"main-{number}" if number else ""
 
 
 def still_in(tourney: TourneyState) -> dict[int, Entrant]:
-    seeds = tourney.entrants if tourney.has_places_to_fill else still_to_ride(tourney.draw)
+    seeds = tourney.entrants if tourney.has_places_to_fill else tourney.draw.still_to_ride
     return {seed: tourney.entrants[seed] for seed in sorted(seeds) if not tourney.states[seed].is_out}
 
 
 def in_their_last_bout(tourney: TourneyState) -> set[int]:
     """The knights who are riding, and for whom the draw has no later bout however this one ends."""
     draw = tourney.draw
-    takes_comers = tourney.tournament.is_pas and not draw.plan.ended
-    if tourney.has_places_to_fill or (takes_comers and draw.plan.takes_over):
+    if tourney.has_places_to_fill:
         return set()
     to_come = {
         key: each for key, each in draw.matches.items() if each.status in UNDECIDED and key not in tourney.riding
     }
-    placed = {seed for each in to_come.values() for seed in (each.a, each.b)} | {draw.holder if takes_comers else None}
+    placed = {seed for each in to_come.values() for seed in (each.a, each.b)} | tourney.format.may_ride_again(draw)
     last = (each for key, each in tourney.riding.items() if to_come.keys().isdisjoint(draw.dependants(key)))
     return {seed for each in last for seed in (each.a, each.b) if seed not in placed}
 

@@ -14,7 +14,6 @@ from rules.draws import Format, Match, Stage, Standing, Status
 from rules.draws.groups import group_name
 from tournaments.bouts.visibility import Seen
 from tournaments.tourneys.details import Boon, BoutOrder, Cry
-from tournaments.tourneys.holding import Holding
 from tournaments.tourneys.progress import TourneyState
 
 SECTIONS = {
@@ -79,8 +78,8 @@ class BracketLayout:
         self.tourney, self.tournament, self.draw = tourney, tourney.tournament, tourney.draw
         self.for_dm, self.linked = for_dm, linked
         self.knights = tourney.seen(for_dm=for_dm)
-        self.is_league = self.tournament.format in (Format.ROUND_ROBIN, Format.SWISS, Format.PAS_D_ARMES)
-        self.holding = Holding(tourney, self.knights) if self.tournament.is_pas else None
+        self.format, self.is_league = tourney.format, tourney.format.is_league
+        self.headline = self.format.headline(self.draw, self.knights)
         self.has_knockout = bool(self.tournament.knockout)
 
     @cached_property
@@ -98,8 +97,8 @@ class BracketLayout:
                 RoundColumn(round.title, lead, [self._card(match) for match in round.matches])
                 for round, lead in zip(rounds, leads, strict=True)
             ]
-            if self.holding:
-                columns = [RoundColumn("The challenges", "", [card for each in columns for card in each.cards])]
+            if self.format.list_title:
+                columns = [RoundColumn(self.format.list_title, "", [card for each in columns for card in each.cards])]
             section = {"title": SECTIONS.get(stage, ""), "stage": stage, "is_tree": self._is_tree(stage)}
             noted = [match for round in rounds for match in round.matches if match.note]
             sections.append(section | {"columns": columns, "noted": noted})

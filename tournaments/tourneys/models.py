@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from rules.draws import Format, Match, Pairing, Plan, check_field
+from rules.draws import Format, Match, Plan, check_field
 from rules.draws.last_rounds import LastRound, last_round
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
@@ -23,12 +23,12 @@ from tournaments.core.names import free_name, name_key
 from tournaments.tourneys.details import KINDS, BeforeOrder, Boon, Details
 from tournaments.tourneys.rulings import Rulings
 
-FORMATS = {
+FORMAT_LABELS = {
     Format.SINGLE.value: "Single elimination",
     Format.DOUBLE.value: "Double elimination",
     Format.ROUND_ROBIN.value: "Round robin",
     Format.SWISS.value: "Swiss",
-    Format.PAS_D_ARMES.value: "Pas d'armes",
+    Format.BRIDGE.value: "Pas d'armes",
 }
 # The option of a ruleset that the last rounds can raise.
 FALLS, MOST_FALLS = "falls_to_lose", 9
@@ -51,7 +51,7 @@ class Tournament(UnderRules):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tournaments")
     name = models.CharField(max_length=limits.NAME_LENGTH)
-    format = models.CharField(max_length=12, choices=FORMATS)
+    format = models.CharField(max_length=12, choices=FORMAT_LABELS)
     third_place = models.BooleanField(default=False)
     swiss_rounds = models.PositiveSmallIntegerField(null=True)
     groups = models.PositiveSmallIntegerField(default=1)
@@ -89,7 +89,7 @@ class Tournament(UnderRules):
     play_off = models.JSONField(default=list)
     # See `Rulings`.
     rulings = models.JSONField(default=dict)
-    # Of a pas d'armes: whether a victor takes the place over, the seeds as they came, and when the DM ended it.
+    # Of Hold the bridge: whether a victor takes the place over, the seeds as they came, and when the DM ended it.
     takes_over = models.BooleanField(default=False)
     comers = models.JSONField(default=list)
     ended_at = models.DateTimeField(null=True)
@@ -114,19 +114,6 @@ class Tournament(UnderRules):
     @property
     def can_pause(self) -> bool:
         return self.pace != TourneyPace.HAND or self.clock is not None
-
-    @property
-    def seeds_rank(self) -> bool:
-        """Whether a better seed was meant for a better knight."""
-        return not (self.random_seeds or self.is_pas)
-
-    @property
-    def is_pas(self) -> bool:
-        return self.format == Format.PAS_D_ARMES
-
-    @property
-    def place(self) -> str:
-        return f"the {self.backdrop}"
 
     @property
     def has_purses(self) -> bool:
@@ -177,12 +164,7 @@ class Tournament(UnderRules):
         return self.longer_rules.get(last, self.ruleset) if last else self.ruleset
 
     @property
-    def has_a_draw(self) -> bool:
-        """Whether who meets whom follows from the seeds and the results."""
-        return self.format in (Format.SINGLE, Format.DOUBLE, Format.ROUND_ROBIN, Format.SWISS)
-
-    @property
-    def shape_in_words(self) -> str:
+    def knockout_in_words(self) -> str:
         """What follows the name of its format. Empty without a knockout."""
         groups = f" in {self.groups} groups" if self.groups > 1 else ""
         return f"{groups}, then a knockout of the top {self.knockout}" if self.knockout else ""
@@ -193,19 +175,6 @@ class Tournament(UnderRules):
     def ruled(self, **changes: Any) -> dict[str, Any]:
         """What to store as `rulings` after these changes."""
         return replace(Rulings.from_data(self.rulings), **changes).to_data()
-
-    def plan(self, size: int) -> Plan:
-        """`size` is the number of entrants."""
-        if self.is_pas:
-            comers = tuple(self.comers) if self.opened_at else None
-            return Plan(Format.PAS_D_ARMES, size, comers=comers, takes_over=self.takes_over, ended=bool(self.ended_at))
-        rulings = Rulings.from_data(self.rulings)
-        shape = {"groups": self.groups, "knockout": self.knockout, **vars(rulings)}
-        return replace(self._plain_plan(size - rulings.outsiders), **shape)
-
-    def _plain_plan(self, size: int) -> Plan:
-        pairings = tuple(tuple(Pairing(*pairing) for pairing in announced) for announced in self.pairings)
-        return Plan(Format(self.format), size, self.third_place, self.swiss_rounds, pairings, tuple(self.play_off))
 
 
 class Banner(models.Model):

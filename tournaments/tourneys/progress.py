@@ -11,7 +11,7 @@ from django.db.models import BigIntegerField
 from django.db.models.functions import Coalesce
 from django.utils.functional import cached_property
 
-from rules.draws import Draw, Format, Match, Result, Stage, Status
+from rules.draws import Draw, Match, Result, Stage
 from rules.draws.derivation import derive_from_ledger
 from rules.draws.ledger import Ledger
 from rules.sheet import Helm, Sheet
@@ -22,6 +22,7 @@ from tournaments.core.live import Moment
 from tournaments.core.refusals import NotFound
 from tournaments.core.snapshot import snapshot
 from tournaments.tourneys.details import Boon, BoutOrder, Disqualified, Mended, Reinstated, TookBack, Withdrew
+from tournaments.tourneys.formats import FormatRules, format_of
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, KeptPoint, Tournament, named_apart
 
 Derived = TypeVar("Derived")
@@ -209,6 +210,10 @@ class TourneyState:
     def of_each(cls, tournaments: Iterable[Tournament], moment: Moment) -> list[Self]:
         return [cls.of(tournament, moment) for tournament in tournaments]
 
+    @property
+    def format(self) -> FormatRules:
+        return format_of(self.tournament)
+
     @cached_property
     def riding(self) -> dict[str, Meeting]:
         """The bouts that have been called, and whose result nobody has yet been told."""
@@ -267,7 +272,7 @@ class TourneyState:
         """The draw as it would stand with these knights out."""
         results = {key: meeting.result for key, meeting in self.meetings.items() if key not in self.riding}
         riding = {key: (meeting.a, meeting.b) for key, meeting in self.riding.items()}
-        plan = self.tournament.plan(len(self.entrants))
+        plan = self.format.plan(len(self.entrants))
         if not self.is_past_the_league:
             plan = replace(plan, passed_over=None)
         return derive_from_ledger(plan, Ledger(results, withdrawn, disqualified, riding))
@@ -284,11 +289,6 @@ class TourneyState:
         return [each for key, each in self.meetings.items() if pairs.get(key) != (each.a, each.b)]
 
     @property
-    def has_rounds_to_pair(self) -> bool:
-        tournament = self.tournament
-        return tournament.format == Format.SWISS and len(tournament.pairings) < (tournament.swiss_rounds or 0)
-
-    @property
     def last_result_at(self) -> datetime | None:
         """When its latest bout was told, or the DM cried an end."""
         times = [self.tournament.ended_at, *(each.over_at for each in self.meetings.values())]
@@ -297,7 +297,7 @@ class TourneyState:
     @property
     def has_places_to_fill(self) -> bool:
         """Whether a knight with no bout in the draw may yet be given one: by a pairing, or in the knockout."""
-        return self.has_rounds_to_pair or self.draw.awaits_the_cut
+        return self.format.has_rounds_to_pair or self.draw.awaits_the_cut
 
     @property
     def reigning_champion(self) -> int | None:
@@ -321,7 +321,7 @@ class TourneyState:
     @cached_property
     def down(self) -> list[EntrantState]:
         """The knights at 0 hit points who have a bout to come."""
-        to_ride = self.entrants.keys() if self.draw.needs_pairing else still_to_ride(self.draw) - self.riding_seeds
+        to_ride = self.entrants.keys() if self.draw.needs_pairing else self.draw.still_to_ride - self.riding_seeds
         return [state for seed, state in self.states.items() if seed in to_ride and state.is_down]
 
     def is_badly_hurt(self, seed: int) -> bool:
@@ -390,13 +390,6 @@ class TourneyState:
 def _read_to_share(tournament_id: int) -> tuple[TourneyState, dict[frozenset[str], TourneyState]]:
     """Its rows, and a place for what is derived from them, by the bouts that were untold."""
     return TourneyState.of(Tournament.objects.get(pk=tournament_id)), {}
-
-
-def still_to_ride(draw: Draw) -> set[int]:
-    """The knights who have a place in a match that is not decided, and whoever holds a place for comers."""
-    undecided = (match for match in draw.matches.values() if match.status in (Status.READY, Status.WAITING))
-    holding = {draw.holder} if draw.holder and not draw.plan.ended else set()
-    return {seed for match in undecided for seed in (match.a, match.b) if seed} | holding
 
 
 def seeds_of(match: Match) -> tuple[int, int]:

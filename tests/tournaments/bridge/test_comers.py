@@ -12,7 +12,7 @@ from tournaments.bouts.models import Bout
 A_THROWS_B, B_KILLS_A = (20, 1, 5, 10, 1), (1, 20, 1, 100)
 
 
-class Pas(Herald):
+class BridgeHerald(Herald):
     def sent(self, name, **fields):
         return {"challenger": name, "comers": len(self.now.tournament.comers), **fields}
 
@@ -36,7 +36,7 @@ class Pas(Herald):
 def hold(cast, challenger="Sir Kay", **terms):
     terms = {"preset": "hold-the-bridge", "ruleset": "chainmail", "holder": "Aldric", "level": 3} | terms
     cast.dm.submit("new-tourney", challenger=challenger, **terms)
-    return Pas(cast.dm, cast.campaign.tournaments.first())
+    return BridgeHerald(cast.dm, cast.campaign.tournaments.first())
 
 
 def table(cast):
@@ -44,8 +44,12 @@ def table(cast):
 
 
 def test_the_preset_calls_the_first_bout_on_a_bridge(cast):
-    pas, bout = hold(cast, clock=60), Bout.objects.get()
-    assert (pas.tournament.format, bout.title, bout.clock) == ("pas-d-armes", "The Passage of Arms · Challenge 1", 60)
+    bridge, bout = hold(cast, clock=60), Bout.objects.get()
+    assert (bridge.tournament.format, bout.title, bout.clock) == (
+        "pas-d-armes",
+        "The Passage of Arms · Challenge 1",
+        60,
+    )
     assert [(each.name, each.sheet.level, each.is_site) for each in bout.riders.all()] == [
         ("Aldric", 5, False),
         ("Sir Kay", 3, True),
@@ -66,126 +70,126 @@ def test_a_faulty_beginning_stores_nothing(cast):
 def test_a_bracket_takes_no_notice_of_the_hidden_boxes(cast):
     herald = cast.tourney(more=2, holder="Aldric", challenger="Kay", level="x", backdrop="bridge", takes_over=True)
     assert (len(herald.now.entrants), herald.tournament.backdrop, herald.tournament.takes_over) == (2, "lists", False)
-    assert "not a pas" in cast.dm.refused("next-challenger", herald.pk, challenger="Kay", comers=0)
+    assert "not a bridge" in cast.dm.refused("next-challenger", herald.pk, challenger="Kay", comers=0)
 
 
 def test_every_screen_tells_who_holds_it_to_the_end(cast, clock):
-    pas = hold(cast, show="")
-    pas.won_by("a")
-    assert "You hold the bridge" in cast.anna.reads("tourney", pas.pk)
-    assert pas.comes("brenna").sides["b"].guest == cast.bram.guest
-    pas.won_by("b")
+    bridge = hold(cast, show="")
+    bridge.won_by("a")
+    assert "You hold the bridge" in cast.anna.reads("tourney", bridge.pk)
+    assert bridge.comes("brenna").sides["b"].guest == cast.bram.guest
+    bridge.won_by("b")
     clock.shift(timedelta(seconds=8))
-    for seen in (cast.watcher.reads("tourney", pas.pk), cast.dm.reads("console", pas.pk), table(cast)):
+    for seen in (cast.watcher.reads("tourney", bridge.pk), cast.dm.reads("console", bridge.pk), table(cast)):
         assert "Brenna holds the bridge 1 bout won, and none lost." in seen
-    pas.end()
+    bridge.end()
     assert "Brenna is champion" in table(cast)
-    assert "in which Aldric holds the bridge against all comers" in cast.watcher.reads("chronicle", pas.pk)
+    assert "in which Aldric holds the bridge against all comers" in cast.watcher.reads("chronicle", bridge.pk)
     assert "Champion of The Passage of Arms" in cast.watcher.reads("knight", cast.brenna.pk)
-    export = cast.dm.get("export", pas.pk).json()
+    export = cast.dm.get("export", bridge.pk).json()
     assert (export["format"], export["holder"], export["finished"]) == ("pas-d-armes", 3, True)
     assert [(each["a"], each["b"], each["winner"]) for each in export["bouts"]] == [(1, 2, 1), (1, 3, 3)]
 
-    assert pas.comes("Aldric").sides["a"].name == "Brenna"
-    assert not pas.now.draw.finished
+    assert bridge.comes("Aldric").sides["a"].name == "Brenna"
+    assert not bridge.now.draw.finished
 
 
 def test_no_screen_says_that_the_place_has_changed_hands_until_the_ride_is_told(cast, clock):
-    pas = hold(cast, "Brenna")
+    bridge = hold(cast, "Brenna")
     cast.ride(bout := Bout.objects.get(), a=LOSING, b=WINNING)
-    assert "Aldric holds the bridge" in cast.watcher.reads("tourney", pas.pk)
+    assert "Aldric holds the bridge" in cast.watcher.reads("tourney", bridge.pk)
     assert "Next challenger" not in cast.dm.reads("bout", bout.pk)
-    assert pas.comes("Sir Kay") is None
+    assert bridge.comes("Sir Kay") is None
     clock.shift(timedelta(seconds=8))
-    assert "Call Brenna and Sir Kay" in cast.dm.reads("console", pas.pk)
+    assert "Call Brenna and Sir Kay" in cast.dm.reads("console", bridge.pk)
 
 
 def test_those_who_cannot_come_are_told_why(cast):
-    pas = hold(cast)
-    assert "has a challenge to ride already" in pas.turned_away("Sir Kay")
-    assert "being ridden" in cast.dm.refused("end-pas", pas.pk, comers=1)
-    pas.won_by("a")
-    assert "Aldric holds the bridge, and needs" in pas.turned_away("Aldric")
-    assert "Name the challenger" in pas.turned_away(" ")
-    assert "moved on" in pas.turned_away("Sir Bors", comers=0)
-    assert "would hide nothing" in pas.turned_away("Sir Kay", alias="The Red Knight")
-    pas.tend(2, "withdraw")
-    assert "Sir Kay is withdrawn" in pas.turned_away("Sir Kay")
-    assert len(pas.now.entrants) == 2
+    bridge = hold(cast)
+    assert "has a challenge to ride already" in bridge.turned_away("Sir Kay")
+    assert "being ridden" in cast.dm.refused("end-pas", bridge.pk, comers=1)
+    bridge.won_by("a")
+    assert "Aldric holds the bridge, and needs" in bridge.turned_away("Aldric")
+    assert "Name the challenger" in bridge.turned_away(" ")
+    assert "moved on" in bridge.turned_away("Sir Bors", comers=0)
+    assert "would hide nothing" in bridge.turned_away("Sir Kay", alias="The Red Knight")
+    bridge.tend(2, "withdraw")
+    assert "Sir Kay is withdrawn" in bridge.turned_away("Sir Kay")
+    assert len(bridge.now.entrants) == 2
 
 
 def test_ending_sends_away_those_who_wait(cast):
-    pas = hold(cast)
-    assert (pas.comes("Sir Bors"), pas.comes("Brenna")) == (None, None)
-    pas.won_by("a")
-    pas.end()
-    assert (list(pas.now.draw.matches), pas.now.draw.champion) == (["main-1-1"], 1)
-    assert "ended already" in cast.dm.refused("end-pas", pas.pk, comers=1)
+    bridge = hold(cast)
+    assert (bridge.comes("Sir Bors"), bridge.comes("Brenna")) == (None, None)
+    bridge.won_by("a")
+    bridge.end()
+    assert (list(bridge.now.draw.matches), bridge.now.draw.champion) == (["main-1-1"], 1)
+    assert "ended already" in cast.dm.refused("end-pas", bridge.pk, comers=1)
 
 
 @pytest.mark.parametrize(("takes_over", "voided"), [(True, ["Challenge 2: Aldric against Brenna"]), ("", [])])
 def test_a_changed_result_voids_later_bouts_only_if_the_holder_changes(cast, takes_over, voided):
-    pas = hold(cast, takes_over=takes_over)
-    first = pas.won_by("a")
-    pas.comes("Brenna")
-    pas.won_by("a")
-    assert pas.order("declare", first, winner="b") == voided
-    assert [(match.a, match.b) for match in pas.now.uncalled] == [(2, 3)] * len(voided)
+    bridge = hold(cast, takes_over=takes_over)
+    first = bridge.won_by("a")
+    bridge.comes("Brenna")
+    bridge.won_by("a")
+    assert bridge.order("declare", first, winner="b") == voided
+    assert [(match.a, match.b) for match in bridge.now.uncalled] == [(2, 3)] * len(voided)
 
 
 def test_wounds_carry_and_a_dead_holder_leaves_the_place_to_the_next(cast):
-    pas = hold(cast, "Brenna", ruleset="revisited", revisited_deadly=True, takes_over="")
+    bridge = hold(cast, "Brenna", ruleset="revisited", revisited_deadly=True, takes_over="")
     cast.ride(first := Bout.objects.get(), *A_THROWS_B)
-    assert pas.comes("Brenna").sides["b"].sheet.hp == first.riders.last().hp_after < 40
+    assert bridge.comes("Brenna").sides["b"].sheet.hp == first.riders.last().hp_after < 40
     cast.ride(fatal := Bout.objects.last(), *B_KILLS_A)
-    assert pas.now.states[1].dead
-    assert "Nobody holds the bridge" in cast.dm.reads("console", pas.pk)
-    assert pas.comes("Sir Kay") is None
-    assert pas.comes("Sir Bors").sides["a"].name == "Sir Kay"
-    assert "Sir Kay finds the bridge unheld, and takes it up." in cast.anna.reads("chronicle", pas.pk)
-    assert len(pas.order("undo-ride", fatal)) == 2
-    assert pas.now.draw.holder == 1
+    assert bridge.now.states[1].dead
+    assert "Nobody holds the bridge" in cast.dm.reads("console", bridge.pk)
+    assert bridge.comes("Sir Kay") is None
+    assert bridge.comes("Sir Bors").sides["a"].name == "Sir Kay"
+    assert "Sir Kay finds the bridge unheld, and takes it up." in cast.anna.reads("chronicle", bridge.pk)
+    assert len(bridge.order("undo-ride", fatal)) == 2
+    assert bridge.now.draw.holder == 1
 
 
 def test_a_masked_holder_and_a_masked_comer_stay_secret(cast):
-    pas = hold(cast, "", holder="Mordred", holder_level=9, show="")
-    assert "Chance of the title" in cast.dm.reads("console", pas.pk)
-    cast.dm.submit("mask", pas.pk, pas.entrant(1).pk, alias="The Black Knight")
-    bout = pas.open().comes("Lancelot", alias="The Red Knight")
-    pas.won_by("b")
+    bridge = hold(cast, "", holder="Mordred", holder_level=9, show="")
+    assert "Chance of the title" in cast.dm.reads("console", bridge.pk)
+    cast.dm.submit("mask", bridge.pk, bridge.entrant(1).pk, alias="The Black Knight")
+    bout = bridge.open().comes("Lancelot", alias="The Red Knight")
+    bridge.won_by("b")
     seen = table(cast) + cast.anna.html("bout", bout.pk)
-    seen += "".join(cast.anna.html(route, pas.pk) for route in ("tourney", "chronicle"))
+    seen += "".join(cast.anna.html(route, bridge.pk) for route in ("tourney", "chronicle"))
     assert "The Red Knight holds the bridge" in seen
     assert "Mordred" not in seen
     assert "Lancelot" not in seen
 
 
 def test_the_stands_scheme_on_the_holder_between_challengers_and_comers_are_dealt(cast):
-    pas = hold(cast, ruleset="revisited", deal=True)
+    bridge = hold(cast, ruleset="revisited", deal=True)
     assert Bout.objects.get().sides["b"].guest == cast.bram.guest
-    pas.won_by("a")
-    cast.watcher.tap("scheme", pas.pk, seed=1, kind="favour")
-    cast.dm.tap("answer-scheme", pas.tournament.schemes.get().pk, answer="works")
-    bout = pas.comes("Sir Bors")
+    bridge.won_by("a")
+    cast.watcher.tap("scheme", bridge.pk, seed=1, kind="favour")
+    cast.dm.tap("answer-scheme", bridge.tournament.schemes.get().pk, answer="works")
+    bout = bridge.comes("Sir Bors")
     assert (bout.sides["a"].boon, bout.sides["b"].guest) == ("Wilma's favour", cast.watcher.guest)
     cast.bram.tap("call-ride", open_ride(bout).pk, call="a")
 
 
 @pytest.mark.parametrize("pace", ["one", "all"])
 def test_one_that_runs_itself_rides_its_queue_and_then_waits(cast, clock, worker, pace):
-    pas = Pas(cast.dm, cast.tourney(format="pas-d-armes", more=3, pace=pace, takes_over=True).tournament)
+    bridge = BridgeHerald(cast.dm, cast.tourney(format="pas-d-armes", more=3, pace=pace, takes_over=True).tournament)
 
     def ride_all():
         for _ in range(200):
             worker.wait(timedelta(seconds=30))
-            if not pas.now.draw.ready:
+            if not bridge.now.draw.ready:
                 break
-        return len(pas.now.meetings)
+        return len(bridge.now.meetings)
 
-    assert (ride_all(), pas.now.draw.finished) == (2, False)
-    pas.end()
+    assert (ride_all(), bridge.now.draw.finished) == (2, False)
+    bridge.end()
     worker.run()
-    assert pas.comes("Sir Kay")
+    assert bridge.comes("Sir Kay")
     assert ride_all() == 3
 
 
@@ -202,21 +206,21 @@ def test_a_quick_joust_becomes_one_with_its_wounds_and_orders(cast):
     assert "Next challenger" in cast.dm.reads("bout", bout.pk)
     cast.dm.tap("hold-on", bout.pk, challenger="Sir Kay", level=2)
     assert "moved on" in cast.dm.refused("hold-on", bout.pk, challenger="Sir Kay")
-    pas = Pas(cast.dm, cast.campaign.tournaments.get())
-    pas.won_by("a")
-    assert "2 bouts won" in cast.anna.reads("tourney", pas.pk)
-    pas.end()
-    assert pas.now.states[2].sheet.hp == hurt < 40
-    assert cast.brenna.sheet_changes.get().tournament == pas.tournament
+    bridge = BridgeHerald(cast.dm, cast.campaign.tournaments.get())
+    bridge.won_by("a")
+    assert "2 bouts won" in cast.anna.reads("tourney", bridge.pk)
+    bridge.end()
+    assert bridge.now.states[2].sheet.hp == hurt < 40
+    assert cast.brenna.sheet_changes.get().tournament == bridge.tournament
     assert pages(restored(new_dm("nimue"), cast.dm.get("backup").content), as_dm=True) == pages(cast.dm, as_dm=True)
 
 
 def test_a_backup_keeps_the_queue_and_the_place_and_refuses_a_strange_comer(cast):
-    pas = hold(cast, backdrop="crossroads")
-    pas.comes("Brenna")
+    bridge = hold(cast, backdrop="crossroads")
+    bridge.comes("Brenna")
     backup, nimue = json.loads(cast.dm.get("backup").content), new_dm("nimue")
     again = herald_of(restored(nimue, backup), "The Passage of Arms")
-    assert again.now.draw == pas.now.draw
+    assert again.now.draw == bridge.now.draw
     assert "art/crossroads.svg" in again.dm.html("bout", Bout.objects.last().pk)
     backup["tourneys"][0]["comers"].append(9)
     assert "names seed 9" in upload(nimue, backup).text
@@ -228,32 +232,32 @@ def test_a_knight_slain_elsewhere_is_neither_offered_nor_let_in(cast, carried_ba
     if carried_back:
         carry_back(cast.dm, "bout-aftermath", "bout-aftermath", fatal.pk)
     assert "Aldric cannot ride" in cast.dm.post("new-tourney", preset="hold-the-bridge", holder="Aldric").text
-    pas = hold(cast, holder="Brenna")
-    assert "Send in Aldric" not in cast.dm.reads("console", pas.pk)
-    assert "Aldric cannot ride" in pas.turned_away("Aldric")
+    bridge = hold(cast, holder="Brenna")
+    assert "Send in Aldric" not in cast.dm.reads("console", bridge.pk)
+    assert "Aldric cannot ride" in bridge.turned_away("Aldric")
 
 
 def test_a_comer_who_has_since_been_slain_elsewhere_cannot_come_again(cast):
-    pas = hold(cast, "Aldric", holder="Sir Kay")
-    pas.won_by("a")
+    bridge = hold(cast, "Aldric", holder="Sir Kay")
+    bridge.won_by("a")
     cast.ride(cast.bout(), *B_KILLS_A)
-    assert "Slain in A joust" in pas.turned_away("Aldric")
+    assert "Slain in A joust" in bridge.turned_away("Aldric")
 
 
 def test_ending_keeps_a_holder_who_has_just_taken_the_place_up(cast):
-    pas = hold(cast)
-    pas.won_by("a")
-    pas.tend(1, "withdraw")
-    pas.comes("Brenna")
-    pas.end()
-    assert (pas.now.draw.holder, pas.now.draw.champion) == (3, 3)
+    bridge = hold(cast)
+    bridge.won_by("a")
+    bridge.tend(1, "withdraw")
+    bridge.comes("Brenna")
+    bridge.end()
+    assert (bridge.now.draw.holder, bridge.now.draw.champion) == (3, 3)
 
 
 def test_the_level_beside_a_strangers_name_is_never_ignored(cast):
-    pas = hold(cast)
-    pas.won_by("a")
-    assert "Sir Kay came at level 3" in pas.turned_away("Sir Kay", level=9)
-    assert pas.comes("Sir Kay", level=3).sides["b"].sheet.level == 3
+    bridge = hold(cast)
+    bridge.won_by("a")
+    assert "Sir Kay came at level 3" in bridge.turned_away("Sir Kay", level=9)
+    assert bridge.comes("Sir Kay", level=3).sides["b"].sheet.level == 3
 
 
 def test_its_chronicle_names_the_season(cast):
@@ -261,25 +265,25 @@ def test_its_chronicle_names_the_season(cast):
 
 
 def test_a_comer_who_waits_can_be_struck_out_once_and_may_come_later(cast):
-    pas = hold(cast)
-    pas.comes("Sir Bors")
-    pas.comes("Brenna")
-    assert "moved on" in cast.dm.refused("strike-out", pas.pk, seed=2)
-    cast.dm.tap("strike-out", pas.pk, seed=3)
-    assert "moved on" in cast.dm.refused("strike-out", pas.pk, seed=3)
-    pas.comes("Sir Bors")
-    assert [match.b for match in pas.now.draw.matches.values()] == [2, 4, 3]
+    bridge = hold(cast)
+    bridge.comes("Sir Bors")
+    bridge.comes("Brenna")
+    assert "moved on" in cast.dm.refused("strike-out", bridge.pk, seed=2)
+    cast.dm.tap("strike-out", bridge.pk, seed=3)
+    assert "moved on" in cast.dm.refused("strike-out", bridge.pk, seed=3)
+    bridge.comes("Sir Bors")
+    assert [match.b for match in bridge.now.draw.matches.values()] == [2, 4, 3]
     assert "moved on" in cast.dm.refused("strike-out", cast.tourney(more=2).pk, seed=2)
 
 
 def test_one_who_never_rode_gets_no_prize_and_gives_no_renown(cast):
-    pas = hold(cast, prizes="50, 40, 30, 20, 10", season="Spring")
+    bridge = hold(cast, prizes="50, 40, 30, 20, 10", season="Spring")
     for name in ("Struck", "Withdrawn", "Sent Away"):
-        pas.comes(name)
-    cast.dm.tap("strike-out", pas.pk, seed=3)
-    pas.tend(4, "withdraw")
-    pas.won_by("a")
-    pas.end()
-    assert [each["prize"] for each in cast.dm.get("export", pas.pk).json()["spoils"]] == [50, 40, 0, 0, 0]
+        bridge.comes(name)
+    cast.dm.tap("strike-out", bridge.pk, seed=3)
+    bridge.tend(4, "withdraw")
+    bridge.won_by("a")
+    bridge.end()
+    assert [each["prize"] for each in cast.dm.get("export", bridge.pk).json()["spoils"]] == [50, 40, 0, 0, 0]
     season = cast.dm.get("season", name="Spring").context["season"]
     assert [(row.name, row.renown) for row in season.knights] == [("Aldric", 1)]

@@ -225,7 +225,7 @@ def test_a_simulated_tourney_repeats_by_its_seed_and_its_records_replay(settings
 
 
 @pytest.mark.long
-def test_a_simulated_pas_d_armes_ends_with_its_last_victor():
+def test_a_simulated_bridge_ends_with_its_last_victor():
     done = simulate("--format", "pas-d-armes", "--knights", "5", "--ruleset", "chainmail", "--seed", "1")
     export = json.loads(done.stdout)
     assert (export["finished"], [bout["b"] for bout in export["bouts"]]) == (True, [2, 3, 4, 5])

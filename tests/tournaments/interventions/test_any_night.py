@@ -117,11 +117,11 @@ def play_on(herald, random):
     elif tied := ties.open_ties(now):
         chosen = random.sample(tied[0].tie.seeds, tied[0].tie.places)
         ties.break_tie(tournament, tied[0].ticket, DM, random.choice([chosen, ()]))
-    elif tournament.is_pas and random.random() < 0.6:
+    elif tournament.format == "pas-d-armes" and random.random() < 0.6:
         with suppress(Refused):
             again = Newcomer(random.choice(list(now.entrants.values())).name, 1)
             comers.next_challenger(tournament, again, len(tournament.comers))
-    elif tournament.is_pas:
+    elif tournament.format == "pas-d-armes":
         comers.end(tournament, DM, len(tournament.comers))
     else:
         running.pair_round(tournament, len(tournament.pairings) + 1, DM)

@@ -140,16 +140,16 @@ def test_a_last_challenger_rides_for_the_ransom_and_perhaps_the_prize(cast, stak
 
 
 def test_the_holder_of_a_bridge_ransoms_each_comer(cast):
-    pas = hold(cast, ransom=10, ransom_by_level=True, prizes="100", season="Spring")
-    pas.won_by("a")
-    assert "Take 30 gp" in cast.anna.reads("tourney", pas.pk)
+    bridge = hold(cast, ransom=10, ransom_by_level=True, prizes="100", season="Spring")
+    bridge.won_by("a")
+    assert "Take 30 gp" in cast.anna.reads("tourney", bridge.pk)
     assert not cast.anna.get("season", name="Spring").context["knights"]
-    bout = pas.comes("Brenna")
-    pas.won_by("a")
-    cast.anna.tap("choose-ransom", pas.pk, bout=bout.pk, side="a", choice="mercy")
+    bout = bridge.comes("Brenna")
+    bridge.won_by("a")
+    cast.anna.tap("choose-ransom", bridge.pk, bout=bout.pk, side="a", choice="mercy")
     assert "Aldric 1 for mercy 1" in cast.anna.reads("season", name="Spring")
-    pas.end()
-    assert nets(cast.anna, pas) == [130, -30, 0]
+    bridge.end()
+    assert nets(cast.anna, bridge) == [130, -30, 0]
     assert "Aldric 1 for mercy 3" in cast.anna.reads("season", name="Spring")
 
 

@@ -16,6 +16,7 @@ from tournaments.autopilot.riding_out import ride_out
 from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.waiting import CLOCK_JOB
+from tournaments.bridge.comers import waiting
 from tournaments.interventions import challengers, on_bouts, on_the_draw
 from tournaments.interventions.on_entrants import secret_boons
 from tournaments.interventions.reinstating import Reinstatement
@@ -24,7 +25,6 @@ from tournaments.screens.orders import PICKS
 from tournaments.stakes.spoils import Spoils
 from tournaments.stands.scheming import is_waiting, still_in
 from tournaments.tourneys import ties
-from tournaments.tourneys.holding import waiting
 from tournaments.tourneys.running import ticket
 from tournaments.wagers import book
 
@@ -108,7 +108,7 @@ def amend(walk):
 
 @move(DRAFT, MEDDLING)
 def enter(walk):
-    need(not walk.tournament.opened_at or walk.now.has_rounds_to_pair)
+    need(not walk.tournament.opened_at or walk.now.format.has_rounds_to_pair)
     who = walk.any([{"more": 1, "lowest": 1, "highest": 3}, {"knight": a_knight(walk).pk}])
     walk.submit(walk.dm, "enter", walk.pk, alias=walk.any(["", walk.name()]), **who)
 
@@ -254,13 +254,13 @@ def choose_from_tie(walk):
 
 @move(PLAY)
 def next_challenger(walk):
-    need(walk.tournament.is_pas and len(walk.now.draw.ready) < 2)
+    need(walk.tournament.format == "pas-d-armes" and len(walk.now.draw.ready) < 2)
     walk.tap(walk.dm, "next-challenger", walk.pk, comers=len(walk.tournament.comers), **a_newcomer(walk, "challenger"))
 
 
 @move(MEDDLING, after="next-challenger")
 def strike_out(walk):
-    need(walk.tournament.is_pas)
+    need(walk.tournament.format == "pas-d-armes")
     walk.tap(walk.dm, "strike-out", walk.pk, seed=walk.any(waiting(walk.now)).b)
 
 
@@ -532,8 +532,8 @@ def swiss_rounds(walk):
 
 
 @move(MEDDLING)
-def end_pas(walk):
-    need(walk.tournament.is_pas)
+def end_bridge(walk):
+    need(walk.tournament.format == "pas-d-armes")
     walk.tap(walk.dm, "end-pas", walk.pk, comers=len(walk.tournament.comers))
 
 
@@ -559,7 +559,7 @@ def answer_scheme(walk):
     scheme = walk.any(each for each in walk.tournament.schemes.all() if is_waiting(each, walk.now))
     walk.tap(walk.dm, "answer-scheme", scheme.pk, answer=walk.any(["works", "works", "works", "fails", "caught"]))
     scheme.refresh_from_db()
-    if scheme.kind in ("favour", "meddle") and scheme.answer == "works" and not walk.tournament.is_pas:
+    if scheme.kind in ("favour", "meddle") and scheme.answer == "works" and walk.tournament.format != "pas-d-armes":
         undecided = {key for key, match in walk.now.draw.matches.items() if match.status in ("ready", "waiting")}
         assert undecided - walk.now.riding.keys() or walk.now.has_places_to_fill, "No bout is left for it to change."
 

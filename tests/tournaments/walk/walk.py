@@ -206,7 +206,7 @@ class Walk:
             for state in now.down:
                 moves.tend(self, "heal", state.entrant)
             by_hand = [moves.call, moves.pair_round, moves.choose_from_tie, moves.play_off]
-            ending = [moves.end_pas] * (not now.draw.ready)
+            ending = [moves.end_bridge] * (not now.draw.ready)
             for move in [moves.carry_on, *by_hand * (self.tournament.pace == "hand"), *ending]:
                 with suppress(NotNow):
                     move(self)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from rules.draws.plan import FIELDS, MOST_COMERS, MOST_SWISS_ROUNDS, Format
+from rules.draws.plan import LARGEST_FIELD, MOST_COMERS, MOST_SWISS_ROUNDS
 from rules.picks import Pick
 from rules.rulesets import RULESETS, ruleset_for
 from rules.sheet import RANGES, Sheet
@@ -96,7 +96,7 @@ def swiss_rounds(node: Node) -> int:
 
 
 def comers(node: Node) -> list[int]:
-    return [each.number(1, FIELDS[Format.PAS_D_ARMES][2]) for each in node.each("comer", MOST_COMERS)]
+    return [each.number(1, LARGEST_FIELD) for each in node.each("comer", MOST_COMERS)]
 
 
 def falls(node: Node) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.draws import Format
-from rules.draws.plan import FIELDS, MOST_CHALLENGES, MOST_SWISS_ROUNDS, check_plan
+from rules.draws.plan import LARGEST_FIELD, MOST_CHALLENGES, MOST_SWISS_ROUNDS, check_plan
 from rules.state import Side
 from tournaments.backups.checking import values
 from tournaments.backups.checking.nodes import Node
@@ -12,10 +12,9 @@ from tournaments.backups.reading.bouts import StoredBout
 from tournaments.backups.reading.loader import Loader
 from tournaments.bouts.models import Bout
 from tournaments.core import limits
+from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
 from tournaments.wagers.models import Bet
-
-LARGEST_FIELD = max(most for _, _, most in FIELDS.values()) + MOST_CHALLENGES
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,11 @@ def store_tourneys(loader: Loader, listed: Node, bouts: dict[int, StoredBout]) -
         entrants = _read_entrants(loader, node["entrants"], tournament)
         tournament.pairings = _read_pairings(node["pairings"], tournament, len(entrants))
         tournament.play_off = read_seeds(node["play_off"], len(entrants))
-        node.check(check_plan, tournament.plan(len(entrants)))
+        node.check(check_plan, format_of(tournament).plan(len(entrants)))
         node.require(tournament.opened_at or not (node["fixtures"].value or tournament.play_off), "a draft has no play")
-        is_open_pas = tournament.is_pas and tournament.opened_at
+        takes_comers = tournament.opened_at and not format_of(tournament).has_a_draw
         node.require(
-            is_open_pas or not (tournament.comers or tournament.ended_at), "only an open pas d'armes has comers"
+            takes_comers or not (tournament.comers or tournament.ended_at), "only an open pas d'armes has comers"
         )
         fixtures = []
         for each in node["fixtures"].each("fixture"):
@@ -65,7 +64,7 @@ def read_seeds(listed: Node, size: int) -> list[int]:
 
 def _read_entrants(loader: Loader, listed: Node, tournament: Tournament) -> list[Entrant]:
     entrants = []
-    for seed, node in enumerate(listed.each("entrant", LARGEST_FIELD), 1):
+    for seed, node in enumerate(listed.each("entrant", LARGEST_FIELD + MOST_CHALLENGES), 1):
         entrants.append(loader.row(Entrant, node, tournament=tournament, seed=seed))
         fits = node["sheet"].is_null == (not tournament.opened_at)
         node.require(fits, "an open tourney holds its entrants' sheets, and a draft holds none")

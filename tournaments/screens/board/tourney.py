@@ -6,7 +6,7 @@ from functools import partial
 from rules.draws import Format, Stage
 from tournaments.screens.board.cards import round_pages
 from tournaments.screens.board.drawing import Box, NoRoom, Page, first_that_fits
-from tournaments.screens.board.holder import holder_page
+from tournaments.screens.board.headline import headline_page
 from tournaments.screens.board.places import podium_page, standings_pages, verdict_and_places
 from tournaments.screens.board.trees import Branch, tree_pages
 from tournaments.tourneys.bracket import BracketLayout, RoundColumn
@@ -23,8 +23,8 @@ def tourney_pages(box: Box, bracket: BracketLayout) -> list[Page]:
     if bracket.draw.finished:
         podium = partial(_with_standings, box, bracket, partial(podium_page, bracket=bracket))
         return first_that_fits([podium, partial(verdict_and_places, box, bracket)])
-    if bracket.holding:
-        return _with_standings(box, bracket, partial(holder_page, holding=bracket.holding))
+    if bracket.headline:
+        return _with_standings(box, bracket, partial(headline_page, headline=bracket.headline))
     if [match.stage for match in bracket.draw.ready[:1]] == [Stage.CHALLENGE]:
         challenge = next(round for round in _rounds(bracket, Stage.CHALLENGE) if round.undecided)
         part = partial(round_pages, title=challenge.title, cards=challenge.cards, next_bout=next_bout)

@@ -14,7 +14,6 @@ from rules.draws import Format, check_field
 from rules.errors import RuleError
 from rules.rulesets import DEFAULT_RULESET, RULESETS
 from tournaments.autopilot import riding_out
-from tournaments.bridge import comers
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.solving import solves_first
@@ -22,6 +21,7 @@ from tournaments.chronicle.export import export
 from tournaments.core.chance import chance_from
 from tournaments.drafts import drafting
 from tournaments.tourneys import running, ties
+from tournaments.tourneys.formats import FORMATS
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 
@@ -39,17 +39,17 @@ class Command(BaseCommand):
         parser.add_argument("--seed", metavar="S", help="the same seed gives the same tourney")
 
     def handle(self, *args: Any, format: str, knights: int, ruleset: str, seed: str | None, **options: Any) -> None:
-        shape = {name: options[name] for name in ("groups", "knockout")}
+        terms = {name: options[name] for name in ("groups", "knockout")}
         try:
-            check_field(Format(format), knights, **shape)
+            check_field(Format(format), knights, **terms)
         except RuleError as error:
             raise CommandError(error) from error
+        terms |= FORMATS[format].usual_terms
         with _temporary_database(), chance_from(Random(seed)):
             campaign = Campaign.objects.create(name="Off stage")
             tournament = Tournament(
-                campaign=campaign, name="A simulated tourney", format=format, ruleset_key=ruleset, **shape
+                campaign=campaign, name="A simulated tourney", format=format, ruleset_key=ruleset, **terms
             )
-            tournament.takes_over = tournament.is_pas
             drafting.draft(tournament, [], drafting.Fill(knights), drafting.Seeding.RANDOM, apart=False)
             drafting.open_tourney(tournament, drafting.draft_revision(TourneyState.of(tournament)))
             self.stdout.write(json.dumps(export(_ride_to_the_end(tournament), for_dm=True)))
@@ -60,8 +60,8 @@ def _ride_to_the_end(tournament: Tournament) -> TourneyState:
     while not (tourney := riding_out.read(tournament.pk)).draw.finished:
         if tourney.draw.ties:
             ties.break_tie(tournament, ties.open_ties(tourney)[0].ticket, Person())
-        elif tournament.is_pas and not tourney.uncalled:
-            comers.end(tournament, Person(), len(tourney.tournament.comers))
+        elif not (tourney.format.has_a_draw or tourney.uncalled):
+            tourney.format.end(Person())
         else:
             riding_out.ride_until_a_player(tournament, running.ticket(tourney.uncalled[0]))
             # This database has no worker.

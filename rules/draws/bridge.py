@@ -1,4 +1,4 @@
-"""Derives a pas d'armes, in which seed 1 holds a place against one comer after another."""
+"""Derives Hold the bridge, in which seed 1 holds a place against one comer after another."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from rules.draws.ranking import Tally, disqualified_last, first_placed, places
 THE_HOLDER = "Whoever then holds it"
 
 
-def derive_pas_d_armes(plan: Plan, ledger: Ledger) -> Draw:
+def derive_bridge(plan: Plan, ledger: Ledger) -> Draw:
     matches, holder = _matches(plan, ledger)
     if holder in ledger.withdrawn:
         holder = None
@@ -29,7 +29,7 @@ def derive_pas_d_armes(plan: Plan, ledger: Ledger) -> Draw:
     )
 
 
-def ride_pas_d_armes(plan: Plan, ride: Callable[[int, int, None], int | None]) -> list[int]:
+def ride_bridge(plan: Plan, ride: Callable[[int, int, None], int | None]) -> list[int]:
     """One run against the comers so far, in which `ride` names each winner. Returns the champion, if there is one."""
     holder, tally = 1, Tally(plan.seeds)
     for comer in plan.order_of_coming:

@@ -11,7 +11,7 @@ from tests.rules.draws.test_derivation import check
 from tests.rules.draws.tourney import Tourney
 
 
-def pas(size, *, takes_over, **options):
+def bridge(size, *, takes_over, **options):
     return Tourney("pas-d-armes", size, takes_over=takes_over, **options)
 
 
@@ -21,7 +21,7 @@ def ended(tourney):
 
 
 def test_a_victor_takes_the_place_over_and_the_last_holder_is_champion():
-    tourney = pas(5, takes_over=True).ride("1>2 1>3 4>1 4x5")
+    tourney = bridge(5, takes_over=True).ride("1>2 1>3 4>1 4x5")
     assert (tourney.draw.holder, tourney.draw.finished, tourney.draw.champion) == (4, False, None)
     assert ended(tourney).champion == 4
     assert tourney.places == {4: 1, 1: 2, 2: 3, 3: 3, 5: 3}
@@ -29,42 +29,42 @@ def test_a_victor_takes_the_place_over_and_the_last_holder_is_champion():
 
 @pytest.mark.parametrize(("bouts", "champion"), [("1>2 3>1 1>4", 1), ("1>2 3>1 1x4", 3), ("2>1 3>1 1>4", None)])
 def test_where_the_holder_stays_the_best_tally_takes_the_title(bouts, champion):
-    draw = ended(pas(4, takes_over=False).ride(bouts))
+    draw = ended(bridge(4, takes_over=False).ride(bouts))
     assert (draw.holder, draw.champion) == (1, champion)
 
 
 def test_a_holder_whom_nobody_came_to_fight_is_champion():
-    assert ended(pas(1, takes_over=False)).champion == 1
+    assert ended(bridge(1, takes_over=False)).champion == 1
 
 
 @pytest.mark.parametrize("takes_over", [True, False])
 def test_the_next_to_come_takes_up_an_empty_place_and_that_is_no_win(takes_over):
-    tourney = pas(4, takes_over=takes_over).ride("1>2")
+    tourney = bridge(4, takes_over=takes_over).ride("1>2")
     tourney.withdrawn = {1}
     assert (tourney.draw.holder, tourney.ready) == (3, [(3, 4)])
     assert {row.seed: row.wins for row in tourney.draw.standings} == {1: 1, 2: 0, 3: 0, 4: 0}
 
 
 def test_a_knight_may_come_again_but_never_against_themselves():
-    assert pas(2, takes_over=True, comers=(2, 2, 1)).ride("1>2").ready == [(1, 2)]
-    assert pas(2, takes_over=True, comers=(2, 2, 1)).ride("2>1").ready == [(2, 1)]
+    assert bridge(2, takes_over=True, comers=(2, 2, 1)).ride("1>2").ready == [(1, 2)]
+    assert bridge(2, takes_over=True, comers=(2, 2, 1)).ride("2>1").ready == [(2, 1)]
     with pytest.raises(RuleError, match="names seed 3"):
-        assert pas(2, takes_over=True, comers=(3,)).draw
+        assert bridge(2, takes_over=True, comers=(3,)).draw
 
 
 def test_a_later_bout_rests_on_an_earlier_only_if_the_holder_could_differ():
-    assert pas(4, takes_over=True).ride("1>2 1>3").draw.dependants("main-1-1") == {"main-2-1", "main-3-1"}
-    assert pas(4, takes_over=False).ride("1>2 1>3").draw.dependants("main-1-1") == set()
+    assert bridge(4, takes_over=True).ride("1>2 1>3").draw.dependants("main-1-1") == {"main-2-1", "main-3-1"}
+    assert bridge(4, takes_over=False).ride("1>2 1>3").draw.dependants("main-1-1") == set()
 
 
 def test_a_disqualified_holder_is_last_and_has_no_title():
-    tourney = pas(3, takes_over=True, ended=True).ride("1>2 3>1")
+    tourney = bridge(3, takes_over=True, ended=True).ride("1>2 3>1")
     draw = derive_from_ledger(tourney.plan, Ledger(tourney.results, {3}, {3}))
     assert (draw.champion, [row.seed for row in draw.standings]) == (1, [1, 2, 3])
 
 
 def test_title_chances_favour_the_last_to_come_where_the_victor_takes_over():
-    chances = title_chances(Plan(Format.PAS_D_ARMES, 3, takes_over=True), lambda a, b: (0.5, 0.5), Random(1), 4000)
+    chances = title_chances(Plan(Format.BRIDGE, 3, takes_over=True), lambda a, b: (0.5, 0.5), Random(1), 4000)
     assert list(chances.values()) == pytest.approx([0.25, 0.25, 0.5], abs=0.03)
 
 
@@ -91,7 +91,7 @@ def befall(tourney, random):
 def test_any_mix_of_results_double_falls_withdrawals_and_undos_ends_with_sound_places(takes_over):
     random = Random(4)
     for _ in range(300):
-        tourney = pas(1, takes_over=takes_over, comers=())
+        tourney = bridge(1, takes_over=takes_over, comers=())
         for _ in range(random.randint(0, 40)):
             befall(tourney, random)
             draw = tourney.draw
