@@ -103,7 +103,7 @@ def _is_ahead(bout: Bout) -> bool:
     told = list(bout.rides.filter(told_at__gt=timezone.now()).order_by("told_at").values_list("told_at", flat=True))
     quiet_at = now = timezone.now()
     for told_at in filter(None, told):
-        if told_at > quiet_at + settings.TELLING + LEEWAY:
+        if told_at > quiet_at + settings.SCENE_LENGTH + LEEWAY:
             return True
         quiet_at = max(quiet_at, told_at)
     return bout.called_at > now + LEEWAY or (bout.over_at or now) > quiet_at + LEEWAY

@@ -182,7 +182,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 # How long a ride's scene plays. The result stays off every other screen for this long.
-TELLING = timedelta(seconds=7)
+SCENE_LENGTH = timedelta(seconds=7)
 
 CLOUDFLARED_RELEASE = "https://api.github.com/repos/cloudflare/cloudflared/releases/latest"
 # How long a tunnel may take to register its first connection.

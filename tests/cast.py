@@ -219,8 +219,8 @@ class Herald:
         self.dm.tap("call", self.pk, ticket=self.ticket(a, b), **fields)
         return Bout.objects.last()
 
-    def order(self, route, bout, **fields):
-        """Give an order on a bout, and confirm it if asked. Returns the list of what it voided."""
+    def intervene(self, route, bout, **fields):
+        """Intervene in a bout, and confirm it if asked. Returns the list of what it voided."""
         bout.refresh_from_db()
         fields["moved"] = bout.moved_tick
         response, voided = self.dm.post(route, bout.pk, **fields), []
@@ -233,7 +233,7 @@ class Herald:
 
     def beats(self, winner, loser):
         bout = self.call(winner, loser)
-        self.order("declare", bout, winner="a" if bout.fixture.a == winner else "b")
+        self.intervene("declare", bout, winner="a" if bout.fixture.a == winner else "b")
         return bout
 
     def entrant(self, seed):

@@ -9,7 +9,7 @@ import time_machine
 from django.db import connection
 from requests.adapters import HTTPAdapter
 
-from jousting_site.settings import TELLING
+from jousting_site.settings import SCENE_LENGTH
 from rules import odds
 from rules.draws import swiss
 from tests.browser.screens import launched_chromium
@@ -68,7 +68,7 @@ def cast(db, first_cast):
 @pytest.fixture
 def clock(settings):
     """A clock that stands still until it is shifted, with scenes at their real length."""
-    settings.TELLING = TELLING
+    settings.SCENE_LENGTH = SCENE_LENGTH
     # Rounded down, it would start before the cast had joined in some runs, and after in others.
     start = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=1)
     with time_machine.travel(start, tick=False) as traveller:

@@ -26,4 +26,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # A test of what waits for a scene asks for the `clock` fixture, which gives scenes their real length.
-TELLING = timedelta(0)
+SCENE_LENGTH = timedelta(0)

@@ -86,14 +86,14 @@ def seeded(qualifiers: Iterable[Qualifier], size: int) -> list[Slot]:
 
 
 def _break_tie(cut: Cut, tie: Tie, plan: Plan, ledger: Ledger, bouts_before: int) -> list[Slot]:
-    """Who takes each of the tie's places. An order counts only for the very tie that it was given for."""
-    order = next((each for each in plan.tie_breaks if each.tie == tie), None)
-    if not order:
+    """Who takes each of the tie's places. A tie-break counts only for the very tie that it was given for."""
+    tie_break = next((each for each in plan.tie_breaks if each.tie == tie), None)
+    if not tie_break:
         cut.ties.append(tie)
         return [UNKNOWN] * tie.places
     through: list[Slot]
-    if order.chosen:
-        through, by = [*sorted(order.chosen)], "the DM's choice"
+    if tie_break.chosen:
+        through, by = [*sorted(tie_break.chosen)], "the DM's choice"
     else:
         bracket, feeds = qualifying(len(tie.seeds), tie.places, tie.group)
         matches = fill(bracket, tie.seeds, ledger, last_number(cut.play_offs, bouts_before))

@@ -86,7 +86,7 @@ class Tie:
 
 @dataclass(frozen=True, slots=True)
 class TieBreak:
-    """The DM's choice of who goes through. With nobody chosen, it is an order for a play-off."""
+    """The DM's choice of who goes through. With nobody chosen, it is a play-off."""
 
     tie: Tie
     chosen: tuple[int, ...] = ()
@@ -146,10 +146,15 @@ class Plan:
 
 def check_plan(plan: Plan) -> None:
     check_field(plan.format, plan.size, plan.swiss_rounds, plan.groups, plan.knockout)
-    for order in plan.tie_breaks:
-        _check_seeds(plan, list(order.tie.seeds), "A tie")
-        if order.chosen and not len(order.chosen) == len(set(order.chosen) & set(order.tie.seeds)) == order.tie.places:
-            raise RuleError(f"Choose {order.tie.places} of the knights who are level.")
+    for tie_break in plan.tie_breaks:
+        _check_seeds(plan, list(tie_break.tie.seeds), "A tie")
+        if (
+            tie_break.chosen
+            and not len(tie_break.chosen)
+            == len(set(tie_break.chosen) & set(tie_break.tie.seeds))
+            == tie_break.tie.places
+        ):
+            raise RuleError(f"Choose {tie_break.tie.places} of the knights who are level.")
     for challenge in plan.challenges:
         whole_number(challenge.seed, "A challenger's seed", 1, plan.size + plan.outsiders)
     _check_seeds(plan, list(plan.play_off), "The play-off")

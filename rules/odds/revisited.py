@@ -10,7 +10,7 @@ import numpy as np
 from rules.odds.clash import Clash, Stance
 from rules.odds.forecast import Forecast, Risk, as_mix, chance
 from rules.odds.ladder import MOST_RUNGS
-from rules.odds.rider import Kit, Plights, ladders_by_helm, rungs_by_kit
+from rules.odds.rider import Kit, RiderStates, ladders_by_helm, rungs_by_kit
 from rules.odds.table import Figure, RunawayError, Scores, Table
 from rules.picks import Aim, Position
 from rules.revisited import LEVEL_COLUMNS, SURVIVAL_CHANCES, Revisited, strike
@@ -57,9 +57,9 @@ def _forecast(
 ) -> Forecast:
     table = _table(ruleset, a, b)
     stance_a, stance_b = Stance(a.lance_bonus, forced_a), Stance(b.lance_bonus, forced_b)
-    plights = table.a.kits[Kit(stance_a, a.helm)].start, table.b.kits[Kit(stance_b, b.helm)].start
-    figures = table.figures[:, falls_a, falls_b, *plights]
-    worth = table.worth(Scores(np.array([falls_a]), np.array([falls_b])))[:, *plights]
+    states = table.a.kits[Kit(stance_a, a.helm)].start, table.b.kits[Kit(stance_b, b.helm)].start
+    figures = table.figures[:, falls_a, falls_b, *states]
+    worth = table.worth(Scores(np.array([falls_a]), np.array([falls_b])))[:, *states]
     mix_a, mix_b = Clash(a, b, stance_a, stance_b).mixes(worth)
     somebody, margin = 1 - figures[Figure.NOBODY], figures[Figure.MARGIN]
     return Forecast(
@@ -93,7 +93,7 @@ def _ties(a: Sheet, b: Sheet) -> float:
     return by_a * by_b / (by_a + by_b - by_a * by_b) if by_a else 0
 
 
-def _riders(ruleset: Revisited, a: Sheet, b: Sheet, caution: float) -> list[Plights]:
+def _riders(ruleset: Revisited, a: Sheet, b: Sheet, caution: float) -> list[RiderStates]:
     """Both knights, with as many rungs as the largest table has room for."""
     pairs = {Side.A: (a, b), Side.B: (b, a)}
     ladders = {side: ladders_by_helm(ruleset, own, caution, _ties(a, b)) for side, (own, _) in pairs.items()}
@@ -107,7 +107,7 @@ def _riders(ruleset: Revisited, a: Sheet, b: Sheet, caution: float) -> list[Plig
     while True:
         sizes = {side: rungs_by_kit(ruleset, *pairs[side], ladders[side], most[side]) for side in Side}
         if ruleset.falls_to_lose**2 * prod(sum(sizes[side].values()) for side in Side) <= MOST_STATES:
-            return [Plights(ruleset, pairs[side][0], ladders[side], sizes[side]) for side in Side]
+            return [RiderStates(ruleset, pairs[side][0], ladders[side], sizes[side]) for side in Side]
         # Take a rung from the knight who will miss it less; from both if they are alike, to keep their odds even.
         losses = {side: loss(side) for side in Side if most[side] > FEWEST_RUNGS}
         most |= {side: most[side] - 1 for side in losses if losses[side] == min(losses.values())}

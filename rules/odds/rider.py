@@ -46,10 +46,10 @@ def rungs_by_kit(
     }
 
 
-class Plights:
-    """A knight's plights: each kit, on each of its rungs. A kit's first plight has the present hit points.
+class RiderStates:
+    """A knight's states: each kit, on each of its rungs. A kit's first state has the present hit points.
 
-    `moves[unhorsed, helm struck x lance broken, plight, next plight]` holds the chances of one ride.
+    `moves[unhorsed, helm struck x lance broken, state, next state]` holds the chances of one ride.
     """
 
     def __init__(self, ruleset: Revisited, sheet: Sheet, ladders: dict[Helm, Ladder], sizes: dict[Kit, int]) -> None:
@@ -73,11 +73,11 @@ class Plights:
                 continue  # No blow leads there.
             fate, blend = (int(unhorsed), 2 * struck + broken), blends[after]
             wounds = damages(ruleset, sheet, kit.helm, unhorsed, struck).items()
-            for plight, hp in enumerate(ladders[kit.helm].rungs[: sizes[kit]], self.kits[kit].start):
-                to_hurt = hurt[fate][plight]
+            for state, hp in enumerate(ladders[kit.helm].rungs[: sizes[kit]], self.kits[kit].start):
+                to_hurt = hurt[fate][state]
                 for damage, chance in wounds:
                     if damage == 0:
-                        unhurt[fate][plight, self.kits[after]] = chance * blend[hp - 1]
+                        unhurt[fate][state, self.kits[after]] = chance * blend[hp - 1]
                     elif damage is None or damage >= hp:
                         to_hurt[DEAD if damage is None and ruleset.deadly else UNCONSCIOUS] += chance
                     else:

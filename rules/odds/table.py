@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rules.odds.clash import FATES, Clash
 from rules.odds.forecast import Array
-from rules.odds.rider import UNCONSCIOUS, Plights
+from rules.odds.rider import UNCONSCIOUS, RiderStates
 from rules.ruleset import judged_by_falls
 from rules.sheet import Sheet
 from rules.state import Condition, KnightState, Side
@@ -55,9 +55,9 @@ class RunawayError(ArithmeticError):
 
 
 class Table:
-    """`figures[figure, a's falls, b's falls, a's plight, b's plight]`, under best play."""
+    """`figures[figure, a's falls, b's falls, a's state, b's state]`, under best play."""
 
-    def __init__(self, falls_to_lose: int, a: Plights, b: Plights) -> None:
+    def __init__(self, falls_to_lose: int, a: RiderStates, b: RiderStates) -> None:
         self.a, self.b, self._last = a, b, falls_to_lose - 1
         conditions_a, conditions_b = ([0] * rider.count + [1, 2] for rider in (a, b))
         self.figures = _endings(falls_to_lose).take(conditions_a, axis=3).take(conditions_b, axis=4)
@@ -77,7 +77,7 @@ class Table:
             played[falls] = fates
 
     def worth(self, scores: Scores) -> Array:
-        """[score, a's plight, b's plight, a's fate x b's fate]: the margin after a ride."""
+        """[score, a's state, b's state, a's fate x b's fate]: the margin after a ride."""
         worth = np.empty((len(scores.a), self.a.count, self.b.count, 2, 4, 2, 4))
         for throw in THROWS:
             onward = self._onward(MARGIN, throw, self._after(MARGIN, scores, throw))
@@ -134,7 +134,7 @@ class Table:
         return self.figures[which, falls_a - remount, falls_b - remount]
 
     def _onward(self, which: slice, throw: Throw, figures: Array) -> Array:
-        """[figure, score, rest of a's fate, a's plight, rest of b's fate, b's plight], once wounds are rolled."""
+        """[figure, score, rest of a's fate, a's state, rest of b's fate, b's state], once wounds are rolled."""
         moves_a, moves_b = (
             moves.reshape(len(moves), 1, -1, moves.shape[-1])
             for moves in (self._moves_a[which, throw[0]], self._moves_b[which, throw[1]])

@@ -43,7 +43,7 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
       ctx.sourceElement.reset();
       ctx.sourceElement.closest("details[data-closes]")?.removeAttribute("open");
     }
-    // A dialog may have been opened from far below the pick or the call that still waits.
+    // A dialog may have been opened from far below the pick or the guess that still waits.
     if (ctx.sourceElement.matches("[data-back-to-top]")) scrollTo(0, 0);
     if (ctx.sourceElement.dataset.done) notice(ctx.sourceElement.dataset.done);
   }

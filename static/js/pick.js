@@ -33,6 +33,6 @@ addEventListener("pointerdown", () => { keyboard = false; });
 whenPageChanges(() => {
   document.querySelectorAll("form.pick").forEach(review);
   if (keyboard && !isPlaying() && document.activeElement === document.body) {
-    document.querySelector("#reins [data-first]")?.focus();
+    document.querySelector("#rider_controls [data-first]")?.focus();
   }
 });

@@ -62,7 +62,7 @@ function follow() {
   classList.toggle("rolling", Boolean(ride()?.matches(".is-rolling")));
   if (now?.ride !== onStage) {
     onStage = now?.ride;
-    const isLive = Boolean(onStage) && "telling" in now && (classList.contains("staged") || !hasBeen("seen"));
+    const isLive = Boolean(onStage) && "playing" in now && (classList.contains("staged") || !hasBeen("seen"));
     const isNews = isLive || (Boolean(onStage) && ("replay" in now || ("rider" in page && !hasBeen("seen"))));
     classList.toggle("ridden", Boolean(onStage));
     const isUnread = Boolean(onStage) && "rider" in page && !hasBeen("left");

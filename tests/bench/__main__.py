@@ -51,7 +51,7 @@ def seeded_folder(scene, size, checkout):
 
 
 @contextmanager
-def site(scene, size, *, postgres, telling=0.0, checkout=ROOT):
+def site(scene, size, *, postgres, scene_length=0.0, checkout=ROOT):
     with ExitStack() as stack:
         environment = ENVIRONMENT | {"JOUSTING_DATA": stack.enter_context(tempfile.TemporaryDirectory())}
         if postgres:
@@ -63,7 +63,7 @@ def site(scene, size, *, postgres, telling=0.0, checkout=ROOT):
             # Otherwise the server's first commits would wait for the copy to reach the disk.
             os.sync()
         serve = (sys.executable, str(checkout / "manage.py"), "serve")
-        server = stack.enter_context(Server(serve, BENCH_TELLING=str(telling), **environment))
+        server = stack.enter_context(Server(serve, BENCH_SCENE_LENGTH=str(scene_length), **environment))
         yield server, json.loads(way_in)
         assert "Traceback" not in server.output, server.output
 
@@ -88,10 +88,10 @@ def neighbour(parts, postgres, small, checkout):
 
 def measure(parts, postgres, small, checkout):
     if "table" in parts:
-        with site("table", 10, postgres=postgres, telling=0.15) as running:
+        with site("table", 10, postgres=postgres, scene_length=0.15) as running:
             yield asyncio.run(reveals.table(*running))
     if "hall" in parts:
-        with site("hall", 50, postgres=postgres, telling=4) as running:
+        with site("hall", 50, postgres=postgres, scene_length=4) as running:
             yield asyncio.run(reveals.hall(*running))
     if "history" in parts:
         with site("history", 2000, postgres=postgres) as small, site("history", 20_000, postgres=postgres) as large:
@@ -99,7 +99,7 @@ def measure(parts, postgres, small, checkout):
             yield asyncio.run(history.growth(small, large))
     yield from neighbour(parts, postgres, small, checkout)
     if "first" in parts:
-        with site("empty", 0, postgres=postgres, telling=7) as running:
+        with site("empty", 0, postgres=postgres, scene_length=7) as running:
             yield first_visit.measure(*running)
     if "rules" in parts:
         from tests.bench import odds

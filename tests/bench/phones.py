@@ -8,7 +8,7 @@ from statistics import quantiles
 from urllib.parse import urlencode
 
 TOKEN = "t" * 32
-RIDE_TO_PICK = re.compile(rb'"slot": "reins".*?hx-post=\\"([^\\]+/pick/)')
+RIDE_TO_PICK = re.compile(rb'"slot": "rider_controls".*?hx-post=\\"([^\\]+/pick/)')
 
 
 def p95(samples):
@@ -56,13 +56,13 @@ class Phone:
 
     async def _listen(self, reader):
         async for line in lines_of(reader):
-            if line.startswith(b'data: {"slot": "tilt"'):
+            if line.startswith(b'data: {"slot": "current_ride"'):
                 self.over = b"verdict" in line
                 if ride := re.search(rb'data-ride=\\"(\d+)', line):
                     self._rides.add(ride[1])
                     self.rides_seen = len(self._rides)
                     self.seen_at.setdefault(self.rides_seen, time.perf_counter())
-            elif line.startswith(b'data: {"slot": "reins"'):
+            elif line.startswith(b'data: {"slot": "rider_controls"'):
                 offered = b"Your turn" in line and RIDE_TO_PICK.search(line)
                 self.pick_url = offered[1].decode() if offered else None
             else:

@@ -30,7 +30,7 @@ async def ride(a, b, *callers):
         await rider.until(lambda rider=rider: rider.pick_url)
     number, url = a.rides_seen + 1, a.pick_url
     for caller in callers:
-        await caller.request(url.replace("/pick/", "/call/"), call=random.choice(["a", "neither", "b"]))
+        await caller.request(url.replace("/pick/", "/call/"), guess=random.choice(["a", "neither", "b"]))
     await a.request(url, side="a", **random.choice(ALL_PICKS).to_data())
     await asyncio.sleep(THINKING)
     sent = time.perf_counter()

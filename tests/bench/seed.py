@@ -19,15 +19,15 @@ from rules.revisited import Revisited
 from tests.jobs import run_to_the_end
 from tournaments.autopilot import riding_out
 from tournaments.bouts import calling
-from tournaments.bouts.course import Course, play_on, store_rides
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress, play_on, store_rides
 from tournaments.campaigns import founding, guests, knights
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import PlayedBy, User, fingerprint
 from tournaments.core.chance import chance, chance_from
 from tournaments.drafts import drafting
-from tournaments.stands.calling import make_call
-from tournaments.stands.models import Call
+from tournaments.stands.guessing import make_guess
+from tournaments.stands.models import Guess
 from tournaments.tourneys import running
 from tournaments.tourneys.models import Entrant, Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -96,7 +96,7 @@ def hall(night, bouts):
     for bout in night.round_of(bouts):
         watchers = [night.guest() for _ in range(8)]
         for guest in watchers:
-            make_call(guest, bout.rides.get().pk, chance().choice(Call.Choice.values))
+            make_guess(guest, bout.rides.get().pk, chance().choice(Guess.Choice.values))
         night.seat(bout, watchers)
 
 
@@ -131,15 +131,15 @@ def history(night, bouts):
 
 
 def _ride_before(crowd, bout):
-    course, riding = Course.of(bout), {rider.guest_id for rider in bout.sides.values()}
-    Call.objects.bulk_create(
-        Call(ride=course.open, guest=guest, choice=chance().choice(Call.Choice.values))
+    progress, riding = BoutProgress.of(bout), {rider.guest_id for rider in bout.sides.values()}
+    Guess.objects.bulk_create(
+        Guess(ride=progress.open, guest=guest, choice=chance().choice(Guess.Choice.values))
         for guest in crowd
         if guest.pk not in riding
     )
-    rides = play_on(course, to_a_fall=False)
+    rides = play_on(progress, to_a_fall=False)
     with changing(bout.campaign_id) as action:
-        store_rides(action, Course.of(bout), rides, shown=False)
+        store_rides(action, BoutProgress.of(bout), rides, shown=False)
 
 
 def _repeat(times):

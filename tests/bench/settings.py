@@ -5,4 +5,4 @@ from datetime import timedelta
 
 from jousting_site.settings import *  # noqa: F403
 
-TELLING = timedelta(seconds=float(os.environ.get("BENCH_TELLING", "0")))
+SCENE_LENGTH = timedelta(seconds=float(os.environ.get("BENCH_SCENE_LENGTH", "0")))

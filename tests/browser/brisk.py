@@ -4,4 +4,4 @@ from datetime import timedelta
 
 from tests.seeded import *  # noqa: F403
 
-TELLING = timedelta(seconds=0.4)
+SCENE_LENGTH = timedelta(seconds=0.4)

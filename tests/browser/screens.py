@@ -104,7 +104,7 @@ def ride_to_the_end(*riders, random):
     """Each phone answers ride after ride, until every one of them shows a verdict."""
     for _ in range(200):
         for page in riders:
-            turn = page.locator("#reins > form.pick:visible, #reins .charge .is-main:visible")
+            turn = page.locator("#rider_controls > form.pick:visible, #rider_controls .charge .is-main:visible")
             verdict, onward = page.locator(".ride[data-over] .verdict"), page.locator("[data-onward]:visible")
             turn.or_(verdict).or_(onward).first.wait_for()
             if onward.is_visible():

@@ -38,8 +38,8 @@ def test_take_the_pictures(screens, cast):
         f"/table/{cast.campaign.table_key}/", device=TV, reduced_motion="reduce", device_scale_factor=0.75
     )
     onlooker = screens.open(bout.get_absolute_url(), cast.watcher, PHONE, device_scale_factor=1.5)
-    onlooker.locator("#call-a").click()
-    onlooker.locator("#call-a[aria-pressed=true]").wait_for()
+    onlooker.locator("#guess-a").click()
+    onlooker.locator("#guess-a[aria-pressed=true]").wait_for()
     onlooker.screenshot(path=PICTURES / "stands.png", animations="disabled")
     table.get_by_text("They have never met.").wait_for(timeout=60_000)
     table.locator(".chances").wait_for()
@@ -48,7 +48,7 @@ def test_take_the_pictures(screens, cast):
     cast.ride(bout, 15, 12, 64, a={"aim": "DC", "position": 5}, b={"aim": "SF", "position": 4})
     phone.get_by_role("button", name="Ride on").wait_for()
     phone.screenshot(path=PICTURES / "ride.png", animations="disabled")
-    table.locator(".ride:not([data-telling]) .strip").first.wait_for()
+    table.locator(".ride:not([data-playing]) .strip").first.wait_for()
     table.locator(".chances").wait_for()
     table.screenshot(path=PICTURES / "table.png")
 

@@ -16,7 +16,7 @@ STILL = {"reduced_motion": "reduce"}
 DECISION = timedelta(seconds=10)
 
 # Does what the phone offers for one ride, if it is on the screen with no scrolling, and says what that was.
-ANSWER = """({ ride, aim, position, call }) => {
+ANSWER = """({ ride, aim, position, guess }) => {
   if (document.readyState !== "complete") return false;
   const inView = (selector) => [...document.querySelectorAll(selector)].find((each) => {
     const { top, bottom, width } = each.getBoundingClientRect();
@@ -37,7 +37,7 @@ ANSWER = """({ ride, aim, position, call }) => {
     commit.click();
     return "rides";
   }
-  const button = inView(`#call-${call}[hx-post*="/rides/${ride}/"]`);
+  const button = inView(`#guess-${guess}[hx-post*="/rides/${ride}/"]`);
   if (button?.getAttribute("aria-pressed") === "true") return "calls";
   button?.click();
   return false;
@@ -77,7 +77,7 @@ def test_everyone_plays_every_ride_of_a_game_night(brisk_screens, cast):
         question = {"ride": ride.pk, "aim": None, "position": None}
         roles = {
             guest: phone.wait_for_function(
-                ANSWER, arg=question | {"call": random.choice(["a", "b", "neither"])}, polling=150
+                ANSWER, arg=question | {"guess": random.choice(["a", "b", "neither"])}, polling=150
             ).json_value()
             for guest, phone in phones.items()
         }
@@ -92,7 +92,7 @@ def test_everyone_plays_every_ride_of_a_game_night(brisk_screens, cast):
         phone.wait_for_function(AT_THE_RESULT, polling=150)
     bouts = len({ride.bout_id for ride in shown})
     length = (
-        len(shown) * (show.USUAL_TELLING + DECISION)
+        len(shown) * (show.USUAL_SCENE_LENGTH + DECISION)
         + bouts * max(pacing.READING, show.HOLD + show.INTERVAL)
         + (15 - bouts) * show.HIGHLIGHT
         + show.CHAMPION

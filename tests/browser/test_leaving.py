@@ -11,10 +11,10 @@ def test_a_rider_leaves_in_mid_bout_and_comes_back(brisk_screens):
     phone = brisk_screens.open(herald.call(1, 2).get_absolute_url(), cast.anna)
     phone.get_by_role("button", name="I have to leave").click()
     phone.locator("#confirm").get_by_role("button", name="Yes").click()
-    expect(phone.locator("#reins")).to_contain_text("The site is riding for Aldric")
-    phone.locator("#reins").get_by_role("button", name="I am back").click()
+    expect(phone.locator("#rider_controls")).to_contain_text("The site is riding for Aldric")
+    phone.locator("#rider_controls").get_by_role("button", name="I am back").click()
     expect(phone.get_by_role("button", name="I have to leave")).to_be_visible()
-    expect(phone.locator("#reins")).not_to_contain_text("The site is riding")
+    expect(phone.locator("#rider_controls")).not_to_contain_text("The site is riding")
 
 
 @pytest.mark.long

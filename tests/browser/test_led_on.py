@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from jousting_site.settings import TELLING
+from jousting_site.settings import SCENE_LENGTH
 from tests.cast import SAFE
 from tests.wire import eventually
 from tournaments.bouts.models import Bout
@@ -29,10 +29,10 @@ def test_a_challenger_in_the_yard_is_taken_to_the_bout_once_it_is_accepted(cast,
 
 @pytest.mark.long
 def test_an_onlooker_sees_who_is_waited_for_after_the_first_ride(cast, brisk_screens, settings):
-    settings.TELLING = TELLING
+    settings.SCENE_LENGTH = SCENE_LENGTH
     bout = cast.tourney([cast.aldric, cast.brenna], stands=True).call(1, 2)
     watcher = brisk_screens.open(bout.get_absolute_url(), cast.watcher, **STILL)
-    waiting = watcher.locator("#tilt .waiting")
+    waiting = watcher.locator("#current_ride .waiting")
     expect(waiting).to_have_text("Waiting for Anna and Bram")
     cast.ride(bout, a=SAFE, b=SAFE)
     cast.bram.pick(bout, "b", SAFE)
@@ -50,7 +50,7 @@ def test_screens_follow_an_undo_and_follow_again_when_it_is_taken_back(cast, bri
     cast.bram.tap("yield", first.rides.get().pk, side="b")
     second = eventually(Bout.objects.exclude(pk=first.pk).first)
     expect(watcher).to_have_url(at(second))
-    herald.order("reopen", first)
+    herald.intervene("reopen", first)
     expect(watcher).to_have_url(at(first))
-    herald.order("take-back", first)
+    herald.intervene("take-back", first)
     expect(watcher).to_have_url(at(second))

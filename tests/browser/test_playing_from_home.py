@@ -45,7 +45,7 @@ def test_a_page_falls_back_to_polling_and_outlasts_a_restart(brisk_screens, cast
         for page in (anna, bram):
             expect(page).to_have_url(re.compile(f"{bout.get_absolute_url()}$"))
             commit(page)
-        expect(anna.locator("#tilt")).to_contain_text("Your lance")
+        expect(anna.locator("#current_ride")).to_contain_text("Your lance")
         assert anna.evaluate("window.stream") is None
         between.shutdown()
 
@@ -76,7 +76,7 @@ def test_a_player_at_home_joins_by_the_dms_link_and_rides(chromium, transactiona
             anna = room.open(cast.anna.url("hall"), cast.anna)
             commit(home)
             commit(anna)
-            expect(home.locator("#tilt")).to_contain_text("Your lance")
+            expect(home.locator("#current_ride")).to_contain_text("Your lance")
             assert anna.evaluate("localStorage.heldBackAt") is None
 
         dm.get_by_role("button", name="Close the link").click()

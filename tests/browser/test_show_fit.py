@@ -43,7 +43,7 @@ def pictures(cast, clock, name, line, /, **terms):
         herald.call(1, 4, then="ride")
     yield shown(".upshot b")
     yield shown(".is-death", 6)
-    herald.order("declare", bout, winner="a")
+    herald.intervene("declare", bout, winner="a")
     clock.shift(timedelta(seconds=20))
     herald.beats(4, 2)
     yield shown(".is-champion")

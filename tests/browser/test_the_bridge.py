@@ -32,7 +32,7 @@ def test_three_taps_and_a_name_to_the_first_pick_and_one_to_each_next_challenger
     assert taps(dm) == 3
 
     for number, name in enumerate(["Sir Bors", "Dame Orla"], 4):
-        Herald(cast.dm, cast.campaign.tournaments.get()).order("declare", Bout.objects.last(), winner="a")
+        Herald(cast.dm, cast.campaign.tournaments.get()).intervene("declare", Bout.objects.last(), winner="a")
         dm.get_by_label("Who comes next?").tap()
         dm.keyboard.type(f"{name}\n")
         for page in (dm, anna):

@@ -38,9 +38,9 @@ def test_choosing_explains_itself_survives_the_foes_pick_and_stays_face_down(scr
     anna.get_by_role("button", name="Study").click()
     expect(anna.get_by_role("dialog")).to_contain_text("Nobody has seen them ride")
     expect(bram.locator(".face-down")).to_be_visible()
-    assert "Chief Pale" not in bram.locator("#reins").inner_text()
+    assert "Chief Pale" not in bram.locator("#rider_controls").inner_text()
     bram.get_by_text("Tap to look").click()
-    assert "Chief Pale, from Steady Seat" in bram.locator("#reins").inner_text()
+    assert "Chief Pale, from Steady Seat" in bram.locator("#rider_controls").inner_text()
 
 
 def test_the_reveal_keeps_its_secret_until_the_log_reaches_it(screens, cast):
@@ -101,7 +101,7 @@ def test_a_whole_bout_by_keyboard(brisk_screens, cast):
         page.keyboard.press("Tab")
     for presses_to_the_aim, foes_pick in ((3, SAFE), (5, LOSING)):
         cast.bram.pick(bout, "b", foes_pick)
-        expect(page.locator("#reins > form.pick [name=aim]").first).to_be_focused()
+        expect(page.locator("#rider_controls > form.pick [name=aim]").first).to_be_focused()
         for key in ["ArrowDown"] * presses_to_the_aim:
             page.keyboard.press(key)
         while not page.evaluate("document.activeElement.name === 'position'"):

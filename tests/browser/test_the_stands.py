@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.fit import TV_SIZES, misfits
 from tests.browser.screens import LAPTOP, PHONE
 from tests.browser.stills import Stills, whole_page
-from tests.browser.test_the_telling import AT_THE_HELM, LONG_NAMES, REVISITED
+from tests.browser.test_the_scene import AT_THE_HELM, LONG_NAMES, REVISITED
 from tests.cast import Actor, open_ride
 
 # Thirty characters each.
@@ -35,7 +35,7 @@ def crowded_bout(cast):
         cast.dm.tap("set-price", bout.pk, side=side, pays="100")
     for at, punter in enumerate(punters):
         punter.tap("place-bet", bout.pk, side="ab"[at % 2], stake=100, pays="100", bets_seen=0)
-        punter.tap("call-ride", open_ride(bout).pk, call=("b", "a", "neither")[at % 3])
+        punter.tap("call-ride", open_ride(bout).pk, guess=("b", "a", "neither")[at % 3])
     return bout
 
 
@@ -69,7 +69,7 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
                 box = button.bounding_box()
                 assert min(box["width"], box["height"]) >= 60
                 assert box["y"] + box["height"] <= 640
-            ignored = ".unseen, .scene svg, .strip, .ride-notes .actions, .calling-choices span"
+            ignored = ".unseen, .scene svg, .strip, .ride-notes .actions, .guessing-choices span"
             faults += [f"{moment}, phone: {each}" for each in misfits(page, ".bout-screen", 1 / 60, ignored)]
     with Stills(chromium, {}, reduced_motion="reduce") as stills:
         for moment, (_, table) in pages.items():
@@ -113,7 +113,7 @@ def test_an_onlooker_is_led_to_the_bout_and_stakes_schemes_and_calls_there(brisk
     expect(phone.locator(".notice", has_text="you were caught!")).to_be_in_viewport()
     cast.ride(cast.campaign.bouts.get(), 1, 1)
     phone.reload()
-    expect(phone.locator(".calling-line")).to_contain_text("Right! +5 gold")
+    expect(phone.locator(".guessing-line")).to_contain_text("Right! +5 gold")
     expect(phone.get_by_role("button", name="Both stay up")).to_be_in_viewport(ratio=1)
     phone.get_by_role("button", name="Scheme", exact=True).click()
     expect(phone.get_by_role("dialog")).to_contain_text("You get another in the next round.")
@@ -140,4 +140,4 @@ def test_an_open_scheme_keeps_a_rider_from_their_bout_only_while_it_holds_their_
     assert phone.evaluate("sessionStorage.followed").count("/bouts/") == 0
     expect(words).to_have_value("I loosen the girth")
     words.clear()
-    expect(phone.locator("#reins > form.pick")).to_be_visible()
+    expect(phone.locator("#rider_controls > form.pick")).to_be_visible()

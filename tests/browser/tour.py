@@ -126,7 +126,7 @@ def _tourneys(cast):
     for format in ("double", "swiss", "round-robin"):
         herald = cast.tourney([cast.aldric], more=7 if format == "round-robin" else 15, format=format, name=format)
         herald.ride_on()
-        herald.order("declare", herald.call(*next((each.a, each.b) for each in herald.now.uncalled)), winner="a")
+        herald.intervene("declare", herald.call(*next((each.a, each.b) for each in herald.now.uncalled)), winner="a")
         _let_verdicts_fade(cast)
         yield format, cast.watcher, anna.url("tourney", herald.pk)
         yield f"table-{format}", None, table
@@ -157,11 +157,11 @@ def _stands(cast):
     yield "scheme-boon", cast.dm, cast.dm.url("scheme-boon", own)
     yield "scheme-to-answer", cast.dm, cast.dm.url("console", herald.pk)
     bout = herald.call(1, 2)
-    cast.watcher.tap("call-ride", open_ride(bout).pk, call="neither")
+    cast.watcher.tap("call-ride", open_ride(bout).pk, guess="neither")
     cast.ride(bout, a=SAFE, b=SAFE)
     yield "stands", cast.watcher, bout.get_absolute_url()
     yield "table-stands", None, reverse("table", args=[cast.campaign.table_key])
-    herald.order("declare", bout, winner="a")
+    herald.intervene("declare", bout, winner="a")
     _let_verdicts_fade(cast)
 
 
@@ -197,7 +197,7 @@ def _bridge(cast):
     dm = cast.dm
     dm.submit("new-tourney", preset="hold-the-bridge", holder="Brenna", challenger="Sir Kay", ruleset="chainmail")
     herald, bout = Herald(dm, cast.campaign.tournaments.first()), Bout.objects.last()
-    herald.order("declare", bout, winner="a")
+    herald.intervene("declare", bout, winner="a")
     _let_verdicts_fade(cast)
     yield "next-challenger", dm, bout.get_absolute_url()
     yield "console-pas", dm, dm.url("console", herald.pk)
@@ -207,7 +207,7 @@ def _bridge(cast):
 def _finish(cast, herald):
     while not (now := herald.now).draw.finished:
         if now.riding:
-            herald.order("declare", Bout.objects.get(pk=next(iter(now.riding.values())).bout_id), winner="a")
+            herald.intervene("declare", Bout.objects.get(pk=next(iter(now.riding.values())).bout_id), winner="a")
         elif now.is_the_sites(now.uncalled[0]):
             herald.ride_on()
         else:

@@ -99,7 +99,7 @@ def test_a_night_from_a_double_click_to_an_upgrade(zip_file, wine, folder):
         stream.until("chances", r"\d%")
         evening.anna.tap(pick, side="a", **WINNING)
         evening.bram.tap(pick, side="b", **LOSING)
-        stream.until("tilt", "data-over")
+        stream.until("current_ride", "data-over")
     assert len(pythons(wine)) == 2, "The site, and its solver"
 
     second, link = double_click(wine, folder, port)

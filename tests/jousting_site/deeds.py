@@ -107,7 +107,9 @@ def deeds(cast, site):
     leave = partial(tap, cast.anna, "bout-orders", first.pk, side=orders_side, rides="0-1")
     choose = partial(tap, cast.anna, "choose-ransom", herald.pk, bout=won.pk, side="a")
     return [
-        Deed("a call", "Call", stored(ride.calls, "choice"), (), {(to,): call(call=to) for to in "ab"}, replaces=True),
+        Deed(
+            "a call", "Guess", stored(ride.guesses, "choice"), (), {(to,): call(guess=to) for to in "ab"}, replaces=True
+        ),
         Deed(
             "a bet",
             "Bet",

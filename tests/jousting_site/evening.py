@@ -36,10 +36,10 @@ class Evening:
         bout, pick = self.call_bout()
         with self.anna.stream(bout) as annas, self.bram.stream(bout) as brams:
             self.anna.tap(pick, side="a", **WINNING)
-            brams.until("tilt", "is-ready")
+            brams.until("current_ride", "is-ready")
             self.bram.tap(pick, side="b", **LOSING)
             for stream in (annas, brams):
-                stream.until("tilt", "data-over")
+                stream.until("current_ride", "data-over")
         assert self.winner_of(bout) == "a"
         return bout
 

@@ -4,5 +4,5 @@ from datetime import timedelta
 
 from jousting_site.settings import *  # noqa: F403
 
-TELLING = timedelta(0)
+SCENE_LENGTH = timedelta(0)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -27,7 +27,7 @@ def table(cast):
 @pytest.mark.parametrize("step", STEPS, ids=str)
 def test_a_bout_keeps_its_pick_form_and_its_undo(cast, clock, settings, step):
     cast.ride(bout := cast.bout(ruleset="chainmail"), a=SAFE, b=SAFE)
-    clock.shift(settings.TELLING - step)
+    clock.shift(settings.SCENE_LENGTH - step)
     assert pick_url(cast, bout) in cast.anna.html("bout", bout.pk)
     assert cast.dm.url("undo-ride", bout.pk) in cast.dm.html("bout", bout.pk)
 
@@ -36,7 +36,7 @@ def test_a_bout_keeps_its_pick_form_and_its_undo(cast, clock, settings, step):
 def test_a_finished_tourney_keeps_its_export_its_backup_and_its_date(cast, clock, settings, step):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     export, opened_at = cast.dm.get("export", herald.pk).json(), herald.now.tournament.opened_at
     clock.shift(-step)
     assert cast.dm.get("export", herald.pk).json() == export
@@ -54,7 +54,7 @@ def stored_times():
 def test_a_clock_far_in_the_past_changes_nothing_and_every_screen_says_so(cast, clock, settings, step):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     times, export = stored_times(), cast.dm.get("export", herald.pk).json()
     clock.shift(-step)
     screen = cast.watcher.get(reverse("table", args=[cast.campaign.table_key]))
@@ -92,7 +92,7 @@ def test_no_job_plays_on_while_the_clock_is_in_doubt(cast, clock, monkeypatch):
 def test_a_shared_chronicle_recovers_though_nobody_opens_another_page(cast, clock, settings):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     url = reverse("shared-export", args=[SharedLink.objects.create(tournament_id=herald.pk).key])
     export = cast.watcher.client.get(url).json()
     clock.shift(-timedelta(minutes=10))
@@ -133,7 +133,7 @@ def test_the_next_ride_is_still_withheld_for_its_scene(cast, clock, settings):
     cast.anna.get("bout", bout.pk)
     cast.ride(bout, a=WINNING, b=LOSING)
     assert cast.watcher.get("record", bout.pk).status_code == 404
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     assert cast.watcher.get("record", bout.pk).status_code == 200
 
 
@@ -142,19 +142,19 @@ def test_scenes_that_queue_up_are_not_taken_for_a_step(cast, clock, settings):
     for _ in range(7):
         cast.ride(bout, a=SAFE, b=SAFE)
     cast.ride(bout, a=WINNING, b=LOSING)
-    clock.shift(8 * settings.TELLING - timedelta(seconds=1))
+    clock.shift(8 * settings.SCENE_LENGTH - timedelta(seconds=1))
     assert cast.watcher.get("record", bout.pk).status_code == 404
-    clock.shift(-7 * settings.TELLING)
+    clock.shift(-7 * settings.SCENE_LENGTH)
     assert cast.watcher.get("record", bout.pk).status_code == 404
 
 
 def test_an_open_page_recovers_by_itself(cast, site):
     cast.ride(bout := cast.bout(ruleset="chainmail"), a=SAFE, b=SAFE)
     with Device.of(cast.anna, site.url).stream("bout", bout.pk) as annas:
-        annas.until("reins", pick_url(cast, bout))
+        annas.until("rider_controls", pick_url(cast, bout))
         # To the server, this is what a step back looks like.
         Ride.objects.update(told_at=F("told_at") + timedelta(minutes=10))
         Device.of(cast.bram, site.url).tap("pick", open_ride(bout).pk, side="b", **LOSING)
         Device.of(cast.anna, site.url).tap("pick", open_ride(bout).pk, side="a", **WINNING)
         assert eventually(lambda: Bout.objects.told(timezone.now()).exists())
-        annas.until("tilt", "data-over")
+        annas.until("current_ride", "data-over")

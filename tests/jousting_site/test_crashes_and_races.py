@@ -86,7 +86,7 @@ def test_kill_9_loses_no_acknowledged_pick(site, cast):
             assert (picks_in(ride), ride.status) == (picks, Ride.Status.RESOLVED)
             assert not Ride.objects.filter(status=Ride.Status.PICKING).exclude(picks={}).exists()
             with phones["a"].stream("bout", ride.bout_id) as stream:
-                stream.until("tilt", f'data-ride="{ride.pk}"')
+                stream.until("current_ride", f'data-ride="{ride.pk}"')
     check_every_bout_is_whole()
 
 

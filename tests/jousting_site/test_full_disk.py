@@ -110,7 +110,7 @@ def test_play_goes_on_once_there_is_room(database, disk, tmp_path, settings, dja
         for deed in table:
             deed.see_through()
         bram.tap("pick", ride.pk, side="b", **LOSING)
-        brams.until("tilt", "data-over")
+        brams.until("current_ride", "data-over")
         assert replay(dm.get("record", bout.pk).json()).state.outcome.winner == "a"
         assert bram.get("bout", bout.pk).text.count("“Cry ") == cries
         assert "Traceback" not in site.output, site.output

@@ -24,7 +24,7 @@ from random import Random
 from jousting_site.settings import *
 from tournaments.core import chance
 
-TELLING = timedelta(0)
+SCENE_LENGTH = timedelta(0)
 chance.SystemRandom = lambda source=Random(1): source
 """
 

@@ -48,17 +48,17 @@ def test_riders_on_two_workers_are_told_by_notification(transactional_db, cast):
 
         brams = eventually(on_the_other_worker)
         for stream in (annas, brams):
-            stream.until("reins", "Commit")
-            assert "is-ready" not in stream.until("tilt").string
+            stream.until("rider_controls", "Commit")
+            assert "is-ready" not in stream.until("current_ride").string
 
         # Whichever worker takes a tap, one of the streams is on the other.
         ride = open_ride(bout)
         anna.tap("pick", ride.pk, side="a", **WINNING)
         for stream in (annas, brams):
-            stream.until("tilt", "is-ready")
+            stream.until("current_ride", "is-ready")
         bram.tap("pick", ride.pk, side="b", **LOSING)
         for stream in (annas, brams):
-            stream.until("tilt", "data-over")
+            stream.until("current_ride", "data-over")
 
         said = site.output
         site.stop()
@@ -85,7 +85,7 @@ def test_play_outlives_a_restart_of_postgresql(how, tmp_path):
             postgres.start()
             bram.tap(pick, side="b", **LOSING)
             for stream in (annas, brams):
-                stream.until("tilt", "data-over")
+                stream.until("current_ride", "data-over")
         assert evening.winner_of(bout) == "a"
         evening.ride_a_bout()
         assert "pg_dump" in complaint(run(site, "backup"))

@@ -103,7 +103,7 @@ def test_a_bout_is_ridden_through_caddy(proxied):
         assert evening.dm.http.post("/logout/", headers=token | {"Origin": origin}).status_code == status
 
     with evening.anna.stream(bout) as stream:
-        stream.until("tilt")
+        stream.until("current_ride")
         site.stop()
         assert stream.last_words() == "closed"
 

@@ -51,7 +51,7 @@ def test_play_goes_on_among_clients_that_stall_or_stop_reading(site, cast):
             stream.until("log", f"Cry {number}!")
         anna.tap("pick", ride.pk, side="a", **WINNING)
         bram.tap("pick", ride.pk, side="b", **LOSING)
-        stream.until("tilt", "data-over")
+        stream.until("current_ride", "data-over")
         # They are all still waiting, so play did not have to outlast them.
         for client in stalled:
             client.setblocking(False)
@@ -86,11 +86,11 @@ def test_a_stream_that_is_not_read_keeps_only_the_newest_of_each_region():
         pouring = asyncio.create_task(stream.pour(send))
         assert await sent.get() == PING
         for number in range(1000):
-            stream.offer("tilt", b"tilt %d;" % number)
+            stream.offer("current_ride", b"ride %d;" % number)
             stream.offer("log", b"log %d;" % number)
             await asyncio.sleep(0)
         reading.set()
-        assert await sent.get() == b"tilt 999;log 999;"
+        assert await sent.get() == b"ride 999;log 999;"
         stream.end()
         await pouring
 

@@ -40,7 +40,7 @@ def test_from_the_first_link_to_ctrl_c_with_streams_open(new_site, tmp_path):
     bout, said = evening.ride_a_bout(), new_site.output
 
     with evening.anna.stream(bout) as annas, evening.dm.stream("hall") as dms:
-        annas.until("tilt")
+        annas.until("current_ride")
         dms.until("lists")
         new_site.stop()
         assert (annas.last_words(), dms.last_words()) == ("closed", "closed")

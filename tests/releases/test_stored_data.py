@@ -136,11 +136,11 @@ def test_the_half_ridden_tourneys_end_and_the_draft_opens(people):
     assert herald_of(dm, "Next Year").open().now.uncalled
 
 
-def test_the_dms_last_order_can_be_taken_back(people):
+def test_the_dms_last_tick_can_be_taken_back(people):
     herald = herald_of(people["dm"], "Midsummer Tourney")
     undone = herald.dm.campaign.bouts.filter(fixture__tournament=herald.pk).last()
-    herald.order("undo-ride", undone)
-    herald.order("take-back", undone)
+    herald.intervene("undo-ride", undone)
+    herald.intervene("take-back", undone)
     assert open_ride(undone).dice == {"a.strike": 20}
 
 

@@ -13,6 +13,7 @@ LOCKS = ("tournaments.campaigns.changes", "tournaments.tourneys.changes")
 NOT_FOUND = ("django.http.Http404", "django.shortcuts.get_object_or_404", "django.shortcuts.get_list_or_404")
 # It guards the views, and takes the lock only to note that a guest was seen.
 GUARD = "campaigns/access.py"
+COUNTS = {"plan.knockout", "tie.places", "rider.count"}
 
 
 def imports_of(path):
@@ -60,3 +61,26 @@ def test_no_app_has_more_than_3500_lines():
         if name.startswith("tournaments/"):
             lines[name.split("/")[1]] += text.count("\n")
     assert {app: count for app, count in lines.items() if count > 3500} == {}
+
+
+def is_count(node):
+    """Arithmetic or a length. A bare name may hold a yes or no, so the few that are counts are listed."""
+    if isinstance(node, ast.Call):
+        return ast.unparse(node.func) == "len"
+    return isinstance(node, ast.BinOp | ast.Constant) or ast.unparse(node) in COUNTS
+
+
+def test_nothing_is_multiplied_by_a_condition():
+    """Write `x if condition else ""`."""
+    found = []
+    for path in (
+        path for folder in ("jousting_site", "tournaments", "rules") for path in (ROOT / folder).rglob("*.py")
+    ):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+                is_text = isinstance(node.left, ast.Constant) and isinstance(node.left.value, str)
+                if (is_text or isinstance(node.left, ast.JoinedStr | ast.List | ast.Tuple)) and not is_count(
+                    node.right
+                ):
+                    found.append(f"{path.relative_to(ROOT)}: {ast.unparse(node)}")
+    assert found == []

@@ -241,7 +241,7 @@ def test_each_change_to_a_draw_wakes_what_it_changes(cast, clock):
     act("swap", pk, herald.entrant(3).pk, other="main-1:4")
     act("swiss-rounds", pk, swiss_rounds=1)
     for pair in (1, 4), (2, 3):
-        herald.order("declare", herald.call(*pair), winner="nobody")
+        herald.intervene("declare", herald.call(*pair), winner="nobody")
     tie = open_ties(herald.now)[0].ticket
     act("tie-play-off", pk, tie=tie)
     act("reopen-tie", pk, tie=tie)
@@ -261,7 +261,7 @@ def test_a_joust_that_becomes_a_bridge_wakes_every_page_to_its_end(cast, clock):
     bridge = Herald(dm, cast.campaign.tournaments.get())
     room.look_at([*room.pages, (dm, dm.url("console", bridge.pk)), (cast.bram, dm.url("tourney", bridge.pk))])
     assert room.check("Queueing", lambda: dm.tap("next-challenger", bridge.pk, challenger="Brenna", comers=2))
-    room.check("A result", lambda: bridge.order("declare", Bout.objects.last(), winner="b"))
+    room.check("A result", lambda: bridge.intervene("declare", Bout.objects.last(), winner="b"))
     assert room.check("Ending", lambda: dm.tap("end-pas", bridge.pk, comers=3))
     room.check("Waiting", lambda: clock.shift(SCENE))
 
@@ -271,7 +271,7 @@ def test_a_ride_wakes_its_callers_on_the_pages_of_other_bouts(cast, clock):
     herald = cast.tourney([cast.aldric, *others, cast.brenna], stands=True, wagers=True, ruleset="chainmail")
     called, watched, room = herald.call(1, 4), herald.call(2, 3), Room()
     room.look_at([(cast.watcher, watched.get_absolute_url())])
-    room.check("A call", lambda: cast.watcher.tap("call-ride", called.rides.get().pk, call="neither"))
+    room.check("A call", lambda: cast.watcher.tap("call-ride", called.rides.get().pk, guess="neither"))
     room.check("A ride", lambda: [cast.dm.pick(called, side) for side in "ab"])
     room.check("Waiting", lambda: clock.shift(SCENE))
     assert any("A right call pays 10 gold" in shown.html for shown in room.shown.values())

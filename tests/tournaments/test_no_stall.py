@@ -11,7 +11,7 @@ from django.utils import timezone
 from tests.cast import SAFE, dice, open_ride, words
 from tests.tournaments.bouts.test_orders_ahead import in_bout, in_tourney, picks, waited_for
 from tournaments.autopilot import pacing
-from tournaments.bouts import course
+from tournaments.bouts import progress
 from tournaments.bouts.models import Bout, Ride
 from tournaments.interventions.on_the_draw import swaps_for
 from tournaments.jobs.models import Job
@@ -109,8 +109,8 @@ def test_a_repeat_stops_after_ten_rides_with_no_fall_and_its_owner_is_told(cast,
 @pytest.fixture
 def endless(cast, monkeypatch):
     """Rules under which no bout ends in the few rides that the site is then allowed."""
-    assert course.MOST_RIDES == 200
-    for module in (course, pacing, troubles):
+    assert progress.MOST_RIDES == 200
+    for module in (progress, pacing, troubles):
         monkeypatch.setattr(module, "MOST_RIDES", 3)
     return {"ruleset": "birthright", "birthright_falls_to_lose": 9}
 

@@ -16,9 +16,9 @@ from tests.cast import Herald
 from tests.jobs import SimulatedWorker
 from tests.tournaments.bouts.test_orders_ahead import leave
 from tests.tournaments.screens.test_since_you_left import catch_up
-from tournaments.bouts.course import Course
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.visibility import see_both
 from tournaments.campaigns.changes import holds_lock
 from tournaments.jobs.running import due_jobs
@@ -99,10 +99,10 @@ def look(player, random):
 def standing_turns(worker):
     """Each guest who has been waited for long enough to have been told, with how their notice begins."""
     for bout in Bout.objects.filter(over_at=None):
-        course = Course.of(bout)
-        for side, wait in course.waits.items():
+        progress = BoutProgress.of(bout)
+        for side, wait in progress.waits.items():
             if worker.uptime(wait.since, timezone.now()) > 10 * MINUTE:
-                task = f"{wait.rider} is to pick against {bout.sides[side.other]} (ride {course.open.number},"
+                task = f"{wait.rider} is to pick against {bout.sides[side.other]} (ride {progress.open.number},"
                 yield wait.rider.guest_id, task
 
 

@@ -57,7 +57,7 @@ RULES = {
 }
 ALLOWED = {name: set(people) for people, names in RULES.items() for name in names.split()}
 SENT = {"side": "a", "die": "a.strike", "face": 3, "moved": 0, "seed": 1, "text": "Oyez", "seeding": "hand", **STEADY}
-SENT |= {"stake": 1, "pays": "2.00", "bets_seen": 0, "call": "a"}
+SENT |= {"stake": 1, "pays": "2.00", "bets_seen": 0, "guess": "a"}
 
 
 def routes(patterns=None, parameters=()):

@@ -14,7 +14,7 @@ from rules.picks import ALL_PICKS
 from tests.cast import LOSING, SAFE, STEADY, WINNING, Actor, dice, open_ride, words
 from tests.marks import first_is_quick
 from tournaments.bouts.models import Ride
-from tournaments.bouts.regions import Tilt
+from tournaments.bouts.regions import CurrentRide
 from tournaments.core.chance import chance, chance_from
 from tournaments.core.live import Moment
 from tournaments.screens.result import Result
@@ -121,7 +121,7 @@ def outside_the_scene(actor, route, *arguments):
     html = actor.html(route, *arguments)
     for bout in actor.campaign.bouts.all():
         for for_dm in (False, True):
-            html = html.replace(Tilt(bout.pk, for_dm).render(Moment()), "")
+            html = html.replace(CurrentRide(bout.pk, for_dm).render(Moment()), "")
     return re.sub(r'data-revision="\w+"|"X-CSRFToken": "\w+"|value="\w{64}"', "", html)
 
 
@@ -144,7 +144,7 @@ def test_6_nothing_outside_the_scene_tells_how_a_ride_went(cast, clock):
     assert seen[0] == seen[1] == seen[2]
 
 
-def test_6_the_stream_wakes_again_when_the_telling_ends(cast, clock):
+def test_6_the_stream_wakes_again_when_the_scene_ends(cast, clock):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
     result, moment = Result(herald.pk, for_dm=False), Moment()

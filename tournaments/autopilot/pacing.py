@@ -11,8 +11,8 @@ from django.utils.text import Truncator
 from rules.draws import Match
 from tournaments.autopilot import riding_out
 from tournaments.autopilot.show import is_always_staged, scaled, stage_free_at
-from tournaments.bouts.course import MOST_RIDES, Course, link_to_bout_of, riding_knights_at
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.progress import MOST_RIDES, BoutProgress, link_to_bout_of, riding_knights_at
 from tournaments.bouts.riding import have_the_site_pick, have_the_site_roll
 from tournaments.bouts.waiting import waited_for
 from tournaments.campaigns import topics
@@ -26,8 +26,8 @@ from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys import running, ties
 from tournaments.tourneys.changes import changing_tourney
-from tournaments.tourneys.details import BoutOrder, TookBack
-from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.details import BoutIntervention, TookBack
+from tournaments.tourneys.models import Pace, Tournament
 from tournaments.tourneys.progress import TourneyState, seeds_of
 
 Step = Callable[[], object]
@@ -35,8 +35,8 @@ Step = Callable[[], object]
 WATCHES = frozenset({topics.RESULTS, topics.KNIGHTS, topics.TABLE})
 # A verdict, or a new draw, is left to be read for this long.
 READING = timedelta(seconds=7)
-# When the site rides for both knights, the stands have this long to read one ride and call the next.
-CALLING = timedelta(seconds=10)
+# When the site rides for both knights, the stands have this long to read one ride and guess the next.
+TIME_TO_GUESS = timedelta(seconds=10)
 # Of why it is paused, the table screen has room for this many letters.
 CAUSE_LENGTH = 50
 
@@ -49,8 +49,8 @@ class Halt:
     words: str
     # Otherwise it goes on by itself once the DM has mended the cause.
     needs_carrying_on: bool = True
-    # The id of the DM's order that paused it, if one did.
-    order_id: int | None = None
+    # The id of the DM's intervention that paused it, if one did.
+    intervention_id: int | None = None
     # The words and address of the DM's way on, if that is not the console.
     link: tuple[str, str] | None = None
 
@@ -59,7 +59,7 @@ def halt_of(tourney: TourneyState) -> Halt | None:
     tournament = tourney.tournament
     if not tournament.opened_at or tourney.is_over:
         return None
-    if tournament.pace == TourneyPace.HAND:
+    if tournament.pace == Pace.HAND:
         return _paused(tourney, "clock") if tournament.paused else None
     if len(tourney.slain) > tournament.deaths_seen:
         return Halt("A death", f"{tourney.slain[0].entrant} is slain. The tourney waits for the DM.")
@@ -88,15 +88,23 @@ def _busy_elsewhere(tourney: TourneyState) -> Halt | None:
 
 
 def _paused(tourney: TourneyState, what: str) -> Halt:
-    """It names the DM's latest order on a bout, unless that was taken back, or the tourney has gone on since."""
+    """It names the DM's latest intervention in a bout, unless that was taken back, or the tourney has gone on since."""
     words = f"The {what} is paused until the DM carries on."
-    orders = [each for each in tourney.interventions if isinstance(each.what, BoutOrder | TookBack)]
+    interventions = [each for each in tourney.interventions if isinstance(each.what, BoutIntervention | TookBack)]
     went_on = max([tourney.tournament.carried_on_tick, *(each.called_tick for each in tourney.meetings.values())])
-    if not orders or isinstance((order := orders[-1]).what, TookBack) or order.tick <= went_on:
+    if (
+        not interventions
+        or isinstance((intervention := interventions[-1]).what, TookBack)
+        or intervention.tick <= went_on
+    ):
         return Halt("Paused", words)
-    if order.what.rides_again:
-        return Halt("Paused after an undo", f"{Truncator(order.text).chars(CAUSE_LENGTH)} {words}", order_id=order.pk)
-    return Halt("Paused after a ruling", f"The DM gave a result. {words}", order_id=order.pk)
+    if intervention.what.rides_again:
+        return Halt(
+            "Paused after an undo",
+            f"{Truncator(intervention.text).chars(CAUSE_LENGTH)} {words}",
+            intervention_id=intervention.pk,
+        )
+    return Halt("Paused after a ruling", f"The DM gave a result. {words}", intervention_id=intervention.pk)
 
 
 def pause(tournament: Tournament) -> None:
@@ -166,11 +174,11 @@ def _next_step(tourney: TourneyState) -> Step | None:
     if tourney.draw.ties:
         return partial(ties.break_tie, tournament, ties.open_ties(tourney)[0].ticket, Person())
     if tourney.draw.play_off_offer:
-        return partial(running.order_play_off, tournament, Person())
+        return partial(running.set_play_off, tournament, Person())
     matches = tourney.callable_now(riding_knights_at(tournament.campaign_id, tourney.moment))
     if not matches:
         return None
-    return _open_all(tourney, matches) if tournament.pace == TourneyPace.ALL else _open_one(tourney, matches)
+    return _open_all(tourney, matches) if tournament.pace == Pace.ALL else _open_one(tourney, matches)
 
 
 def _store(tournament: Tournament, **fields: object) -> None:
@@ -179,7 +187,7 @@ def _store(tournament: Tournament, **fields: object) -> None:
 
 
 def _ride_for_the_site(tourney: TourneyState) -> Step | None:
-    """The next ride of a staged bout that waits for no person, once the stands have had time to call it."""
+    """The next ride of a staged bout that waits for no person, once the stands have had time to guess it."""
     riding = [meeting.bout_id for meeting in tourney.riding.values()]
     open_rides = Ride.objects.filter(bout__in=riding, status__in=[Ride.Status.PICKING, Ride.Status.ROLLING])
     for ride in open_rides.filter(number__lte=MOST_RIDES).select_related("bout").prefetch_related("bout__riders"):
@@ -188,9 +196,9 @@ def _ride_for_the_site(tourney: TourneyState) -> Step | None:
             # The table is asked for a die that is neither knight's, even when the site plays both.
             if all(rider.is_site for rider in riders):
                 return partial(have_the_site_roll, bout.campaign_id, ride.pk)
-        elif waited_for(bout.ruleset, ride, riders) or (bout.clock and Course.of(bout).rides_itself):
+        elif waited_for(bout.ruleset, ride, riders) or (bout.clock and BoutProgress.of(bout).rides_itself):
             continue
-        elif tourney.moment.is_past(ride.opened_at + scaled(CALLING)) and _is_stage_free(tourney):
+        elif tourney.moment.is_past(ride.opened_at + scaled(TIME_TO_GUESS)) and _is_stage_free(tourney):
             return partial(have_the_site_pick, bout.campaign_id, ride.pk, None)
     return None
 

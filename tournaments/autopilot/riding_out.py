@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rules.draws import Match, Status
 from tournaments.autopilot.show import is_always_staged
-from tournaments.bouts.course import Course, play_on, riding_knights, store_whole
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.progress import BoutProgress, play_on, riding_knights, store_whole
 from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import Refused
 from tournaments.core.snapshot import snapshot
@@ -31,7 +31,7 @@ class Played(NamedTuple):
     rides: list[Ride]
 
 
-class Progress(NamedTuple):
+class RoundProgress(NamedTuple):
     round_title: str
     decided: int
     bouts: int
@@ -77,14 +77,16 @@ def ride_out(job: Job) -> None:
         ride_out.schedule(job.campaign_id, job.key)
 
 
-def progress_of(tourney: TourneyState) -> Progress | None:
+def progress_of(tourney: TourneyState) -> RoundProgress | None:
     """How far the job has come through the present round. None unless it is running."""
     bouts = [match for match in tourney.draw.matches.values() if match.number]
     if not bouts or not ride_out.pending(tourney.tournament.campaign_id, tourney.tournament.pk).exists():
         return None
     present = next(iter(tourney.draw.ready), bouts[-1])
     statuses = [match.status for match in bouts if (match.stage, match.round) == (present.stage, present.round)]
-    return Progress(present.title, sum(each not in (Status.READY, Status.WAITING) for each in statuses), len(statuses))
+    return RoundProgress(
+        present.title, sum(each not in (Status.READY, Status.WAITING) for each in statuses), len(statuses)
+    )
 
 
 def the_sites_next(tourney: TourneyState, busy: set[int] | None = None) -> list[Match]:
@@ -146,9 +148,9 @@ def play_a_step(tourney: TourneyState, matches: list[Match]) -> Iterator[Played]
 
 
 def _play(tourney: TourneyState, match: Match) -> Played:
-    course = Course(running.bout_for(tourney, match), None, None)
-    course.open_next_ride()
-    return Played(running.ticket(match), tourney, course.bout, play_on(course, to_a_fall=False))
+    progress = BoutProgress(running.bout_for(tourney, match), None, None)
+    progress.open_next_ride()
+    return Played(running.ticket(match), tourney, progress.bout, play_on(progress, to_a_fall=False))
 
 
 def store(action: Action, tourney: TourneyState, matches: list[Match], played: list[Played]) -> int:

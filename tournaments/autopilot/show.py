@@ -1,4 +1,4 @@
-"""The show's running order: what takes over the table screen, and when. It is derived from results and the clock."""
+"""The show's schedule: what takes over the table screen, and when. It is derived from results and the clock."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -21,7 +21,7 @@ from tournaments.tourneys.models import Fixture, Intervention, Skip, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
 
 # These are the lengths beside a ride of the usual length. `scaled` keeps them in step with the setting.
-USUAL_TELLING = timedelta(seconds=7)
+USUAL_SCENE_LENGTH = timedelta(seconds=7)
 INTRODUCTION = timedelta(seconds=10)
 # A ride's result is left up to be read.
 HOLD = timedelta(seconds=4)
@@ -53,7 +53,7 @@ LENGTHS = {Kind.HIGHLIGHT: HIGHLIGHT, Kind.DEATH: DEATH, Kind.UNMASKING: UNMASKI
 
 @dataclass(frozen=True, eq=False)
 class Act:
-    """One thing that takes the screen. Until it has its place in the order, `starts_at` is the earliest that it may."""
+    """One thing that takes the screen. Until it is scheduled, `starts_at` is the earliest that it may."""
 
     kind: Kind
     tourney: TourneyState
@@ -86,8 +86,8 @@ class Act:
 
 
 @dataclass(frozen=True)
-class RunningOrder:
-    """A campaign has one table screen, so all its tourneys share one order. Nothing in it rests on an untold ride."""
+class ShowSchedule:
+    """A campaign has one table screen, so its tourneys share one schedule. Nothing in it rests on an untold ride."""
 
     campaign_id: int
     moment: Moment
@@ -125,7 +125,7 @@ class RunningOrder:
     @property
     def ends_at(self) -> datetime:
         """When the last ride has been read, and the last act played."""
-        rides = (charge + settings.TELLING + scaled(HOLD) for charge in self._charges)
+        rides = (charge + settings.SCENE_LENGTH + scaled(HOLD) for charge in self._charges)
         return max([LONG_AGO, *rides, *(act.ends_at for act in self.acts)])
 
     @cached_property
@@ -137,8 +137,8 @@ class RunningOrder:
         """When each recent ride that had a scene began."""
         bouts = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(self._since)
         rides = Ride.objects.filter(bout__in=bouts.exclude(kind=Bout.Kind.PRACTICE).order_by())
-        shown = rides.filter(told_at__gt=self._since, opened_at__lte=F("told_at") - settings.TELLING)
-        return sorted(told_at - settings.TELLING for told_at in shown.values_list("told_at", flat=True) if told_at)
+        shown = rides.filter(told_at__gt=self._since, opened_at__lte=F("told_at") - settings.SCENE_LENGTH)
+        return sorted(told_at - settings.SCENE_LENGTH for told_at in shown.values_list("told_at", flat=True) if told_at)
 
     @cached_property
     def _stops(self) -> list[datetime]:
@@ -150,7 +150,7 @@ class RunningOrder:
     def _first_gap(self, time: datetime) -> datetime:
         for charge in self._charges:
             if charge <= time:
-                time = max(time, charge + settings.TELLING + scaled(HOLD))
+                time = max(time, charge + settings.SCENE_LENGTH + scaled(HOLD))
         return time
 
     def _worth_showing(self, waiting: list[Act], start: datetime, room: int) -> list[Act]:
@@ -170,8 +170,8 @@ class RunningOrder:
             return
         lately = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(self._since).order_by()
         fixtures = Fixture.objects.filter(bout__in=lately, tournament__show=True, voided=False)
-        orders = Intervention.objects.filter(campaign=self.campaign_id, tournament__show=True, made_at__gt=self._since)
-        ids = {*fixtures.values_list("tournament", flat=True), *orders.values_list("tournament", flat=True)}
+        logged = Intervention.objects.filter(campaign=self.campaign_id, tournament__show=True, made_at__gt=self._since)
+        ids = {*fixtures.values_list("tournament", flat=True), *logged.values_list("tournament", flat=True)}
         if not ids:
             return
         unseen = fixtures.filter(bout__begun=True, bout__moved_tick=F("bout__called_tick"))
@@ -186,7 +186,7 @@ def stage_free_at(tournament: Tournament, moment: Moment | None = None) -> datet
     moment = moment or Moment()
     if not tournament.show:
         return LONG_AGO
-    ends_at = RunningOrder(tournament.campaign_id, moment).ends_at
+    ends_at = ShowSchedule(tournament.campaign_id, moment).ends_at
     bouts = Bout.objects.filter(fixture__tournament=tournament, over_at=None).values_list("called_at", "begun")
     if calls := [called_at for called_at, begun in bouts if not begun]:
         return max(ends_at, *calls) + scaled(INTRODUCTION)
@@ -211,13 +211,13 @@ def _highlights(tourney: TourneyState) -> list[tuple[Meeting, datetime]]:
     """Each with the time at which it ends if uncut, so that neither a ride nor a skip need wake every bracket."""
     return [
         (act.meeting, act.starts_at + scaled(HIGHLIGHT))
-        for act in RunningOrder(tourney.tournament.campaign_id, tourney.moment).acts
+        for act in ShowSchedule(tourney.tournament.campaign_id, tourney.moment).acts
         if act.kind == Kind.HIGHLIGHT and act.meeting and act.tourney.tournament == tourney.tournament
     ]
 
 
 def highlights_to_come(campaign_id: int, moment: Moment) -> list[Act]:
-    return [act for act in RunningOrder(campaign_id, moment).to_come if act.kind == Kind.HIGHLIGHT]
+    return [act for act in ShowSchedule(campaign_id, moment).to_come if act.kind == Kind.HIGHLIGHT]
 
 
 def is_always_staged(tourney: TourneyState, match: Match) -> bool:
@@ -233,7 +233,7 @@ def skip_highlights(tournament: Tournament) -> None:
 
 
 def scaled(length: timedelta) -> timedelta:
-    return length * (settings.TELLING / USUAL_TELLING)
+    return length * (settings.SCENE_LENGTH / USUAL_SCENE_LENGTH)
 
 
 def _acts_of(tourney: TourneyState, off_stage: set[int]) -> Iterator[Act]:

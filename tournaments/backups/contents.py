@@ -15,7 +15,7 @@ from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.chronicle.models import SheetChange
 from tournaments.notices.models import Preference
 from tournaments.rosters.models import ImportedRow, ImportSettings
-from tournaments.stands.models import Call, Scheme
+from tournaments.stands.models import Guess, Scheme
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, KeptPoint, RansomChoice, Tournament
 from tournaments.wagers.models import Bet, LatePurse, Price
 
@@ -79,7 +79,7 @@ CONTENTS: dict[type[Model], Contents] = {
         by_hand="bout number status picks dice awaited events state_after opened_at told_at",
         left_out="time_left",
     ),
-    Call: Contents("ride__bout__campaign", copied="guest choice", by_hand="ride"),
+    Guess: Contents("ride__bout__campaign", copied="guest choice", by_hand="ride"),
     Remark: Contents(
         "bout__campaign", copied="after_ride text is_heralds", by_hand="bout", left_out="author", order="bout_id pk"
     ),
@@ -174,7 +174,7 @@ LEFT_OUT = (
     "chronicle.SharedLink",
     "chronicle.Summary",
     "chronicle.Placing",
-    "chronicle.Record",
+    "chronicle.Tally",
     "screens.TableReplay",
     "tourneys.Skip",
     "core.Submission",

@@ -12,7 +12,7 @@ from tournaments.campaigns.changes import changing
 from tournaments.campaigns.guests import unused_join_code
 from tournaments.campaigns.knights import forget_strangers
 from tournaments.campaigns.models import Campaign, Knight
-from tournaments.chronicle.records import mark_field_stale
+from tournaments.chronicle.tallies import mark_field_stale
 from tournaments.core.refusals import get_or_not_found
 from tournaments.screens.models import TableReplay
 from tournaments.tourneys.models import Entrant, Tournament

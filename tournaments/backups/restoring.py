@@ -85,6 +85,6 @@ def _fill(loader: Loader, backup: Node, dm: User) -> Campaign:
     for tourney in tourneys.values():
         check_draw(tourney, Person(dm.pk))
     # Play counts on from the latest tick.
-    last_order = campaign.interventions.aggregate(tick=Max("tick", default=0))["tick"]
-    campaign.tick = max([last_order, *(bout.moved_tick for bout in bouts.values())])
+    last_tick = campaign.interventions.aggregate(tick=Max("tick", default=0))["tick"]
+    campaign.tick = max([last_tick, *(bout.moved_tick for bout in bouts.values())])
     return campaign

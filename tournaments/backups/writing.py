@@ -17,8 +17,8 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core.refusals import get_or_not_found
 from tournaments.core.snapshot import snapshot
-from tournaments.stands.models import Call
-from tournaments.tourneys.details import BoutOrder
+from tournaments.stands.models import Guess
+from tournaments.tourneys.details import BoutIntervention
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.wagers.models import Bet, Price
 
@@ -76,7 +76,7 @@ class _Writer:
         self._places: dict[type[Model], dict[int, Any]] = {}
         self.entrants = _grouped(rows_of(Entrant, campaign.pk), "tournament_id")
         self.fixtures = _grouped(rows_of(Fixture, campaign.pk), "tournament_id")
-        self.calls = _grouped(rows_of(Call, campaign.pk), "ride_id")
+        self.guesses = _grouped(rows_of(Guess, campaign.pk), "ride_id")
         guests = {Person(guest_id=pk).key: place for pk, place in self.places(Guest).items()}
         self.picker = {BY_THE_SITE: BY_THE_SITE} | guests
 
@@ -116,8 +116,10 @@ class _Writer:
         }
 
     def _bouts(self) -> Iterator[Entry]:
-        orders = self.campaign.interventions.filter(kind__in=BoutOrder.kinds(), tick=F("bout__moved_tick"))
-        before_order = dict(orders.values_list("bout", "before_order"))
+        interventions = self.campaign.interventions.filter(
+            kind__in=BoutIntervention.kinds(), tick=F("bout__moved_tick")
+        )
+        before_order = dict(interventions.values_list("bout", "before_order"))
         pks = list(self.places(Bout))
         for start in range(0, len(pks), BOUTS_AT_A_TIME):
             some = pks[start : start + BOUTS_AT_A_TIME]
@@ -130,15 +132,15 @@ class _Writer:
                 state = blank_state(*(rider.sheet for rider in riders[bout.pk])).to_data()
                 outcome = bout.outcome.to_data() if bout.outcome else None
                 yield self.copied(bout) | {
-                    **self._course(own, {ride.pk: ride.status for ride in own}, state, outcome),
+                    **self._riding(own, {ride.pk: ride.status for ride in own}, state, outcome),
                     "rules": _rules(bout),
                     "riders": {rider.side: self.copied(rider) for rider in riders[bout.pk]},
                     "remarks": [self.copied(remark) for remark in remarks[bout.pk]],
                     "prices": {price.side: _plain(price.pays) for price in prices[bout.pk]},
-                    "before_order": before and self._course(own, dict(before["rides"]), state, before["outcome"]),
+                    "before_order": before and self._riding(own, dict(before["rides"]), state, before["outcome"]),
                 }
 
-    def _course(self, rides: list[Ride], statuses: dict[int, str], state: Entry, outcome: Entry | None) -> Entry:
+    def _riding(self, rides: list[Ride], statuses: dict[int, str], state: Entry, outcome: Entry | None) -> Entry:
         """A ride that still waits for a pick is never read, so nothing of it can reach the file."""
         resolved, rolling = [], None
         for ride in rides:
@@ -155,8 +157,8 @@ class _Writer:
     def _ride(self, ride: Ride, **more: Any) -> Entry:
         picks = {side: each.to_data() | {"by": self.picker.get(each.by, BY_A_DM)} for side, each in ride.picks.items()}
         entry = self.copied(ride) | {"picks": picks, "dice": ride.dice, **more}
-        if calls := self.calls.get(ride.pk):
-            entry["calls"] = [self.copied(call) for call in calls]
+        if guesses := self.guesses.get(ride.pk):
+            entry["calls"] = [self.copied(guess) for guess in guesses]
         return entry | {"checksum": checksum(entry)}
 
     def _tourneys(self) -> Iterator[Entry]:
@@ -180,7 +182,7 @@ class _Writer:
         for each in rows_of(Intervention, self.campaign.pk):
             what = {"kind": each.kind, "details": each.what.to_data(), "text": each.text}
             entry = self.copied(each) | what | {"seed": seeds.get(each.entrant_id)}
-            if isinstance(each.what, BoutOrder):
+            if isinstance(each.what, BoutIntervention):
                 entry["before_order"] = {
                     "fixtures": [fixtures[pk] for pk in each.before.fixtures],
                     "interventions": [self.places(Intervention)[pk] for pk in each.before.interventions],

@@ -2,8 +2,8 @@
 
 from rules.state import Side
 from tournaments.banners.dealing import deal_draft
-from tournaments.bouts.course import Course, advance
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress, advance
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Guest, Knight, PlayedBy
 from tournaments.campaigns.solving import solves_first
@@ -73,8 +73,8 @@ def ride_on_without(tournament: Tournament, guest: Guest) -> None:
 def site_takes_over(job: Job) -> None:
     """Resolve a ride that waited only for a guest who has gone. A job, because the pick may need solving."""
     with completing(job), changing(job.campaign_id) as action:
-        course = Course.of(get_or_not_found(action.campaign.bouts, pk=int(job.key)))
-        ride = course.open
-        if not ride or not ride.picks or (ride.status == Ride.Status.PICKING and course.waits):
+        progress = BoutProgress.of(get_or_not_found(action.campaign.bouts, pk=int(job.key)))
+        ride = progress.open
+        if not ride or not ride.picks or (ride.status == Ride.Status.PICKING and progress.waits):
             raise Refused("The ride does not wait for the site.")
-        advance(action, course)
+        advance(action, progress)

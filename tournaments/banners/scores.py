@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from django.template.defaultfilters import pluralize
+
 from rules.draws import Format, Match, Stage
 from rules.draws.draw import DECIDED
 from tournaments.tourneys.models import Banner
@@ -65,7 +67,7 @@ def best_banner(tourney: TourneyState) -> str:
     if not best:
         return ""
     *others, last = (str(score.banner) for score in best)
-    won = f"{best[0].points} bout{'s' * (best[0].points != 1)} won"
+    won = f"{best[0].points} bout{pluralize(best[0].points)} won"
     if others:
         verb = "share the honours" if tourney.draw.finished else "share the lead"
         return f"{', '.join(others)} and {last} {verb}, with {won} each."

@@ -7,7 +7,7 @@ class BoutsConfig(AppConfig):
     def ready(self) -> None:
         from tournaments.bouts.challenges import end_challenges
         from tournaments.bouts.clock import keep_clocks_after
-        from tournaments.bouts.course import follow_arms, follow_seat
+        from tournaments.bouts.progress import follow_arms, follow_seat
         from tournaments.bouts.regions import summons_for
         from tournaments.campaigns.changes import committing
         from tournaments.campaigns.knights import arms_changed, seat_moved

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from rules import events as ev
 from rules.picks import Aim, Position
 from rules.state import Outcome, Reason, Side
@@ -27,7 +29,7 @@ WON_HOW = {
 
 @dataclass(frozen=True)
 class Beat:
-    """One knight's part in the telling: the ruleset's account, with the names put in."""
+    """One knight's part in the scene: the ruleset's account, with the names put in."""
 
     side: Side
     knight: Seen
@@ -88,7 +90,7 @@ class Beats:
             case ev.HelmStruck(helm="fragile"):
                 return "{Knights} helm shattered."
             case ev.Wounded() if self.riders[event.side].open_sheet:
-                return f"{{Knight}} lost {event.damage} hit point{'s' * (event.damage != 1)}."
+                return f"{{Knight}} lost {event.damage} hit point{pluralize(event.damage)}."
             case ev.Wounded():
                 return "{Knight} took a bruise." if event.cause == "lance" else "{Knight} took a wound."
             case ev.KnockedOut():

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from rules.ruleset import Ruleset
-from tournaments.bouts.course import check_free, check_room, open_bout, rider_for
 from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.progress import check_free, check_room, open_bout, rider_for
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.knights import enrol
 from tournaments.campaigns.models import Knight

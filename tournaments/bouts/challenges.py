@@ -6,8 +6,8 @@ from django.utils import timezone
 from rules.ruleset import Ruleset
 from rules.state import Side
 from tournaments.bouts.calling import rested, under
-from tournaments.bouts.course import check_room, open_bout
 from tournaments.bouts.models import Bout, Remark, Ride
+from tournaments.bouts.progress import check_room, open_bout
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Knight

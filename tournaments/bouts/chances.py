@@ -7,17 +7,17 @@ from rules.forecasts import win_chances
 from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
 from tournaments.bouts import visibility
-from tournaments.bouts.course import Course
+from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns.solving import solved
 
 
-def chances(course: Course, *, for_dm: bool) -> dict[Side, float] | None:
+def chances(progress: BoutProgress, *, for_dm: bool) -> dict[Side, float] | None:
     """None where the figures would betray a disguise. Players' odds leave a secret boon out."""
-    bout = course.bout
+    bout = progress.bout
     if not visibility.shows_arithmetic(bout, for_dm=for_dm):
         return None
     is_whole = for_dm or not visibility.has_secret_boon(bout)
-    return _odds(bout.ruleset, course.state if is_whole else visibility.unaided_state(bout, course.state))
+    return _odds(bout.ruleset, progress.state if is_whole else visibility.unaided_state(bout, progress.state))
 
 
 def chance_that_nobody_wins(wins: Iterable[float]) -> float:

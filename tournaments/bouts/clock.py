@@ -7,9 +7,9 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 
-from tournaments.bouts.course import Course, advance, stand_in
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE
+from tournaments.bouts.progress import BoutProgress, advance, stand_in
 from tournaments.bouts.waiting import CLOCK_JOB, Wait, Wanted
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
@@ -18,7 +18,7 @@ from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 
-# Between the rides of a bout that rides itself, anyone who is watching has this long to read, call or step in.
+# Between the rides of a bout that rides itself, anyone who is watching has this long to read, guess or step in.
 BETWEEN_RIDES = timedelta(seconds=10)
 # After a restore, players must join again before they can pick.
 TIME_TO_REJOIN = timedelta(minutes=15)
@@ -37,7 +37,7 @@ def keep_clocks(campaign_id: int, change: Change | None = None) -> None:
         ride_when_due.cancel(campaign_id, key)
     for key, bout in bouts.items():
         if not change or change.touches(frozenset({topics.bout(bout.pk), topics.picks(bout.pk)})):
-            _keep(Course.of(bout), jobs.get(key))
+            _keep(BoutProgress.of(bout), jobs.get(key))
 
 
 def start_clocks_again(campaign_id: int) -> None:
@@ -51,14 +51,14 @@ def _on_the_clock(campaign_id: int) -> QuerySet[Bout]:
     return Bout.objects.filter(campaign=campaign_id, over_at=None, status=Bout.Status.RIDING).exclude(clock=None)
 
 
-def _keep(course: Course, job: Job | None) -> None:
+def _keep(progress: BoutProgress, job: Job | None) -> None:
     """A turn's deadline is fixed as it opens. Only `Ride.time_left`, which is the DM's to set, can move it."""
-    bout, ride = course.bout, course.open
+    bout, ride = progress.bout, progress.open
     assert ride
-    turn, row, now = [ride.pk, ride.status, len(ride.dice)], Ride.objects.filter(pk=ride.pk), course.quiet_at
+    turn, row, now = [ride.pk, ride.status, len(ride.dice)], Ride.objects.filter(pk=ride.pk), progress.quiet_at
     # While nobody is waited for the job comes early, and keeps the rest of the time for whoever comes back.
     deadline = job.due_at + timedelta(seconds=job.data["spare"]) if job and job.data["turn"] == turn else None
-    if bout.clock_paused or course.is_endless or not (deadline or course.waits or course.rides_itself):
+    if bout.clock_paused or progress.is_endless or not (deadline or progress.waits or progress.rides_itself):
         if deadline and ride.time_left is None:
             row.update(time_left=max(deadline - now, timedelta(0)))
         if job:
@@ -67,36 +67,36 @@ def _keep(course: Course, job: Job | None) -> None:
     if ride.time_left is not None:
         deadline = now + max(ride.time_left, BETWEEN_RIDES)
         row.update(time_left=None)
-    elif job and deadline and job.data["early"] == course.rides_itself:
+    elif job and deadline and job.data["early"] == progress.rides_itself:
         return
     deadline = deadline or now + bout.time_allowed
-    due_at = min(now + BETWEEN_RIDES, deadline) if course.rides_itself else deadline
+    due_at = min(now + BETWEEN_RIDES, deadline) if progress.rides_itself else deadline
     spare = (deadline - due_at).total_seconds()
-    ride_when_due.schedule(bout.campaign_id, bout.pk, at=due_at, turn=turn, early=course.rides_itself, spare=spare)
+    ride_when_due.schedule(bout.campaign_id, bout.pk, at=due_at, turn=turn, early=progress.rides_itself, spare=spare)
 
 
 @job_kind(CLOCK_JOB, countdown=True)
 def ride_when_due(job: Job) -> None:
     with completing(job), changing(job.campaign_id) as action:
-        course = Course.of(get_or_not_found(action.campaign.bouts, pk=int(job.key)))
-        ride, missing = course.open, course.waits
+        progress = BoutProgress.of(get_or_not_found(action.campaign.bouts, pk=int(job.key)))
+        ride, missing = progress.open, progress.waits
         assert ride
         for side, wait in missing.items():
             if wait.wanted != Wanted.DICE:
                 ride.picks[side] = stand_in(wait.rider, BY_THE_SITE)
             if not wait.rider.is_site:
-                _note_lapse(course, wait)
-        advance(action, course, rolls_for=missing.keys())
+                _note_lapse(progress, wait)
+        advance(action, progress, rolls_for=missing.keys())
 
 
-def _note_lapse(course: Course, wait: Wait) -> None:
+def _note_lapse(progress: BoutProgress, wait: Wait) -> None:
     rider = wait.rider
     text = f"Time ran out for {rider}, so the site {DONE_FOR_THEM[wait.wanted]}."
-    if course.bout.is_slow:
+    if progress.bout.is_slow:
         text = f"Time ran out for {rider}, so the site rides for them until they come back."
         rider.lapsed = True
         rider.save(update_fields=["lapsed"])
-    Remark.objects.create(bout=course.bout, after_ride=course.rides_done, text=text)
+    Remark.objects.create(bout=progress.bout, after_ride=progress.rides_done, text=text)
 
 
 def set_paused(campaign_id: int, bout_id: int, *, paused: bool) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.template.defaultfilters import pluralize
 
 from tournaments.core.limits import LONGEST_CLOCK, SHORTEST_CLOCK
 
@@ -14,7 +15,7 @@ UNITS = ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second"))
 def clock_words(seconds: int) -> str:
     """Such as "2 minutes a ride"."""
     count, unit = next((seconds // length, unit) for length, unit in UNITS if seconds % length == 0)
-    return f"{count} {unit}{'s' * (count != 1)} a ride"
+    return f"{count} {unit}{pluralize(count)} a ride"
 
 
 class ClockSelect(forms.Select):

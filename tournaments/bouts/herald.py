@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from rules import events as ev
 from rules.picks import Aim, Position
 from rules.state import Outcome, Reason, Side
@@ -103,7 +105,7 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wor
         return Line("sum", wording.sum_of(event), event, knight.name)
     text = sayings[turn % len(sayings)].format(knight=knight.name, other=riders[side.other].name)
     if isinstance(event, ev.Wounded) and knight.open_sheet:
-        text = f"{text[:-1]}: {event.damage} hit point{'s' * (event.damage != 1)} lost, {event.hp} left."
+        text = f"{text[:-1]}: {event.damage} hit point{pluralize(event.damage)} lost, {event.hp} left."
     return Line("deed", text, event)
 
 

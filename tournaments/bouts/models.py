@@ -141,7 +141,7 @@ class Bout(UnderRules):
     @property
     def topics(self) -> set[Topic]:
         """What to wake when this bout starts, ends or is changed by hand."""
-        guests = {topics.calls_to(rider.guest_id) for rider in self.sides.values() if rider.guest_id}
+        guests = {topics.summons_of(rider.guest_id) for rider in self.sides.values() if rider.guest_id}
         return {topics.RESULTS, topics.bout(self.pk), *guests}
 
     @property

@@ -14,9 +14,9 @@ from rules.sheet import Helm, Sheet
 from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import visibility
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.pick_entries import PickEntry
+from tournaments.bouts.progress import BoutProgress
 
 BOUTS_STUDIED = 30
 # A position is open to an aim that unhorses at least this often.
@@ -56,23 +56,23 @@ def postures(ruleset: type[Ruleset]) -> list[Posture]:
     return found
 
 
-def is_seen_bareheaded(course: Course, side: Side) -> bool:
+def is_seen_bareheaded(progress: BoutProgress, side: Side) -> bool:
     """Whether players know that a knight has no helm: from an open sheet, or because they saw it struck off."""
-    rider = course.bout.sides[side]
+    rider = progress.bout.sides[side]
     known = visibility.see(rider, for_dm=False).open_sheet or rider.sheet.helm != Helm.NONE
-    return known and course.state[side].sheet.helm == Helm.NONE
+    return known and progress.state[side].sheet.helm == Helm.NONE
 
 
-def hints(course: Course, side: Side, *, for_dm: bool) -> list[tuple[str, list[Any]]]:
+def hints(progress: BoutProgress, side: Side, *, for_dm: bool) -> list[tuple[str, list[Any]]]:
     """What each of this rider's aims would do against each position. Empty where that is not for the viewer to know."""
-    bout = course.bout
+    bout = progress.bout
     allowed = for_dm or bout.kind == Bout.Kind.PRACTICE or bout.campaign.show_hints
     if not allowed or (visibility.is_masked(bout) and not for_dm):
         return []
     if visibility.has_secret_boon(bout) and not for_dm:
         own, foe = (visibility.unaided_sheet(bout.sides[each]) for each in (side, side.other))
     else:
-        own, foe = course.state[side].sheet, course.state[side.other].sheet
+        own, foe = progress.state[side].sheet, progress.state[side.other].sheet
     return [(PLAIN_WORDS[aim], list(row.values())) for aim, row in prospects(bout.ruleset, own, foe).items()]
 
 

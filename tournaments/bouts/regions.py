@@ -11,13 +11,13 @@ from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import picking, visibility
 from tournaments.bouts.chances import chance_that_nobody_wins, chances
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.bouts.rules_form import describe
 from tournaments.bouts.site_picks import solve_ahead
 from tournaments.bouts.table_dice import need_of, throw_of
-from tournaments.bouts.telling import Telling
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person, Viewer
 from tournaments.core.live import Lane, Moment, PageOutdated, Region, Topic
@@ -35,20 +35,20 @@ class BoutRegion(Region):
     def watches(self) -> tuple[Topic, ...]:
         return (topics.bout(self.bout_id),)
 
-    def telling(self, moment: Moment) -> Telling:
-        return Telling.of(self.bout_id, moment, for_dm=self.for_dm)
+    def display(self, moment: Moment) -> BoutDisplay:
+        return BoutDisplay.of(self.bout_id, moment, for_dm=self.for_dm)
 
 
 @dataclass(frozen=True)
-class Tilt(BoutRegion):
-    slot, lane = "tilt", Lane.REVEAL
+class CurrentRide(BoutRegion):
+    slot, lane = "current_ride", Lane.REVEAL
 
     @property
     def watches(self) -> tuple[Topic, ...]:
         return (topics.bout(self.bout_id), topics.picks(self.bout_id))
 
     def render(self, moment: Moment) -> str:
-        return render_to_string("bouts/tilt.html", {"telling": self.telling(moment)})
+        return render_to_string("bouts/current_ride.html", {"display": self.display(moment)})
 
 
 @dataclass(frozen=True)
@@ -58,15 +58,15 @@ class Log(BoutRegion):
     slot = "log"
 
     def render(self, moment: Moment) -> str:
-        telling = self.telling(moment)
-        bout, on_stage = telling.bout, telling.course.rides_done
+        display = self.display(moment)
+        bout, on_stage = display.bout, display.progress.rides_done
         before = bout.rides.filter(status=Ride.Status.RESOLVED, number__lt=on_stage).defer("state_after")
         entries: list[tuple[int, int, dict[str, Any]]] = [
-            *((ride.number, 0, {"ride": ride, "tale": telling.tale(ride)}) for ride in before),
+            *((ride.number, 0, {"ride": ride, "tale": display.tale(ride)}) for ride in before),
             *(
                 (min(remark.after_ride, on_stage), remark.pk, {"remark": remark})
                 for remark in Remark.objects.filter(bout=bout)
-                if remark.after_ride < on_stage or not telling.is_telling
+                if remark.after_ride < on_stage or not display.is_playing
             ),
         ]
         newest_first = [entry for *_, entry in sorted(entries, key=lambda entry: entry[:2], reverse=True)]
@@ -78,20 +78,20 @@ class Chances(BoutRegion):
     slot, lane = "chances", Lane.LATER
 
     def render(self, moment: Moment) -> str:
-        telling = self.telling(moment)
-        bout = telling.bout
-        if not telling.open_ride:
+        display = self.display(moment)
+        bout = display.bout
+        if not display.open_ride:
             return ""
         for rider in bout.sides.values():
-            solve_ahead(bout.ruleset, telling.course.state, rider)
+            solve_ahead(bout.ruleset, display.progress.state, rider)
         if not (self.for_dm or bout.campaign.show_odds):
             return ""
-        odds = chances(telling.course, for_dm=self.for_dm)
+        odds = chances(display.progress, for_dm=self.for_dm)
         public = bout.campaign.show_odds and not (visibility.is_masked(bout) or visibility.has_secret_boon(bout))
         context = {
             "odds": odds,
             "nobody": odds and chance_that_nobody_wins(odds.values()),
-            "riders": telling.riders,
+            "riders": display.riders,
             "has_picks": bout.ruleset.has_picks,
             "dm_only": self.for_dm and not public,
         }
@@ -102,7 +102,7 @@ class Chances(BoutRegion):
 class RiderControls(Region):
     """What one person can do in a bout. It never tells of the opponent, whose readiness must not disturb a choice."""
 
-    slot, lane = "reins", Lane.RIDE
+    slot, lane = "rider_controls", Lane.RIDE
     bout_id: int
     person: Person
     # The absent player's side that the DM has chosen to pick for, in this ride only.
@@ -114,8 +114,8 @@ class RiderControls(Region):
         return (topics.bout(self.bout_id), picks)
 
     def render(self, moment: Moment) -> str:
-        telling = Telling.of(self.bout_id, moment, for_dm=False)
-        bout, ride = telling.bout, telling.open_ride
+        display = BoutDisplay.of(self.bout_id, moment, for_dm=False)
+        bout, ride = display.bout, display.open_ride
         if not self.person.is_dm and not any(map(self.person.plays, bout.sides.values())):
             raise PageOutdated("The rider is now an onlooker, whom the page must not call “you”.")
         if not ride:
@@ -127,42 +127,42 @@ class RiderControls(Region):
         ]
         context: dict[str, Any] = {"bout": bout, "ride": ride}
         if ride.status == Ride.Status.ROLLING:
-            return render_to_string("bouts/dice.html", context | self._dice(telling, ride, mine)).strip()
+            return render_to_string("bouts/dice.html", context | self._dice(display, ride, mine)).strip()
         if not mine:
             return ""
-        side = next((side for side in mine if side in telling.waits), mine[0])
-        context |= {"side": side, "own": telling.riders[side], "foe": telling.riders[side.other]}
+        side = next((side for side in mine if side in display.waits), mine[0])
+        context |= {"side": side, "own": display.riders[side], "foe": display.riders[side.other]}
         context["names_own"] = self.person.is_dm or len(mine) == 2
         context["is_dealt"] = bout.sides[side].is_dealt and not self.person.is_dm
         if bout.sides[side].is_dealt and "hp" in bout.ruleset.sheet_fields:
             # The scene, which everyone shares, keeps a dealt knight's hit points to itself.
-            context["dealt_sheet"] = telling.course.state[side].sheet
+            context["dealt_sheet"] = display.progress.state[side].sheet
         rider = bout.sides[side]
-        if bout.clock and side in telling.waits:
-            context |= {"is_timed": True, "deadline": telling.deadline}
+        if bout.clock and side in display.waits:
+            context |= {"is_timed": True, "deadline": display.deadline}
         if bout.is_slow and self.person.plays(rider):
             context["orders_url"] = f"{reverse('bout-orders', args=[bout.campaign_id, bout.pk])}?side={side}"
             context["orders"] = rider.orders
         if self.person.plays(rider) and rider.is_away and side not in ride.picks:
             return render_to_string("bouts/away.html", context)
         if not bout.ruleset.has_picks:
-            return render_to_string("bouts/charge.html", context | {"called": side not in telling.waits})
+            return render_to_string("bouts/charge.html", context | {"called": side not in display.waits})
         if len(mine) == 2:
             # A DM who plays both knights has nobody to pass the device back to.
             shared = bout.one_device or not all(rider.is_private for rider in bout.sides.values())
-            context |= {"hand_over": side.other in ride.picks, "hand_back": shared and telling.ride and not ride.picks}
-        return render_to_string("bouts/pick.html", context | self._choices(telling, ride, side))
+            context |= {"hand_over": side.other in ride.picks, "hand_back": shared and display.ride and not ride.picks}
+        return render_to_string("bouts/pick.html", context | self._choices(display, ride, side))
 
-    def _dice(self, telling: Telling, ride: Ride, mine: list[Side]) -> dict[str, Any]:
-        bout, throw = telling.bout, throw_of(telling.course)
+    def _dice(self, display: BoutDisplay, ride: Ride, mine: list[Side]) -> dict[str, Any]:
+        bout, throw = display.bout, throw_of(display.progress)
         for_dm = self.person.is_dm and not bout.one_device
         sides = (*Side, None) if self.person.is_dm else (*mine, None)
         pads = [
             {
                 "die": die,
                 "face": face,
-                "knight": die.side and telling.riders[die.side],
-                "need": need_of(telling.course, die, for_dm=for_dm),
+                "knight": die.side and display.riders[die.side],
+                "need": need_of(display.progress, die, for_dm=for_dm),
             }
             for die, face in throw.current.items()
             if die.side in sides
@@ -173,13 +173,13 @@ class RiderControls(Region):
             "has_settled": any(die.side in sides for die in throw.settled),
         }
 
-    def _choices(self, telling: Telling, ride: Ride, side: Side) -> dict[str, Any]:
-        ruleset, state, last = telling.bout.ruleset, telling.course.state, telling.ride
+    def _choices(self, display: BoutDisplay, ride: Ride, side: Side) -> dict[str, Any]:
+        ruleset, state, last = display.bout.ruleset, display.progress.state, display.ride
         entry = ride.picks.get(side)
         again = last.picked[side] if last else None
         return {
             "targets": PLAIN_WORDS.items(),
-            "bareheaded": picking.is_seen_bareheaded(telling.course, side.other),
+            "bareheaded": picking.is_seen_bareheaded(display.progress, side.other),
             "postures": picking.postures(type(ruleset)),
             "forced_seat": state[side].forced_seat,
             "forced_by": "A struck helm" if state[side].helm_struck else "A broken lance",
@@ -194,7 +194,7 @@ class RiderControls(Region):
 class NoRiderControls(Region):
     """An onlooker has no panel to render after each ride. If they are lent a seat in the bout, the page loads again."""
 
-    slot = "reins"
+    slot = "rider_controls"
     watches = (topics.KNIGHTS,)
     bout_id: int
     guest_id: int
@@ -215,12 +215,12 @@ class Summons(Region):
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.calls_to(self.guest_id),)
+        return (topics.summons_of(self.guest_id),)
 
     def render(self, moment: Moment) -> str:
         lately = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now - ANSWER_SHOWN)
         bouts = lately.filter(riders__guest=self.guest_id, one_device=False).distinct().prefetch_related("riders")
-        calls: list[dict[str, Any]] = []
+        summonses: list[dict[str, Any]] = []
         unridden = None
         # Nobody waits for a rider who has wandered out of the yard, and a slow bout does not move a phone.
         for bout in (each for each in bouts.exclude(is_in_the_yard=True) if not each.is_slow):
@@ -229,14 +229,14 @@ class Summons(Region):
             if is_challenger:
                 unridden = bout if bout.status == Bout.Status.VOIDED else None
             if not moment.is_past(bout.over_at):
-                call = {"bout": bout, "foe": visibility.see(bout.sides[side.other], for_dm=False)}
-                call["dealt"] = bout.sides[side].is_dealt and visibility.see(bout.sides[side], for_dm=False)
+                summons = {"bout": bout, "foe": visibility.see(bout.sides[side.other], for_dm=False)}
+                summons["dealt"] = bout.sides[side].is_dealt and visibility.see(bout.sides[side], for_dm=False)
                 terms = bout.status == Bout.Status.INVITED and describe(bout.ruleset, bout.table_dice)
-                calls.append(call | {"terms": terms, "is_challenger": is_challenger})
-        calls.sort(key=lambda call: call["bout"].kind == Bout.Kind.PRACTICE)
+                summonses.append(summons | {"terms": terms, "is_challenger": is_challenger})
+        summonses.sort(key=lambda summons: summons["bout"].kind == Bout.Kind.PRACTICE)
         if unridden and unridden.over_at and moment.is_past(unridden.over_at + ANSWER_SHOWN):
             unridden = None
-        return render_to_string("bouts/summons.html", {"calls": calls, "unridden": unridden})
+        return render_to_string("bouts/summons.html", {"summonses": summonses, "unridden": unridden})
 
 
 def summons_for(viewer: Viewer) -> Summons | None:

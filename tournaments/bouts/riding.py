@@ -7,9 +7,9 @@ from dataclasses import replace
 from rules.errors import whole_number
 from rules.picks import Pick
 from rules.state import Outcome, Reason, Side
-from tournaments.bouts.course import Course, advance, finish, play_on, stand_in, store_rides
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
+from tournaments.bouts.progress import BoutProgress, advance, finish, play_on, stand_in, store_rides
 from tournaments.bouts.reading import read_bout_of
 from tournaments.bouts.table_dice import throw_of
 from tournaments.campaigns.access import Person
@@ -28,25 +28,27 @@ def is_expected_to_ride(person: Person, bout: Bout, rider: Rider) -> bool:
     return person.is_dm if bout.one_device or not rider.guest_id else person.plays(rider)
 
 
-def _course_at(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> tuple[Course, Ride]:
+def _progress_at(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> tuple[BoutProgress, Ride]:
     return _open_ride(read_bout_of(campaign_id, ride_id), ride_id, if_ridden)
 
 
-def _open_ride(bout: Bout, ride_id: int, if_ridden: str = MOVED_ON) -> tuple[Course, Ride]:
-    course = Course.of(bout)
-    if course.bout.status == Bout.Status.INVITED:
+def _open_ride(bout: Bout, ride_id: int, if_ridden: str = MOVED_ON) -> tuple[BoutProgress, Ride]:
+    progress = BoutProgress.of(bout)
+    if progress.bout.status == Bout.Status.INVITED:
         raise Refused("The challenge has not been accepted yet.")
-    if course.last and course.last.pk == ride_id:
+    if progress.last and progress.last.pk == ride_id:
         raise Refused(if_ridden)
-    if course.bout.status != Bout.Status.RIDING or not course.open or course.open.pk != ride_id:
+    if progress.bout.status != Bout.Status.RIDING or not progress.open or progress.open.pk != ride_id:
         raise Refused(MOVED_ON)
-    return course, course.open
+    return progress, progress.open
 
 
 @contextmanager
-def _answering(campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON) -> Iterator[tuple[Action, Course, Ride]]:
+def _answering(
+    campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON
+) -> Iterator[tuple[Action, BoutProgress, Ride]]:
     with changing(campaign_id) as action:
-        yield action, *_course_at(campaign_id, ride_id, if_ridden)
+        yield action, *_progress_at(campaign_id, ride_id, if_ridden)
 
 
 def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:
@@ -75,7 +77,7 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
         rider = bout.sides[side]
         if bout.clock and is_expected_to_ride(person, bout, rider):
             _check_in_time(rider, ride_id)
-        course, ride = _open_ride(bout, ride_id)
+        progress, ride = _open_ride(bout, ride_id)
         _check_may_ride(person, bout, side)
         _check_picking(ride)
         if rider.is_site:
@@ -85,57 +87,57 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
         is_theirs = is_expected_to_ride(person, bout, rider)
         entry = PickEntry(person.key) if is_theirs else stand_in(rider, person.key)
         if is_theirs and bout.clock:
-            rider.lapsed, rider.rides_watched = False, course.rides_done
+            rider.lapsed, rider.rides_watched = False, progress.rides_done
             rider.save(update_fields=["lapsed", "rides_watched"])
         if bout.ruleset.has_picks:
             if not pick:
                 raise Refused("Choose an aim and a position.")
-            pick.check(forced_seat=course.state[side].forced_seat)
+            pick.check(forced_seat=progress.state[side].forced_seat)
             if ride.picks.get(side, entry).by != person.key:
                 raise Refused(f"Someone else has already picked for {rider}, and that pick stands.")
             entry = replace(entry, pick=pick)
         ride.picks[side] = entry
-        advance(action, course)
+        advance(action, progress)
 
 
 @solves_first
 def have_the_site_pick(campaign_id: int, ride_id: int, side: Side | None) -> None:
     """For one side, or for whichever have not picked. With no picks in the rules, this calls the charge."""
-    with _answering(campaign_id, ride_id) as (action, course, ride):
+    with _answering(campaign_id, ride_id) as (action, progress, ride):
         _check_picking(ride)
         if side and side in ride.picks:
-            raise Refused(f"A pick is already in for {course.bout.sides[side]}, and it stands.")
-        for absent, wait in course.waits.items():
+            raise Refused(f"A pick is already in for {progress.bout.sides[side]}, and it stands.")
+        for absent, wait in progress.waits.items():
             if side in (None, absent):
                 ride.picks[absent] = stand_in(wait.rider, BY_THE_SITE)
-        advance(action, course)
+        advance(action, progress)
 
 
 def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
     """The rides are played with no lock held, and played afresh if anyone answered the first of them meanwhile."""
     while True:
-        course, ride = _course_at(campaign_id, ride_id)
-        if course.bout.ruleset.has_picks and any(rider.guest_id for rider in course.bout.sides.values()):
+        progress, ride = _progress_at(campaign_id, ride_id)
+        if progress.bout.ruleset.has_picks and any(rider.guest_id for rider in progress.bout.sides.values()):
             raise Refused("A player rides in this bout, so the site picks for one ride at a time.")
-        began_from = _answers_to(course, ride)
-        rides = play_on(course, to_a_fall=to_a_fall)
-        with _answering(campaign_id, ride_id) as (action, course, ride):
-            if _answers_to(course, ride) == began_from:
-                store_rides(action, course, rides, shown=True)
+        began_from = _answers_to(progress, ride)
+        rides = play_on(progress, to_a_fall=to_a_fall)
+        with _answering(campaign_id, ride_id) as (action, progress, ride):
+            if _answers_to(progress, ride) == began_from:
+                store_rides(action, progress, rides, shown=True)
                 return
 
 
-def _answers_to(course: Course, ride: Ride) -> object:
+def _answers_to(progress: BoutProgress, ride: Ride) -> object:
     """What has been entered for a ride, and who holds the seats."""
-    return dict(ride.picks), dict(ride.dice), [rider.guest_id for rider in course.bout.sides.values()]
+    return dict(ride.picks), dict(ride.dice), [rider.guest_id for rider in progress.bout.sides.values()]
 
 
 def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: int, was: int | None = None) -> None:
     """`was` is the face that the person saw entered and means to change. They can until its pair is in."""
-    with _answering(campaign_id, ride_id, if_ridden=TOO_LATE) as (action, course, ride):
-        current = throw_of(course).current
+    with _answering(campaign_id, ride_id, if_ridden=TOO_LATE) as (action, progress, ride):
+        current = throw_of(progress).current
         die = next((die for die in current if die.name == name), None)
-        _check_may_ride(person, course.bout, die.side if die else None)
+        _check_may_ride(person, progress.bout, die.side if die else None)
         if not die:
             if ride.dice.get(name) == face:
                 return
@@ -146,7 +148,7 @@ def enter_die(campaign_id: int, ride_id: int, person: Person, name: str, face: i
         if entered not in (None, was):
             raise Refused(f"That die is already in, as {entered}. If that is wrong, tap the right number again.")
         ride.dice[name] = face
-        advance(action, course)
+        advance(action, progress)
 
 
 def read_face(face: int, sides: int) -> int:
@@ -155,26 +157,26 @@ def read_face(face: int, sides: int) -> int:
 
 
 def have_the_site_roll(campaign_id: int, ride_id: int) -> None:
-    with _answering(campaign_id, ride_id) as (action, course, ride):
+    with _answering(campaign_id, ride_id) as (action, progress, ride):
         if ride.status != Ride.Status.ROLLING:
             raise Refused("No dice are wanted until both picks are in.")
-        advance(action, course, rolls_for=set(Side))
+        advance(action, progress, rolls_for=set(Side))
 
 
 def yield_bout(campaign_id: int, ride_id: int, side: Side, person: Person) -> None:
-    with _answering(campaign_id, ride_id) as (action, course, _):
-        _check_may_ride(person, course.bout, side)
-        finish(action, course, Outcome(side.other, Reason.YIELD))
+    with _answering(campaign_id, ride_id) as (action, progress, _):
+        _check_may_ride(person, progress.bout, side)
+        finish(action, progress, Outcome(side.other, Reason.YIELD))
 
 
 def proclaim(campaign_id: int, bout_id: int, person: Person, text: str) -> None:
     with changing(campaign_id) as action:
-        course = Course.of(get_or_not_found(action.campaign.bouts, pk=bout_id))
-        remark(course, person, text, is_heralds=True)
-        action.topics |= course.bout.topics
+        progress = BoutProgress.of(get_or_not_found(action.campaign.bouts, pk=bout_id))
+        remark(progress, person, text, is_heralds=True)
+        action.topics |= progress.bout.topics
 
 
-def remark(course: Course, person: Person, text: str, *, is_heralds: bool = False) -> None:
+def remark(progress: BoutProgress, person: Person, text: str, *, is_heralds: bool = False) -> None:
     Remark.objects.create(
-        bout=course.bout, after_ride=course.rides_done, text=text, is_heralds=is_heralds, author_id=person.dm_id
+        bout=progress.bout, after_ride=progress.rides_done, text=text, is_heralds=is_heralds, author_id=person.dm_id
     )

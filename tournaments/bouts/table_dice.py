@@ -7,8 +7,8 @@ from rules.dice import Dice, DiceNeeded, Die
 from rules.rulesets import wording_of
 from rules.wording.generic import Need
 from tournaments.bouts import visibility
-from tournaments.bouts.course import Course, is_the_tables
 from tournaments.bouts.models import Ride
+from tournaments.bouts.progress import BoutProgress, is_the_tables
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class _RecordingDice(Dice):
         return super().roll_together(*dice)
 
 
-def throw_of(course: Course) -> Throw:
-    bout, ride = course.bout, course.open
+def throw_of(progress: BoutProgress) -> Throw:
+    bout, ride = progress.bout, progress.open
     if not ride or ride.status != Ride.Status.ROLLING:
         return Throw({}, {})
     dice = _RecordingDice(ride.dice)
     with suppress(DiceNeeded):
-        bout.ruleset.ride(course.state, ride.picked, dice)
+        bout.ruleset.ride(progress.state, ride.picked, dice)
     asked = sorted(dice.last_asked, key=lambda die: die.name)
     return Throw(
         {die: dice.rolled.get(die) for die in asked if is_the_tables(bout, die)},
@@ -42,9 +42,9 @@ def throw_of(course: Course) -> Throw:
     )
 
 
-def need_of(course: Course, die: Die, *, for_dm: bool) -> Need | None:
+def need_of(progress: BoutProgress, die: Die, *, for_dm: bool) -> Need | None:
     """The need of a die that the table is about to roll. None where sums are withheld, or no face is better."""
-    bout, ride = course.bout, course.open
+    bout, ride = progress.bout, progress.open
     if not ride or not visibility.shows_arithmetic(bout, for_dm=for_dm):
         return None
-    return wording_of(bout.ruleset).need(die, course.state, ride.picked)
+    return wording_of(bout.ruleset).need(die, progress.state, ride.picked)

@@ -24,7 +24,7 @@ class Seen:
     secret_boon: str = ""
     # Whatever magic is in the lance came from a secret boon.
     secret_lance: bool = False
-    # In one ride's telling: whoever has the knight now did not ride it, and so must not be called "you".
+    # In one ride's scene: whoever has the knight now did not ride it, and so must not be called "you".
     by_another: bool = False
 
 

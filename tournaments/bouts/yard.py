@@ -10,8 +10,8 @@ from rules.ruleset import Ruleset
 from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts.calling import rested, under
-from tournaments.bouts.course import check_room, open_bout
 from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.progress import check_room, open_bout
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action, changing

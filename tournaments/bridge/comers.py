@@ -7,8 +7,8 @@ from rules.draws import Format, Match, Stage, Status, check_field
 from rules.draws.draw import UNDECIDED, match_key
 from rules.draws.plan import MOST_COMERS
 from tournaments.banners.dealing import deal_draft
-from tournaments.bouts.course import check_room, link_to_bout_of, riding_knights
 from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.progress import check_room, link_to_bout_of, riding_knights
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.topics import EVERYTHING

@@ -107,7 +107,7 @@ def page(
 
 
 def public_page(request: HttpRequest, template: str | list[str], context: dict[str, Any]) -> HttpResponse:
-    """Render a page that anyone may read. A member keeps the menu and the calls of the campaign that they came from."""
+    """Render a page that anyone may read. A member keeps the menu and nudges of the campaign that they came from."""
     last = request.COOKIES.get(LAST_CAMPAIGN_COOKIE, "")
     viewer = viewer_of(request, int(last)) if re.fullmatch("[0-9]{1,18}", last) else None
     if not viewer and (guest := seated_guests(credential_of(request)).order_by("devices__admitted_at").last()):

@@ -147,7 +147,7 @@ class SheetForm(EditForm):
                 for each in figures
                 for value in (self[each.name].data, self[each.name].initial)
             )
-            yield HTML(format_html('<details class="fold" {}><summary>{}</summary>', "open" * in_use, title))
+            yield HTML(format_html('<details class="fold" {}><summary>{}</summary>', "open" if in_use else "", title))
             yield from (*boxes, HTML("</details>"))
 
     def clean(self) -> None:

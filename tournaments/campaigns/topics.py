@@ -12,7 +12,7 @@ GUESTS = Topic("guests")
 KNIGHTS = Topic("knights")
 # A bout has begun or ended, and so tourneys, wounds and purses may have moved.
 RESULTS = Topic("results")
-# A ride has been ridden in any bout, and so calls on it may have paid.
+# A ride has been ridden in any bout, and so guesses on it may have paid.
 RIDES = Topic("rides")
 # A scheme has been sent or answered.
 SCHEMES = Topic("schemes")
@@ -43,9 +43,9 @@ def picks_of(bout_id: int, guest_id: int | None) -> Topic:
     return Topic(f"picks:{bout_id}:{guest_id}")
 
 
-def calls_to(guest_id: int) -> Topic:
+def summons_of(guest_id: int) -> Topic:
     """A guest's bout or challenge has begun or ended."""
-    return Topic(f"calls:{guest_id}")
+    return Topic(f"summons:{guest_id}")
 
 
 def turns_of(guest_id: int) -> Topic:
@@ -57,6 +57,6 @@ def schemes_of(guest_id: int) -> Topic:
     return Topic(f"schemes:{guest_id}")
 
 
-def calls_by(guest_id: int | None) -> Topic:
-    """A guest's calls on rides, and what they have paid."""
-    return Topic(f"calls-by:{guest_id}")
+def guesses_by(guest_id: int | None) -> Topic:
+    """A guest's guesses on rides, and what they have paid."""
+    return Topic(f"guesses-by:{guest_id}")

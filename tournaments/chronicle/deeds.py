@@ -38,7 +38,7 @@ class Deed:
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, [self._result(), self._course(), *map(self._harm, Side)]))
+        return " ".join(filter(None, [self._result(), self._riding(), *map(self._harm, Side)]))
 
     def _result(self) -> str:
         outcome = self.bout.outcome
@@ -46,7 +46,7 @@ class Deed:
         result, (a, b) = verdict(outcome, self.riders), (rider.name for rider in self.riders.values())
         return result if outcome.reason in NAMING_BOTH and outcome.winner else f"{a} meets {b}. {result}"
 
-    def _course(self) -> str:
+    def _riding(self) -> str:
         if not (ride := self.last_ride):
             return ""
         ruleset, first = self.bout.ruleset, Side(self.bout.winner or Side.A)

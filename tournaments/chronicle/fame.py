@@ -10,7 +10,7 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight, PlayedBy
-from tournaments.chronicle.models import Record
+from tournaments.chronicle.models import Tally
 from tournaments.chronicle.summaries import bring_up_to_date
 from tournaments.tourneys.models import Entrant, Tournament
 
@@ -51,8 +51,8 @@ def titles(knight: Knight, viewer: Viewer) -> list[int]:
     return list(entries.filter(placing__is_victor=True).order_by("-tournament_id").values_list("tournament", flat=True))
 
 
-def rivals(record: Record) -> list[dict[str, Any]]:
+def rivals(tally: Tally) -> list[dict[str, Any]]:
     """Under the names and arms that they bear today."""
-    tallies = record.rivals or []
-    knights = Knight.objects.in_bulk([each["knight"] for each in tallies])
-    return [each | {"knight": knights[each["knight"]]} for each in tallies if each["knight"] in knights]
+    met = tally.rivals or []
+    knights = Knight.objects.in_bulk([each["knight"] for each in met])
+    return [each | {"knight": knights[each["knight"]]} for each in met if each["knight"] in knights]

@@ -46,7 +46,7 @@ def as_markdown(chronicle: Chronicle) -> str:
         blocks += [f"## {title}", _bullets(lines)] if lines else []
     owed = [*(f"{_named(knight)}: {toll}." for knight, toll in chronicle.tolls), *chronicle.winnings]
     blocks += ["## The champion", _plain(chronicle.ending), "## To carry back to the sheets", chronicle.toll_note]
-    nothing = f"There is nothing to carry back{' but the spoils' * bool(chronicle.spoils.accounts)}."
+    nothing = f"There is nothing to carry back{' but the spoils' if chronicle.spoils.accounts else ''}."
     blocks.append(_bullets(owed) or nothing)
     return "\n\n".join(filter(None, [*blocks, *_spoils(chronicle)])) + "\n"
 

@@ -79,10 +79,10 @@ class Placing(models.Model):
         return f"Placing of entrant {self.entrant_id}"
 
 
-class Record(models.Model):
-    """A knight's bouts as they were last counted. It can be deleted at any time: see records.py."""
+class Tally(models.Model):
+    """A knight's bouts as they were last counted. It can be deleted at any time: see tallies.py."""
 
-    knight = models.ForeignKey(Knight, models.CASCADE, related_name="records")
+    knight = models.ForeignKey(Knight, models.CASCADE, related_name="tallies")
     # Only the DM's count holds the bouts that were ridden under a mask.
     for_dm = models.BooleanField()
     bouts = models.PositiveIntegerField(default=0)
@@ -93,7 +93,8 @@ class Record(models.Model):
     is_stale = models.BooleanField(default=False)
 
     class Meta:
+        db_table = "chronicle_record"
         constraints = [models.UniqueConstraint(fields=["knight", "for_dm"], name="one_record_a_viewpoint")]
 
     def __str__(self) -> str:
-        return f"Record of knight {self.knight_id}"
+        return f"Tally of knight {self.knight_id}"

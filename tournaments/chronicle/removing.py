@@ -1,7 +1,7 @@
 """Taking a knight off the roster."""
 
-from tournaments.bouts.course import link_to_bout_of
 from tournaments.bouts.models import Bout
+from tournaments.bouts.progress import link_to_bout_of
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.knights import seat
 from tournaments.campaigns.models import Knight

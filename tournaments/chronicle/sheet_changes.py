@@ -76,7 +76,7 @@ class LedgerLine:
         return _moves(self.knight.figures, self.undone.figures)
 
     @property
-    def undo_needs_telling(self) -> bool:
+    def undo_needs_a_note(self) -> bool:
         """An undo would not simply reverse the moves that are shown."""
         return bool(
             self.carried and (self.is_due or self.undo_moves != _moves(self.carried.after, self.carried.before))

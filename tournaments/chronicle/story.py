@@ -179,8 +179,8 @@ class Chronicle:
         for purse in purses(self.tournament, self.tourney.moment):
             if gold := purse.winnings:
                 lines.append(f"{purse.guest.name} {'wins' if gold > 0 else 'loses'} {abs(gold):,} gold in wagers.")
-            if purse.from_calls:
-                lines.append(f"{purse.guest.name} wins {purse.from_calls:,} gold by calling the rides.")
+            if purse.from_guesses:
+                lines.append(f"{purse.guest.name} wins {purse.from_guesses:,} gold by calling the rides.")
         return lines
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from rules.sheet import Helm, Sheet
 from rules.state import Side
 from tournaments.bouts.models import Bout
@@ -31,9 +33,9 @@ class Toll:
     def __str__(self) -> str:
         parts = ["slain"] if self.died else [f"{hit_points(self.wounds)} lost"] if self.wounds else []
         if lances := self.gear.get("lance_bonus"):
-            parts.append(f"the {lances[0]:+} lance broken" + f" and replaced by a {lances[1]:+}" * bool(lances[1]))
+            parts.append(f"the {lances[0]:+} lance broken" + (f" and replaced by a {lances[1]:+}" if lances[1] else ""))
         if helms := self.gear.get("helm"):
-            parts.append("the helm shattered" + f" and replaced by a {helms[1]} one" * (helms[1] != Helm.NONE))
+            parts.append("the helm shattered" + ("" if helms[1] == Helm.NONE else f" and replaced by a {helms[1]} one"))
         return ", ".join(parts)
 
     def claim(self, name: str) -> object:
@@ -64,7 +66,7 @@ class Casualty:
 
 
 def hit_points(count: int) -> str:
-    return f"{count} hit point{'s' * (count != 1)}"
+    return f"{count} hit point{pluralize(count)}"
 
 
 def casualties_of_tourney(tourney: TourneyState) -> list[Casualty]:

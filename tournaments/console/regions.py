@@ -11,8 +11,8 @@ from rules.sheet import Sheet
 from tournaments.autopilot import riding_out
 from tournaments.autopilot.pacing import halt_of
 from tournaments.autopilot.regions import TourneyRegion
-from tournaments.bouts.course import Course, riding_knights_at
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress, riding_knights_at
 from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.visibility import Seen
 from tournaments.bouts.waiting import waited_for
@@ -20,8 +20,8 @@ from tournaments.core.live import Moment, Topic
 from tournaments.interventions import challengers, on_bouts, on_the_draw
 from tournaments.tourneys import putting_back, running, ties
 from tournaments.tourneys.bracket import BracketLayout, bout_url
-from tournaments.tourneys.details import BoutOrder, Cry
-from tournaments.tourneys.models import Entrant, Intervention, Tournament, TourneyPace
+from tournaments.tourneys.details import BoutIntervention, Cry
+from tournaments.tourneys.models import Entrant, Intervention, Pace, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
 from tournaments.tourneys.running import ticket
 
@@ -71,7 +71,7 @@ class Console(ConsoleRegion):
             "others": [listed(match) for match in tourney.free_to_ride(busy) if match not in ready],
             "slain": _slain(tourney),
             "progress": riding_out.progress_of(tourney),
-            "runs_itself": tournament.pace != TourneyPace.HAND and not tourney.is_over and not halt_of(tourney),
+            "runs_itself": tournament.pace != Pace.HAND and not tourney.is_over and not halt_of(tourney),
             "held_up": bool(tourney.uncalled),
             "sites_next": sites_next and running.ticket(sites_next[0]),
             "riding": _riding(tourney, bracket),
@@ -163,24 +163,24 @@ def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any
 
 def _take_back(tourney: TourneyState) -> Intervention | None:
     latest = next((each for each in reversed(tourney.interventions) if not isinstance(each.what, Cry)), None)
-    if latest and isinstance(latest.what, BoutOrder) and latest.bout:
+    if latest and isinstance(latest.what, BoutIntervention) and latest.bout:
         return on_bouts.can_take_back(latest.bout)
     return None
 
 
 @dataclass(frozen=True)
 class DmControls(BoutRegion):
-    slot = "marshal"
+    slot = "dm_controls"
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        # Play in any other bout can end the chance to take an order back.
+        # Play in any other bout can end the chance to take an intervention back.
         return ()
 
     def render(self, moment: Moment) -> str:
-        telling = self.telling(moment)
-        bout, ride, course = telling.bout, telling.open_ride, telling.course
-        if bout.status in (Bout.Status.INVITED, Bout.Status.VOIDED) or telling.is_telling:
+        display = self.display(moment)
+        bout, ride, progress = display.bout, display.open_ride, display.progress
+        if bout.status in (Bout.Status.INVITED, Bout.Status.VOIDED) or display.is_playing:
             return ""
         riders = list(bout.sides.values())
         entrants = Entrant.objects.filter(
@@ -190,16 +190,16 @@ class DmControls(BoutRegion):
         picking = ride and ride.status == Ride.Status.PICKING
         context = {
             "bout": bout,
-            "telling": telling,
+            "display": display,
             "ride": ride,
             "riders": riders,
             "tournament_id": next((entrant.tournament_id for entrant in entrants), None),
-            "absent": [wait.rider for wait in telling.waits.values() if picking],
-            "rides_itself": picking and not telling.waits and running_itself.exists(),
+            "absent": [wait.rider for wait in display.waits.values() if picking],
+            "rides_itself": picking and not display.waits and running_itself.exists(),
             "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
-            "dice": _dice(course, telling.riders),
+            "dice": _dice(progress, display.riders),
             "take_back": on_bouts.can_take_back(bout),
-            "can_put_back": putting_back.can_put_back(course),
+            "can_put_back": putting_back.can_put_back(progress),
             "secrets": [
                 (entrant, rider)
                 for entrant in entrants
@@ -211,8 +211,8 @@ class DmControls(BoutRegion):
         return render_to_string("console/dm_controls.html", context)
 
 
-def _dice(course: Course, riders: dict[Any, Any]) -> list[tuple[Die, int, Any]]:
-    return [(die, face, riders.get(die.side)) for die, face in on_bouts.correctable_dice(course)[1].items()]
+def _dice(progress: BoutProgress, riders: dict[Any, Any]) -> list[tuple[Die, int, Any]]:
+    return [(die, face, riders.get(die.side)) for die, face in on_bouts.correctable_dice(progress)[1].items()]
 
 
 def offers(tourney: TourneyState) -> dict[str, Any]:

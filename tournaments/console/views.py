@@ -50,7 +50,7 @@ def pair_round(request: HttpRequest, viewer: Viewer, tournament_id: int, number:
 @for_dms
 @require_POST
 def play_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    running.order_play_off(tournament_of(viewer, tournament_id), viewer.person)
+    running.set_play_off(tournament_of(viewer, tournament_id), viewer.person)
     return done(request)
 
 

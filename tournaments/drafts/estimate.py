@@ -6,6 +6,8 @@ from datetime import timedelta
 from functools import lru_cache
 from random import Random
 
+from django.template.defaultfilters import pluralize
+
 from rules.draws.last_rounds import LastRound
 from rules.lengths import SampleBout, fewest_bouts, sample_lengths, sample_tourneys
 from rules.ruleset import Ruleset
@@ -13,7 +15,7 @@ from rules.sheet import Sheet
 from tournaments.autopilot import show
 from tournaments.autopilot.pacing import READING
 from tournaments.core.solver import solve
-from tournaments.tourneys.models import FALLS, Entrant, TourneyPace
+from tournaments.tourneys.models import FALLS, Entrant, Pace
 from tournaments.tourneys.progress import TourneyState
 
 DECISION = timedelta(seconds=10)
@@ -38,7 +40,7 @@ class Estimate:
         minutes = max(1, round(self.length / timedelta(minutes=1)))
         if minutes >= 100:
             return f"{round(minutes / 30) / 2:g} hours"
-        return f"{minutes if minutes < 30 else 5 * round(minutes / 5)} minute{'s' * (minutes != 1)}"
+        return f"{minutes if minutes < 30 else 5 * round(minutes / 5)} minute{pluralize(minutes)}"
 
 
 def estimate(tourney: TourneyState) -> Estimate:
@@ -78,8 +80,8 @@ def _length(tourney: TourneyState, run: list[SampleBout], on_stage: set[int]) ->
     tournament = tourney.tournament
     staged = [bout.rides for bout in run if {bout.a, bout.b} & on_stage or bout.last_round is LastRound.FINAL]
     rounds = max(Counter(seed for bout in run for seed in (bout.a, bout.b)).values())
-    a_ride = show.USUAL_TELLING + DECISION
-    if tournament.pace == TourneyPace.ALL:
+    a_ride = show.USUAL_SCENE_LENGTH + DECISION
+    if tournament.pace == Pace.ALL:
         # A round lasts as long as its longest bout.
         return a_ride * sum(max(staged[round::rounds], default=0) for round in range(rounds))
     if not tournament.show:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tournaments.bouts.clock_field import DAY
-from tournaments.tourneys.models import TourneyPace
+from tournaments.tourneys.models import Pace
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ PRESETS = {
             "stands": True,
             "deal": True,
             "show": True,
-            "pace": TourneyPace.ONE.value,
+            "pace": Pace.ONE.value,
         },
         field_size=16,
     ),
@@ -61,7 +61,7 @@ PRESETS = {
             "wounds_carry": False,
             "table_dice": "",
             "deal": True,
-            "pace": TourneyPace.ALL.value,
+            "pace": Pace.ALL.value,
             "clock": DAY,
         },
         field_size=16,

@@ -20,7 +20,7 @@ from tournaments.drafts.forms import FillForm, SeedingForm
 from tournaments.drafts.presets import PRESETS
 from tournaments.stakes.forms import StakesFields, stakes_as_shown
 from tournaments.tourneys.formats import FORMATS, FormatRules
-from tournaments.tourneys.models import FALLS, FORMAT_LABELS, MOST_FALLS, USUAL_COIN, Tournament, TourneyPace
+from tournaments.tourneys.models import FALLS, FORMAT_LABELS, MOST_FALLS, USUAL_COIN, Pace, Tournament
 
 LAST_ROUNDS = ["semi_final_falls", "final_falls"]
 
@@ -77,7 +77,7 @@ class TermsForm(RulesForm, StakesFields):
     semi_final_falls = _falls_field("Falls in a semi-final")
     final_falls = _falls_field("Falls in the final")
     clock = ClockField()
-    pace = forms.ChoiceField(choices=TourneyPace, initial=TourneyPace.HAND.value)
+    pace = forms.ChoiceField(choices=Pace, initial=Pace.HAND.value)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -73,9 +73,13 @@ def withdrawal_that_ended(tourney: TourneyState, meeting: Meeting, bout: Bout) -
     withdrawal = tourney.states[meeting.b if bout.winner == "a" else meeting.a].withdrawal
     if not withdrawal or withdrawal.tick == bout.moved_tick:
         return withdrawal
-    # An order that was taken back has moved the bout's tick on, but names the withdrawal that it voided.
-    orders = (each for each in tourney.interventions if each.bout_id == bout.pk and each.what.rides_again)
-    return withdrawal if any(withdrawal.pk in order.before.interventions for order in orders) else None
+    # An intervention that was taken back has moved the bout's tick on, but names the withdrawal that it voided.
+    interventions = (each for each in tourney.interventions if each.bout_id == bout.pk and each.what.rides_again)
+    return (
+        withdrawal
+        if any(withdrawal.pk in intervention.before.interventions for intervention in interventions)
+        else None
+    )
 
 
 def _unseated(

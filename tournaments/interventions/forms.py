@@ -62,8 +62,8 @@ def typed_dice(data: QueryDict) -> dict[str, int]:
     return {each["die"]: each["face"] for each in dice}
 
 
-class OrderForm(forms.Form):
-    """What the DM saw of a bout when they gave an order on it."""
+class InstructionForm(forms.Form):
+    """What the DM saw of a bout when they intervened in it."""
 
     moved = forms.IntegerField(widget=forms.HiddenInput, error_messages=RELOAD)
     fallout = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -85,5 +85,5 @@ class ResultForm(forms.Form):
         return Outcome(None if winner == "nobody" else Side(winner), Reason.FORFEIT if forfeit else Reason.DECLARED)
 
 
-class DeclareForm(ResultForm, OrderForm):
+class DeclareForm(ResultForm, InstructionForm):
     """The result of a bout that has been called."""

@@ -1,4 +1,4 @@
-"""The DM's orders on a bout: undo a ride, reopen it, declare a result, correct dice, and take any of those back."""
+"""What the DM does to a bout: undo a ride, reopen it, declare a result, correct dice, and take any of those back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from rules.dice import Dice, DiceNeeded, Die
 from rules.state import Outcome
-from tournaments.bouts.course import Course, advance, check_free, discard_open_ride, finish, resume
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress, advance, check_free, discard_open_ride, finish, resume
 from tournaments.bouts.riding import read_face, remark
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
@@ -18,12 +18,12 @@ from tournaments.campaigns.changes import Action, changing
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.interventions.consequences import Consequences, consequences_of
 from tournaments.interventions.kept_picks import keep_picks, waiting_picks
-from tournaments.stands.calling import carry_calls
+from tournaments.stands.guessing import carry_guesses
 from tournaments.tourneys import clocks, putting_back
 from tournaments.tourneys.changes import changing_tourney, log
 from tournaments.tourneys.details import (
-    BeforeOrder,
-    BoutOrder,
+    BeforeIntervention,
+    BoutIntervention,
     CorrectedDie,
     Cry,
     Declared,
@@ -39,8 +39,8 @@ STALE = "The bout has moved on since that was shown, so nothing was changed. Loo
 
 
 @dataclass(frozen=True)
-class Order:
-    """A DM's order on a bout, with what they saw when they gave it."""
+class Instruction:
+    """A DM's intervention in a bout, with what they saw when they gave it."""
 
     campaign_id: int
     bout_id: int
@@ -55,85 +55,85 @@ class NeedsConfirming(Refused):
         self.consequences = consequences
 
 
-def undo_ride(order: Order) -> None:
+def undo_ride(instruction: Instruction) -> None:
     """The ride that is being rolled, or else the last one, is ridden again with new picks and new dice."""
-    with _ordered(order) as (action, course):
-        rolling = course.open if course.open and course.open.status == Ride.Status.ROLLING else None
-        ride = rolling or course.last
+    with _intervening(instruction) as (action, progress):
+        rolling = progress.open if progress.open and progress.open.status == Ride.Status.ROLLING else None
+        ride = rolling or progress.last
         if not ride:
             raise Refused("There is no ride to undo.")
-        _rewind(action, course, order, RideUndone(course.bout.ruleset.ride_word, ride.number))
-        _ride_again_from(action, course, ride.number)
+        _rewind(action, progress, instruction, RideUndone(progress.bout.ruleset.ride_word, ride.number))
+        _ride_again_from(action, progress, ride.number)
 
 
-def reopen(order: Order) -> None:
+def reopen(instruction: Instruction) -> None:
     """A bout that a person ended goes on from where it stood. One that was ridden to its end starts again."""
-    with _ordered(order) as (action, course):
-        if course.bout.status != Bout.Status.FINISHED:
+    with _intervening(instruction) as (action, progress):
+        if progress.bout.status != Bout.Status.FINISHED:
             raise Refused("That bout is still open.")
-        afresh = course.state.outcome is not None
-        _rewind(action, course, order, Reopened(afresh))
-        _ride_again_from(action, course, 1 if afresh else course.rides_done + 1)
+        afresh = progress.state.outcome is not None
+        _rewind(action, progress, instruction, Reopened(afresh))
+        _ride_again_from(action, progress, 1 if afresh else progress.rides_done + 1)
 
 
 def resume_forfeited(action: Action, bout: Bout, person: Person) -> None:
     """Reopen a bout for a knight who is being reinstated. The caller has found that nothing else rests on it."""
-    course = Course.of(bout)
+    progress = BoutProgress.of(bout)
     tournament = Tournament.objects.get(fixtures__bout=bout)
-    _log_order(action, course, person, Reopened(), tournament, Consequences())
-    _ride_again_from(action, course, course.rides_done + 1)
+    _log_intervention(action, progress, person, Reopened(), tournament, Consequences())
+    _ride_again_from(action, progress, progress.rides_done + 1)
 
 
-def declare(order: Order, outcome: Outcome, why: str = "") -> None:
+def declare(instruction: Instruction, outcome: Outcome, why: str = "") -> None:
     """The new result replaces any old one whole. The rides, and their wounds, stand."""
-    with _ordered(order, undoes=False) as (action, course):
-        give_result(action, course, order, outcome, why)
+    with _intervening(instruction, undoes=False) as (action, progress):
+        give_result(action, progress, instruction, outcome, why)
 
 
-def give_result(action: Action, course: Course, order: Order, outcome: Outcome, why: str) -> None:
-    bout = course.bout
+def give_result(action: Action, progress: BoutProgress, instruction: Instruction, outcome: Outcome, why: str) -> None:
+    bout = progress.bout
     if outcome == bout.outcome:
         raise Refused("That is the result already, so nothing was changed.")
     changes = not bout.outcome or bout.outcome.winner != outcome.winner
-    _rewind(action, course, order, Declared(bool(bout.outcome), why), result_changes=changes, outcome=outcome)
-    finish(action, course, outcome)
+    _rewind(action, progress, instruction, Declared(bool(bout.outcome), why), result_changes=changes, outcome=outcome)
+    finish(action, progress, outcome)
 
 
-def correct_dice(order: Order, typed: dict[str, int]) -> None:
+def correct_dice(instruction: Instruction, typed: dict[str, int]) -> None:
     """The ride is resolved again from the top, with the same picks and its other dice. `typed` goes by die's name."""
-    with _ordered(order, undoes=False) as (action, course):
-        ride, dice = correctable_dice(course)
+    with _intervening(instruction, undoes=False) as (action, progress):
+        ride, dice = correctable_dice(progress)
         if not ride or not typed.keys() <= {die.name for die in dice}:
             raise Refused("That die was not rolled in the latest ride.")
         faces = ride.dice | {die.name: read_face(typed[die.name], die.sides) for die in dice if die.name in typed}
         changes = [
-            CorrectedDie(die.sides, was, faces[die.name], str(course.bout.sides[die.side]) if die.side else "")
+            CorrectedDie(die.sides, was, faces[die.name], str(progress.bout.sides[die.side]) if die.side else "")
             for die, was in dice.items()
             if faces[die.name] != was
         ]
         if not changes:
             raise Refused("No die was changed. Type the right number over the wrong one.")
-        picks, waiting = dict(ride.picks), waiting_picks(course)
-        _rewind(action, course, order, DiceCorrected(changes))
-        course = _ride_again_from(action, course, ride.number)
-        assert course.open
-        course.open.picks, course.open.dice = picks, faces
-        advance(action, course)
-        keep_picks(course, waiting, order.person)
+        picks, waiting = dict(ride.picks), waiting_picks(progress)
+        _rewind(action, progress, instruction, DiceCorrected(changes))
+        progress = _ride_again_from(action, progress, ride.number)
+        assert progress.open
+        progress.open.picks, progress.open.dice = picks, faces
+        advance(action, progress)
+        keep_picks(progress, waiting, instruction.person)
 
 
-def put_back(order: Order) -> None:
+def put_back(instruction: Instruction) -> None:
     """A tourney's bout in which nobody has ridden goes back among those that wait to be called."""
-    with _ordered(order) as (action, course):
-        if not putting_back.can_put_back(course):
+    with _intervening(instruction) as (action, progress):
+        if not putting_back.can_put_back(progress):
             raise Refused("Only a tourney's bout in which nobody has ridden can be put back.")
-        putting_back.put_back(action, course, order.person, "order")
+        putting_back.put_back(action, progress, instruction.person, "order")
 
 
-def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
+def correctable_dice(progress: BoutProgress) -> tuple[Ride | None, dict[Die, int]]:
     """The ride that is being rolled, or else the last one, with each die that has counted in it."""
-    bout = course.bout
-    ride = course.open if course.open and course.open.status == Ride.Status.ROLLING else course.last
+    bout = progress.bout
+    ride = progress.open if progress.open and progress.open.status == Ride.Status.ROLLING else progress.last
     # Mended rules might ask for other dice than the ride had.
     if not ride or not bout.table_dice or bout.rules_revision != bout.ruleset.revision:
         return None, {}
@@ -145,50 +145,52 @@ def correctable_dice(course: Course) -> tuple[Ride | None, dict[Die, int]]:
 
 
 @contextmanager
-def _ordered(order: Order, *, undoes: bool = True) -> Iterator[tuple[Action, Course]]:
-    """An order that `undoes` play, or touches a result, pauses a tourney that runs itself."""
-    with changing(order.campaign_id) as action:
-        bout = get_or_not_found(action.campaign.bouts, pk=order.bout_id)
-        if bout.moved_tick != order.moved_tick or bout.status not in (Bout.Status.RIDING, Bout.Status.FINISHED):
+def _intervening(instruction: Instruction, *, undoes: bool = True) -> Iterator[tuple[Action, BoutProgress]]:
+    """An intervention that `undoes` play, or touches a result, pauses a tourney that runs itself."""
+    with changing(instruction.campaign_id) as action:
+        bout = get_or_not_found(action.campaign.bouts, pk=instruction.bout_id)
+        if bout.moved_tick != instruction.moved_tick or bout.status not in (Bout.Status.RIDING, Bout.Status.FINISHED):
             raise Refused(STALE)
         if undoes or bout.outcome:
             Tournament.objects.self_running().filter(fixtures__bout=bout).update(paused=True)
         if undoes:
             clocks.after_undoing(bout)
-        yield action, Course.of(bout)
+        yield action, BoutProgress.of(bout)
         # Other bouts may have been voided or restored.
         action.topics.add(topics.EVERYTHING)
 
 
 def _rewind(
     action: Action,
-    course: Course,
-    order: Order,
-    what: BoutOrder,
+    progress: BoutProgress,
+    instruction: Instruction,
+    what: BoutIntervention,
     *,
     result_changes: bool = True,
     outcome: Outcome | None = None,
 ) -> None:
     """Carry on only if the DM has seen just what rests on the bout. With no new `outcome`, it is ridden again."""
-    consequences = consequences_of(course.bout, result_changes=result_changes, rides_again=not outcome, outcome=outcome)
-    if consequences.revision != order.consequences_seen:
+    consequences = consequences_of(
+        progress.bout, result_changes=result_changes, rides_again=not outcome, outcome=outcome
+    )
+    if consequences.revision != instruction.consequences_seen:
         raise NeedsConfirming(consequences) if consequences.revision else Refused(STALE)
     tournament = consequences.tourney.tournament if consequences.tourney else None
-    _log_order(action, course, order.person, what, tournament, consequences)
+    _log_intervention(action, progress, instruction.person, what, tournament, consequences)
 
 
-def _log_order(
+def _log_intervention(
     action: Action,
-    course: Course,
+    progress: BoutProgress,
     person: Person,
-    what: BoutOrder,
+    what: BoutIntervention,
     tournament: Tournament | None,
     consequences: Consequences,
 ) -> None:
     """Void what rests on the bout, and log all that it would take to put things back."""
-    bout = course.bout
+    bout = progress.bout
     later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in consequences.meetings])
-    before = BeforeOrder(
+    before = BeforeIntervention(
         outcome=bout.outcome,
         rides=list(bout.rides.exclude(status=Ride.Status.VOIDED).values_list("pk", "status")),
         fixtures=[meeting.pk for meeting in consequences.meetings],
@@ -196,31 +198,31 @@ def _log_order(
         play_off=tournament.play_off if tournament else [],
     )
     log(action, tournament, person, what, bout=bout, before_order=before.to_data())
-    remark(course, person, what.sentence)
+    remark(progress, person, what.sentence)
     later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
     _mark(before, voided=True)
     if tournament and consequences.play_off:
         Tournament.objects.filter(pk=tournament.pk).update(play_off=[])
 
 
-def _mark(before: BeforeOrder, *, voided: bool) -> None:
+def _mark(before: BeforeIntervention, *, voided: bool) -> None:
     Fixture.objects.filter(pk__in=before.fixtures).update(voided=voided)
     Intervention.objects.filter(pk__in=before.interventions).update(voided=voided)
 
 
-def _ride_again_from(action: Action, course: Course, number: int) -> Course:
-    bout = course.bout
+def _ride_again_from(action: Action, progress: BoutProgress, number: int) -> BoutProgress:
+    bout = progress.bout
     undone = bout.rides.filter(number=number).exclude(status=Ride.Status.VOIDED).first()
-    discard_open_ride(course)
+    discard_open_ride(progress)
     bout.rides.filter(number__gte=number).update(status=Ride.Status.VOIDED)
     bout.remarks.filter(after_ride__gte=number).update(after_ride=number - 1)
     bout.riders.filter(rides_watched__gte=number).update(rides_watched=number - 1)
     _set_riding(action, bout)
-    course = Course.of(bout)
-    resume(course)
-    if undone and course.open:
-        carry_calls(undone, course.open)
-    return course
+    progress = BoutProgress.of(bout)
+    resume(progress)
+    if undone and progress.open:
+        carry_guesses(undone, progress.open)
+    return progress
 
 
 def _set_riding(action: Action, bout: Bout) -> None:
@@ -233,50 +235,50 @@ def _set_riding(action: Action, bout: Bout) -> None:
 
 
 def can_take_back(bout: Bout) -> Intervention | None:
-    """The DM's latest order on this bout, unless play has moved on since."""
-    rewind = bout.interventions.filter(kind__in=BoutOrder.kinds(), tick=bout.moved_tick, voided=False).last()
-    if not rewind or bout.status == Bout.Status.VOIDED:
+    """The DM's latest intervention in this bout, unless play has moved on since."""
+    latest = bout.interventions.filter(kind__in=BoutIntervention.kinds(), tick=bout.moved_tick, voided=False).last()
+    if not latest or bout.status == Bout.Status.VOIDED:
         return None
-    touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=rewind.before.fixtures))
-    ridden_since = Rider.objects.filter(knight__in=touched.values("knight"), bout__moved_tick__gt=rewind.tick)
+    touched = Rider.objects.filter(Q(bout=bout) | Q(bout__fixture__in=latest.before.fixtures))
+    ridden_since = Rider.objects.filter(knight__in=touched.values("knight"), bout__moved_tick__gt=latest.tick)
     if ridden_since.exclude(bout__kind=Bout.Kind.PRACTICE).exists():
         return None
-    if tournament := rewind.tournament:
-        since = tournament.interventions.filter(pk__gt=rewind.pk, voided=False).exclude(kind__in=Cry.kinds())
-        if since.exists() or tournament.fixtures.filter(bout__called_tick__gt=rewind.tick).exists():
+    if tournament := latest.tournament:
+        since = tournament.interventions.filter(pk__gt=latest.pk, voided=False).exclude(kind__in=Cry.kinds())
+        if since.exists() or tournament.fixtures.filter(bout__called_tick__gt=latest.tick).exists():
             return None
-    return rewind
+    return latest
 
 
-def take_back(order: Order) -> None:
-    with _ordered(order) as (action, course):
-        bout = course.bout
-        rewind = can_take_back(bout)
-        if not rewind:
+def take_back(instruction: Instruction) -> None:
+    with _intervening(instruction) as (action, progress):
+        bout = progress.bout
+        latest = can_take_back(bout)
+        if not latest:
             raise Refused("Play has moved on, so that can no longer be taken back.")
-        if rewind.tick == bout.called_tick:
+        if latest.tick == bout.called_tick:
             # The result was declared from the console, so the bout had never been called.
-            putting_back.put_back(action, course, order.person, "take-back")
+            putting_back.put_back(action, progress, instruction.person, "take-back")
             return
-        before, waiting = rewind.before, waiting_picks(course)
-        discard_open_ride(course)
+        before, waiting = latest.before, waiting_picks(progress)
+        discard_open_ride(progress)
         bout.rides.update(status=Ride.Status.VOIDED)
         for ride_id, status in before.rides:
             bout.rides.filter(pk=ride_id).update(status=status)
-        course = Course.of(bout)
+        progress = BoutProgress.of(bout)
         if before.outcome:
-            finish(action, course, before.outcome)
+            finish(action, progress, before.outcome)
         else:
             _set_riding(action, bout)
         later = Bout.objects.filter(fixture__in=before.fixtures)
         later.filter(reason="").update(status=Bout.Status.RIDING, over_at=None)
         later.exclude(reason="").update(status=Bout.Status.FINISHED)
         _mark(before, voided=False)
-        Tournament.objects.filter(interventions=rewind).update(play_off=before.play_off)
-        assert isinstance(rewind.what, BoutOrder)
-        taken_back = log(action, rewind.tournament, order.person, TookBack(rewind.what), bout=bout)
-        remark(course, order.person, taken_back.text)
-        keep_picks(course, waiting, order.person)
+        Tournament.objects.filter(interventions=latest).update(play_off=before.play_off)
+        assert isinstance(latest.what, BoutIntervention)
+        taken_back = log(action, latest.tournament, instruction.person, TookBack(latest.what), bout=bout)
+        remark(progress, instruction.person, taken_back.text)
+        keep_picks(progress, waiting, instruction.person)
 
 
 def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome: Outcome, why: str) -> None:
@@ -284,6 +286,6 @@ def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome
     with changing_tourney(tournament) as (action, tourney):
         [match] = matches_named(tourney, [named])
         check_fit_to_ride(tourney, [match])
-        course = open_match(action, tourney, match, with_boons=False)
-        order = Order(action.campaign.pk, course.bout.pk, person, action.tick)
-        give_result(action, course, order, outcome, why)
+        progress = open_match(action, tourney, match, with_boons=False)
+        instruction = Instruction(action.campaign.pk, progress.bout.pk, person, action.tick)
+        give_result(action, progress, instruction, outcome, why)

@@ -8,9 +8,9 @@ from django.db.models import Max, QuerySet
 
 from rules.sheet import Sheet
 from rules.state import Outcome, Reason, Side
-from tournaments.autopilot.show import LONG_AGO, RunningOrder, scaled
-from tournaments.bouts.course import Course, finish, link_to_bout_of
+from tournaments.autopilot.show import LONG_AGO, ShowSchedule, scaled
 from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.progress import BoutProgress, finish, link_to_bout_of
 from tournaments.bouts.riding import remark
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
@@ -110,7 +110,7 @@ def unmask(tournament: Tournament, entrant_id: int, person: Person) -> None:
 def _free_to_unmask_at(tourney: TourneyState, entrant: Entrant) -> datetime:
     if tourney.tournament.show:
         # Just before the stage is free, so that the site's next ride does not take it first.
-        return RunningOrder(tourney.tournament.campaign_id, tourney.moment).ends_at - scaled(timedelta(seconds=1))
+        return ShowSchedule(tourney.tournament.campaign_id, tourney.moment).ends_at - scaled(timedelta(seconds=1))
     return riders_of(entrant).aggregate(last=Max("bout__rides__told_at"))["last"] or LONG_AGO
 
 
@@ -129,10 +129,10 @@ def withdraw(tournament: Tournament, entrant_id: int, person: Person, disqualifi
             raise Refused(f"{entrant.name} is already out.")
         for meeting in tourney.riding.values():
             if entrant.seed in (meeting.a, meeting.b) and not meeting.over_at:
-                course = Course.of(Bout.objects.get(fixture=meeting.pk))
+                progress = BoutProgress.of(Bout.objects.get(fixture=meeting.pk))
                 stepped_in = f"disqualified a rider: {disqualified_for}" if disqualified_for else "withdrew a rider."
-                remark(course, person, f"The DM {stepped_in}")
-                finish(action, course, Outcome(Side.B if entrant.seed == meeting.a else Side.A, Reason.FORFEIT))
+                remark(progress, person, f"The DM {stepped_in}")
+                finish(action, progress, Outcome(Side.B if entrant.seed == meeting.a else Side.A, Reason.FORFEIT))
         what = Disqualified(disqualified_for) if disqualified_for else Withdrew()
         log(action, tournament, person, what, entrant=entrant)
 

@@ -1,12 +1,12 @@
-"""Letting a withdrawn or disqualified knight back in. The page says beforehand what the order will do."""
+"""Letting a withdrawn or disqualified knight back in. The page says beforehand what the intervention will do."""
 
 from dataclasses import dataclass
 
 from django.utils import timezone
 
 from rules.draws import Stage
-from tournaments.bouts.course import riding_knights
 from tournaments.bouts.models import Bout
+from tournaments.bouts.progress import riding_knights
 from tournaments.campaigns.access import Person
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused

@@ -13,9 +13,9 @@ from django.utils.timesince import timeuntil
 
 from rules.state import Side
 from tournaments.autopilot.pacing import halt_of
-from tournaments.bouts.course import Course
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.models import SLOW_CLOCK, Bout, Ride
+from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.visibility import see_both
 from tournaments.bouts.waiting import Wait, Wanted
 from tournaments.bouts.watching import unwatched
@@ -83,10 +83,10 @@ def facts_of(campaign_id: int, moment: Moment) -> list[Fact]:
     facts: list[Fact] = []
     for bout in bouts.prefetch_related("riders").order_by("over_at", "pk"):
         if bout.status == Bout.Status.RIDING:
-            course = Course.of(bout)
-            for wait in course.waits.values():
-                assert course.open
-                facts.extend(_turn(bout, course.open, wait, moment.now))
+            progress = BoutProgress.of(bout)
+            for wait in progress.waits.values():
+                assert progress.open
+                facts.extend(_turn(bout, progress.open, wait, moment.now))
         elif bout.status == Bout.Status.FINISHED:
             facts.append(_result(bout))
     tournaments = Tournament.objects.filter(campaign=campaign_id).exclude(opened_at=None)
@@ -177,6 +177,6 @@ def _pause(tourney: TourneyState) -> Fact:
     )
 
 
-def _last_moved(tourney: TourneyState, orders: Iterable[Intervention]) -> datetime:
+def _last_moved(tourney: TourneyState, interventions: Iterable[Intervention]) -> datetime:
     ends = [meeting.over_at for meeting in tourney.meetings.values()]
-    return max(filter(None, [tourney.tournament.opened_at, *ends, *(each.made_at for each in orders)]))
+    return max(filter(None, [tourney.tournament.opened_at, *ends, *(each.made_at for each in interventions)]))

@@ -87,7 +87,8 @@ def _revisited() -> dict[str, Any]:
 
     def base(aim: Aim, position: Position) -> Cell:
         number = revisited.BASE_NUMBERS[aim][position - 1]
-        return Cell(f"{number}{'*' * ((aim, position) == revisited.STARRED_CELL)}", 3 * number // highest_base)
+        star = "*" if (aim, position) == revisited.STARRED_CELL else ""
+        return Cell(f"{number}{star}", 3 * number // highest_base)
 
     def loss(total: int) -> str:
         share = revisited.injury_share(total)

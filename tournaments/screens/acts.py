@@ -7,8 +7,8 @@ from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 
 from tournaments.autopilot.show import Act, Kind
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.herald import verdict
-from tournaments.bouts.telling import Telling
 from tournaments.campaigns.models import Guest
 from tournaments.heraldry.arms import PLAIN_ARMS
 from tournaments.screens.introduction import public_line
@@ -35,10 +35,10 @@ def _knight(act: Act, seed: int) -> dict[str, str]:
 
 def _highlight(act: Act) -> dict[str, Any]:
     assert act.meeting
-    telling = Telling.of(act.meeting.bout_id or 0, act.tourney.moment, for_dm=False)
-    outcome = telling.bout.outcome
+    display = BoutDisplay.of(act.meeting.bout_id or 0, act.tourney.moment, for_dm=False)
+    outcome = display.bout.outcome
     billing = [_knight(act, seed)["known_as"] for seed in (act.meeting.a, act.meeting.b)]
-    return {"telling": telling, "billing": billing, "verdict": verdict(outcome, telling.riders) if outcome else ""}
+    return {"display": display, "billing": billing, "verdict": verdict(outcome, display.riders) if outcome else ""}
 
 
 def _death(act: Act) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Leads every phone, and the DM's screen, through a tourney that runs itself. calls.js decides when each may move."""
+"""Leads every phone, and the DM's screen, through a tourney that runs itself. nudges.js decides when each may move."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,8 +15,8 @@ from tournaments.bouts.waiting import waited_for
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.core.live import Lane, Moment, Region
-from tournaments.tourneys.details import BoutOrder, TookBack
-from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.details import BoutIntervention, TookBack
+from tournaments.tourneys.models import Pace, Tournament
 from tournaments.tourneys.progress import TourneyState
 
 RESULT_LEADS_FOR = timedelta(minutes=5)
@@ -49,8 +49,10 @@ class OnStage(Region):
             knights = tourney.seen(for_dm=False)
             context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}
             # An undo, or taking one back, can put a bout on stage for a second time.
-            orders = (each for each in tourney.interventions if isinstance(each.what, BoutOrder | TookBack))
-            context["ordered_at"] = max((each.tick for each in orders), default=0)
+            interventions = (
+                each for each in tourney.interventions if isinstance(each.what, BoutIntervention | TookBack)
+            )
+            context["ordered_at"] = max((each.tick for each in interventions), default=0)
         elif tourney.is_over:
             ended = tourney.last_result_at
             if ended and moment.is_past(ended + scaled(READING)) and not moment.is_past(ended + RESULT_LEADS_FOR):
@@ -98,10 +100,10 @@ class Waiting(Region):
 
 
 def _followed(campaign_id: int, moment: Moment, *, by_guests: bool = False) -> TourneyState | None:
-    """The tourney that opened last, if it runs itself. Guests also follow one that has stands, to call its rides."""
+    """The tourney that opened last, if it runs itself. Guests also follow one that has stands, to guess its rides."""
     opened = Tournament.objects.filter(campaign=campaign_id).exclude(opened_at=None)
     latest = opened.order_by("opened_at", "pk").last()
-    if latest and (latest.pace != TourneyPace.HAND or (by_guests and latest.stands)):
+    if latest and (latest.pace != Pace.HAND or (by_guests and latest.stands)):
         return TourneyState.shared(latest.pk, moment)
     return None
 

@@ -6,11 +6,11 @@ from django.contrib.humanize.templatetags.humanize import apnumber
 from django.template.defaultfilters import pluralize
 
 from rules.state import Side
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Rider
-from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight
-from tournaments.chronicle import records
+from tournaments.chronicle import tallies
 from tournaments.core.live import Moment
 from tournaments.tourneys.models import Tournament
 
@@ -19,15 +19,15 @@ UNDER_A_MASK = "Whose face no herald has seen"
 Results = dict[int, bool | None]
 
 
-def introduction(telling: Telling, tournament: Tournament) -> dict[str, Any]:
+def introduction(display: BoutDisplay, tournament: Tournament) -> dict[str, Any]:
     """The context of the partial `introduction` in screens/table_show.html."""
-    riders = telling.bout.sides
-    results = {side: _results(rider, tournament, telling.moment) for side, rider in riders.items()}
+    riders = display.bout.sides
+    results = {side: _results(rider, tournament, display.moment) for side, rider in riders.items()}
     knights = [
-        corner | {"known_as": public_line(rider.knight, rider.alias), "record": _record(results[side])}
-        for corner, (side, rider) in zip(telling.corners, riders.items(), strict=True)
+        corner | {"known_as": public_line(rider.knight, rider.alias), "tally": _tally(results[side])}
+        for corner, (side, rider) in zip(display.corners, riders.items(), strict=True)
     ]
-    return {"knights": knights, "meetings": _meetings(telling, results), "has_book": tournament.wagers}
+    return {"knights": knights, "meetings": _meetings(display, results), "has_book": tournament.wagers}
 
 
 def public_line(knight: Knight | None, alias: str) -> str:
@@ -39,12 +39,12 @@ def _results(rider: Rider, tournament: Tournament, moment: Moment) -> Results:
         told = Bout.objects.filter(fixture__tournament=tournament).told(moment.now)
         rides = Rider.objects.filter(bout__in=told)
     else:
-        rides = records.counted(Viewer(tournament.campaign), moment)
+        rides = tallies.counted(Viewer(tournament.campaign), moment)
     rows = rides.filter(knight=rider.knight_id).values_list("bout", "side", "bout__winner")
     return {bout_id: side == winner if winner else None for bout_id, side, winner in rows}
 
 
-def _record(results: Results) -> str:
+def _tally(results: Results) -> str:
     wins, losses = (list(results.values()).count(each) for each in (True, False))
     if not results:
         return "New to these lists"
@@ -53,7 +53,7 @@ def _record(results: Results) -> str:
     return f"Won {wins}, lost {losses}"
 
 
-def _meetings(telling: Telling, results: dict[Side, Results]) -> str:
+def _meetings(display: BoutDisplay, results: dict[Side, Results]) -> str:
     shared = results[Side.A].keys() & results[Side.B].keys()
     if not shared:
         return "They have never met."
@@ -63,4 +63,4 @@ def _meetings(telling: Telling, results: dict[Side, Results]) -> str:
     if wins[leader] == wins[leader.other]:
         return f"{met}, and honours are even."
     lead = "won" if len(shared) == 1 else f"leads, {wins[leader]} to {wins[leader.other]}"
-    return f"{met}, and {telling.riders[leader].name} {lead}."
+    return f"{met}, and {display.riders[leader].name} {lead}."

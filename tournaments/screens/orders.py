@@ -12,9 +12,9 @@ from django.shortcuts import redirect
 from rules.picks import ALL_PICKS, Pick
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import picking
-from tournaments.bouts.course import Course
 from tournaments.bouts.forms import PickForm, SideForm
 from tournaments.bouts.orders_ahead import MOST_ORDERS
+from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns.access import Viewer, for_guests
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned, shown_on
@@ -101,6 +101,6 @@ def _choices(rides: NextRides) -> dict[str, Any]:
     choices["foe"] = rides.foe or {"arms": PLAIN_ARMS.code}
     if rider := rides.rider:
         foe_side = next(side for side, each in rider.bout.sides.items() if each != rider)
-        bareheaded = picking.is_seen_bareheaded(Course.of(rider.bout), foe_side)
+        bareheaded = picking.is_seen_bareheaded(BoutProgress.of(rider.bout), foe_side)
         choices |= {"bout": rider.bout, "side": rider.side, "bareheaded": bareheaded}
     return choices

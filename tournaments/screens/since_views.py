@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from tournaments.banners.leaving import come_back
 from tournaments.bouts import herald
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Ride
-from tournaments.bouts.telling import Telling
 from tournaments.bouts.visibility import see_both
 from tournaments.bouts.watching import mark_watched, unwatched
 from tournaments.campaigns.access import Viewer, for_guests
@@ -59,9 +59,9 @@ def _move_on(request: HttpRequest, guest: Guest) -> HttpResponse:
 
 
 def _told(ride: Ride, moment: Moment) -> dict[str, Any]:
-    telling = Telling.of(ride.bout_id, moment, for_dm=False, at_ride=ride.number)
-    more_rides = telling.bout.rides.filter(status=Ride.Status.RESOLVED, number__gt=ride.number).exists()
-    return {"telling": telling, "more_rides": more_rides}
+    display = BoutDisplay.of(ride.bout_id, moment, for_dm=False, at_ride=ride.number)
+    more_rides = display.bout.rides.filter(status=Ride.Status.RESOLVED, number__gt=ride.number).exists()
+    return {"display": display, "more_rides": more_rides}
 
 
 def _summary(guest: Guest, moment: Moment) -> dict[str, Any]:

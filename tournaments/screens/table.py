@@ -8,11 +8,11 @@ from django.conf import settings
 from django.db.models import F
 from django.template.loader import render_to_string
 
-from tournaments.autopilot.show import HOLD, RunningOrder, scaled
+from tournaments.autopilot.show import HOLD, ShowSchedule, scaled
 from tournaments.banners.scores import banner_scores, best_banner
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.regions import Chances
-from tournaments.bouts.telling import Telling
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import for_phones
@@ -53,11 +53,11 @@ class TableScreen(Region):
         context: dict[str, Any] = {"campaign": campaign}
         if replayed := _replayed(campaign, moment):
             return render_to_string("screens/table_ride.html#bout", context | replayed)
-        order = RunningOrder(campaign.pk, moment)
-        if act := order.playing:
+        schedule = ShowSchedule(campaign.pk, moment)
+        if act := schedule.playing:
             return render_act(act, context)
-        if bout_id := featured_bout(campaign, order):
-            return _render_bout(Telling.of(bout_id, moment, for_dm=False), context)
+        if bout_id := featured_bout(campaign, schedule):
+            return _render_bout(BoutDisplay.of(bout_id, moment, for_dm=False), context)
         if tourney := _current_tourney(campaign, moment):
             return render_to_string("screens/table_board.html", context | tourney_board(tourney, moment))
         pages = lobby_pages(Foot().body, campaign, for_phones(self.address), arrivals(campaign))
@@ -67,7 +67,7 @@ class TableScreen(Region):
 
 @dataclass(frozen=True)
 class Crowd(Region):
-    """How the stands called the ride on stage. Apart from the stage, so that a call does not send the scene again."""
+    """How the stands guessed the ride on stage. Apart from the stage, so that a guess does not send the scene again."""
 
     slot = "crowd"
     campaign_id: int
@@ -98,24 +98,24 @@ class Sideshow(Region):
         return render_to_string("screens/table_ride.html#sideshow", context)
 
 
-def _render_bout(telling: Telling, context: dict[str, Any]) -> str:
-    heralds = telling.bout.remarks.filter(after_ride=telling.course.rides_done - telling.is_telling)
-    context = context | {"telling": telling, "remark": heralds.last()}
-    is_unridden = telling.open_ride and not telling.ride and not telling.awaited
-    if is_unridden and (tournament := Tournament.objects.filter(fixtures__bout=telling.bout, show=True).first()):
-        return render_to_string("screens/table_show.html#introduction", context | introduction(telling, tournament))
+def _render_bout(display: BoutDisplay, context: dict[str, Any]) -> str:
+    heralds = display.bout.remarks.filter(after_ride=display.progress.rides_done - display.is_playing)
+    context = context | {"display": display, "remark": heralds.last()}
+    is_unridden = display.open_ride and not display.ride and not display.awaited
+    if is_unridden and (tournament := Tournament.objects.filter(fixtures__bout=display.bout, show=True).first()):
+        return render_to_string("screens/table_show.html#introduction", context | introduction(display, tournament))
     return render_to_string("screens/table_ride.html#bout", context)
 
 
 def _live_bout(campaign: Campaign, moment: Moment) -> int | None:
     """The bout on the screen, unless a replay or an act of the show has taken it."""
-    order = RunningOrder(campaign.pk, moment)
-    return None if _replayed(campaign, moment) or order.playing else featured_bout(campaign, order)
+    schedule = ShowSchedule(campaign.pk, moment)
+    return None if _replayed(campaign, moment) or schedule.playing else featured_bout(campaign, schedule)
 
 
-def featured_bout(campaign: Campaign, order: RunningOrder) -> int | None:
+def featured_bout(campaign: Campaign, schedule: ShowSchedule) -> int | None:
     """A scene that is playing; or else a fresh verdict; or else the open bout in which play last moved."""
-    moment = order.moment
+    moment = schedule.moment
     lately = campaign.bouts.in_the_lists(moment.now - VERDICT_STAYS).exclude(kind=Bout.Kind.PRACTICE)
     lately = lately.only("over_at", "called_tick", "moved_tick", "begun", "clock")
     # A bout that was ridden out in the tap that called it is shown to nobody.
@@ -125,7 +125,7 @@ def featured_bout(campaign: Campaign, order: RunningOrder) -> int | None:
         if not bout.over_at or bout.moved_tick > bout.called_tick
         if not (bout.has_show and bout.over_at and moment.is_past(bout.over_at + scaled(HOLD)))
         # An introduction waits its turn, or it would tell who has won the bouts that are yet to be shown.
-        if bout.begun or not order.to_come
+        if bout.begun or not schedule.to_come
     ]
     if any(bout.clock and not bout.is_slow for bout in bouts):
         # Its riders are at the table, and those of a bout that takes days are not.
@@ -143,13 +143,13 @@ def _replayed(campaign: Campaign, moment: Moment) -> dict[str, Any] | None:
     if not replay or campaign.bouts.filter(over_at=None, called_at__gt=replay.started_at).exists():
         return None
     rides = Ride.objects.filter(bout=replay.bout_id, status=Ride.Status.RESOLVED).count()
-    each = settings.TELLING + PAUSE_IN_A_REPLAY
+    each = settings.SCENE_LENGTH + PAUSE_IN_A_REPLAY
     number = (moment.now - replay.started_at) // each + 1
     ends_at = replay.started_at + (number * each if number < rides else rides * each + VERDICT_STAYS)
     if moment.is_past(ends_at):
         return None
-    telling = Telling.of(replay.bout_id, moment, for_dm=False, at_ride=min(number, rides))
-    return {"telling": telling, "replay": f"{replay.started_at.timestamp():.0f}", "more_rides": number < rides}
+    display = BoutDisplay.of(replay.bout_id, moment, for_dm=False, at_ride=min(number, rides))
+    return {"display": display, "replay": f"{replay.started_at.timestamp():.0f}", "more_rides": number < rides}
 
 
 def _current_tourney(campaign: Campaign, moment: Moment) -> TourneyState | None:
@@ -174,7 +174,7 @@ def _last_result_at(tourney: TourneyState) -> datetime:
 def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     """The context in which screens/table_board.html shows a tourney."""
     bracket, tournament = BracketLayout(tourney, for_dm=False, linked=False), tourney.tournament
-    latest = next((entry for entry in bracket.log if not entry["is_bout_order"]), None)
+    latest = next((entry for entry in bracket.log if not entry["is_on_a_bout"]), None)
     cry = f"The prize: {tournament.prize}" if tournament.prize else ""
     if latest and not moment.is_past(latest["at"] + NEWS_STAYS):
         cry = f"{latest['about']} {latest['text']}"

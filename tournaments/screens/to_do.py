@@ -7,9 +7,9 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from tournaments.bouts.course import repeat_has_stopped
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import SLOW_CLOCK, Bout
-from tournaments.bouts.telling import Telling
+from tournaments.bouts.progress import repeat_has_stopped
 from tournaments.campaigns import topics
 from tournaments.core.live import Moment, Region, Topic
 from tournaments.tourneys.models import Tournament
@@ -41,20 +41,20 @@ class ToDo(Region):
         own = bouts.filter(IS_SLOW, riders__guest=self.guest_id, one_device=False).distinct()
         rows = []
         for pk in own.values_list("pk", flat=True):
-            telling = Telling.of(pk, moment, for_dm=False)
+            display = BoutDisplay.of(pk, moment, for_dm=False)
             # Asked of this page's own bout too, since its end brings the knight's next into the list.
-            is_telling, bout = telling.is_telling, telling.bout
+            is_playing, bout = display.is_playing, display.bout
             rows += [
                 {
                     "bout": bout,
-                    "own": telling.riders[side],
-                    "foe": telling.riders[side.other],
-                    "is_telling": is_telling,
-                    "is_turn": side in telling.waits,
-                    "deadline": telling.deadline,
+                    "own": display.riders[side],
+                    "foe": display.riders[side.other],
+                    "is_playing": is_playing,
+                    "is_turn": side in display.waits,
+                    "deadline": display.deadline,
                     "has_orders": rider.orders is not None,
                     "lapsed": rider.lapsed,
-                    "repeat_stopped": side in telling.waits and repeat_has_stopped(telling.course, side),
+                    "repeat_stopped": side in display.waits and repeat_has_stopped(display.progress, side),
                     "orders_url": f"{reverse('bout-orders', args=[self.campaign_id, pk])}?side={side}",
                 }
                 for side, rider in bout.sides.items()

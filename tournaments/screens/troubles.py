@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
-from tournaments.bouts.course import MOST_RIDES
 from tournaments.bouts.models import Ride
+from tournaments.bouts.progress import MOST_RIDES
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.core.live import Lane, Moment, Region
 from tournaments.core.responses import done

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from rules.state import Side
 from tournaments.banners.regions import BannerStandings, DealOffer, OwnBanner
 from tournaments.bouts.models import Bout
-from tournaments.bouts.regions import Chances, Log, NoRiderControls, RiderControls, Tilt
+from tournaments.bouts.regions import Chances, CurrentRide, Log, NoRiderControls, RiderControls
 from tournaments.bouts.riding import is_expected_to_ride
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.models import Campaign
@@ -28,7 +28,7 @@ from tournaments.screens.to_do import ToDo
 from tournaments.screens.tourney import DrawSoFar, Outlook
 from tournaments.screens.troubles import Troubles
 from tournaments.stakes.regions import ChoicesLeft, OwnSpoils
-from tournaments.stands.regions import Calls, Schemes
+from tournaments.stands.regions import Guesses, Schemes
 from tournaments.tourneys.formats import FORMATS, format_of
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.views import tournament_of
@@ -56,7 +56,7 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout, person = get_object_or_404(viewer.campaign.bouts, pk=bout_id), viewer.person
     # A device that is passed between the riders shows no more than a player's.
     for_dm = viewer.is_dm and not bout.one_device
-    regions: list[Region] = [Tilt(bout.pk, for_dm), Log(bout.pk, for_dm), Chances(bout.pk, for_dm)]
+    regions: list[Region] = [CurrentRide(bout.pk, for_dm), Log(bout.pk, for_dm), Chances(bout.pk, for_dm)]
     rides = any(is_expected_to_ride(person, bout, rider) for rider in bout.sides.values())
     if viewer.is_dm:
         regions += [RiderControls(bout.pk, person, _stand_in(request)), DmControls(bout.pk, for_dm=True)]
@@ -76,7 +76,7 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     if tournament and tournament.wagers:
         regions.append(Book(bout.pk, person))
     if tournament and tournament.stands and viewer.guest:
-        regions += [] if rides else [Calls(tournament.pk, bout.pk, viewer.guest.pk)]
+        regions += [] if rides else [Guesses(tournament.pk, bout.pk, viewer.guest.pk)]
         regions.append(Schemes(tournament.pk, viewer.guest.pk))
     if tournament and viewer.guest:
         regions.append(OwnBanner(tournament.pk, viewer.guest.pk))
@@ -121,8 +121,8 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
 @for_members
 def watch(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The table screen for a player with no TV. It needs no secret link, and calls them only to what is theirs."""
-    calls = [region for region in following_regions(request, viewer) if not isinstance(region, OnStage | Troubles)]
-    regions = [*calls, *_on_the_table(request, viewer.campaign)]
+    nudges = [region for region in following_regions(request, viewer) if not isinstance(region, OnStage | Troubles)]
+    regions = [*nudges, *_on_the_table(request, viewer.campaign)]
     return page(request, Viewer(viewer.campaign), "screens/watch.html", regions=regions)
 
 

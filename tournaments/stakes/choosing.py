@@ -13,7 +13,7 @@ GONE = "That victory no longer carries a ransom, so nothing was changed. Look ag
 
 
 def choose(tournament: Tournament, person: Person, bout: int, side: str, *, mercy: bool) -> None:
-    """The victor's player chooses once, at any time after the telling. A DM can choose for anyone, and again."""
+    """The victor's player chooses once, at any time after the scene. A DM can choose for anyone, and again."""
     with changing_tourney(tournament) as (action, tourney):
         ransoms = Spoils(tourney, for_dm=False).ransoms
         ransom = next((each for each in ransoms if (each.bout_id, each.side) == (bout, side)), None)

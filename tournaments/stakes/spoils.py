@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.template.defaultfilters import pluralize
 from django.utils.functional import cached_property
 
 from rules.draws import Status
@@ -69,7 +70,7 @@ class Account:
             (self.prize, f"a prize of {self.prize:,}"),
             (self.won, f"{self.won:,} won in ransom"),
             (self.lost, f"{self.lost:,} lost in ransom"),
-            (self.sealed, f"{self.sealed} sealed ransom{'s' * (self.sealed > 1)} not counted"),
+            (self.sealed, f"{self.sealed} sealed ransom{pluralize(self.sealed)} not counted"),
             (self.mercies, f"showed mercy {_times(self.mercies)}"),
             (self.spared, f"was spared {_times(self.spared)}"),
         ]
@@ -175,7 +176,7 @@ class Spoils:
         )
         notes = [
             (self.tournament.prizes and not self.tourney.draw.finished, "The prizes are given when the tourney ends."),
-            (open_to_choose, f"Mercy may yet be shown in {open_to_choose} bout{'s' * (open_to_choose > 1)}."),
+            (open_to_choose, f"Mercy may yet be shown in {open_to_choose} bout{pluralize(open_to_choose)}."),
             (any(each.sealed for each in self.accounts), "A masked knight's ransom is sealed until the unmasking."),
         ]
         return [note for applies, note in notes if applies]

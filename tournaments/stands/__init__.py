@@ -1,1 +1,1 @@
-"""What guests do in a tourney while they are not riding: calls on each ride, and schemes."""
+"""What guests do in a tourney while they are not riding: guesses on each ride, and schemes."""

@@ -1,15 +1,15 @@
 from django import forms
 
 from tournaments.core.fields import LineField
-from tournaments.stands.models import Call, Scheme
+from tournaments.stands.models import Guess, Scheme
 
 
 def _saying(message: str) -> dict[str, str]:
     return dict.fromkeys(["required", "invalid", "invalid_choice"], message)
 
 
-class CallForm(forms.Form):
-    call = forms.ChoiceField(choices=Call.Choice, error_messages=_saying("A call is a, b or neither."))
+class GuessForm(forms.Form):
+    guess = forms.ChoiceField(choices=Guess.Choice, error_messages=_saying("A call is a, b or neither."))
 
 
 class SchemeForm(forms.Form):

@@ -1,4 +1,4 @@
-"""Which call counts on each ride, whether it was right, and what it paid. All is derived, so it follows every undo."""
+"""Which guess counts on each ride, whether it was right, and what it paid. All is derived, so it follows every undo."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
@@ -11,26 +11,26 @@ from django.db.models.fields.json import KT, KeyTransform
 from tournaments.bouts.models import Ride
 from tournaments.campaigns.access import Person
 from tournaments.core.live import Moment
-from tournaments.stands.models import Call
+from tournaments.stands.models import Guess
 
 PAY_STEP, MOST_PAY = 5, 25
 
 
-class CalledRide(NamedTuple):
+class GuessedRide(NamedTuple):
     """A ride that stands, with the choice that counts on it for each guest."""
 
     pk: int
     bout_id: int
     number: int
     told_at: datetime | None
-    right_choices: list[Call.Choice]
+    right_choices: list[Guess.Choice]
     choices: dict[int, str]
 
 
 class Judged(NamedTuple):
-    ride: CalledRide
+    ride: GuessedRide
     guest_id: int
-    # The right calls in a row that end with this one, which is none if it was wrong.
+    # The right guesses in a row that end with this one, which is none if it was wrong.
     streak: int
 
     @property
@@ -46,14 +46,14 @@ def pay_for(streak: int) -> int:
     return min(PAY_STEP * streak, MOST_PAY)
 
 
-def called_rides(tournament_id: int, moment: Moment, guest_id: int | None = None) -> list[CalledRide]:
-    """The rides of every bout in which a call was made, open and untold ones included. With a guest, as if alone."""
+def guessed_rides(tournament_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
+    """The rides of every bout in which a guess was made, open and untold ones included. With a guest, as if alone."""
     return moment.shared(_read, tournament_id, guest_id, moment.shared(_RidesRead))
 
 
-def judge(called: Iterable[CalledRide], moment: Moment) -> list[Judged]:
-    """Every call on a ride that has been told, in the order of telling. A ride with no call breaks no streak."""
-    told = [ride for ride in called if moment.is_past(ride.told_at)]
+def judge(guessed: Iterable[GuessedRide], moment: Moment) -> list[Judged]:
+    """Every guess on a ride that has been told, in the order of telling. A ride with no guess breaks no streak."""
+    told = [ride for ride in guessed if moment.is_past(ride.told_at)]
     streaks, judged = dict[int, int](), []
     for ride in sorted(told, key=lambda ride: (ride.told_at, ride.bout_id, ride.number)):
         for guest_id, choice in ride.choices.items():
@@ -63,27 +63,27 @@ def judge(called: Iterable[CalledRide], moment: Moment) -> list[Judged]:
 
 
 def earnings(tournament_id: int, moment: Moment, guest_id: int | None = None) -> Counter[int]:
-    """The gold won by each guest who has had a call judged, or by one of them."""
+    """The gold won by each guest who has had a guess judged, or by one of them."""
     gold = Counter[int]()
-    judged = judge(called_rides(tournament_id, moment, guest_id), moment)
-    for (caller, streak), times in Counter((each.guest_id, each.streak) for each in judged).items():
-        gold[caller] += times * pay_for(streak)
+    judged = judge(guessed_rides(tournament_id, moment, guest_id), moment)
+    for (guesser, streak), times in Counter((each.guest_id, each.streak) for each in judged).items():
+        gold[guesser] += times * pay_for(streak)
     return gold
 
 
 class _RidesRead:
-    """Each bout's rides that stand, with no choices yet, and who picked in each. Its callers share one reading."""
+    """Each bout's rides that stand, with no choices yet, and who picked in each. Its guessers share one reading."""
 
     def __init__(self) -> None:
-        self._by_bout: dict[int, list[tuple[CalledRide, set[str]]]] = {}
+        self._by_bout: dict[int, list[tuple[GuessedRide, set[str]]]] = {}
 
-    def of(self, bout_ids: Set[int]) -> list[tuple[CalledRide, set[str]]]:
-        found: dict[int, list[tuple[CalledRide, set[str]]]] = {pk: [] for pk in bout_ids if pk not in self._by_bout}
+    def of(self, bout_ids: Set[int]) -> list[tuple[GuessedRide, set[str]]]:
+        found: dict[int, list[tuple[GuessedRide, set[str]]]] = {pk: [] for pk in bout_ids if pk not in self._by_bout}
         if found:
             rides = _rides().filter(bout__in=list(found))
             for pk, bout_id, number, told_at, a_fell, b_fell, *pickers in rides:
-                fallen = [side for side, fell in ((Call.Choice.A, a_fell), (Call.Choice.B, b_fell)) if fell]
-                ride = CalledRide(pk, bout_id, number, told_at, fallen or [Call.Choice.NEITHER], {})
+                fallen = [side for side, fell in ((Guess.Choice.A, a_fell), (Guess.Choice.B, b_fell)) if fell]
+                ride = GuessedRide(pk, bout_id, number, told_at, fallen or [Guess.Choice.NEITHER], {})
                 found[bout_id].append((ride, set(pickers)))
             self._by_bout.update(found)
         return [each for bout_id in bout_ids for each in self._by_bout[bout_id]]
@@ -96,25 +96,25 @@ def _rides() -> QuerySet[Ride, tuple[Any, ...]]:
     return rides.values_list("pk", "bout", "number", "told_at", *fell, KT("picks__a__by"), KT("picks__b__by"))
 
 
-def _calls(tournament_id: int, only: int | None) -> QuerySet[Call, tuple[int, int, int, str]]:
-    calls = Call.objects.filter(ride__bout__fixture__tournament=tournament_id, ride__bout__fixture__voided=False)
+def _guesses(tournament_id: int, only: int | None) -> QuerySet[Guess, tuple[int, int, int, str]]:
+    guesses = Guess.objects.filter(ride__bout__fixture__tournament=tournament_id, ride__bout__fixture__voided=False)
     if only:
-        calls = calls.filter(guest=only)
-    return calls.values_list("ride__bout", "ride", "guest", "choice")
+        guesses = guesses.filter(guest=only)
+    return guesses.values_list("ride__bout", "ride", "guest", "choice")
 
 
-def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[CalledRide]:
-    """A call stands for the later rides of its bout, until its guest makes another."""
+def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[GuessedRide]:
+    """A guess stands for the later rides of its bout, until its guest makes another."""
     made: dict[int, dict[int, str]] = defaultdict(dict)
     standing: dict[int, dict[int, str]] = {}
     found = []
-    for bout_id, ride_id, guest_id, choice in _calls(tournament_id, only):
+    for bout_id, ride_id, guest_id, choice in _guesses(tournament_id, only):
         made[ride_id][guest_id], standing[bout_id] = choice, {}
-    callers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
+    guessers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
     for ride, pickers in rides.of(standing.keys()):
         choices = standing[ride.bout_id] = standing[ride.bout_id] | made[ride.pk]
-        # Someone who is lent a seat after calling must not gain by falling.
-        for picker in pickers & callers.keys():
-            choices.pop(callers[picker], None)
-        found.append(CalledRide(*ride[:-1], choices))
+        # Someone who is lent a seat after guessing must not gain by falling.
+        for picker in pickers & guessers.keys():
+            choices.pop(guessers[picker], None)
+        found.append(GuessedRide(*ride[:-1], choices))
     return found

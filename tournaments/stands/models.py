@@ -6,7 +6,7 @@ from tournaments.core import limits
 from tournaments.tourneys.models import Entrant, Tournament
 
 
-class Call(models.Model):
+class Guess(models.Model):
     """Who a guest says will fall. It is never marked right or wrong: see judging.py."""
 
     class Choice(models.TextChoices):
@@ -14,16 +14,17 @@ class Call(models.Model):
         NEITHER = "neither"
         B = "b"
 
-    ride = models.ForeignKey(Ride, models.CASCADE, related_name="calls")
-    guest = models.ForeignKey(Guest, models.CASCADE, related_name="calls")
+    ride = models.ForeignKey(Ride, models.CASCADE, related_name="guesses")
+    guest = models.ForeignKey(Guest, models.CASCADE, related_name="guesses")
     choice = models.CharField(max_length=7, choices=Choice)
 
     class Meta:
+        db_table = "stands_call"
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["ride", "guest"], name="one_call_a_ride")]
 
     def __str__(self) -> str:
-        return f"Call on ride {self.ride_id}"
+        return f"Guess on ride {self.ride_id}"
 
 
 class Scheme(models.Model):

@@ -9,16 +9,16 @@ from django.template.loader import render_to_string
 from rules.state import Side
 from rules.tempers import Temper
 from tournaments.autopilot.show import as_shown
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Ride
-from tournaments.bouts.telling import Telling
 from tournaments.bouts.visibility import Seen
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.core.live import Lane, Moment, Region, Topic
 from tournaments.stands import scheming
-from tournaments.stands.judging import called_rides, judge, pay_for
-from tournaments.stands.models import Call, Scheme
+from tournaments.stands.judging import guessed_rides, judge, pay_for
+from tournaments.stands.models import Guess, Scheme
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
 
@@ -27,48 +27,48 @@ TOURNEYS_SEARCHED = 3
 
 
 def choices_between(riders: dict[Side, Seen]) -> dict[str, Seen | None]:
-    """The three calls from left to right, each with the knight whom it says will fall."""
-    return {choice: None if choice == Call.Choice.NEITHER else riders[Side(choice)] for choice in Call.Choice.values}
+    """The three guesses from left to right, each with the knight whom it says will fall."""
+    return {choice: None if choice == Guess.Choice.NEITHER else riders[Side(choice)] for choice in Guess.Choice.values}
 
 
 @dataclass(frozen=True)
-class Calls(Region):
-    """An onlooker's call on the open ride, and how their last one went."""
+class Guesses(Region):
+    """An onlooker's guess on the open ride, and how their last one went."""
 
-    slot, lane = "calls", Lane.RIDE
+    slot, lane = "guesses", Lane.RIDE
     tournament_id: int
     bout_id: int
     guest_id: int
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.bout(self.bout_id), topics.calls_by(self.guest_id), topics.KNIGHTS)
+        return (topics.bout(self.bout_id), topics.guesses_by(self.guest_id), topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
-        telling = Telling.of(self.bout_id, moment, for_dm=False)
-        if any(rider.guest_id == self.guest_id for rider in telling.bout.sides.values()):
+        display = BoutDisplay.of(self.bout_id, moment, for_dm=False)
+        if any(rider.guest_id == self.guest_id for rider in display.bout.sides.values()):
             return ""
-        choices = choices_between(telling.riders)
-        called = called_rides(self.tournament_id, moment, self.guest_id)
-        own, judged = {ride.pk: ride.choices.get(self.guest_id) for ride in called}, judge(called, moment)
-        ride, ridden = telling.open_ride, telling.ride
+        choices = choices_between(display.riders)
+        guessed = guessed_rides(self.tournament_id, moment, self.guest_id)
+        own, judged = {ride.pk: ride.choices.get(self.guest_id) for ride in guessed}, judge(guessed, moment)
+        ride, ridden = display.open_ride, display.ride
         is_open = ride is not None and ride.status == Ride.Status.PICKING
-        # Once a ride has closed, the page recalls the call on it: while its dice are rolled, and while it is told.
+        # Once a ride has closed, the page recalls the guess on it: while its dice are rolled, and while it is told.
         closed = ride if ride and not is_open else ridden
         recalled = own.get(closed.pk) if closed else None
         context = {
-            "bout": telling.bout,
+            "bout": display.bout,
             "choices": choices,
             "ride": ride if is_open else None,
             "chosen": own.get(ride.pk) if ride else None,
             "worth": pay_for(judged[-1].streak + 1 if judged else 1),
             "closed": closed,
             "recalled": recalled and {"knight": choices[recalled]},
-            "is_pending": telling.is_telling or (ride is not None and not is_open),
+            "is_pending": display.is_playing or (ride is not None and not is_open),
             "judged": next((each for each in judged if ridden and each.ride.pk == ridden.pk), None),
             "gold": sum(each.pay for each in judged),
         }
-        return render_to_string("stands/calls.html", context)
+        return render_to_string("stands/guesses.html", context)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from django.utils.text import Truncator
 
 from rules.draws.draw import UNDECIDED
 from rules.ruleset import Ruleset
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout
+from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.riding import remark
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
@@ -128,4 +128,4 @@ def _proclaim(action: Action, tourney: TourneyState, scheme: Scheme, person: Per
     caught = SchemerCaught(scheme.guest.name, cast(SchemeKind, scheme.kind), str(scheme.entrant))
     log(action, tourney.tournament, person, caught)
     for bout in Bout.objects.filter(fixture__in=[meeting.pk for meeting in tourney.riding.values()]):
-        remark(Course.of(bout), person, caught.sentence, is_heralds=True)
+        remark(BoutProgress.of(bout), person, caught.sentence, is_heralds=True)

@@ -8,8 +8,8 @@ from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.stands import scheming
-from tournaments.stands.calling import make_call
-from tournaments.stands.forms import AnswerForm, CallForm, SchemeForm
+from tournaments.stands.forms import AnswerForm, GuessForm, SchemeForm
+from tournaments.stands.guessing import make_guess
 from tournaments.stands.models import Scheme
 from tournaments.stands.regions import own_schemes
 from tournaments.tourneys.forms import BoonForm
@@ -19,9 +19,9 @@ from tournaments.tourneys.views import tournament_of
 
 @for_guests
 @require_POST
-def call_ride(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
+def guess(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
     assert viewer.guest
-    make_call(viewer.guest, ride_id, cleaned(CallForm(request.POST))["call"])
+    make_guess(viewer.guest, ride_id, cleaned(GuessForm(request.POST))["guess"])
     return done(request)
 
 

@@ -13,7 +13,7 @@ from django.utils.text import get_text_list
 from rules.draws import Format, Match, Stage, Standing, Status
 from rules.draws.groups import group_name
 from tournaments.bouts.visibility import Seen
-from tournaments.tourneys.details import Boon, BoutOrder, Cry
+from tournaments.tourneys.details import Boon, BoutIntervention, Cry
 from tournaments.tourneys.progress import TourneyState
 
 SECTIONS = {
@@ -178,7 +178,7 @@ class BracketLayout:
     def who_goes_through(self) -> str:
         groups, (each, spare) = self.tournament.groups, divmod(self.tournament.knockout, self.tournament.groups)
         best = "winner" if each == 1 else f"top {each}"
-        who = f"The {best}{' of each group' * (groups > 1)}"
+        who = f"The {best} of each group" if groups > 1 else f"The {best}"
         if spare:
             who += f", and the best {spare if spare > 1 else 'one'} of the rest,"
         return f"{who} {'goes' if each == 1 and not spare else 'go'} through to the knockout."
@@ -240,7 +240,7 @@ class BracketLayout:
                     "about": about,
                     "text": each.text,
                     "is_cry": isinstance(each.what, Cry),
-                    "is_bout_order": isinstance(each.what, BoutOrder),
+                    "is_on_a_bout": isinstance(each.what, BoutIntervention),
                     "secret": secret,
                     "at": each.made_at,
                 }

@@ -19,7 +19,7 @@ KINDS: dict[str, type["Details"]] = {}
 @dataclass(frozen=True)
 class Details:
     kind: ClassVar[str]
-    # Whether some of a bout was ridden or resolved anew. An order that merely gives a result leaves the rides standing.
+    # Whether some of a bout was ridden or resolved anew. Merely giving a result leaves the rides standing.
     rides_again: ClassVar[bool] = False
 
     def __init_subclass__(cls, kind: str = "") -> None:
@@ -158,17 +158,17 @@ class ChosenFromTie(AboutEntrant, kind="choose-from-tie"):
         return "goes through to the knockout from a tie, by the DM's choice."
 
 
-class BoutOrder(Details):
-    """It can be taken back, so its row also holds a `BeforeOrder`."""
+class BoutIntervention(Details):
+    """It can be taken back, so its row also holds a `BeforeIntervention`."""
 
     @property
     def name(self) -> str:
-        """The order as a thing, such as "the undoing of ride 2"."""
+        """The intervention as a thing, such as "the undoing of ride 2"."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class RideUndone(BoutOrder, kind="undo"):
+class RideUndone(BoutIntervention, kind="undo"):
     rides_again = True
 
     # What the bout's rules call a ride.
@@ -185,7 +185,7 @@ class RideUndone(BoutOrder, kind="undo"):
 
 
 @dataclass(frozen=True)
-class Reopened(BoutOrder, kind="reopen"):
+class Reopened(BoutIntervention, kind="reopen"):
     rides_again = True
 
     afresh: bool = False
@@ -204,7 +204,7 @@ class Reopened(BoutOrder, kind="reopen"):
 
 
 @dataclass(frozen=True)
-class Declared(BoutOrder, kind="declare"):
+class Declared(BoutIntervention, kind="declare"):
     # Whether the bout had a result already.
     changed: bool
     why: str = ""
@@ -229,7 +229,7 @@ class CorrectedDie:
 
 
 @dataclass(frozen=True)
-class DiceCorrected(BoutOrder, kind="correct"):
+class DiceCorrected(BoutIntervention, kind="correct"):
     rides_again = True
 
     dice: list[CorrectedDie]
@@ -259,17 +259,17 @@ class DiceCorrected(BoutOrder, kind="correct"):
 
 @dataclass(frozen=True)
 class TookBack(Details, kind="take-back"):
-    """The order before it on the same bout was taken back."""
+    """The intervention before it on the same bout was taken back."""
 
     # None in the oldest logs, which did not say what it was.
-    order: BoutOrder | None = None
+    order: BoutIntervention | None = None
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         if not (stored := data.get("order")):
             return cls()
         order = KINDS[stored["kind"]].from_data(stored["details"])
-        assert isinstance(order, BoutOrder)
+        assert isinstance(order, BoutIntervention)
         return cls(order)
 
     def to_data(self) -> dict[str, Any]:
@@ -320,7 +320,7 @@ class RoundsChanged(Details, kind="change-rounds"):
 
 
 @dataclass(frozen=True)
-class PlayOffOrdered(Details, kind="play-off"):
+class PlayOffSet(Details, kind="play-off"):
     by_dm: bool
 
     @property
@@ -339,7 +339,7 @@ def places_in_the_knockout(places: int, group: int) -> str:
 
 
 @dataclass(frozen=True)
-class TiePlayOffOrdered(PlayOffOrdered, kind="tie-play-off"):
+class TiePlayOffSet(PlayOffSet, kind="tie-play-off"):
     places: int
     group: int
 
@@ -444,13 +444,13 @@ class SchemerCaught(Cry, kind="caught"):
 
 
 @dataclass(frozen=True)
-class BeforeOrder:
-    """All that it takes to take back an order on a bout."""
+class BeforeIntervention:
+    """All that it takes to take back an intervention in a bout."""
 
     outcome: Outcome | None
     # The id and status of each ride that stood.
     rides: list[tuple[int, str]]
-    # The ids of what the order voided.
+    # The ids of what the intervention voided.
     fixtures: list[int]
     interventions: list[int]
     play_off: list[int]

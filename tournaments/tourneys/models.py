@@ -20,7 +20,7 @@ from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.campaigns.models import Campaign, Guest, Knight, User
 from tournaments.core import limits
 from tournaments.core.names import free_name, name_key
-from tournaments.tourneys.details import KINDS, BeforeOrder, Boon, Details
+from tournaments.tourneys.details import KINDS, BeforeIntervention, Boon, Details
 from tournaments.tourneys.rulings import Rulings
 
 FORMAT_LABELS = {
@@ -35,7 +35,7 @@ FALLS, MOST_FALLS = "falls_to_lose", 9
 USUAL_COIN = "gp"
 
 
-class TourneyPace(models.TextChoices):
+class Pace(models.TextChoices):
     HAND = "hand", "By hand: you call each bout"
     ONE = "one", "One bout at a time, by itself"
     ALL = "all", "All at once, by itself"
@@ -43,7 +43,7 @@ class TourneyPace(models.TextChoices):
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def self_running(self) -> "TournamentQuerySet":
-        return self.exclude(opened_at=None).exclude(pace=TourneyPace.HAND)
+        return self.exclude(opened_at=None).exclude(pace=Pace.HAND)
 
 
 class Tournament(UnderRules):
@@ -68,12 +68,12 @@ class Tournament(UnderRules):
     # The falls that lose an elimination's last rounds. None for as many as in the round before.
     semi_final_falls = models.PositiveSmallIntegerField(null=True)
     final_falls = models.PositiveSmallIntegerField(null=True)
-    pace = models.CharField(max_length=4, choices=TourneyPace, default=TourneyPace.HAND)
+    pace = models.CharField(max_length=4, choices=Pace, default=Pace.HAND)
     random_seeds = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     # How many knights lay dead when the DM last had it carry on. One more stops it.
     deaths_seen = models.PositiveSmallIntegerField(default=0)
-    # The campaign's tick at that time. No order from before it is the cause of a later pause.
+    # The campaign's tick at that time. No intervention from before it is the cause of a later pause.
     carried_on_tick = models.PositiveBigIntegerField(default=0)
     # The sums for first place, second, and so on down.
     prizes = models.JSONField(default=list)
@@ -113,7 +113,7 @@ class Tournament(UnderRules):
 
     @property
     def can_pause(self) -> bool:
-        return self.pace != TourneyPace.HAND or self.clock is not None
+        return self.pace != Pace.HAND or self.clock is not None
 
     @property
     def has_purses(self) -> bool:
@@ -338,7 +338,7 @@ class Intervention(models.Model):
     # These two are written by `changes.log`, and read through `what`. details.py has every kind.
     kind = models.CharField(max_length=24)
     details = models.JSONField(default=dict)
-    # Only for an order on a bout. It is read through `before`.
+    # Only for an intervention in a bout. It is read through `before`.
     before_order = models.JSONField(null=True)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     tick = models.PositiveBigIntegerField()
@@ -365,6 +365,6 @@ class Intervention(models.Model):
         return self.what
 
     @property
-    def before(self) -> BeforeOrder:
+    def before(self) -> BeforeIntervention:
         assert self.before_order
-        return BeforeOrder.from_data(self.before_order)
+        return BeforeIntervention.from_data(self.before_order)

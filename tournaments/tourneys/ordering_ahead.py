@@ -9,9 +9,9 @@ from rules.draws import Match, Status
 from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.state import Side
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Rider, UnderRules
 from tournaments.bouts.orders_ahead import MOST_ORDERS, OrdersAhead
+from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.visibility import Seen, see
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
@@ -63,16 +63,16 @@ def orders_against(holder: Rider | Entrant, foe_id: int | None) -> OrdersAhead |
 
 def in_bout(campaign_id: int, bout_id: int, side: Side, guest_id: int) -> NextRides:
     bout = get_or_not_found(Bout.objects, campaign=campaign_id, pk=bout_id, one_device=False)
-    rider, course, url = bout.sides[side], Course.of(bout), bout.get_absolute_url()
+    rider, progress, url = bout.sides[side], BoutProgress.of(bout), bout.get_absolute_url()
     if rider.guest_id != guest_id:
         raise NotFound
     _check_slow(bout, url)
-    if bout.status != Bout.Status.RIDING or not course.open or course.quiet_at > timezone.now():
+    if bout.status != Bout.Status.RIDING or not progress.open or progress.quiet_at > timezone.now():
         raise Refused(MOVED_ON, link=("To the bout", url))
     own, foe = (see(bout.sides[each], for_dm=False) for each in (side, side.other))
-    has_picked = side in course.open.picks
-    forced_seat = course.state[side].forced_seat and not has_picked
-    first, foe_id = course.open.number + has_picked, bout.sides[side.other].knight_id
+    has_picked = side in progress.open.picks
+    forced_seat = progress.state[side].forced_seat and not has_picked
+    first, foe_id = progress.open.number + has_picked, bout.sides[side.other].knight_id
     return NextRides(guest_id, rider, bout.ruleset, own, foe, url, first, forced_seat, foe_id=foe_id)
 
 

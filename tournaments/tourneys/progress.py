@@ -21,7 +21,7 @@ from tournaments.bouts.visibility import Seen, seen_as
 from tournaments.core.live import Moment
 from tournaments.core.refusals import NotFound
 from tournaments.core.snapshot import snapshot
-from tournaments.tourneys.details import Boon, BoutOrder, Disqualified, Mended, Reinstated, TookBack, Withdrew
+from tournaments.tourneys.details import Boon, BoutIntervention, Disqualified, Mended, Reinstated, TookBack, Withdrew
 from tournaments.tourneys.formats import FormatRules, format_of
 from tournaments.tourneys.models import Banner, Entrant, Fixture, Intervention, KeptPoint, Tournament, named_apart
 
@@ -248,13 +248,16 @@ class TourneyState:
 
     def _last_ridden_from(self, meeting: Meeting) -> int:
         """The tick at which a bout was called or last reopened. Only a revival after that undoes a death in it."""
-        orders: list[Intervention] = []
+        interventions: list[Intervention] = []
         for each in self.interventions:
-            if each.bout_id == meeting.bout_id and isinstance(each.what, BoutOrder):
-                orders.append(each)
+            if each.bout_id == meeting.bout_id and isinstance(each.what, BoutIntervention):
+                interventions.append(each)
             elif each.bout_id == meeting.bout_id and isinstance(each.what, TookBack):
-                del orders[-1:]
-        return max((order.tick for order in orders if order.what.rides_again), default=meeting.called_tick)
+                del interventions[-1:]
+        return max(
+            (intervention.tick for intervention in interventions if intervention.what.rides_again),
+            default=meeting.called_tick,
+        )
 
     @cached_property
     def withdrawn(self) -> set[int]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from django.utils import timezone
 
 from rules.draws import Stage
-from tournaments.bouts.course import Course, discard_open_ride
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.progress import BoutProgress, discard_open_ride
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.tourneys.changes import log
@@ -16,14 +16,14 @@ from tournaments.tourneys.ordering_ahead import hand_back
 from tournaments.tourneys.progress import Meeting, TourneyState
 
 
-def can_put_back(course: Course) -> bool:
-    unridden = course.open is not None and course.open.status == Ride.Status.PICKING and not course.last
-    return unridden and course.bout.kind == Bout.Kind.TOURNEY
+def can_put_back(progress: BoutProgress) -> bool:
+    unridden = progress.open is not None and progress.open.status == Ride.Status.PICKING and not progress.last
+    return unridden and progress.bout.kind == Bout.Kind.TOURNEY
 
 
-def put_back(action: Action, course: Course, person: Person, cause: PutBackCause) -> None:
+def put_back(action: Action, progress: BoutProgress, person: Person, cause: PutBackCause) -> None:
     """Its bets are returned and its boons wait again, as for any voided bout."""
-    bout = course.bout
+    bout = progress.bout
     tourney = TourneyState.of(bout.fixture.tournament)
     match = tourney.draw.matches[bout.fixture.match_key]
     walkovers = (
@@ -32,7 +32,7 @@ def put_back(action: Action, course: Course, person: Person, cause: PutBackCause
         else _walkovers_fixed_for(tourney, match.key)
     )
     Fixture.objects.filter(pk__in=[bout.fixture.pk, *(each.pk for each in walkovers)]).update(voided=True)
-    discard_open_ride(course)
+    discard_open_ride(progress)
     hand_back(bout)
     bout.status, bout.over_at, bout.moved_tick = Bout.Status.VOIDED, timezone.now(), action.tick
     bout.save()

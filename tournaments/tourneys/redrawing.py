@@ -5,15 +5,15 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.campaigns.knights import forget_strangers
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import putting_back
-from tournaments.tourneys.details import BoutOrder
+from tournaments.tourneys.details import BoutIntervention
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState
 
@@ -52,8 +52,8 @@ def put_back_all(action: Action, meetings: Iterable[Meeting], person: Person) ->
     """None of them has been ridden. The latest goes first, since it may rest on a walkover among them."""
     for meeting in sorted(meetings, reverse=True):
         if meeting.bout_id:
-            course = Course.of(Bout.objects.get(pk=meeting.bout_id))
-            putting_back.put_back(action, course, person, "redraw")
+            progress = BoutProgress.of(Bout.objects.get(pk=meeting.bout_id))
+            putting_back.put_back(action, progress, person, "redraw")
         else:
             Fixture.objects.filter(pk=meeting.pk).update(voided=True)
 
@@ -62,7 +62,7 @@ def strike_out(entrant: Entrant) -> None:
     """Delete an entrant who has not ridden, with their boons, orders and lines in the log."""
     interventions = Intervention.objects.filter(tournament=entrant.tournament_id)
     gone = set(interventions.filter(entrant=entrant).values_list("pk", flat=True))
-    for rewind in interventions.filter(kind__in=BoutOrder.kinds()):
+    for rewind in interventions.filter(kind__in=BoutIntervention.kinds()):
         if gone.intersection(voided := rewind.before.interventions):
             kept = [pk for pk in voided if pk not in gone]
             rewind.before_order = replace(rewind.before, interventions=kept).to_data()

@@ -8,8 +8,8 @@ from rules.draws import Match, Stage, Status, pair_swiss_round
 from rules.sheet import Sheet
 from rules.state import Side
 from tournaments.bouts.calling import under
-from tournaments.bouts.course import Course, check_room, link_to_bout_of, open_bout, rider_for, riding_knights
 from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.progress import BoutProgress, check_room, link_to_bout_of, open_bout, rider_for, riding_knights
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.campaigns.solving import solved, solves_first
@@ -17,7 +17,7 @@ from tournaments.core import limits
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import ordering_ahead
 from tournaments.tourneys.changes import STALE, changing_tourney, log
-from tournaments.tourneys.details import Boon, PlayOffOrdered, RoundPaired
+from tournaments.tourneys.details import Boon, PlayOffSet, RoundPaired
 from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState, seeds_of
 
@@ -60,14 +60,14 @@ def announce_pairings(tourney: TourneyState) -> None:
     tourney.tournament.save(update_fields=["pairings"])
 
 
-def order_play_off(tournament: Tournament, person: Person) -> None:
+def set_play_off(tournament: Tournament, person: Person) -> None:
     with changing_tourney(tournament) as (action, tourney):
         if not tourney.draw.play_off_offer:
             raise Refused(STALE)
         _fix_walkovers(tourney, set(tourney.draw.matches))
         tourney.tournament.play_off = list(tourney.draw.play_off_offer)
         tourney.tournament.save(update_fields=["play_off"])
-        log(action, tournament, person, PlayOffOrdered(person.is_dm))
+        log(action, tournament, person, PlayOffSet(person.is_dm))
 
 
 def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
@@ -82,12 +82,12 @@ def check_fit_to_ride(tourney: TourneyState, matches: list[Match]) -> None:
         busy.add(entrant.knight_id)
 
 
-def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> Course:
+def open_match(action: Action, tourney: TourneyState, match: Match, *, with_boons: bool = True) -> BoutProgress:
     bout = bout_for(tourney, match, with_boons=with_boons)
     fixture = make_way(tourney, match, bout)
-    course = open_bout(action, bout, *bout.sides.values())
+    progress = open_bout(action, bout, *bout.sides.values())
     fixture.save()
-    return course
+    return progress
 
 
 def make_way(tourney: TourneyState, match: Match, bout: Bout) -> Fixture:

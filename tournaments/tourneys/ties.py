@@ -10,8 +10,8 @@ from tournaments.campaigns.access import Person
 from tournaments.core.live import revision
 from tournaments.core.refusals import Refused
 from tournaments.tourneys.changes import STALE, changing_tourney, log
-from tournaments.tourneys.details import ChosenFromTie, TiePlayOffOrdered, TieReopened, places_in_the_knockout
-from tournaments.tourneys.models import Tournament, TourneyPace
+from tournaments.tourneys.details import ChosenFromTie, TiePlayOffSet, TieReopened, places_in_the_knockout
+from tournaments.tourneys.models import Pace, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.redrawing import as_if, in_the_way, redraw
 
@@ -58,22 +58,22 @@ def break_tie(tournament: Tournament, ticket: str, person: Person, chosen: Itera
     """With nobody chosen, by a play-off."""
     with changing_tourney(tournament) as (action, tourney):
         named, tournament = tie_named(tourney, ticket), tourney.tournament
-        order = TieBreak(named.tie, tuple(sorted(chosen)))
-        redraw(action, tourney, person, rulings=tournament.ruled(tie_breaks=(*tourney.draw.plan.tie_breaks, order)))
-        for seed in order.chosen:
+        tie_break = TieBreak(named.tie, tuple(sorted(chosen)))
+        redraw(action, tourney, person, rulings=tournament.ruled(tie_breaks=(*tourney.draw.plan.tie_breaks, tie_break)))
+        for seed in tie_break.chosen:
             log(action, tournament, person, ChosenFromTie(), entrant=tourney.entrants[seed])
-        if not order.chosen:
-            log(action, tournament, person, TiePlayOffOrdered(person.is_dm, named.tie.places, named.group))
+        if not tie_break.chosen:
+            log(action, tournament, person, TiePlayOffSet(person.is_dm, named.tie.places, named.group))
 
 
 def latest_broken(tourney: TourneyState) -> OpenTie | None:
     """The tie that was broken last, while it still matters and nobody has ridden on the strength of it."""
-    if not (orders := tourney.draw.plan.tie_breaks):
+    if not (tie_breaks := tourney.draw.plan.tie_breaks):
         return None
-    rulings = tourney.tournament.ruled(tie_breaks=orders[:-1])
-    if orders[-1].tie not in as_if(tourney, rulings=rulings).draw.ties or in_the_way(tourney, rulings=rulings):
+    rulings = tourney.tournament.ruled(tie_breaks=tie_breaks[:-1])
+    if tie_breaks[-1].tie not in as_if(tourney, rulings=rulings).draw.ties or in_the_way(tourney, rulings=rulings):
         return None
-    return OpenTie(tourney, orders[-1].tie)
+    return OpenTie(tourney, tie_breaks[-1].tie)
 
 
 def reopen_tie(tournament: Tournament, ticket: str, person: Person) -> None:
@@ -83,6 +83,6 @@ def reopen_tie(tournament: Tournament, ticket: str, person: Person) -> None:
         if not named or named.ticket != ticket:
             raise Refused(STALE)
         rulings = tournament.ruled(tie_breaks=tourney.draw.plan.tie_breaks[:-1])
-        paused = tournament.paused or tournament.pace != TourneyPace.HAND
+        paused = tournament.paused or tournament.pace != Pace.HAND
         redraw(action, tourney, person, rulings=rulings, paused=paused)
         log(action, tournament, person, TieReopened(named.tie.places, named.group))

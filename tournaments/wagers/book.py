@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from rules.state import Side
 from tournaments.bouts.chances import chances
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout
+from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Guest
@@ -33,7 +33,7 @@ def is_open(bout: Bout) -> bool:
 
 
 def prices(bout: Bout) -> dict[Side, Decimal]:
-    odds = chances(Course(bout, None, None), for_dm=False) if bout.campaign.show_odds else None
+    odds = chances(BoutProgress(bout, None, None), for_dm=False) if bout.campaign.show_odds else None
     fair = {side: _fair_price(odds, side) if odds else EVENS for side in Side}
     return fair | {Side(price.side): price.pays for price in bout.prices.all()}
 

@@ -1,4 +1,4 @@
-"""Purses, derived from bets, calls and told results."""
+"""Purses, derived from bets, guesses and told results."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -33,13 +33,13 @@ class Purse:
     guest: Guest
     gold: int
     staked: int
-    from_calls: int
+    from_guesses: int
     opening: int
 
     @property
     def winnings(self) -> int:
         """From wagers alone."""
-        return self.gold + self.staked - self.opening - self.from_calls
+        return self.gold + self.staked - self.opening - self.from_guesses
 
 
 def settle(bets: QuerySet[Bet], moment: Moment) -> list[Settled]:
@@ -65,9 +65,9 @@ def biggest_wins(bout_id: int, moment: Moment) -> list[Settled]:
 
 def gold_of(tournament_id: int, guest_id: int, moment: Moment) -> int:
     bets = Bet.objects.filter(tournament=tournament_id, guest=guest_id)
-    from_calls = earnings(tournament_id, moment, guest_id)[guest_id]
+    from_guesses = earnings(tournament_id, moment, guest_id)[guest_id]
     opening = moment.shared(_late_purses, tournament_id).get(guest_id, OPENING_PURSE)
-    return opening + from_calls + sum(each.gain for each in settle(bets, moment))
+    return opening + from_guesses + sum(each.gain for each in settle(bets, moment))
 
 
 def _late_purses(tournament_id: int) -> dict[int, int]:
@@ -83,23 +83,23 @@ def open_late_purses(guest: Guest, **signal: object) -> None:
 
 
 def purses(tournament: Tournament, moment: Moment) -> list[Purse]:
-    """Richest first. A guest who was removed is listed only if they had bet or called."""
+    """Richest first. A guest who was removed is listed only if they had bet or guessed."""
     gains, staked = Counter[int](), Counter[int]()
     for each in settle(tournament.bets.all(), moment):
         gains[each.bet.guest_id] += each.gain
         staked[each.bet.guest_id] += each.bet.stake if each.fate == "open" else 0
-    from_calls = earnings(tournament.pk, moment) if tournament.stands else Counter()
+    from_guesses = earnings(tournament.pk, moment) if tournament.stands else Counter()
     late = _late_purses(tournament.pk)
     found = [
         Purse(
             guest,
-            late.get(guest.pk, OPENING_PURSE) + gains[guest.pk] + from_calls[guest.pk],
+            late.get(guest.pk, OPENING_PURSE) + gains[guest.pk] + from_guesses[guest.pk],
             staked[guest.pk],
-            from_calls[guest.pk],
+            from_guesses[guest.pk],
             late.get(guest.pk, OPENING_PURSE),
         )
         for guest in Guest.objects.filter(campaign=tournament.campaign_id)
-        if not guest.removed or guest.pk in gains or guest.pk in from_calls
+        if not guest.removed or guest.pk in gains or guest.pk in from_guesses
     ]
     return sorted(found, key=lambda purse: -purse.gold)
 

@@ -23,7 +23,7 @@ class Book(Region):
 
     @property
     def watches(self) -> tuple[Topic, ...]:
-        return (topics.bout(self.bout_id), topics.BETS, topics.RESULTS, topics.calls_by(self.person.guest_id))
+        return (topics.bout(self.bout_id), topics.BETS, topics.RESULTS, topics.guesses_by(self.person.guest_id))
 
     def render(self, moment: Moment) -> str:
         bout = Bout.objects.get(pk=self.bout_id)

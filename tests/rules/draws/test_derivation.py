@@ -79,7 +79,7 @@ def test_every_tourney_ends_whatever_befalls_it(format):
             assert not any({match.a, match.b} & tourney.withdrawn for match in draw.ready)
             settled = {key: match for key, match in draw.matches.items() if key in tourney.results}
             if draw.play_off_offer:
-                tourney.order_play_off()
+                tourney.set_play_off()
             elif draw.finished:
                 break
             elif draw.needs_pairing:

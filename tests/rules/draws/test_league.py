@@ -81,7 +81,7 @@ def test_a_play_off_needs_two_who_can_ride(withdrawn, offer):
 
 def test_the_winner_of_a_play_off_takes_first_place_alone():
     tourney = three_way_tie()
-    tourney.order_play_off()
+    tourney.set_play_off()
     assert (tourney.draw.finished, tourney.draw.play_off_offer) == (False, ())
     draw = tourney.ride("3>2 3>1").draw
     assert (draw.finished, draw.champion, tourney.places) == (True, 3, {3: 1, 1: 2, 2: 2})
@@ -91,14 +91,14 @@ def test_the_winner_of_a_play_off_takes_first_place_alone():
 
 def test_a_play_off_that_nobody_wins_leaves_first_place_shared():
     tourney = three_way_tie()
-    tourney.order_play_off()
+    tourney.set_play_off()
     draw = tourney.ride("3>2 1x3").draw
     assert (draw.finished, draw.champion, tourney.places) == (True, None, {1: 1, 2: 1, 3: 1})
 
 
 def test_a_play_off_depends_on_every_other_bout_and_lapses_with_its_tie():
     tourney = three_way_tie()
-    tourney.order_play_off()
+    tourney.set_play_off()
     draw = tourney.draw
     play_off = {key for key, match in draw.matches.items() if match.stage is Stage.PLAY_OFF}
     assert draw.dependants("main-1-1") == play_off

@@ -46,7 +46,7 @@ class Tourney:
         self.announce(*pair_swiss_round(self.draw, self.withdrawn))
         return self.plan.pairings[-1]
 
-    def order_play_off(self):
+    def set_play_off(self):
         self.plan = replace(self.plan, play_off=self.draw.play_off_offer)
 
     def amend(self, **changes):

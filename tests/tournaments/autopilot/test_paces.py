@@ -177,10 +177,10 @@ def test_an_undo_pauses_it(cast, worker, four, order, fields):
     worker.wait(A_WHILE)
     win(cast, bout := Bout.objects.get())
     worker.wait(8 * SECOND)
-    herald.order(order, bout, **fields)
+    herald.intervene(order, bout, **fields)
     worker.wait(ALL_NIGHT)
     assert "Carry on" in cast.dm.reads("bout", bout.pk)
-    herald.order("take-back", bout)
+    herald.intervene("take-back", bout)
     worker.wait(ALL_NIGHT)
     assert Bout.objects.count() == 1
     cast.dm.tap("carry-on", herald.pk, deaths=0)
@@ -191,7 +191,7 @@ def test_an_undo_pauses_it(cast, worker, four, order, fields):
 def test_a_bout_that_is_put_back_is_not_called_again_at_once(cast, worker, four):
     herald = cast.tourney(four, pace="all")
     worker.run()
-    herald.order("put-back", Bout.objects.first())
+    herald.intervene("put-back", Bout.objects.first())
     worker.wait(A_WHILE)
     assert riding(herald) == [(2, 3)]
 
@@ -221,7 +221,7 @@ def test_it_carries_on_after_a_kill_and_after_a_restore(cast, worker):
 def test_a_pause_after_an_undo_says_so_until_it_is_taken_back(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], pace="one")
     cast.ride(bout := herald.call(1, 2), a=SAFE, b=SAFE)
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     assert "The DM undid ride 1. The tourney is paused" in cast.watcher.reads("hall")
     cast.dm.tap("take-back", bout.pk, moved=bout.moved_tick)
     assert "The DM undid" not in cast.watcher.reads("hall")
@@ -240,7 +240,7 @@ def test_a_tourney_with_a_walkover_behind_it_can_pause_and_runs_to_its_end(cast,
     cast.dm.tap("pause", herald.pk)
     herald.tend(8, "withdraw")
     herald.beats(4, 5)
-    herald.order("reopen", herald.beats(1, 4))
+    herald.intervene("reopen", herald.beats(1, 4))
     assert herald.now.meetings["main-1-1"].result.walkover
     assert pacing.halt_of(herald.now).label == "Paused after an undo"
     cast.dm.tap("carry-on", herald.pk, deaths=0)

@@ -75,8 +75,8 @@ def _midsummer(cast):
     cast.watcher.tap("place-bet", first.pk, side="a", stake=10, pays="2.50", bets_seen=0)
     with dice(1):
         dm.tap("pick", open_ride(first).pk, side="a", **STEADY)
-    herald.order("declare", first, winner="a", why="the horse bolted")
-    herald.order("reopen", first)
+    herald.intervene("declare", first, winner="a", why="the horse bolted")
+    herald.intervene("reopen", first)
     with dice(1, 50):
         cast.anna.pick(first, "a")
         cast.anna.tap("enter-die", open_ride(first).pk, die="a.strike", face=20)
@@ -93,7 +93,7 @@ def _midsummer(cast):
             dm.submit(
                 "entrant", herald.pk, herald.entrant(3).pk, mend="", hp=9, lance_bonus=1, shield_bonus=0, helm="none"
             )
-            assert len(herald.order("undo-ride", second)) == 2
+            assert len(herald.intervene("undo-ride", second)) == 2
     return herald
 
 
@@ -134,7 +134,8 @@ def pages(actor, *, as_dm):
             routes += [(route, tournament.pk) for route in ("tourney", "chronicle", "chronicle-markdown", "export")]
     routes += [("knight", knight.pk) for knight in campaign.knights.all() if as_dm or not knight.is_private]
     for bout in campaign.bouts.all():
-        routes += [("bout", bout.pk)] + [("bout-aftermath", bout.pk)] * (as_dm and bout.kind == "single")
+        routes += [("bout", bout.pk)]
+        routes += [("bout-aftermath", bout.pk)] if as_dm and bout.kind == "single" else []
 
     def read(route):
         # The order of a ride's dice is whatever the database gives.

@@ -71,7 +71,7 @@ def test_a_new_model_needs_only_its_line(cheer):
         if words != "Again":
             cast.ride(bout, 1, 1)
         if words == "Undone":
-            herald.order("undo-ride", bout)
+            herald.intervene("undo-ride", bout)
     cheer.objects.filter(words="Huzzah").update(answered_by=cheers[-1])
     backup = json.loads(cast.dm.get("backup").content)
     del backup["cheers"][-1]["loudness"]

@@ -157,7 +157,7 @@ def test_an_order_whose_taking_back_would_break_the_draw_is_refused(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], more=1)
     first = herald.beats(2, 3)
     herald.call(1, 2)
-    herald.order("reopen", first)
+    herald.intervene("reopen", first)
     backup = json.loads(cast.dm.get("backup").content)
     backup["bouts"][0]["before_order"]["outcome"]["winner"] = "b"
     assert "were taken back, its draw has no match main-2-1" in refusal(cast.dm, backup)

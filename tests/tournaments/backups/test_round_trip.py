@@ -87,7 +87,7 @@ def test_an_interventions_sentence_decides_nothing(db):
     assert "is disqualified: a spiked lance" in again.reads("tourney", herald_of(again, "Winter Swiss").pk)
 
 
-def test_the_dms_last_order_can_still_be_taken_back(cast):
+def test_the_dms_last_tick_can_still_be_taken_back(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], more=2, ruleset="revisited")
     first = herald.call(1, 4)
     with dice(20, 1, 50):
@@ -96,10 +96,10 @@ def test_the_dms_last_order_can_still_be_taken_back(cast):
     gear = {"lance_bonus": 0, "shield_bonus": 0, "helm": "none"}
     cast.dm.submit("entrant", herald.pk, herald.entrant(1).pk, mend="", hp=9, **gear)
     cast.anna.pick(herald.call(1, 2), "a")
-    assert len(herald.order("undo-ride", first)) == 2
+    assert len(herald.intervene("undo-ride", first)) == 2
     dm = restored(new_dm("nimue"), cast.dm.get("backup").content)
     for each in (herald, again := herald_of(dm, "Harvest Tourney")):
-        each.order("take-back", each.dm.campaign.bouts.first())
+        each.intervene("take-back", each.dm.campaign.bouts.first())
     assert list(again.now.riding) == ["main-2-1"]
     assert again.now.states[1].sheet.hp == 9
     assert derived(dm.campaign) == derived(cast.campaign)

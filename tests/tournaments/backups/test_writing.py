@@ -30,7 +30,7 @@ def test_the_bytes_are_the_same_whichever_pick_is_waiting(cast, clock, voided):
         with transaction.atomic():
             cast.anna.pick(final, "a", pick)
             if voided:
-                assert herald.order("reopen", first)
+                assert herald.intervene("reopen", first)
             backups.add(cast.dm.get("backup").content)
             transaction.set_rollback(True)
     assert len(backups) == 1
@@ -45,8 +45,8 @@ def test_the_bytes_do_not_depend_on_ids(cast):
 
 def test_the_download_waits_for_a_scene_to_end(cast, clock, settings):
     cast.ride(cast.bout(), 20, 1, 50)
-    assert cast.dm.get("backup").hold_seconds == settings.TELLING.total_seconds()
-    clock.shift(settings.TELLING)
+    assert cast.dm.get("backup").hold_seconds == settings.SCENE_LENGTH.total_seconds()
+    clock.shift(settings.SCENE_LENGTH)
     assert cast.dm.get("backup").hold_seconds == 0
 
 

@@ -98,9 +98,9 @@ def test_handing_back_in_mid_bout_discards_a_waiting_pick_and_the_dm_can_deal_he
 def test_a_bout_that_is_reopened_after_its_guest_has_left_is_the_sites(cast):
     herald = cast.tourney(more=8, deal=True)
     bout, side, _, _ = a_bout_of(cast, herald, cast.watcher)
-    herald.order("declare", bout, winner=side)
+    herald.intervene("declare", bout, winner=side)
     cast.dm.destroy("remove-guest", cast.watcher.guest)
-    herald.order("reopen", bout)
+    herald.intervene("reopen", bout)
     assert bout.riders.get(side=side).is_site
 
 

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from tests.cast import LOSING, SAFE, WINNING, open_ride
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout
+from tournaments.bouts.progress import BoutProgress
 
 
 def leave(actor, herald):
@@ -12,7 +12,7 @@ def leave(actor, herald):
 
 
 def waited_for(bout):
-    return [wait.rider.name for wait in Course.of(Bout.objects.get(pk=bout.pk)).waits.values()]
+    return [wait.rider.name for wait in BoutProgress.of(Bout.objects.get(pk=bout.pk)).waits.values()]
 
 
 @pytest.mark.parametrize("deal", [True, False])
@@ -28,7 +28,7 @@ def test_the_site_rides_a_guests_own_knight_from_mid_bout_until_they_are_back(ca
     first.refresh_from_db()
     assert first.status == "resolved"
     assert "The site rides Aldric while you are away. I am back" in cast.anna.reads("tourney", herald.pk)
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     assert "Aldric" not in waited_for(bout)
     cast.anna.tap("come-back")
     assert "Aldric" in waited_for(bout)

@@ -18,7 +18,7 @@ from tournaments.core.refusals import Refused
 def play_on(herald, random):
     now = herald.now
     if now.riding:
-        herald.order(
+        herald.intervene(
             "declare", Bout.objects.get(pk=next(iter(now.riding.values())).bout_id), winner=random.choice("ab")
         )
     elif now.draw.needs_pairing:
@@ -35,7 +35,7 @@ def test_after_any_undo_a_banner_has_one_point_for_each_bout_that_its_knights_ha
         for step in range(30):
             ridden = Bout.objects.filter(status="finished", fixture__voided=False, reason="declared")
             if step % 10 > 7 and ridden and not herald.now.riding:
-                herald.order("reopen", random.choice(ridden))
+                herald.intervene("reopen", random.choice(ridden))
             elif step % 5 == 2:
                 with suppress(Refused):
                     meddle(herald, random)

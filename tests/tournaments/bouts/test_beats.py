@@ -1,4 +1,4 @@
-"""What a ride's telling says, to each reader."""
+"""What a ride's scene says, to each reader."""
 
 import pytest
 from bs4 import BeautifulSoup

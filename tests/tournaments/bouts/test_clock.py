@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from tests.cast import LOSING, SAFE, STEADY, WINNING, dice, open_ride
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.progress import BoutProgress
 from tournaments.jobs import running
 from tournaments.jobs.models import Job
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("clock")
 
 def time_left(bout):
     bout.refresh_from_db()
-    [deadline] = {wait.deadline for wait in Course.of(Bout.objects.get(pk=bout.pk)).waits.values()}
+    [deadline] = {wait.deadline for wait in BoutProgress.of(Bout.objects.get(pk=bout.pk)).waits.values()}
     return deadline and (deadline - timezone.now()).total_seconds()
 
 
@@ -39,7 +39,7 @@ def test_when_time_runs_out_the_site_picks_for_whoever_is_missing_and_the_log_sa
     assert [entry.stand_in for _, entry in sorted(bout.rides.first().picks.items())] == [False, True]
     assert "Time ran out for Brenna, so the site picks." in cast.watcher.reads("bout", bout.pk)
     assert time_left(bout) == 30
-    assert len(Course.of(bout).waits) == 2
+    assert len(BoutProgress.of(bout).waits) == 2
 
 
 def test_riders_and_the_table_screen_are_sent_the_deadline(cast):
@@ -94,11 +94,11 @@ def test_a_lapsed_player_who_picks_is_waited_for_again(cast, worker):
     bout = long_bout(cast, clock=3600)
     cast.anna.pick(bout, "a")
     worker.wait(3600 * SECOND + SCENE)
-    assert list(Course.of(bout).waits) == ["a"]
+    assert list(BoutProgress.of(bout).waits) == ["a"]
     cast.bram.pick(bout, "b")
     cast.anna.pick(bout, "a")
     worker.wait(SCENE)
-    assert len(Course.of(Bout.objects.get()).waits) == 2
+    assert len(BoutProgress.of(Bout.objects.get()).waits) == 2
 
 
 def test_a_pause_keeps_the_time_that_was_left(cast, worker):
@@ -140,7 +140,7 @@ def test_an_undone_lapse_gives_the_player_their_whole_time_again(cast, worker):
     bout.refresh_from_db()
     cast.dm.tap("undo-ride", bout.pk, moved=bout.moved_tick)
     assert time_left(bout) == 3600
-    assert len(Course.of(Bout.objects.get()).waits) == 2
+    assert len(BoutProgress.of(Bout.objects.get()).waits) == 2
 
 
 def test_the_clock_ends_with_its_bout_and_starts_again_with_it(cast, worker):
@@ -148,9 +148,9 @@ def test_the_clock_ends_with_its_bout_and_starts_again_with_it(cast, worker):
     cast.ride(bout := herald.call(1, 2), a=WINNING, b=LOSING)
     assert not Job.objects.exists()
     worker.wait(DAY)
-    herald.order("reopen", bout)
+    herald.intervene("reopen", bout)
     assert time_left(bout) == 60
-    herald.order("take-back", bout)
+    herald.intervene("take-back", bout)
     assert not Job.objects.exists()
 
 

@@ -9,7 +9,7 @@ from tests.cast import dice, open_ride, words
 def pads(actor, bout):
     """Each pad by its die, in the order in which they are shown."""
     page = BeautifulSoup(actor.get("bout", bout.pk).text, "html.parser")
-    return {field["value"]: field.find_parent("form") for field in page.select("#reins [name=die]")}
+    return {field["value"]: field.find_parent("form") for field in page.select("#rider_controls [name=die]")}
 
 
 def faces(pad, kind):

@@ -8,8 +8,8 @@ from django.utils import timezone
 from tests.cast import SAFE, STEADY, WINNING, dice, new_dm, open_ride
 from tests.tournaments.backups.saga import restored
 from tests.tournaments.test_what_must_hold import everything_within_reach
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress
 from tournaments.tourneys.models import Entrant
 
 SCENE, MINUTES, DAY = timedelta(seconds=7), timedelta(minutes=30), 86400
@@ -37,7 +37,7 @@ def picks(bout, side):
 
 
 def waited_for(bout):
-    return "".join(Course.of(Bout.objects.get(pk=bout.pk)).waits)
+    return "".join(BoutProgress.of(Bout.objects.get(pk=bout.pk)).waits)
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_a_forced_seat_keeps_the_orders_aim(cast, worker):
     leave(cast.anna, in_bout(cast.anna, bout, "a"), "CP-4", "DC-3")
     cast.bram.pick(bout, "b", SAFE)
     worker.wait(SCENE)
-    assert Course.of(bout).state.a.forced_seat
+    assert BoutProgress.of(bout).state.a.forced_seat
     cast.bram.pick(bout, "b", SAFE)
     assert picks(bout, "a") == ["CP-4", "DC-4"]
 
@@ -112,7 +112,7 @@ def test_orders_are_as_secret_as_a_pick(cast, called):
 def test_orders_left_before_the_call_serve_that_bout_only(cast, worker):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", clock=DAY)
     leave(cast.anna, in_tourney(cast.anna, herald, 1), "FP-4", repeats="on")
-    herald.order("put-back", herald.call(1, 2))
+    herald.intervene("put-back", herald.call(1, 2))
     bout = herald.call(1, 2)
     cast.bram.pick(bout, "b", {"aim": "SF", "position": 4})
     worker.wait(SCENE)
@@ -164,7 +164,7 @@ def test_a_backup_keeps_the_clock_and_leaves_out_orders_that_wait(cast, worker, 
     assert dm.get("backup").content == backup
     copy = dm.campaign.bouts.get()
     assert (picks(copy, "a"), copy.sides["a"].orders, copy.sides["b"].lapsed) == (["CP-1"], None, True)
-    assert Course.of(copy).waits["a"].deadline == timezone.now() + timedelta(seconds=DAY)
+    assert BoutProgress.of(copy).waits["a"].deadline == timezone.now() + timedelta(seconds=DAY)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from tests.cast import SAFE, dice, open_ride, words
 from tournaments.bouts.models import Bout
 
 
-def reins(actor, bout):
-    return BeautifulSoup(actor.get("bout", bout.pk).text, "html.parser").select_one("#reins")
+def rider_controls(actor, bout):
+    return BeautifulSoup(actor.get("bout", bout.pk).text, "html.parser").select_one("#rider_controls")
 
 
 def rides_studied(actor, bout):
@@ -18,7 +18,7 @@ def rides_studied(actor, bout):
 
 @pytest.mark.parametrize("ruleset", ["chainmail", "revisited"])
 def test_each_seat_says_everywhere_that_it_is_open(cast, ruleset):
-    seats = reins(cast.anna, cast.bout(ruleset=ruleset)).select(".posture")
+    seats = rider_controls(cast.anna, cast.bout(ruleset=ruleset)).select(".posture")
     assert words(str(seats[4])) == "Shield High Open: helm, top, centre, base"
     assert words(str(seats[3])) == "Steady Seat Open: centre; helm can be struck"
     for column, seat in enumerate(seats):
@@ -29,7 +29,7 @@ def test_each_seat_says_everywhere_that_it_is_open(cast, ruleset):
 @pytest.mark.parametrize(("ruleset", "named"), [("chainmail", "Aldric: ride 1."), ("birthright", "Charge! Aldric")])
 def test_with_both_knights_on_one_phone_the_form_names_the_knight(cast, ruleset, named):
     cast.dm.submit("move-seat", cast.brenna.pk, guest=cast.anna.guest.pk)
-    assert named in words(str(reins(cast.anna, cast.bout(ruleset=ruleset))))
+    assert named in words(str(rider_controls(cast.anna, cast.bout(ruleset=ruleset))))
 
 
 def test_one_device_is_passed_back_after_a_ride(cast):
@@ -47,7 +47,7 @@ def test_one_device_is_passed_back_after_a_ride(cast):
 )
 def test_a_foe_is_drawn_bareheaded_where_the_sheet_is_open(cast, helm, played_by, bare):
     bout = cast.bout(b=cast.knight("Foe", helm=helm, played_by=played_by))
-    assert ("bare-head" in reins(cast.anna, bout).select_one(".foe-helm")["src"]) == bare
+    assert ("bare-head" in rider_controls(cast.anna, bout).select_one(".foe-helm")["src"]) == bare
 
 
 def test_a_private_foe_is_drawn_bareheaded_once_all_have_seen_the_helm_go(cast):
@@ -55,7 +55,7 @@ def test_a_private_foe_is_drawn_bareheaded_once_all_have_seen_the_helm_go(cast):
     cast.anna.pick(bout, "a", {"aim": "HELM", "position": 4})
     with dice(12, 1):
         cast.dm.pick(bout, "b")
-    assert "bare-head" in reins(cast.anna, bout).select_one(".foe-helm")["src"]
+    assert "bare-head" in rider_controls(cast.anna, bout).select_one(".foe-helm")["src"]
     assert "bare-head" in cast.anna.get("study", bout.pk, side="a").text
 
 

@@ -26,7 +26,7 @@ class BridgeHerald(Herald):
 
     def won_by(self, side):
         bout = Bout.objects.get(fixture__tournament=self.pk, over_at=None)
-        self.order("declare", bout, winner=side)
+        self.intervene("declare", bout, winner=side)
         return bout
 
     def end(self):
@@ -56,7 +56,7 @@ def test_the_preset_calls_the_first_bout_on_a_bridge(cast):
     ]
     html = cast.anna.html("bout", bout.pk)
     assert "art/bridge.svg" in html
-    assert "art/tilt.svg" not in html
+    assert "art/barrier.svg" not in html
     assert hold(cast, "").tournament.name == "The Passage of Arms (2)"
 
 
@@ -133,7 +133,7 @@ def test_a_changed_result_voids_later_bouts_only_if_the_holder_changes(cast, tak
     first = bridge.won_by("a")
     bridge.comes("Brenna")
     bridge.won_by("a")
-    assert bridge.order("declare", first, winner="b") == voided
+    assert bridge.intervene("declare", first, winner="b") == voided
     assert [(match.a, match.b) for match in bridge.now.uncalled] == [(2, 3)] * len(voided)
 
 
@@ -147,7 +147,7 @@ def test_wounds_carry_and_a_dead_holder_leaves_the_place_to_the_next(cast):
     assert bridge.comes("Sir Kay") is None
     assert bridge.comes("Sir Bors").sides["a"].name == "Sir Kay"
     assert "Sir Kay finds the bridge unheld, and takes it up." in cast.anna.reads("chronicle", bridge.pk)
-    assert len(bridge.order("undo-ride", fatal)) == 2
+    assert len(bridge.intervene("undo-ride", fatal)) == 2
     assert bridge.now.draw.holder == 1
 
 
@@ -172,7 +172,7 @@ def test_the_stands_scheme_on_the_holder_between_challengers_and_comers_are_deal
     cast.dm.tap("answer-scheme", bridge.tournament.schemes.get().pk, answer="works")
     bout = bridge.comes("Sir Bors")
     assert (bout.sides["a"].boon, bout.sides["b"].guest) == ("Wilma's favour", cast.watcher.guest)
-    cast.bram.tap("call-ride", open_ride(bout).pk, call="a")
+    cast.bram.tap("call-ride", open_ride(bout).pk, guess="a")
 
 
 @pytest.mark.parametrize("pace", ["one", "all"])

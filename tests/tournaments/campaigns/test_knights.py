@@ -81,7 +81,7 @@ def test_what_people_type_stays_text(cast):
         cast.dm.html("bout", bout.pk),
         guest.html(f"/table/{cast.campaign.table_key}/"),
     ]
-    herald.order("declare", bout, winner="a", why=MARKUP)
+    herald.intervene("declare", bout, winner="a", why=MARKUP)
     for route in (
         ("hall",),
         ("roster",),

@@ -12,7 +12,7 @@ def test_champions_titles_records_and_rivals(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double")
     for winner, loser in ((2, 1), (1, 2), (1, 2)):
         herald.beats(winner, loser)
-    herald.order("declare", cast.bout(), winner="nobody")
+    herald.intervene("declare", cast.bout(), winner="nobody")
     cast.tourney([cast.aldric, cast.brenna], name="Spring Lists")
     cast.draft([cast.aldric, cast.brenna], name="Secret Plans")
     hall = cast.watcher.reads("fame")
@@ -30,14 +30,14 @@ def test_champions_titles_records_and_rivals(cast):
 def test_practice_voided_and_untold_bouts_do_not_count(cast, clock, settings, fell):
     cast.anna.submit("yard", own=cast.aldric.pk, ruleset="revisited", temper="squire")
     herald = cast.tourney([cast.aldric, cast.brenna, cast.knight("Cedric")])
-    herald.order("declare", cast.campaign.bouts.get(kind="practice"), winner="a")
+    herald.intervene("declare", cast.campaign.bouts.get(kind="practice"), winner="a")
     first = herald.beats(2, 3)
     herald.beats(1, 2)
-    herald.order("declare", first, winner="b")
+    herald.intervene("declare", first, winner="b")
     fell(cast.bout())
     assert records(cast.dm) == [("Cedric", 1, 1, 0), ("Brenna", 1, 0, 1)]
     assert "No bouts yet" in cast.dm.reads("knight", cast.aldric.pk)
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     assert ("Aldric", 1, 1, 0) in records(cast.dm)
 
 

@@ -98,7 +98,7 @@ def test_the_sheets_follow_a_result_that_was_ridden_again(cast, fell, sheets, de
     herald = deadly([cast.aldric, cast.brenna]).open()
     bout, page = fell(herald.call(1, 2)), sheets(herald)
     page.apply()
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     assert "To apply: hit points 30 to 40. The results have changed" in page.text
     fell(bout, "badly wounded")
     page.apply()
@@ -110,7 +110,7 @@ def test_the_sheets_follow_a_result_that_was_ridden_again(cast, fell, sheets, de
 def test_what_a_reopened_single_bout_took_can_be_given_back(cast, fell, sheets, deadly):
     bout = fell(cast.bout())
     sheets(bout).apply()
-    Herald(cast.dm, deadly([cast.aldric, cast.brenna]).tournament).order("reopen", bout)
+    Herald(cast.dm, deadly([cast.aldric, cast.brenna]).tournament).intervene("reopen", bout)
     assert "This bout is not over yet." in sheets(bout).undo()
     assert hp(cast.brenna) == 40
 
@@ -152,7 +152,7 @@ def test_a_stranger_is_passed_over_until_kept(cast, fell, sheets):
 def test_nothing_is_carried_back_before_it_is_told(cast, clock, settings, fell, sheets):
     page = sheets(fell(cast.bout()))
     assert "hit points" not in page.apply("anything")
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     page.apply()
     assert hp(cast.brenna) == 30
 

@@ -129,13 +129,13 @@ def test_a_secret_boon_is_not_told(cast, fell, deadly):
     assert not any(re.search("witch|magic|lance broken", text) for text in all_that_players_get(cast, herald))
 
 
-def test_a_result_waits_for_its_telling(cast, clock, settings, fell, deadly):
+def test_a_result_waits_for_its_scene(cast, clock, settings, fell, deadly):
     herald = deadly([cast.aldric, cast.brenna]).open()
     bout = herald.call(1, 2)
     before = all_that_players_get(cast, herald)
     fell(bout, "slain")
     assert all_that_players_get(cast, herald) == before
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     assert "Brenna is slain" in cast.anna.reads("chronicle", herald.pk)
 
 

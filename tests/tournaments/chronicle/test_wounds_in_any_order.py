@@ -96,7 +96,7 @@ def test_a_wound_that_becomes_a_death_kills_whatever_the_rest_since(cast, fell, 
     bout = fell(herald.call(1, 2))
     sheets(herald).apply()
     edit(cast, cast.brenna, hit_points="35/40")
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     fell(bout, "slain")
     sheets(herald).apply()
     assert hp(cast.brenna) == 0
@@ -106,7 +106,7 @@ def test_a_death_in_a_reopened_round_is_carried_back_though_the_knight_rode_on(c
     field = [cast.aldric, cast.brenna, cast.knight("Cedric"), cast.knight("Dara")]
     herald = deadly(field, format="round-robin", wounds_carry=False).open()
     first, *_ = [fell(herald.call(each.a, each.b), "unhurt") for _ in range(2) for each in herald.now.uncalled[:2]]
-    herald.order("reopen", first)
+    herald.intervene("reopen", first)
     fell(first, "slain")
     sheets(herald).apply()
     assert hp(first.sides["b"].knight) == 0
@@ -165,7 +165,7 @@ class Model:
     def apply(self, bout, fall):
         if bout in self.falls and fall == "slain" != self.falls[bout]:
             self.undo(bout)
-        self.happened += [bout] * (bout not in self.falls)
+        self.happened += [] if bout in self.falls else [bout]
         self.falls[bout] = fall
 
     def undo(self, bout):
@@ -230,7 +230,7 @@ def test_the_sheet_follows_a_simple_model(cast, fell, sheets, deadly, seed):
             model.rest(rested - model.play())
         elif deed == "reopen":
             falls[which] = random.choice(kinds)
-            heralds[which].order("reopen", bouts[which])
+            heralds[which].intervene("reopen", bouts[which])
             fell(bouts[which], falls[which])
         elif deed == "import":
             import_the_roster(cast.dm)

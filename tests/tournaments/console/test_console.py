@@ -90,7 +90,7 @@ def test_double_a_second_final_appears_only_when_needed_and_says_why(cast, unbea
 
 def test_single_4_with_both_of_a_semi_final_out_the_other_winner_is_champion(cast):
     herald = cast.tourney(more=4)
-    herald.order("declare", herald.call(1, 4), winner="nobody")
+    herald.intervene("declare", herald.call(1, 4), winner="nobody")
     herald.beats(3, 2)
     assert f"{herald.entrant(3).name} is champion" in cast.anna.reads("tourney", herald.pk)
 
@@ -102,12 +102,12 @@ def test_single_4_a_reversed_semi_final_voids_the_final_and_only_that(cast):
     unconfirmed = cast.dm.post("declare", semi_final.pk, moved=semi_final.moved_tick, winner="b")
     assert "This would also void" in unconfirmed.text
     assert len(herald.now.riding) == 1
-    assert herald.order("declare", semi_final, winner="b") == [
+    assert herald.intervene("declare", semi_final, winner="b") == [
         f"Final: {herald.entrant(1)} against {herald.entrant(2)}"
     ]
     assert [bout.status for bout in cast.campaign.bouts.filter(pk__in=[other.pk, final.pk])] == ["finished", "voided"]
     assert ready(herald) == [(4, 2)]
-    herald.order("take-back", semi_final)
+    herald.intervene("take-back", semi_final)
     assert [meeting.bout_id for meeting in herald.now.riding.values()] == [final.pk]
 
 
@@ -115,7 +115,7 @@ def test_a_corrected_forfeit_replaces_the_old_result_whole(cast):
     herald = cast.tourney(more=2)
     bout = herald.call(1, 2)
     for winner in "ab":
-        herald.order("declare", bout, winner=winner, forfeit=True)
+        herald.intervene("declare", bout, winner=winner, forfeit=True)
     assert [(each.seed, each.wins, each.losses) for each in herald.now.draw.standings] == [(2, 1, 0), (1, 0, 1)]
 
 
@@ -136,12 +136,12 @@ def test_round_robin_3_a_circle_shares_first_place_and_offers_a_play_off(cast):
     herald.beats(2, 3)
     last = herald.call(3, 1)
     assert "podium" not in cast.anna.html("tourney", herald.pk)
-    herald.order("declare", last, winner="a" if last.fixture.a == 3 else "b")
+    herald.intervene("declare", last, winner="a" if last.fixture.a == 3 else "b")
     assert "First place is shared" in cast.anna.reads("tourney", herald.pk)
     cast.dm.tap("play-off", herald.pk)
     herald.ride_on()
     assert sorted(places(herald).values()) == [1, 2, 2]
-    assert herald.order("reopen", last)[-1] == "The order for a play-off"
+    assert herald.intervene("reopen", last)[-1] == "The order for a play-off"
 
 
 def test_a_walkover_that_play_was_built_on_outlasts_later_withdrawals_and_returns(cast):
@@ -162,7 +162,7 @@ def test_an_undone_ride_is_ridden_again_and_the_log_says_so(cast):
     bout = herald.call(1, 2)
     cast.ride(bout, a=WINNING, b=LOSING)
     stale = bout.moved_tick
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     assert "moved on" in cast.dm.refused("undo-ride", bout.pk, moved=stale)
     assert (open_ride(bout).number, open_ride(bout).picks, herald.now.draw.finished) == (1, {}, False)
     assert "Take back: The DM undid ride 1." in cast.dm.reads("console", herald.pk)
@@ -177,7 +177,7 @@ def test_a_yielded_bout_reopens_where_it_stood(cast):
     bout = herald.call(1, 2)
     cast.ride(bout, 1, 1)
     cast.anna.tap("yield", open_ride(bout).pk, side="a")
-    herald.order("reopen", bout)
+    herald.intervene("reopen", bout)
     assert open_ride(bout).number == 2
 
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 from rules.state import Side
 from tests.cast import Herald
 from tests.forms import OpenForm
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout
+from tournaments.bouts.progress import BoutProgress
 from tournaments.core.chance import chance_from
 from tournaments.drafts.estimate import estimate
 from tournaments.drafts.forecast import forecast_title
@@ -110,12 +110,12 @@ def test_a_game_night_needs_no_dm_and_goes_as_its_draft_said(cast, clock, worker
         while not herald.now.is_over:
             assert timezone.now() - began < timedelta(minutes=30)
             bout = Bout.objects.filter(over_at=None).first()
-            if not bout or not (course := Course.of(bout)).waits:
+            if not bout or not (progress := BoutProgress.of(bout)).waits:
                 worker.wait(timedelta(seconds=4))
                 continue
-            worker.wait(course.open.opened_at + timedelta(seconds=10) - timezone.now())
-            for side, wait in course.waits.items():
-                pick = random.choice(bout.ruleset.legal_picks(course.state, Side(side)))
+            worker.wait(progress.open.opened_at + timedelta(seconds=10) - timezone.now())
+            for side, wait in progress.waits.items():
+                pick = random.choice(bout.ruleset.legal_picks(progress.state, Side(side)))
                 guests[wait.rider.guest_id].pick(bout, side.value, pick.to_data())
                 picks[wait.rider.guest.name] += 1
     assert herald.now.draw.champion

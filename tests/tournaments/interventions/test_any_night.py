@@ -10,15 +10,15 @@ from rules.state import Outcome, Reason, Side
 from tests.marks import first_is_quick
 from tournaments.autopilot import riding_out
 from tournaments.bouts import riding
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.progress import BoutProgress
 from tournaments.bridge import comers
 from tournaments.campaigns.access import Person
 from tournaments.core.chance import chance_from
 from tournaments.core.refusals import Refused
 from tournaments.drafts.joining import Newcomer
 from tournaments.interventions import challengers, on_bouts, on_entrants, on_the_draw, reinstating
-from tournaments.interventions.on_bouts import NeedsConfirming, Order
+from tournaments.interventions.on_bouts import Instruction, NeedsConfirming
 from tournaments.tourneys import running, ties
 from tournaments.tourneys.progress import TourneyState
 
@@ -37,14 +37,14 @@ SHAPES = [("round-robin", 4, 1, 2), ("round-robin", 6, 2, 4), ("round-robin", 8,
 def state_of(herald):
     """All that anyone can see of a tourney, the log aside."""
     now = herald.now
-    courses = [Course.of(bout) for bout in Bout.objects.filter(fixture__voided=False)]
+    in_progress = [BoutProgress.of(bout) for bout in Bout.objects.filter(fixture__voided=False)]
     return (
         now.draw.matches,
         now.draw.standings,
         {seed: (state.sheet, state.is_out) for seed, state in now.states.items()},
         [
-            (course.bout.pk, course.bout.status, course.bout.outcome, course.state, bool(course.open))
-            for course in courses
+            (progress.bout.pk, progress.bout.status, progress.bout.outcome, progress.state, bool(progress.open))
+            for progress in in_progress
         ],
     )
 
@@ -52,9 +52,9 @@ def state_of(herald):
 def give(order, bout, *arguments):
     bout.refresh_from_db()
     try:
-        order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick), *arguments)
+        order(Instruction(bout.campaign_id, bout.pk, DM, bout.moved_tick), *arguments)
     except NeedsConfirming as asked:
-        order(Order(bout.campaign_id, bout.pk, DM, bout.moved_tick, asked.consequences.revision), *arguments)
+        order(Instruction(bout.campaign_id, bout.pk, DM, bout.moved_tick, asked.consequences.revision), *arguments)
 
 
 def redraw(herald, random):
@@ -102,7 +102,7 @@ def play_on(herald, random):
         random.choice([on_entrants.mend, on_entrants.mend, on_entrants.withdraw])(tournament, down[0].entrant.pk, DM)
     elif now.riding and (random.random() < 0.7 or not now.callable_now(set())):
         bout = Bout.objects.get(pk=random.choice(list(now.riding.values())).bout_id)
-        ride = Course.of(bout).open.pk
+        ride = BoutProgress.of(bout).open.pk
         if random.random() < 0.3:
             before = state_of(herald)
             riding.have_the_site_pick(bout.campaign_id, ride, None)

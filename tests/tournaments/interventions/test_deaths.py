@@ -15,7 +15,7 @@ def test_a_death_in_a_reopened_bout_outlasts_a_bout_that_was_called_after_it(cas
     herald, bout = league(cast)
     cast.ride(bout, *UNSEATS_B)
     herald.beats(2, 3)
-    herald.order("reopen", bout)
+    herald.intervene("reopen", bout)
     cast.ride(bout, *KILLS_B)
     assert "Brenna Slain" in cast.dm.reads("console", herald.pk)
     assert "slain" in cast.dm.reads("chronicle", herald.pk)

@@ -59,7 +59,7 @@ def test_undoing_a_ride_leaves_a_later_disqualification_standing(cast):
     bout = herald.call(1, 2)
     cast.ride(bout, a=WINNING, b=LOSING)
     herald.tend(1, "disqualify", reason="bribing the herald")
-    assert herald.order("undo-ride", bout) == []
+    assert herald.intervene("undo-ride", bout) == []
     assert herald.now.disqualified == {1}
 
 
@@ -106,7 +106,7 @@ def test_declaring_from_the_console_calls_nobody_and_keeps_a_boon(cast):
     cast.dm.submit(form, winner="a")
     assert herald.now.states[1].boon
     assert "decided already" in cast.dm.client.post(form, {"winner": "b"}, follow=True).text
-    herald.order("take-back", Bout.objects.get())
+    herald.intervene("take-back", Bout.objects.get())
     assert (ready(herald), herald.now.meetings) == ([(1, 2)], {})
 
 
@@ -116,7 +116,7 @@ def test_a_called_bout_is_put_back_with_its_boon_until_someone_rides(cast):
     bout = herald.call(1, 2)
     cast.anna.pick(bout, "a")
     assert "Put it back" in cast.dm.reads("bout", bout.pk)
-    herald.order("put-back", bout)
+    herald.intervene("put-back", bout)
     assert "The DM put back bout 1 (Final)" in cast.anna.reads("tourney", herald.pk)
     bout = herald.call(1, 2)
     assert bout.riders.get(side="a").boon == "Serpent venom"
@@ -142,12 +142,12 @@ def test_a_late_swiss_entrant_does_not_get_the_bye(cast):
 def test_take_back_names_what_it_took_and_leaves_once_play_moves_on(cast):
     herald = cast.tourney(more=4)
     bout = herald.beats(1, 4)
-    herald.order("reopen", bout)
-    herald.order("take-back", bout)
+    herald.intervene("reopen", bout)
+    herald.intervene("take-back", bout)
     assert "The DM took back the reopening of the bout." in cast.anna.reads("tourney", herald.pk)
-    herald.order("declare", bout, winner="b")
+    herald.intervene("declare", bout, winner="b")
     regions = cast.dm.client.get(cast.dm.get("bout", bout.pk).context["stream_url"]).regions
-    assert next(region for region in regions if region.slot == "marshal").watches == (), "any action must wake it"
+    assert next(region for region in regions if region.slot == "dm_controls").watches == (), "any action must wake it"
     assert "Take back my last change" in cast.dm.reads("bout", bout.pk)
     herald.call(2, 3)
     assert "Take back my last change" not in cast.dm.reads("bout", bout.pk)

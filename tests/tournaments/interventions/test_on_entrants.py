@@ -68,7 +68,7 @@ def test_where_wounds_carry_reopening_voids_the_knights_later_bouts_and_healing(
     if wounds_carry:
         herald.tend(2, "heal")
     herald.beats(2, 3)
-    assert len(herald.order("reopen", bout)) == voided
+    assert len(herald.intervene("reopen", bout)) == voided
     cast.ride(bout, 20, 1, 1, 70, 1)
     assert herald.now.states[2].sheet.hp == (30 if wounds_carry else 40)
 
@@ -127,7 +127,7 @@ def test_nothing_that_a_player_can_get_betrays_the_black_knight(cast, ruleset):
     cast.anna.pick(bout, "a")
     cast.dm.pick(bout, "b", STEADY)
     found += within_reach()
-    herald.order("declare", bout, winner="b")
+    herald.intervene("declare", bout, winner="b")
     herald.tend(2, "withdraw")
     found += within_reach()
     assert "The Black Knight" in found

@@ -80,12 +80,12 @@ def test_changing_a_groups_result_voids_only_the_bouts_whose_knights_change(cast
     herald = cast.tourney(**GROUPS)
     bouts = ride(herald, f"{IN_ORDER} 1>3 2>4 1>2")
     before = herald.now.draw
-    voided = herald.order("declare", bouts["4>5"], winner="b")
+    voided = herald.intervene("declare", bouts["4>5"], winner="b")
     assert voided == [names(herald, "Semi-final", 2, 4), names(herald, "Final", 1, 2)]
     assert ready(herald) == [(2, 5)]
-    herald.order("take-back", bouts["4>5"])
+    herald.intervene("take-back", bouts["4>5"])
     assert herald.now.draw == before
-    assert herald.order("reopen", bouts["4>5"]) == voided
+    assert herald.intervene("reopen", bouts["4>5"]) == voided
     assert herald.now.meetings["knockout-1-1v3"].bout_id == bouts["1>3"].pk
     assert_survives_a_backup(herald)
 
@@ -94,8 +94,8 @@ def test_a_final_stands_when_its_knights_only_change_seeds(cast):
     herald = cast.tourney(more=3, format="round-robin", knockout=2)
     first = ride(herald, "1>3 2>3 1>2")["1>2"]
     herald.beats(1, 2)
-    assert herald.order("reopen", first) == []
-    assert herald.order("declare", first, winner="b") == []
+    assert herald.intervene("reopen", first) == []
+    assert herald.intervene("declare", first, winner="b") == []
     assert (herald.now.draw.champion, herald.now.draw.tables[0][0].seed) == (1, 2)
 
 
@@ -147,7 +147,7 @@ def test_a_tourney_that_runs_itself_plays_off_a_tie_and_rides_a_challenge(cast, 
     run()
     assert "The heralds order a play-off for 2 places" in cast.anna.reads("tourney", herald.pk)
     if not herald.now.draw.champion:
-        herald.order("declare", Bout.objects.last(), winner="a")
+        herald.intervene("declare", Bout.objects.last(), winner="a")
     cast.dm.submit("challenger", herald.pk, name="Mordred", level=9, stake="title")
     run()
     assert (herald.now.is_over, Bout.objects.last().fixture.match_key) == (True, "challenge-1-1")
@@ -169,7 +169,7 @@ def test_a_masked_challenger_takes_the_title_and_an_undone_final_takes_it_back(c
     assert [each["seed"] for each in exported["standings"]] == [3, 1, 2]
     assert (exported["bouts"][1]["stage"], exported["bouts"][1]["for_title"]) == ("challenge", True)
     assert_survives_a_backup(herald)
-    assert herald.order("declare", final, winner="b") == ["A challenge for the title: Aldric against Mordred"]
+    assert herald.intervene("declare", final, winner="b") == ["A challenge for the title: Aldric against Mordred"]
     assert ready(herald) == [(2, 3)]
 
 
@@ -199,7 +199,7 @@ def test_a_substitute_takes_the_seed_of_a_knight_who_has_not_ridden(cast):
     assert "has ridden" in refusal(dm, "substitute", herald.pk, herald.entrant(2).pk, name="Brenna", level=1)
     forfeited, absent = herald.call(1, 4), herald.entrant(1)
     herald.tend(1, "withdraw")
-    herald.order("reopen", forfeited)
+    herald.intervene("reopen", forfeited)
     assert "already entered" in refusal(dm, "substitute", herald.pk, absent.pk, name=herald.entrant(4).name, level=1)
     dm.submit("substitute", herald.pk, absent.pk, name="Brenna", level=1)
     assert dm.post("substitute", herald.pk, absent.pk, name="Kay", level=1).status_code == 404
@@ -217,7 +217,7 @@ def test_two_knights_swap_only_in_a_round_that_nobody_has_ridden(cast):
     assert "no longer change places" in refusal(dm, "swap", herald.pk, herald.entrant(1).pk, other="main-1:3")
     dm.submit("swap", herald.pk, herald.entrant(1).pk, other="main-2:3")
     ride(herald, "3>4 8>1")
-    assert herald.order("reopen", bouts["3>6"]) == [names(herald, "Semi-final", 3, 4)]
+    assert herald.intervene("reopen", bouts["3>6"]) == [names(herald, "Semi-final", 3, 4)]
     assert_survives_a_backup(herald)
 
 

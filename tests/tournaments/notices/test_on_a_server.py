@@ -30,7 +30,7 @@ def ride(cast, site, bout, a, b):
         opened = open_ride(bout)
         anna.tap("pick", opened.pk, side="a", **a)
         bram.tap("pick", opened.pk, side="b", **b)
-        stream.until("tilt", f'data-ride="{opened.pk}"')
+        stream.until("current_ride", f'data-ride="{opened.pk}"')
 
 
 def test_rides_are_revealed_while_channels_hang_fail_or_are_gone(site, cast, services):

@@ -107,8 +107,8 @@ def test_a_weeks_pause_is_told_and_so_is_its_end(cast, discord, phone, worker, c
         assert [each.partition(" [Open]")[0] for each in messages if "paused" in each] == (told if is_told else [])
 
 
-def test_nothing_is_sent_before_its_telling(cast, discord, worker, settings):
-    settings.TELLING = 10 * MINUTE
+def test_nothing_is_sent_before_its_scene(cast, discord, worker, settings):
+    settings.SCENE_LENGTH = 10 * MINUTE
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
     cast.bout(cast.knight("Cade"), cast.knight("Dara"))
@@ -157,7 +157,7 @@ def test_what_is_undone_in_time_is_never_sent(cast, discord, worker):
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(bout := herald.call(1, 2), a=WINNING, b=LOSING)
     worker.wait(MINUTE)
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     worker.wait(A_WHILE)
     [said] = discord.said
     assert ["is to pick" in line for line in said.splitlines()] == [True, True]
@@ -167,7 +167,7 @@ def test_what_is_undone_too_late_is_corrected_once(cast, discord, phone, worker)
     herald = cast.tourney([cast.aldric, cast.brenna])
     cast.ride(bout := herald.call(1, 2), a=WINNING, b=LOSING)
     worker.wait(timedelta(days=5))
-    herald.order("declare", bout, winner="b")
+    herald.intervene("declare", bout, winner="b")
     worker.wait(timedelta(days=1))
     _, corrected = discord.said
     assert "Aldric" not in "".join(phone.bodies)
@@ -183,7 +183,7 @@ def test_players_who_were_called_hear_that_the_bout_is_off(cast, discord, worker
     herald = cast.tourney([cast.aldric, cast.brenna])
     bout = herald.call(1, 2)
     worker.wait(A_WHILE)
-    herald.order("put-back", bout)
+    herald.intervene("put-back", bout)
     worker.wait(A_WHILE)
     assert discord.said[1:] == ["Correction\\: the bout between Aldric and Brenna is called off."]
 
@@ -218,7 +218,7 @@ def test_a_table_in_one_room_hears_only_of_its_champion(cast, discord, phone, wo
     for pair in ((1, 4), (2, 3), (1, 2)):
         bout = herald.call(*pair)
         talk_for(8)
-        herald.order("declare", bout, winner="a")
+        herald.intervene("declare", bout, winner="a")
     worker.wait(timedelta(days=1))
     assert phone.bodies == ["Harvest Tourney has its champion."]
     assert [len(said.splitlines()) for said in discord.said] == [1]

@@ -58,7 +58,7 @@ def test_no_figure_is_left_blank(read, settings, route, key):
     settings.TEMPLATES = [engine | {"OPTIONS": engine["OPTIONS"] | {"string_if_invalid": "UNKNOWN"}}]
     page = read(route, key)
     # A stranger has no calls.
-    page.find(id="call-tray").decompose()
+    page.find(id="nudge-tray").decompose()
     assert not any("UNKNOWN" in part.text for part in page.main.find_all(recursive=False))
     assert RULESETS[key].credit in page.text
 

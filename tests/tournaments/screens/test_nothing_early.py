@@ -113,7 +113,7 @@ def test_an_unmasking_shows_nowhere_until_the_scene_is_over(cast, clock, worker,
     herald = cast.draft([cast.aldric, cast.brenna], show=show, stands=True, wagers=True)
     cast.dm.submit("mask", herald.pk, herald.entrant(2).pk, alias="The Black Knight")
     bout = herald.open().call(1, 2)
-    cast.watcher.tap("call-ride", bout.rides.get().pk, call="b")
+    cast.watcher.tap("call-ride", bout.rides.get().pk, guess="b")
     cast.ride(bout, a=SAFE, b=SAFE)
     before = all_within_reach(cast.watcher)
     herald.tend(2, "unmask")

@@ -126,7 +126,7 @@ def test_of_dozens_of_highlights_six_play_and_the_upsets_are_kept(cast, table):
     with chance_from(Random(1)):
         herald = cast.tourney(more=32, show=True)
         herald.ride_on()
-    acts = show.RunningOrder(cast.campaign.pk, Moment()).acts
+    acts = show.ShowSchedule(cast.campaign.pk, Moment()).acts
     assert [act.is_upset for act in acts] == [True] * 6
     table.look()
     assert "An upset!" in table.words
@@ -162,7 +162,7 @@ def slay_brenna(cast):
     return herald, bout
 
 
-def test_a_death_and_the_champion_follow_the_telling(cast, table):
+def test_a_death_and_the_champion_follow_the_scene(cast, table):
     slay_brenna(cast)
     assert table.watch() == [("ride", 7), ("ride", 4), ("death", 8), ("champion", 14), "board"]
     table.look(-15)
@@ -174,7 +174,7 @@ def test_a_death_and_the_champion_follow_the_telling(cast, table):
 def test_an_undo_takes_the_moment_away(cast, table):
     herald, bout = slay_brenna(cast)
     assert table.look(12) == "death"
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     assert table.watch() == ["introduction"]
 
 

@@ -4,8 +4,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.cast import LOSING, SAFE, WINNING, words
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout
+from tournaments.bouts.progress import BoutProgress
 
 SCENE, HOURS, DAY = timedelta(seconds=7), timedelta(hours=2), 86400
 
@@ -70,7 +70,7 @@ def test_rides_that_were_watched_as_they_happened_are_not_played_again(cast, her
 
 def test_a_ride_that_is_ridden_again_is_news_again(cast, herald, worker):
     catch_up(cast.anna)
-    herald.order("undo-ride", herald.bout)
+    herald.intervene("undo-ride", herald.bout)
     cast.dm.pick(herald.bout, "a", WINNING)
     cast.bram.pick(herald.bout, "b", LOSING)
     assert catch_up(cast.anna)[0] == []
@@ -96,7 +96,7 @@ def test_a_lapsed_player_who_comes_back_has_the_reins_again(cast, worker, way):
     worker.wait(timedelta(minutes=61))
     assert "I am back" in cast.anna.reads("bout", bout.pk)
     cast.anna.tap(way)
-    assert "a" in Course.of(Bout.objects.get()).waits
+    assert "a" in BoutProgress.of(Bout.objects.get()).waits
 
 
 def test_with_no_clock_it_never_opens(cast, clock):

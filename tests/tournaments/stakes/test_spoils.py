@@ -72,7 +72,7 @@ def test_nothing_is_offered_or_owed_until_the_ride_is_told(cast, clock, settings
     assert not cast.anna.get("season", name="Spring").context["knights"]
     refusals = {cast.anna.refused("choose-ransom", herald.pk, bout=bout.pk, side=side, choice="mercy") for side in "ab"}
     assert len(refusals) == 1
-    clock.shift(settings.TELLING)
+    clock.shift(settings.SCENE_LENGTH)
     assert nets(cast.anna, herald) == [130, -30]
     assert "1 Aldric 1" in cast.anna.reads("season", name="Spring")
     clock.shift(VERDICT_STAYS)
@@ -89,17 +89,17 @@ def test_stale_taps_are_refused_kindly(cast):
     for _ in range(2):
         cast.anna.tap("choose-ransom", herald.pk, **mercy)
     assert "Ask the DM" in cast.anna.refused("choose-ransom", herald.pk, **choice(bout, "ransom"))
-    herald.order("declare", bout, winner="b")
+    herald.intervene("declare", bout, winner="b")
     assert "no longer" in cast.anna.refused("choose-ransom", herald.pk, **mercy)
     assert "no longer" in cast.dm.refused("choose-ransom", herald.pk, **mercy | {"bout": "9" * 30})
     assert nets(cast.anna, herald) == [-30, 30]
-    herald.order("take-back", bout)
+    herald.intervene("take-back", bout)
     assert nets(cast.anna, herald) == [0, 0]
 
 
 def test_nobody_pays_for_a_bout_that_they_did_not_lose_in_the_lists(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], more=2, format="round-robin", ransom=30)
-    herald.order("declare", herald.call(1, 2), winner="nobody")
+    herald.intervene("declare", herald.call(1, 2), winner="nobody")
     herald.call(1, 3)
     herald.tend(3, "withdraw")
     assert nets(cast.dm, herald) == [0, 0, 0, 0]
@@ -217,19 +217,19 @@ def meddle(cast, herald, random):
     elif bouts and roll < 0.42:
         bout = random.choice(bouts)
         if roll < 0.36:
-            herald.order("declare", bout, winner="b" if bout.winner == "a" else "a")
+            herald.intervene("declare", bout, winner="b" if bout.winner == "a" else "a")
         else:
-            herald.order("reopen", bout)
+            herald.intervene("reopen", bout)
     elif roll < 0.46:
         entrant = herald.entrant(random.choice(list(now.entrants)))
         cast.dm.attempt("tend", herald.pk, entrant.pk, random.choice(["withdraw", "disqualify"]), reason="cheating")
     elif now.riding:
         bout = cast.campaign.bouts.get(pk=next(iter(now.riding.values())).bout_id)
-        herald.order("declare", bout, winner=random.choice(["a", "b", "a", "b", "nobody"]))
+        herald.intervene("declare", bout, winner=random.choice(["a", "b", "a", "b", "nobody"]))
     elif now.draw.needs_pairing:
         cast.dm.tap("pair-round", herald.pk, len(now.tournament.pairings) + 1)
     elif now.draw.ties and not now.uncalled:
-        herald.order("declare", bouts[-1], winner="b" if bouts[-1].winner == "a" else "a")
+        herald.intervene("declare", bouts[-1], winner="b" if bouts[-1].winner == "a" else "a")
     elif now.uncalled:
         herald.beats(*random.sample([now.uncalled[0].a, now.uncalled[0].b], 2))
 

@@ -1,4 +1,4 @@
-"""Gold from calls, against a model that keeps a plain history, with the DM undoing at random."""
+"""Gold from guesses, against a model that keeps a plain history, with the DM undoing at random."""
 
 from copy import deepcopy
 from random import Random
@@ -8,48 +8,48 @@ import pytest
 from tests.cast import LOSING, SAFE, WINNING, new_dm, open_ride
 from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import restored
-from tests.tournaments.stands.test_calls import RASH
+from tests.tournaments.stands.test_guesses import RASH
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
 from tournaments.wagers.purses import purses
 
-# Two picks, and the calls that they make right.
+# Two picks, and the guesses that they make right.
 RIDES = [(SAFE, SAFE, {"neither"})] * 4 + [(WINNING, LOSING, {"b"}), (LOSING, WINNING, {"a"}), (RASH, RASH, {"a", "b"})]
 
 
 def gold(tournament):
-    return {purse.guest.name: purse.from_calls for purse in purses(tournament, Moment()) if purse.from_calls}
+    return {purse.guest.name: purse.from_guesses for purse in purses(tournament, Moment()) if purse.from_guesses}
 
 
 class Model:
     def __init__(self):
-        # For each ride that stands, in order: its bout, everyone's call, and the right ones.
-        self.history, self.calls = [], {}
+        # For each ride that stands, in order: its bout, everyone's guess, and the right ones.
+        self.history, self.guesses = [], {}
 
     @property
     def gold(self):
         won, streaks = {}, {}
-        for _, calls, right in self.history:
-            for name, choice in calls.items():
+        for _, guesses, right in self.history:
+            for name, choice in guesses.items():
                 streaks[name] = streaks.get(name, 0) + 1 if choice in right else 0
                 won[name] = won.get(name, 0) + min(5 * streaks[name], 25)
         return {name: amount for name, amount in won.items() if amount}
 
     def ride_again_from(self, at):
-        self.calls, self.history = dict(self.history[at][1]), self.history[:at]
+        self.guesses, self.history = dict(self.history[at][1]), self.history[:at]
 
 
 @pytest.mark.parametrize("seed", first_is_quick(range(3)))
 def test_gold_is_right_after_any_undo_and_after_a_restore(cast, seed):
     random, model = Random(seed), Model()
-    callers = {"Wilma": cast.watcher, "Xavier": cast.join("Xavier")}
+    guessers = {"Wilma": cast.watcher, "Xavier": cast.join("Xavier")}
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", stands=True)
     bouts = [herald.call(1, 2)]
 
     def call_at_random():
-        for name in random.sample(list(callers), random.randint(0, 2)):
-            model.calls[name] = random.choice(["a", "b", "neither", "neither"])
-            callers[name].tap("call-ride", open_ride(bouts[-1]).pk, call=model.calls[name])
+        for name in random.sample(list(guessers), random.randint(0, 2)):
+            model.guesses[name] = random.choice(["a", "b", "neither", "neither"])
+            guessers[name].tap("call-ride", open_ride(bouts[-1]).pk, guess=model.guesses[name])
 
     for _ in range(24):
         bout = bouts[-1]
@@ -61,24 +61,24 @@ def test_gold_is_right_after_any_undo_and_after_a_restore(cast, seed):
             target.refresh_from_db()
             own = [at for at in ridden if model.history[at][0] == target]
             afresh = target.status == "finished" and random.random() < 0.3
-            herald.order("reopen" if afresh else "undo-ride", target)
+            herald.intervene("reopen" if afresh else "undo-ride", target)
             model.ride_again_from(own[0] if afresh else own[-1])
             del bouts[bouts.index(target) + 1 :]
             call_at_random()
             assert gold(herald.tournament) == model.gold
             if random.random() < 0.4:
-                herald.order("take-back", target)
+                herald.intervene("take-back", target)
                 model, bouts = before
         elif bout.status == "finished":
             bouts.append(herald.call(1, 2))
-            model.calls = {}
+            model.guesses = {}
         else:
             call_at_random()
             a, b, right = random.choice(RIDES)
             with chance_from(random):
                 for side, rider in bout.sides.items():
                     (cast.anna if rider.name == "Aldric" else cast.bram).pick(bout, side, {"a": a, "b": b}[side])
-            model.history.append((bout, dict(model.calls), right))
+            model.history.append((bout, dict(model.guesses), right))
         assert gold(herald.tournament) == model.gold
     copy = restored(new_dm("nimue"), cast.dm.get("backup").content)
     assert gold(copy.campaign.tournaments.get()) == model.gold
@@ -92,9 +92,9 @@ def test_a_backup_in_mid_tourney_keeps_schemes_boons_and_the_calls_on_a_ride_tha
     for scheme in herald.tournament.schemes.all()[:2]:
         cast.dm.tap("answer-scheme", scheme.pk, answer="works")
     bout = herald.call(1, 2)
-    cast.watcher.tap("call-ride", open_ride(bout).pk, call="neither")
+    cast.watcher.tap("call-ride", open_ride(bout).pk, guess="neither")
     cast.ride(bout, 1, 1)
-    herald.order("undo-ride", bout)
+    herald.intervene("undo-ride", bout)
     backup = cast.dm.get("backup").content
     dm = restored(new_dm("nimue"), backup)
     assert dm.get("backup").content == backup

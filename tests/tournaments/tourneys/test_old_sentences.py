@@ -10,12 +10,12 @@ from tournaments.tourneys import details, old_sentences
     [
         ("note", "bout", "The DM took that back.", details.TookBack()),
         ("note", "bout", "The DM took back the reopening of the bout.", details.TookBack(details.Reopened())),
-        ("note", "", "The heralds order a play-off for first place.", details.PlayOffOrdered(by_dm=False)),
+        ("note", "", "The heralds order a play-off for first place.", details.PlayOffSet(by_dm=False)),
         (
             "note",
             "",
             "The heralds order a play-off for 2 places in the knockout.",
-            details.TiePlayOffOrdered(by_dm=False, places=2, group=0),
+            details.TiePlayOffSet(by_dm=False, places=2, group=0),
         ),
         ("note", "entrant", "challenges the champion, for honour!", details.Challenged(for_title=False)),
         ("note", "entrant", "changes places with Kay (Sr.) (Final).", details.Swapped("Kay (Sr.)", "Final")),

@@ -14,7 +14,7 @@ def test_regions_share_one_reading_and_each_keeps_its_own_time(cast, clock, sett
         again = TourneyState.shared(herald.pk, second)
         assert again.draw is during.draw
         assert again.moment is second
-        assert first.next_change == second.next_change == timezone.now() + settings.TELLING
-        clock.shift(settings.TELLING)
+        assert first.next_change == second.next_change == timezone.now() + settings.SCENE_LENGTH
+        clock.shift(settings.SCENE_LENGTH)
         after = TourneyState.shared(herald.pk, Moment(readings))
     assert (during.draw.champion, after.draw.champion) == (None, 1)

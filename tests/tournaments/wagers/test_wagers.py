@@ -34,7 +34,7 @@ def test_a_bet_settles_by_itself_and_follows_every_undo_into_debt(cast, herald):
     cast.ride(first, a=WINNING, b=LOSING)
     assert gold(herald, cast.watcher) == 200
     assert "Wilma collects 200" in cast.watcher.reads(f"/table/{cast.campaign.table_key}/")
-    herald.order("undo-ride", first)
+    herald.intervene("undo-ride", first)
     assert "book is closed" in cast.anna.refused("place-bet", first.pk, **bet(1))
     cast.ride(first, a=LOSING, b=WINNING)
     assert gold(herald, cast.watcher) == 0
@@ -47,7 +47,7 @@ def test_an_undone_win_can_leave_a_debt_that_blocks_new_stakes(cast):
     cast.ride(won, a=WINNING, b=LOSING)
     staked = herald.call(3, 4)
     cast.watcher.tap("place-bet", staked.pk, **bet(150))
-    herald.order("declare", won, winner="b")
+    herald.intervene("declare", won, winner="b")
     assert "You owe 150 gold" in cast.watcher.refused("place-bet", staked.pk, **bet(1, bets_seen=1))
     assert "You owe 150 gold" in cast.watcher.reads("bout", staked.pk)
     assert gold(herald, cast.join("Tam")) == 0
@@ -61,7 +61,7 @@ def test_stakes_come_back(cast, herald, ending):
         cast.anna.tap("yield", open_ride(bout).pk, side="a")
     else:
         cast.ride(bout, a=SAFE, b=SAFE)
-        herald.order("declare", bout, winner="nobody")
+        herald.intervene("declare", bout, winner="nobody")
     assert gold(herald, cast.watcher) == 100
 
 
@@ -120,7 +120,7 @@ def test_a_latecomer_starts_with_no_more_than_the_poorest_and_keeps_that(cast, h
     again = cast.join("Wilma Again")
     assert "Wilma Again Joined late, with 30 gold" in cast.dm.reads("console", herald.pk)
     assert "Wilma Again loses" not in cast.dm.reads("chronicle", herald.pk)
-    herald.order("declare", bout, winner="a")
+    herald.intervene("declare", bout, winner="a")
     assert gold(herald, again) == 30
 
 

@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from rules.draws import Status
 from tournaments.banners.scores import banner_scores
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
 from tournaments.stakes.spoils import Spoils
-from tournaments.stands.models import Call
+from tournaments.stands.models import Guess
 from tournaments.tourneys.models import RansomChoice
 from tournaments.wagers.purses import gold_of, purses, richest
 
@@ -37,7 +37,9 @@ def check_the_riders(now):
     """Nobody who has left is waited for without a clock, and the champion's rider is whoever rode the last bout."""
     gone = {each.knight_id for each in now.entrants.values() if each.away and not now.tournament.clock}
     for bout in Bout.objects.filter(fixture__tournament=now.tournament, status="riding", riders__knight__in=gone):
-        assert gone.isdisjoint(wait.rider.knight_id for wait in Course.of(bout).waits.values() if wait.wanted != "dice")
+        assert gone.isdisjoint(
+            wait.rider.knight_id for wait in BoutProgress.of(bout).waits.values() if wait.wanted != "dice"
+        )
     if champion := now.entrants.get(now.draw.champion):
         bouts = [each.bout_id for each in now.meetings.values()]
         last = Rider.objects.filter(bout__in=bouts, knight=champion.knight).order_by("bout__called_tick").last()
@@ -86,7 +88,7 @@ def gold(tournament):
 
 def check_the_gold(now, late_purses):
     """A purse is 100 or a latecomer's share, with what its calls and bets have won, less what it has staked."""
-    gains, standing = _won_by_calls(now), {meeting.bout_id: key for key, meeting in now.meetings.items()}
+    gains, standing = _won_by_guesses(now), {meeting.bout_id: key for key, meeting in now.meetings.items()}
     for bet in now.tournament.bets.select_related("guest", "bout"):
         key = standing.get(bet.bout_id)
         was_ridden = bet.bout.rides.filter(status=Ride.Status.RESOLVED).exists()
@@ -101,13 +103,13 @@ def check_the_gold(now, late_purses):
         assert best.gold == max(held.values()) == gold_of(now.tournament.pk, best.guest.pk, Moment())
 
 
-def _won_by_calls(now):
+def _won_by_guesses(now):
     bouts, won, streaks, standing = [each.bout_id for each in now.meetings.values()], Counter(), Counter(), {}
-    calls = list(Call.objects.filter(ride__bout__in=bouts).select_related("guest"))
-    told = Ride.objects.filter(bout__in=bouts if calls else [], status="resolved", told_at__lte=timezone.now())
+    guesses = list(Guess.objects.filter(ride__bout__in=bouts).select_related("guest"))
+    told = Ride.objects.filter(bout__in=bouts if guesses else [], status="resolved", told_at__lte=timezone.now())
     for ride in told.order_by("told_at", "bout", "number"):
         choices = standing.setdefault(ride.bout_id, {})
-        choices |= {call.guest: call.choice for call in calls if call.ride_id == ride.pk}
+        choices |= {guess.guest: guess.choice for guess in guesses if guess.ride_id == ride.pk}
         right = [side for side in "ab" if ride.state_after[side]["unhorsed"]] or ["neither"]
         for guest in list(choices):
             if f"guest:{guest.pk}" in (entry.by for entry in ride.picks.values()):

@@ -13,8 +13,8 @@ from rules.dice import Die
 from rules.picks import ALL_PICKS
 from tests.jobs import run_to_the_end
 from tournaments.autopilot.riding_out import ride_out
-from tournaments.bouts.course import Course
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.waiting import CLOCK_JOB
 from tournaments.bridge.comers import waiting
 from tournaments.interventions import challengers, on_bouts, on_the_draw
@@ -272,11 +272,11 @@ def carry_on(walk):
 
 
 @move(PLAY)
-def call_ride(walk):
+def guess(walk):
     need(walk.tournament.stands)
     ride = a_ride(walk, Ride.Status.PICKING)
     for guest in walk.random.sample(walk.guests, 2):
-        walk.tap(guest, "call-ride", ride.pk, call=walk.any(["a", "b", "neither", "neither"]))
+        walk.tap(guest, "call-ride", ride.pk, guess=walk.any(["a", "b", "neither", "neither"]))
 
 
 @move(PLAY)
@@ -373,7 +373,7 @@ def since(walk):
 # The DM's orders on a bout
 
 
-def order(walk, route, bout, **fields):
+def intervene(walk, route, bout, **fields):
     fields["moved"] = bout.moved_tick
     answer = walk.submit(walk.dm, route, bout.pk, **fields)
     if answer.context and "consequences" in answer.context:
@@ -382,35 +382,35 @@ def order(walk, route, bout, **fields):
 
 @move(MEDDLING)
 def undo_ride(walk):
-    order(walk, "undo-ride", a_bout(walk, begun=True))
+    intervene(walk, "undo-ride", a_bout(walk, begun=True))
 
 
 @move(MEDDLING)
 def reopen(walk):
-    order(walk, "reopen", a_bout(walk, status=Bout.Status.FINISHED))
+    intervene(walk, "reopen", a_bout(walk, status=Bout.Status.FINISHED))
 
 
 @move(MEDDLING)
 def declare(walk):
-    order(walk, "declare", a_bout(walk), **a_result(walk))
+    intervene(walk, "declare", a_bout(walk), **a_result(walk))
 
 
 @move(MEDDLING)
 def correct_die(walk):
     need(walk.tournament.table_dice)
     bout = a_bout(walk, begun=True)
-    die = walk.any(on_bouts.correctable_dice(Course.of(bout))[1])
-    order(walk, "correct-die", bout, die=die.name, face=walk.face(die))
+    die = walk.any(on_bouts.correctable_dice(BoutProgress.of(bout))[1])
+    intervene(walk, "correct-die", bout, die=die.name, face=walk.face(die))
 
 
 @move(MEDDLING, after="call")
 def put_back(walk):
-    order(walk, "put-back", a_bout(walk, status=Bout.Status.RIDING))
+    intervene(walk, "put-back", a_bout(walk, status=Bout.Status.RIDING))
 
 
 @move(MEDDLING, after="undo-ride")
 def take_back(walk):
-    order(walk, "take-back", walk.any(filter(on_bouts.can_take_back, walk.bouts)))
+    intervene(walk, "take-back", walk.any(filter(on_bouts.can_take_back, walk.bouts)))
 
 
 @move(MEDDLING)
@@ -638,7 +638,7 @@ def quick_joust(walk):
 
 @move(PLAY)
 def end_a_joust(walk):
-    order(walk, "declare", walk.any(walk.campaign.bouts.filter(kind=Bout.Kind.SINGLE, over_at=None)), winner="a")
+    intervene(walk, "declare", walk.any(walk.campaign.bouts.filter(kind=Bout.Kind.SINGLE, over_at=None)), winner="a")
 
 
 @move(MEDDLING, PLAY)

@@ -125,7 +125,7 @@ class Walk:
             self.submit(self.dm, "edit-sheet", knight.pk, **sheet)
         if terms["format"] == "pas-d-armes" and ("hold-on" in owed - self.taken or self.maybe(0.2)):
             self.submit(self.dm, "quick-joust", a=knights[0].pk, foe=self.name(), level=2, **self.terms)
-            moves.order(self, "declare", joust := Bout.objects.last(), winner="a")
+            moves.intervene(self, "declare", joust := Bout.objects.last(), winner="a")
             self.wait(SCENE)
             self.tap(self.dm, "hold-on", joust.pk, challenger="Brenna")
         else:
@@ -202,11 +202,11 @@ class Walk:
             if now.is_over:
                 break
             for bout in self.campaign.bouts.filter(status=Bout.Status.RIDING):
-                moves.order(self, "declare", bout, winner=self.any("ab"))
+                moves.intervene(self, "declare", bout, winner=self.any("ab"))
             for state in now.down:
                 moves.tend(self, "heal", state.entrant)
             by_hand = [moves.call, moves.pair_round, moves.choose_from_tie, moves.play_off]
-            ending = [moves.end_bridge] * (not now.draw.ready)
+            ending = [] if now.draw.ready else [moves.end_bridge]
             for move in [moves.carry_on, *by_hand * (self.tournament.pace == "hand"), *ending]:
                 with suppress(NotNow):
                     move(self)

@@ -10,10 +10,10 @@ from tournaments.backups.checking import values
 from tournaments.backups.checking.nodes import Node
 from tournaments.backups.format import blank_state
 from tournaments.backups.reading.loader import Loader
-from tournaments.backups.reading.rides import Ridden, read_course
+from tournaments.backups.reading.rides import Ridden, read_riding
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.core import limits
-from tournaments.stands.models import Call
+from tournaments.stands.models import Guess
 from tournaments.wagers.models import Price
 
 BOUTS_AT_A_TIME = 50
@@ -31,7 +31,7 @@ class StoredBout(NamedTuple):
     moved_tick: int
     # For each side, the knight's id and full hit points.
     riders: list[tuple[int | None, int]]
-    # What taking back the DM's latest order would bring back, as a rewind's details hold it.
+    # What taking back the DM's latest intervention would bring back, as a rewind's details hold it.
     before_order: dict[str, Any] | None
 
 
@@ -40,7 +40,7 @@ class _Rows:
     bout: Bout
     riders: list[Rider]
     rides: list[Ride]
-    calls: list[Call]
+    guesses: list[Guess]
     remarks: list[Remark]
     prices: list[Price]
     before: Ridden | None = None
@@ -79,7 +79,7 @@ def _read(loader: Loader, node: Node) -> _Rows:
     node.require(not a.knight_id or a.knight_id != b.knight_id, "a knight cannot ride on both sides")
     opening = blank_state(a.sheet, b.sheet)
     node["riders"].check(bout.ruleset.start, opening.a.sheet, opening.b.sheet)
-    ridden = read_course(loader, node, bout, opening)
+    ridden = read_riding(loader, node, bout, opening)
     _check_status(node, bout, ridden)
     if ridden.outcome:
         bout.winner, bout.reason = ridden.outcome.winner or "", ridden.outcome.reason
@@ -88,10 +88,10 @@ def _read(loader: Loader, node: Node) -> _Rows:
     remarks = [loader.row(Remark, each, bout=bout) for each in node["remarks"].each("remark")]
     by_side = node["prices"].present(list(Side))
     prices = [Price(bout=bout, side=side, pays=values.price(each)) for side, each in by_side.items()]
-    rows = _Rows(bout, [a, b], ridden.rides, ridden.calls, remarks, prices)
+    rows = _Rows(bout, [a, b], ridden.rides, ridden.guesses, remarks, prices)
     if not node["before_order"].is_null:
-        rows.before = read_course(loader, node["before_order"], bout, opening)
-        rows.calls += rows.before.calls
+        rows.before = read_riding(loader, node["before_order"], bout, opening)
+        rows.guesses += rows.before.guesses
         for ride in rows.before.rides:
             rows.statuses_before.append(ride.status)
             ride.status = Ride.Status.VOIDED

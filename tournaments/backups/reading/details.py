@@ -7,7 +7,7 @@ from rules.sheet import BOON_FIELDS, LARGEST_BOON
 from tournaments.backups.checking import values
 from tournaments.backups.checking.nodes import LARGEST, Node
 from tournaments.core import limits
-from tournaments.tourneys.details import KINDS, BoutOrder, CorrectedDie, Details
+from tournaments.tourneys.details import KINDS, BoutIntervention, CorrectedDie, Details
 from tournaments.tourneys.models import Entrant
 
 LONGEST_TEXT = 2 * limits.LINE_LENGTH
@@ -38,7 +38,7 @@ def _read(node: Node, name: str, annotation: Any, entrant: Entrant | None) -> An
         case "order" if node.is_null:
             return None
         case "order":
-            kind = node["kind"].choice(BoutOrder.kinds())
+            kind = node["kind"].choice(BoutIntervention.kinds())
             return {"kind": kind, "details": read_details(node["details"], KINDS[kind])}
     if annotation is bool:
         return node.flag()

@@ -8,7 +8,7 @@ from tournaments.backups.reading.tourneys import StoredTourney
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
 from tournaments.interventions import on_bouts
-from tournaments.tourneys.details import Boon, BoutOrder
+from tournaments.tourneys.details import Boon, BoutIntervention
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import TourneyState
 
@@ -17,7 +17,7 @@ def check_draw(stored: StoredTourney, person: Person) -> None:
     _check_banners(stored)
     if misfit := _misfit(stored.tournament):
         raise stored.node.fault(misfit)
-    if rewind := stored.tournament.interventions.filter(kind__in=BoutOrder.kinds()).last():
+    if rewind := stored.tournament.interventions.filter(kind__in=BoutIntervention.kinds()).last():
         _check_taking_back(stored.node, rewind, person)
 
 
@@ -42,7 +42,7 @@ def _misfit(tournament: Tournament) -> str:
 
 
 def _check_taking_back(node: Node, rewind: Intervention, person: Person) -> None:
-    """The DM's last order holds a second version of the draw. Try it, and roll the trial back."""
+    """The DM's last intervention holds a second version of the draw. Try it, and roll the trial back."""
     bout, tournament = rewind.bout, rewind.tournament
     assert bout
     assert tournament
@@ -50,7 +50,7 @@ def _check_taking_back(node: Node, rewind: Intervention, person: Person) -> None
         # A later boon stands in the way only until the DM takes it away.
         tournament.interventions.filter(kind=Boon.kind, tick__gt=rewind.tick).update(voided=True)
         try:
-            on_bouts.take_back(on_bouts.Order(bout.campaign_id, bout.pk, person, bout.moved_tick))
+            on_bouts.take_back(on_bouts.Instruction(bout.campaign_id, bout.pk, person, bout.moved_tick))
         except Refused:
             misfit = ""
         except IntegrityError:

@@ -9,10 +9,10 @@ from tournaments.backups.reading.details import LONGEST_TEXT, read_details
 from tournaments.backups.reading.loader import Loader
 from tournaments.backups.reading.tourneys import StoredTourney, read_seeds
 from tournaments.tourneys import old_sentences
-from tournaments.tourneys.details import KINDS, AboutEntrant, Boon, BoutOrder, Mended, Withdrew
+from tournaments.tourneys.details import KINDS, AboutEntrant, Boon, BoutIntervention, Mended, Withdrew
 from tournaments.tourneys.models import Intervention
 
-VOIDED_BY_AN_ORDER = (Mended, Withdrew)
+VOIDABLE = (Mended, Withdrew)
 
 
 def store_interventions(
@@ -32,20 +32,20 @@ def store_interventions(
         node.require(not read or each.tick >= read[-1].tick, "its tick is before that of the one above")
         each.kind = node["kind"].choice(KINDS)
         kind = KINDS[each.kind]
-        can_be_voided = issubclass(kind, (*VOIDED_BY_AN_ORDER, Boon))
+        can_be_voided = issubclass(kind, (*VOIDABLE, Boon))
         node.require(can_be_voided or not each.voided, f"“{each.kind}” cannot be voided")
         node.require(each.entrant or not issubclass(kind, AboutEntrant), f"“{each.kind}” needs a seed")
         each.details = read_details(node["details"], kind, each.entrant)
-        if issubclass(kind, BoutOrder):
+        if issubclass(kind, BoutIntervention):
             node.require(not read or each.tick > read[-1].tick, "an order on a bout has a tick of its own")
             each.before_order = _read_before(node, each, tourney, bout)
             if voided := _read_voided(node["before_order"]["interventions"], each, read):
                 voiding.append((each, voided))
         read.append(each)
     loader.store(read)
-    for order, voided in voiding:
-        order.before_order = replace(order.before, interventions=[each.pk for each in voided]).to_data()
-        order.save(update_fields=["before_order"])
+    for intervention, voided in voiding:
+        intervention.before_order = replace(intervention.before, interventions=[each.pk for each in voided]).to_data()
+        intervention.save(update_fields=["before_order"])
 
 
 def _with_its_kind(node: Node) -> Node:
@@ -62,13 +62,13 @@ def _with_its_kind(node: Node) -> Node:
 
 
 def _read_before(
-    node: Node, order: Intervention, tourney: StoredTourney | None, bout: StoredBout | None
+    node: Node, intervention: Intervention, tourney: StoredTourney | None, bout: StoredBout | None
 ) -> dict[str, Any]:
     if not bout:
-        raise node.fault(f"“{order.kind}” needs a bout")
+        raise node.fault(f"“{intervention.kind}” needs a bout")
     before: dict[str, Any] = {"outcome": None, "rides": []}
-    # Only the order that last moved a bout can be taken back.
-    if order.tick == bout.moved_tick:
+    # Only the intervention that last moved a bout can be taken back.
+    if intervention.tick == bout.moved_tick:
         if not bout.before_order:
             raise node.fault("its bout lacks a before_order")
         before = bout.before_order
@@ -81,10 +81,10 @@ def _read_before(
     }
 
 
-def _read_voided(listed: Node, order: Intervention, earlier: list[Intervention]) -> list[Intervention]:
+def _read_voided(listed: Node, intervention: Intervention, earlier: list[Intervention]) -> list[Intervention]:
     voided = [each.among(earlier, "earlier intervention") for each in listed.each("voided intervention")]
     fitting = all(
-        each.tournament_id == order.tournament_id and isinstance(each.what, VOIDED_BY_AN_ORDER) for each in voided
+        each.tournament_id == intervention.tournament_id and isinstance(each.what, VOIDABLE) for each in voided
     )
     listed.require(fitting, "an order voids only the mendings and withdrawals of its own tourney")
     return voided

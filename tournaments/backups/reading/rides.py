@@ -17,7 +17,7 @@ from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Guest
 from tournaments.core import limits
-from tournaments.stands.models import Call
+from tournaments.stands.models import Guess
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Ridden:
     rides: list[Ride]
     state: BoutState
     outcome: Outcome | None
-    calls: list[Call]
+    guesses: list[Guess]
 
 
-def read_course(loader: Loader, node: Node, bout: Bout, state: BoutState) -> Ridden:
+def read_riding(loader: Loader, node: Node, bout: Bout, state: BoutState) -> Ridden:
     rides: list[Ride] = []
-    calls: list[Call] = []
+    guesses: list[Guess] = []
 
     def next_ride(status: Ride.Status) -> dict[str, Any]:
         opened_at = rides[-1].told_at if rides else bout.called_at
@@ -44,7 +44,7 @@ def read_course(loader: Loader, node: Node, bout: Bout, state: BoutState) -> Rid
         state = _read_ride(loader, each, ride, state)
         ride.state_after = state.to_data()
         rides.append(ride)
-        calls += _read_calls(loader, each, ride)
+        guesses += _read_guesses(loader, each, ride)
     outcome, rolling = _read_outcome(node["outcome"]), node["rolling"]
     by_a_person = outcome and outcome.reason in ENDED_BY_A_PERSON
     node["outcome"].require(by_a_person or outcome == state.outcome, "it is not what the rides come to")
@@ -53,18 +53,18 @@ def read_course(loader: Loader, node: Node, bout: Bout, state: BoutState) -> Rid
         rides.append(loader.row(Ride, rolling, **next_ride(Ride.Status.ROLLING)))
         _read_ride(loader, rolling, rides[-1], state)
         rolling.require(rides[-1].awaited, "it has all its dice, and so cannot be waiting for one")
-        calls += _read_calls(loader, rolling, rides[-1])
+        guesses += _read_guesses(loader, rolling, rides[-1])
     elif not outcome:
         rides.append(Ride(**next_ride(Ride.Status.PICKING)))
-    return Ridden(rides, state, outcome, calls)
+    return Ridden(rides, state, outcome, guesses)
 
 
-def _read_calls(loader: Loader, node: Node, ride: Ride) -> list[Call]:
+def _read_guesses(loader: Loader, node: Node, ride: Ride) -> list[Guess]:
     if "calls" not in node.mapping():
         return []
-    calls = [loader.row(Call, each, ride=ride) for each in node["calls"].each("call")]
-    node["calls"].require(len({call.guest_id for call in calls}) == len(calls), "a guest calls a ride once")
-    return calls
+    guesses = [loader.row(Guess, each, ride=ride) for each in node["calls"].each("call")]
+    node["calls"].require(len({guess.guest_id for guess in guesses}) == len(guesses), "a guest calls a ride once")
+    return guesses
 
 
 def _read_ride(loader: Loader, node: Node, ride: Ride, state: BoutState) -> BoutState:

@@ -6,10 +6,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from tournaments.bouts import clock, picking, riding, visibility, watching
-from tournaments.bouts.course import Course
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.forms import DieForm, EitherSideForm, HeraldForm, PickForm, RideForm, SideForm
 from tournaments.bouts.models import Ride
-from tournaments.bouts.telling import Telling
+from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.pages import page
 from tournaments.core.live import Moment
@@ -93,12 +93,12 @@ def study(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     # The DM's device is in a player's hands when it is passed across.
     for_dm = viewer.is_dm and not bout.one_device
     told = bout.rides.filter(status=Ride.Status.RESOLVED, told_at__lte=timezone.now()).last()
-    course = Course(bout, told, None)
+    progress = BoutProgress(bout, told, None)
     context = {
         "foe": visibility.see(bout.sides[side.other], for_dm=False),
-        "bareheaded": picking.is_seen_bareheaded(course, side.other),
+        "bareheaded": picking.is_seen_bareheaded(progress, side.other),
         "past": picking.past_picks(bout.sides[side.other]),
-        "hints": picking.hints(course, side, for_dm=for_dm),
+        "hints": picking.hints(progress, side, for_dm=for_dm),
     }
     return render(request, "bouts/study.html", context)
 
@@ -110,8 +110,8 @@ def replay(request: HttpRequest, viewer: Viewer, bout_id: int, number: int) -> H
     rides = bout.rides.filter(status=Ride.Status.RESOLVED).count()
     if not 1 <= number <= rides:
         raise Http404
-    telling = Telling.of(bout.pk, moment, for_dm=viewer.is_dm, at_ride=number)
-    return page(request, viewer, "bouts/replay.html", {"telling": telling, "number": number, "rides": rides})
+    display = BoutDisplay.of(bout.pk, moment, for_dm=viewer.is_dm, at_ride=number)
+    return page(request, viewer, "bouts/replay.html", {"display": display, "number": number, "rides": rides})
 
 
 @for_members

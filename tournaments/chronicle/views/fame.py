@@ -14,7 +14,7 @@ from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import see_both
 from tournaments.campaigns.access import Viewer, for_dms, for_members
 from tournaments.campaigns.pages import page, stream
-from tournaments.chronicle import fame, records, removing, seasons
+from tournaments.chronicle import fame, removing, seasons, tallies
 from tournaments.chronicle.portrait import Portrait
 from tournaments.chronicle.summaries import bring_up_to_date
 from tournaments.core.confirming import check_confirmed
@@ -23,7 +23,7 @@ from tournaments.core.refusals import Refused
 from tournaments.tourneys.models import Tournament
 
 CHAMPIONS_A_PAGE = 6
-RECORDS_A_PAGE = 50
+TALLIES_A_PAGE = 50
 BOUTS_A_PAGE = 20
 UNFINISHED_A_PAGE = 20
 TITLES_A_PAGE = 10
@@ -45,7 +45,7 @@ def hall_of_fame(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "unfinished": _leaf(request, "unfinished", summarised.filter(summary__finished=False), UNFINISHED_A_PAGE),
         "season_names": names,
         "seasons": [seasons.Season(name, viewer) for name in names],
-        "records": _leaf(request, "records", records.records(viewer).values(*records.TALLY, **who), RECORDS_A_PAGE),
+        "records": _leaf(request, "records", tallies.tallies(viewer).values(*tallies.COUNTS, **who), TALLIES_A_PAGE),
     }
     return page(request, viewer, "chronicle/fame.html", context)
 
@@ -56,18 +56,18 @@ def knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse
     regions = [Portrait(knight.pk, viewer)]
     if "live" in request.GET:
         return stream(request, viewer, regions)
-    record, rides = records.record_of(knight, viewer), records.counted(viewer, Moment()).filter(knight=knight)
+    tally, rides = tallies.tally_of(knight, viewer), tallies.counted(viewer, Moment()).filter(knight=knight)
     # Riders are stored in the order of their bouts, and by their own ids the index gives the newest with no sorting.
     past = Paginator(rides.order_by("-pk").select_related("bout").prefetch_related("bout__riders"), BOUTS_A_PAGE)
-    past.count = record.bouts
+    past.count = tally.bouts
     bouts = past.get_page(request.GET.get("bouts"))
     won = _leaf(request, "titles", fame.titles(knight, viewer), TITLES_A_PAGE)
     context = {
         "knight": knight,
         "won": won,
         "titles": fame.laurels(Tournament.objects.filter(pk__in=list(won)).select_related("summary"), viewer),
-        "record": record,
-        "rivals": fame.rivals(record),
+        "tally": tally,
+        "rivals": fame.rivals(tally),
         "bouts": bouts,
         "past": [_past_bout(rider, viewer) for rider in bouts],
     }

@@ -1,4 +1,4 @@
-"""The DM's orders on a bout. One that would void later play comes back as a page that lists it, and asks."""
+"""The DM's interventions in a bout. One that would void later play comes back as a page that lists it, and asks."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,8 +17,8 @@ from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.interventions import on_bouts
-from tournaments.interventions.forms import DeclareForm, OrderForm, ResultForm, typed_dice
-from tournaments.interventions.on_bouts import NeedsConfirming, Order
+from tournaments.interventions.forms import DeclareForm, InstructionForm, ResultForm, typed_dice
+from tournaments.interventions.on_bouts import Instruction, NeedsConfirming
 from tournaments.tourneys import running
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.views import tournament_of
@@ -28,9 +28,9 @@ def _carry_out(
     request: HttpRequest, viewer: Viewer, bout_id: int, action: Callable[..., None], *arguments: Any
 ) -> HttpResponse:
     bout = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
-    seen = cleaned(OrderForm(request.POST))
+    seen = cleaned(InstructionForm(request.POST))
     try:
-        action(Order(viewer.campaign.pk, bout.pk, viewer.person, seen["moved"], seen["fallout"]), *arguments)
+        action(Instruction(viewer.campaign.pk, bout.pk, viewer.person, seen["moved"], seen["fallout"]), *arguments)
     except NeedsConfirming as asked:
         again = {name: values for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"}
         context = {

@@ -62,10 +62,10 @@ def _table_pages(box: Box, title: str, rows: list[dict[str, Any]]) -> list[Page]
             leads = row.get("through", standing.place == 1 and standing.wins)
             page.rect(line.centred(line.width, line.height - 4), "gilt" if leads else "card")
             place, rest = line.centred(line.width, line.height - 4).split_left(PLACE_WIDTH)
-            name, record = rest.split_left(line.width - FIGURES)
+            name, tally = rest.split_left(line.width - FIGURES)
             page.text(place, str(standing.place), size, "heading", "middle", Face.DISPLAY)
             page.knight(name, row["knight"].arms, _label(row), "faint" if row["state"].is_out else "plain")
-            page.text(record, f"{standing.wins}–{standing.losses}", size, "strong", "middle")
+            page.text(tally, f"{standing.wins}–{standing.losses}", size, "strong", "middle")
     return pages
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from tests.cast import LOSING, SAFE, WINNING, open_ride
 from tests.tournaments.test_what_must_hold import SCENE, everything_within_reach, outside_the_scene
 from tournaments.core.live import Moment
-from tournaments.stands.regions import Calls
+from tournaments.stands.regions import Guesses
 from tournaments.wagers.purses import gold_of
 
 # Under Chainmail, two of these unhorse each other.
@@ -21,8 +21,8 @@ def herald(cast):
     return cast.tourney([cast.aldric, cast.brenna], format="double", stands=True)
 
 
-def call(actor, bout, choice):
-    actor.tap("call-ride", open_ride(bout).pk, call=choice)
+def guess(actor, bout, choice):
+    actor.tap("call-ride", open_ride(bout).pk, guess=choice)
 
 
 def won(herald, actor):
@@ -40,8 +40,8 @@ def table(cast):
 
 def test_stands_that_are_off_leave_no_trace(cast):
     herald = cast.tourney([cast.aldric, cast.brenna])
-    bout = herald.call(1, 2)
-    assert "not open" in cast.watcher.refused("call-ride", open_ride(bout).pk, call="a")
+    bout = herald.guess(1, 2)
+    assert "not open" in cast.watcher.refused("call-ride", open_ride(bout).pk, guess="a")
     assert "not open" in cast.watcher.refused("scheme", herald.pk, seed=1, kind="own", words="Boo")
     pages = [cast.watcher.reads(*route) for route in (("hall",), ("bout", bout.pk), ("tourney", herald.pk))]
     shown = " ".join([*pages, table(cast), cast.dm.reads("console", herald.pk)]).lower()
@@ -49,8 +49,8 @@ def test_stands_that_are_off_leave_no_trace(cast):
 
 
 def test_the_route_is_the_one_that_programs_rely_on(cast, herald):
-    bout = herald.call(1, 2)
-    cast.watcher.tap(f"/c/{cast.campaign.pk}/rides/{open_ride(bout).pk}/call/", call="neither")
+    bout = herald.guess(1, 2)
+    cast.watcher.tap(f"/c/{cast.campaign.pk}/rides/{open_ride(bout).pk}/call/", guess="neither")
     assert pressed(cast.watcher, bout) == ["neither"]
 
 
@@ -59,31 +59,31 @@ def test_the_route_is_the_one_that_programs_rely_on(cast, herald):
     [(WINNING, LOSING, {"b"}), (LOSING, WINNING, {"a"}), (SAFE, SAFE, {"neither"}), (RASH, RASH, {"a", "b"})],
 )
 def test_who_is_right(cast, herald, a, b, right):
-    bout = herald.call(1, 2)
-    callers = {choice: cast.join(f"Says {choice}") for choice in ("a", "b", "neither")}
-    for choice, actor in callers.items():
-        call(actor, bout, choice)
+    bout = herald.guess(1, 2)
+    guessers = {choice: cast.join(f"Says {choice}") for choice in ("a", "b", "neither")}
+    for choice, actor in guessers.items():
+        guess(actor, bout, choice)
     cast.ride(bout, a=a, b=b)
-    for choice, actor in callers.items():
+    for choice, actor in guessers.items():
         assert won(herald, actor) == 5 * (choice in right)
         assert ("Right! +5 gold" if choice in right else "Wrong call") in actor.reads("bout", bout.pk)
 
 
 def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cast, herald):
-    bout, paid = herald.call(1, 2), []
-    call(cast.watcher, bout, "a")
-    call(cast.watcher, bout, "neither")
+    bout, paid = herald.guess(1, 2), []
+    guess(cast.watcher, bout, "a")
+    guess(cast.watcher, bout, "neither")
     for _ in range(6):
         cast.ride(bout, a=SAFE, b=SAFE)
         paid.append(won(herald, cast.watcher) - sum(paid))
         assert pressed(cast.watcher, bout) == ["neither"]
     assert paid == [5, 10, 15, 20, 25, 25]
-    call(cast.watcher, bout, "b")
+    guess(cast.watcher, bout, "b")
     cast.ride(bout, a=WINNING, b=LOSING)
-    final = herald.call(1, 2)
+    final = herald.guess(1, 2)
     assert pressed(cast.watcher, final) == []
     cast.ride(final, a=SAFE, b=SAFE)
-    call(cast.watcher, final, "neither")
+    guess(cast.watcher, final, "neither")
     cast.ride(final, a=SAFE, b=SAFE)
     assert won(herald, cast.watcher) == 150
     cast.ride(final, a=WINNING, b=LOSING)
@@ -93,53 +93,53 @@ def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cas
 
 def test_gold_from_calls_can_be_staked(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", stands=True, wagers=True)
-    call(cast.watcher, bout := herald.call(1, 2), "b")
+    guess(cast.watcher, bout := herald.guess(1, 2), "b")
     cast.ride(bout, a=WINNING, b=LOSING)
-    cast.watcher.tap("place-bet", herald.call(1, 2).pk, side="a", stake=105, pays="2.00", bets_seen=0)
+    cast.watcher.tap("place-bet", herald.guess(1, 2).pk, side="a", stake=105, pays="2.00", bets_seen=0)
     assert won(herald, cast.watcher) == -100
 
 
 def test_bad_and_stale_calls_are_refused_and_change_nothing(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="deciding", stands=True)
-    bout = herald.call(1, 2)
+    bout = herald.guess(1, 2)
     ride = open_ride(bout)
-    call(cast.watcher, bout, "a")
-    for bad in ({}, {"call": "both"}, {"call": "\0"}):
+    guess(cast.watcher, bout, "a")
+    for bad in ({}, {"guess": "both"}, {"guess": "\0"}):
         assert cast.watcher.refused("call-ride", ride.pk, **bad)
-    assert "You are riding" in cast.anna.refused("call-ride", ride.pk, call="b")
+    assert "You are riding" in cast.anna.refused("call-ride", ride.pk, guess="b")
     cast.ride(bout)
-    assert "Too late" in cast.watcher.refused("call-ride", ride.pk, call="b")
+    assert "Too late" in cast.watcher.refused("call-ride", ride.pk, guess="b")
     assert "Your call: Aldric falls" in cast.watcher.reads("bout", bout.pk)
     assert "Aldric to fall Wilma" in table(cast)
-    herald.order("undo-ride", bout)
-    assert "Too late" in cast.watcher.refused("call-ride", ride.pk, call="b")
+    herald.intervene("undo-ride", bout)
+    assert "Too late" in cast.watcher.refused("call-ride", ride.pk, guess="b")
     assert pressed(cast.watcher, bout) == ["a"]
 
 
 def test_a_call_made_after_an_undo_never_counts_for_the_ride_that_comes_back(cast, herald):
-    call(cast.watcher, bout := herald.call(1, 2), "a")
+    guess(cast.watcher, bout := herald.guess(1, 2), "a")
     cast.ride(bout, a=WINNING, b=LOSING)
-    herald.order("undo-ride", bout)
-    call(cast.watcher, bout, "b")
-    herald.order("take-back", bout)
+    herald.intervene("undo-ride", bout)
+    guess(cast.watcher, bout, "b")
+    herald.intervene("take-back", bout)
     assert won(herald, cast.watcher) == 0
 
 
 def test_a_corrected_die_is_judged_by_the_call_that_was_made_before_it(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="deciding", stands=True)
-    call(cast.watcher, bout := herald.call(1, 2), "b")
+    guess(cast.watcher, bout := herald.guess(1, 2), "b")
     cast.ride(bout)
     ride = open_ride(bout)
     for side in "ab":
         cast.dm.tap("enter-die", ride.pk, die=f"{side}.strike", face=1)
-    call(cast.watcher, bout, "a")
+    guess(cast.watcher, bout, "a")
     assert won(herald, cast.watcher) == 0
-    herald.order("correct-die", bout, die="a.strike", face=20)
+    herald.intervene("correct-die", bout, die="a.strike", face=20)
     assert won(herald, cast.watcher) == 5
 
 
 def test_a_call_lapses_for_a_guest_who_is_then_lent_a_seat_in_the_bout(cast, herald):
-    call(cast.watcher, bout := herald.call(1, 2), "b")
+    guess(cast.watcher, bout := herald.guess(1, 2), "b")
     cast.dm.submit("move-seat", cast.brenna.pk, guest=cast.watcher.guest.pk)
     cast.anna.pick(bout, "a", WINNING)
     cast.watcher.pick(bout, "b", LOSING)
@@ -148,11 +148,11 @@ def test_a_call_lapses_for_a_guest_who_is_then_lent_a_seat_in_the_bout(cast, her
 
 @pytest.mark.long
 def test_a_call_is_secret_until_the_ride_closes(cast, clock, herald):
-    bout = herald.call(1, 2)
+    bout = herald.guess(1, 2)
     others, seen = [cast.dm, cast.join("Xavier")], []
     for choice in ("a", "b", "neither"):
         with transaction.atomic():
-            call(cast.watcher, bout, choice)
+            guess(cast.watcher, bout, choice)
             seen.append([everything_within_reach(actor, cast, bout, herald) for actor in others])
             assert pressed(cast.watcher, bout) == [choice]
             assert "1 call is in" in table(cast)
@@ -161,8 +161,8 @@ def test_a_call_is_secret_until_the_ride_closes(cast, clock, herald):
 
 
 def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(cast, clock, herald):
-    call(cast.watcher, bout := herald.call(1, 2), "b")
-    call(cast.join("Xavier"), bout, "neither")
+    guess(cast.watcher, bout := herald.guess(1, 2), "b")
+    guess(cast.join("Xavier"), bout, "neither")
     routes = [("hall",), ("bout", bout.pk), ("tourney", herald.pk), (f"/table/{cast.campaign.table_key}/",)]
     seen = []
     for a, b in ((SAFE, SAFE), (LOSING, WINNING), (WINNING, LOSING)):
@@ -174,13 +174,13 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
     cast.ride(bout, a=WINNING, b=LOSING)
     assert "Aldric to fall No calls No fall Xavier Brenna to fall Wilma" in table(cast)
     assert "+5" not in table(cast)
-    Calls(herald.pk, bout.pk, cast.watcher.guest.pk).render(moment := Moment())
+    Guesses(herald.pk, bout.pk, cast.watcher.guest.pk).render(moment := Moment())
     assert moment.next_change == moment.now + SCENE
     clock.shift(SCENE + timedelta(seconds=1))
     assert "Brenna to fall Wilma +5" in table(cast)
 
 
 def test_guests_but_not_the_dm_are_led_to_a_bout_that_was_called_by_hand(cast, herald):
-    herald.call(1, 2)
+    herald.guess(1, 2)
     assert "are in the lists" in cast.watcher.reads("roster")
     assert "are in the lists" not in cast.dm.reads("roster")

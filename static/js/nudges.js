@@ -1,22 +1,22 @@
-// Getting a player's attention: the tab's title, a buzz, the tray of calls, going where they are called, and staying lit.
+// Getting a player's attention: the tab's title, a buzz, the tray of nudges, going where they are wanted, and staying lit.
 
 const READING_MS = 8000;
 const { body } = document;
-const tray = document.getElementById("call-tray");
-const bar = tray.querySelector(".call-bar");
+const tray = document.getElementById("nudge-tray");
+const bar = tray.querySelector(".nudge-bar");
 const plainTitle = document.title;
 let isLeaving, lastTurn, readingSince, afterReading, afterTyping, wakeLock;
 
-const isHere = (call) => call.pathname === location.pathname;
-const keyOf = (call) => call.pathname + (call.dataset.once ? `#${call.dataset.once}` : "");
-const followedCalls = () => JSON.parse(sessionStorage.followed ?? "[]");
-// Nobody is called to watch while they have a bout of their own, or another call to the same one.
-const isOutranked = (call) => call.dataset.go === "unless-riding" && [...tray.querySelectorAll("[data-go]")].some(
-  (other) => "ownBout" in other.dataset || (other !== call && other.pathname === call.pathname),
+const isHere = (nudge) => nudge.pathname === location.pathname;
+const keyOf = (nudge) => nudge.pathname + (nudge.dataset.once ? `#${nudge.dataset.once}` : "");
+const followedNudges = () => JSON.parse(sessionStorage.followed ?? "[]");
+// Nobody is nudged to watch while they have a bout of their own, or another nudge to the same one.
+const isOutranked = (nudge) => nudge.dataset.go === "unless-riding" && [...tray.querySelectorAll("[data-go]")].some(
+  (other) => "ownBout" in other.dataset || (other !== nudge && other.pathname === nudge.pathname),
 );
 
 function announceTurn() {
-  const turn = isPlaying() ? null : document.querySelector("#reins [data-title]") ?? document.querySelector("[data-title]");
+  const turn = isPlaying() ? null : document.querySelector("#rider_controls [data-title]") ?? document.querySelector("[data-title]");
   document.title = turn ? `${turn.dataset.title} · ${plainTitle}` : plainTitle;
   const isNew = turn && turn.id !== lastTurn;
   lastTurn = turn?.id;
@@ -26,33 +26,33 @@ function announceTurn() {
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 80]);
 }
 
-// On a bout's page the calls fold into a bar in the banner, where they neither cover nor move the pick.
-function showCalls() {
+// On a bout's page the nudges fold into a bar in the banner, where they neither cover nor move the pick.
+function showNudges() {
   for (const link of tray.querySelectorAll("[data-go]")) {
-    const isSpent = "thenHidden" in link.dataset && followedCalls().includes(keyOf(link));
-    link.closest(".call").hidden = isHere(link) || isOutranked(link) || isSpent;
+    const isSpent = "thenHidden" in link.dataset && followedNudges().includes(keyOf(link));
+    link.closest(".nudge").hidden = isHere(link) || isOutranked(link) || isSpent;
   }
   if (!bar) return;
-  const calls = tray.querySelectorAll(".call:not([hidden])");
-  const { label, title } = calls[0]?.dataset ?? {};
-  bar.hidden = !calls.length || isPlaying();
-  bar.textContent = (label ?? title ?? "A message") + (calls.length > 1 ? ` +${calls.length - 1}` : "");
+  const nudges = tray.querySelectorAll(".nudge:not([hidden])");
+  const { label, title } = nudges[0]?.dataset ?? {};
+  bar.hidden = !nudges.length || isPlaying();
+  bar.textContent = (label ?? title ?? "A message") + (nudges.length > 1 ? ` +${nudges.length - 1}` : "");
   if (bar.hidden) bar.setAttribute("aria-expanded", "false");
 }
 
-// The bar has room only for a label, so a call that must not be missed is also read out in full, once.
-function announceCalls() {
+// The bar has room only for a label, so a nudge that must not be missed is also read out in full, once.
+function announceNudges() {
   if (!bar || isPlaying()) return;
-  for (const call of tray.querySelectorAll("[data-announced]:not([hidden])")) {
-    const key = `announced:${call.dataset.announced || call.dataset.news}`;
+  for (const nudge of tray.querySelectorAll("[data-announced]:not([hidden])")) {
+    const key = `announced:${nudge.dataset.announced || nudge.dataset.news}`;
     if (key in localStorage) continue;
     localStorage[key] = "yes";
-    notice(call.querySelector("p").textContent);
+    notice(nudge.querySelector("p").textContent);
   }
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest(".call")) return;
+  if (target.closest(".nudge")) return;
   bar?.setAttribute("aria-expanded", target === bar && bar.getAttribute("aria-expanded") === "false");
 });
 document.addEventListener("keydown", ({ key }) => key === "Escape" && bar?.setAttribute("aria-expanded", "false"));
@@ -60,7 +60,7 @@ new ResizeObserver(() => {
   document.documentElement.style.scrollPaddingTop = `${tray.offsetHeight}px`;
 }).observe(tray);
 
-// A finished ride waits for its owner's tap, but keeps a call waiting only for as long as it takes to read.
+// A finished ride waits for its owner's tap, but keeps a nudge waiting only for as long as it takes to read.
 function isBeingRead() {
   clearTimeout(afterReading);
   if (isPlaying() || !body.classList.contains("holding")) {
@@ -69,7 +69,7 @@ function isBeingRead() {
   }
   readingSince ??= Date.now();
   const left = readingSince + READING_MS - Date.now();
-  if (left > 0) afterReading = setTimeout(followCalls, left);
+  if (left > 0) afterReading = setTimeout(followNudges, left);
   return left > 0;
 }
 
@@ -95,33 +95,33 @@ function isBeingTypedIn(isWaitedFor) {
   return forms.some(isUnsent) || (!isWaitedFor && Boolean(stays));
 }
 
-// Each call moves the phone once, so that a player can still wander off to look at something.
-function followCalls() {
+// Each nudge moves the phone once, so that a player can still wander off to look at something.
+function followNudges() {
   clearTimeout(afterTyping);
-  // A call that comes while the next page loads is for that page to follow.
+  // A nudge that comes while the next page loads is for that page to follow.
   if (isLeaving) return;
-  const calls = [...document.querySelectorAll("[data-go]")].filter((call) => call.dataset.go !== "never" && !isOutranked(call));
-  const followed = followedCalls();
-  const isRiding = "realBout" in body.dataset && (calls.some(isHere) || document.querySelector("#reins > *"));
+  const nudges = [...document.querySelectorAll("[data-go]")].filter((nudge) => nudge.dataset.go !== "never" && !isOutranked(nudge));
+  const followed = followedNudges();
+  const isRiding = "realBout" in body.dataset && (nudges.some(isHere) || document.querySelector("#rider_controls > *"));
   const isBusy = document.querySelector("[data-stage]:not([data-yard])") && !document.querySelector("[data-over]");
-  const isSkipped = (call) => isHere(call) || (call.dataset.go === "unless-busy" && isBusy);
-  const fresh = calls.filter((call) => !followed.includes(keyOf(call)) && !isSkipped(call));
-  const isTyping = isBeingTypedIn(fresh.some((call) => "ownBout" in call.dataset));
+  const isSkipped = (nudge) => isHere(nudge) || (nudge.dataset.go === "unless-busy" && isBusy);
+  const fresh = nudges.filter((nudge) => !followed.includes(keyOf(nudge)) && !isSkipped(nudge));
+  const isTyping = isBeingTypedIn(fresh.some((nudge) => "ownBout" in nudge.dataset));
   const mustWait = isBeingRead() || isRiding || isTyping;
-  const heeded = calls.filter((call) => !(mustWait && fresh.includes(call))).map(keyOf);
-  // A rider's bout that is reopened calls again. A tourney calls once, and so does a call that says so.
+  const heeded = nudges.filter((nudge) => !(mustWait && fresh.includes(nudge))).map(keyOf);
+  // A rider's bout that is reopened nudges again. A tourney nudges once, and so does a nudge that says so.
   const spent = [...followed, location.pathname].filter((key) => key.includes("/tourneys/") || key.includes("#"));
   sessionStorage.followed = JSON.stringify([...new Set([...spent, ...heeded])]);
   if (fresh.length && !mustWait) {
     isLeaving = true;
-    location.assign((fresh.find((call) => call.pathname.includes("/bouts/")) ?? fresh[0]).pathname);
-  } else if (fresh.length && isTyping) afterTyping = setTimeout(followCalls, 1000);
+    location.assign((fresh.find((nudge) => nudge.pathname.includes("/bouts/")) ?? fresh[0]).pathname);
+  } else if (fresh.length && isTyping) afterTyping = setTimeout(followNudges, 1000);
 }
 addEventListener("pageshow", () => { isLeaving = false; });
 
 // Wake Lock exists only over HTTPS, and a browser takes it back whenever the page is hidden.
 function keepScreenOn() {
-  const boutIsOver = document.querySelector("#reins") && document.querySelector("[data-over]");
+  const boutIsOver = document.querySelector("#rider_controls") && document.querySelector("[data-over]");
   if (document.querySelector("[data-stage]") && !boutIsOver && !document.hidden) {
     wakeLock ??= navigator.wakeLock?.request("screen").catch(() => { wakeLock = undefined; });
   } else {
@@ -135,9 +135,9 @@ document.addEventListener("click", keepScreenOn);
 
 function react() {
   announceTurn();
-  showCalls();
-  announceCalls();
-  followCalls();
+  showNudges();
+  announceNudges();
+  followNudges();
   keepScreenOn();
 }
 
@@ -145,5 +145,5 @@ function react() {
 addEventListener("DOMContentLoaded", () => {
   whenPageChanges(react);
   new MutationObserver(react).observe(body, { attributeFilter: ["class"] });
-  tray.addEventListener("click", () => setTimeout(showCalls));
+  tray.addEventListener("click", () => setTimeout(showNudges));
 });

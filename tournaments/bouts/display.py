@@ -14,9 +14,9 @@ from rules.state import BoutState, Condition, KnightState, Side
 from rules.wording.generic import Wording
 from tournaments.bouts import herald, visibility
 from tournaments.bouts.beats import Beats, verdict
-from tournaments.bouts.course import Course
 from tournaments.bouts.herald import Line
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.reading import latest_rides, read_bout
 from tournaments.bouts.table_dice import need_of
 from tournaments.bouts.voices import Voiced
@@ -69,14 +69,14 @@ class Tale:
         return herald.tell(self.ride, self.riders, self.wording) if self.ride else []
 
 
-class Telling:
+class BoutDisplay:
     def __init__(self, bout: Bout, rides: list[Ride], moment: Moment, *, for_dm: bool) -> None:
         """`rides` are the latest few that stand, newest first. The newest resolved one is on stage."""
         self.bout, self.moment, self.for_dm = bout, moment, for_dm
         resolved = [ride for ride in rides if not ride.is_open]
         self.ride = resolved[0] if resolved else None
         self._ride_before = resolved[1] if len(resolved) > 1 else None
-        self.course = Course(bout, self.ride, next((ride for ride in rides if ride.is_open), None))
+        self.progress = BoutProgress(bout, self.ride, next((ride for ride in rides if ride.is_open), None))
         self.riders = visibility.see_both(bout, for_dm=for_dm)
 
     @classmethod
@@ -84,7 +84,7 @@ class Telling:
         return cls(*moment.shared(_read, bout_id, at_ride), moment, for_dm=for_dm)
 
     @property
-    def is_telling(self) -> bool:
+    def is_playing(self) -> bool:
         return self.ride is not None and not self.moment.is_past(self.ride.told_at)
 
     def tale(self, ride: Ride | None) -> Tale:
@@ -107,12 +107,12 @@ class Telling:
 
     @property
     def open_ride(self) -> Ride | None:
-        """The ride to answer now. That there is one would spoil the ride on stage, so it waits for the telling."""
-        return self.course.open if self.bout.status == Bout.Status.RIDING and not self.is_telling else None
+        """The ride to answer now. That there is one would spoil the ride on stage, so it waits for the scene."""
+        return self.progress.open if self.bout.status == Bout.Status.RIDING and not self.is_playing else None
 
     @property
     def is_over(self) -> bool:
-        return self.bout.status == Bout.Status.FINISHED and not self.is_telling
+        return self.bout.status == Bout.Status.FINISHED and not self.is_playing
 
     @property
     def verdict(self) -> Voiced:
@@ -120,7 +120,7 @@ class Telling:
 
     @property
     def waits(self) -> dict[Side, Wait]:
-        return self.course.waits if self.open_ride else {}
+        return self.progress.waits if self.open_ride else {}
 
     @property
     def waited_for(self) -> list[str]:
@@ -142,7 +142,7 @@ class Telling:
             {
                 "die": die,
                 "knight": self.riders[die.side] if die.side else None,
-                "need": need_of(self.course, die, for_dm=self.for_dm),
+                "need": need_of(self.progress, die, for_dm=self.for_dm),
             }
             for die in self.awaited
         ]
@@ -181,7 +181,8 @@ class Telling:
 
     @property
     def sounds(self) -> str:
-        return " ".join(sorted({event.kind for event in self.on_stage.events}) + ["verdict"] * bool(self.verdict))
+        kinds = sorted({event.kind for event in self.on_stage.events})
+        return " ".join([*kinds, "verdict"] if self.verdict else kinds)
 
     @cached_property
     def _before(self) -> BoutState:
@@ -193,7 +194,7 @@ class Telling:
         return STATUS_WORDS[self.waits[side].wanted] if side in self.waits else "Ready"
 
     def _figures(self, side: Side, state_before: BoutState) -> list[ScoreFigure]:
-        before, after = state_before[side], self.course.state[side]
+        before, after = state_before[side], self.progress.state[side]
         if self.bout.ruleset.counts_points:
             opens_a_joust = self.ride and not state_before.joust_rides
             return [ScoreFigure("points", 0 if opens_a_joust else before.points, after.points)]

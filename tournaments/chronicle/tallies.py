@@ -12,7 +12,7 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.models import Knight
-from tournaments.chronicle.models import Record
+from tournaments.chronicle.models import Tally
 from tournaments.core.live import Moment
 from tournaments.core.refusals import NotFound
 from tournaments.tourneys.models import Intervention
@@ -22,7 +22,7 @@ RIVALS = 5
 KNIGHTS_AT_A_TIME = 16
 WON = Q(bout__winner=F("side"))
 LOST = ~WON & ~Q(bout__winner="")
-TALLY = {"bouts": Count("pk"), "wins": Count("pk", filter=WON), "losses": Count("pk", filter=LOST)}
+COUNTS = {"bouts": Count("pk"), "wins": Count("pk", filter=WON), "losses": Count("pk", filter=LOST)}
 
 
 def counted(viewer: Viewer, moment: Moment) -> QuerySet[Rider]:
@@ -35,9 +35,9 @@ def counted(viewer: Viewer, moment: Moment) -> QuerySet[Rider]:
     return riders if viewer.is_dm else riders.filter(alias="")
 
 
-def records(viewer: Viewer) -> QuerySet[Record]:
+def tallies(viewer: Viewer) -> QuerySet[Tally]:
     """Those of the knights who have ridden, the most victorious first."""
-    seen = Record.objects.filter(for_dm=viewer.is_dm)
+    seen = Tally.objects.filter(for_dm=viewer.is_dm)
     own, rode = seen.filter(knight=OuterRef("pk")), Rider.objects.filter(knight=OuterRef("pk"))
     doubtful = viewer.campaign.knights.filter(Exists(own.filter(is_stale=True)) | (~Exists(own) & Exists(rode)))
     due = list(doubtful.order_by().values_list("pk", flat=True))
@@ -48,11 +48,11 @@ def records(viewer: Viewer) -> QuerySet[Record]:
     return ridden.order_by("-wins", "losses", "knight__name", "knight_id")
 
 
-def record_of(knight: Knight, viewer: Viewer) -> Record:
+def tally_of(knight: Knight, viewer: Viewer) -> Tally:
     """With its rivals."""
-    record = knight.records.filter(for_dm=viewer.is_dm, is_stale=False, rivals__isnull=False).first()
-    if record:
-        return record
+    tally = knight.tallies.filter(for_dm=viewer.is_dm, is_stale=False, rivals__isnull=False).first()
+    if tally:
+        return tally
     with locked(knight.campaign_id):
         moment = Moment()
         counts = _count([knight.pk], viewer, moment)
@@ -63,14 +63,14 @@ def record_of(knight: Knight, viewer: Viewer) -> Record:
         return counts[0]
 
 
-def _count(knight_ids: list[int], viewer: Viewer, moment: Moment) -> list[Record]:
+def _count(knight_ids: list[int], viewer: Viewer, moment: Moment) -> list[Tally]:
     """Of those who are not deleted. The caller holds the lock, so that no action falls between this and storing."""
     by_knight = {row.pop("knight"): row for row in _tallies(counted(viewer, moment).filter(knight__in=knight_ids))}
     # A bout is told with no action at all, so until then its knights are counted at every reading.
     untold = Bout.objects.filter(campaign=viewer.campaign, over_at__gt=moment.now).order_by()
     waiting = set(untold.values_list("riders__knight", flat=True))
     return [
-        Record(knight_id=pk, for_dm=viewer.is_dm, is_stale=pk in waiting, **by_knight.get(pk, {}))
+        Tally(knight_id=pk, for_dm=viewer.is_dm, is_stale=pk in waiting, **by_knight.get(pk, {}))
         for pk in Knight.objects.filter(pk__in=knight_ids).values_list("pk", flat=True)
     ]
 
@@ -83,26 +83,26 @@ def _rivals(knight: Knight, viewer: Viewer, moment: Moment) -> list[dict[str, in
 
 
 def _tallies(riders: QuerySet[Rider]) -> QuerySet[Rider, Any]:
-    return riders.values("knight").annotate(**TALLY)
+    return riders.values("knight").annotate(**COUNTS)
 
 
-def _store(counts: list[Record]) -> None:
-    renewed = [*TALLY, "rivals", "is_stale"]
-    Record.objects.bulk_create(counts, update_conflicts=True, unique_fields=["knight", "for_dm"], update_fields=renewed)
+def _store(counts: list[Tally]) -> None:
+    renewed = [*COUNTS, "rivals", "is_stale"]
+    Tally.objects.bulk_create(counts, update_conflicts=True, unique_fields=["knight", "for_dm"], update_fields=renewed)
 
 
 def follow_results(bouts: Iterable[Bout], **signal: object) -> None:
     riders = (rider for bout in bouts for rider in bout.sides.values())
-    Record.objects.filter(knight__in=[rider.knight_id for rider in riders]).update(is_stale=True)
+    Tally.objects.filter(knight__in=[rider.knight_id for rider in riders]).update(is_stale=True)
 
 
-def follow_order(instance: Intervention, **signal: object) -> None:
-    """In a tourney, an order may void any bout, bring one back or lift a mask."""
+def follow_intervention(instance: Intervention, **signal: object) -> None:
+    """In a tourney, an intervention may void any bout, bring one back or lift a mask."""
     if instance.tournament_id:
         mark_field_stale(instance.tournament_id)
     else:
-        Record.objects.filter(knight__riders__bout=instance.bout_id).update(is_stale=True)
+        Tally.objects.filter(knight__riders__bout=instance.bout_id).update(is_stale=True)
 
 
 def mark_field_stale(tournament_id: int) -> None:
-    Record.objects.filter(knight__entries__tournament=tournament_id).update(is_stale=True)
+    Tally.objects.filter(knight__entries__tournament=tournament_id).update(is_stale=True)

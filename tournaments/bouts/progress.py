@@ -1,4 +1,4 @@
-"""How a bout runs its course: opening, resolving rides and finishing. Callers hold the campaign's lock."""
+"""How a bout moves on: opening, resolving rides and finishing. Callers hold the campaign's lock."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ moved_on = Signal()
 
 
 @dataclass
-class Course:
+class BoutProgress:
     """Where a bout stands: its last resolved ride, and the ride that is open."""
 
     bout: Bout
@@ -45,7 +45,7 @@ class Course:
     open: Ride | None
 
     @classmethod
-    def of(cls, bout: Bout) -> "Course":
+    def of(cls, bout: Bout) -> "BoutProgress":
         rides = latest_rides(bout.pk)
         for ride in rides:
             ride.bout = bout
@@ -125,7 +125,7 @@ def check_room(campaign_id: int, kind: str, more: int = 1) -> None:
         raise Refused(f"A campaign can have at most {limits.OPEN_BOUTS_PER_CAMPAIGN} unfinished {kind} bouts.")
 
 
-def open_bout(action: Action, bout: Bout, a: Rider, b: Rider) -> Course:
+def open_bout(action: Action, bout: Bout, a: Rider, b: Rider) -> BoutProgress:
     bout.ruleset.start(a.sheet, b.sheet)
     _mark_called(action, bout)
     bout.save()
@@ -134,9 +134,9 @@ def open_bout(action: Action, bout: Bout, a: Rider, b: Rider) -> Course:
         rider.bout, rider.side = bout, side
     Rider.objects.bulk_create([a, b])
     action.topics |= bout.topics
-    course = Course(bout, None, None)
-    resume(course)
-    return course
+    progress = BoutProgress(bout, None, None)
+    resume(progress)
+    return progress
 
 
 def _mark_called(action: Action, bout: Bout) -> None:
@@ -144,37 +144,37 @@ def _mark_called(action: Action, bout: Bout) -> None:
     bout.campaign, bout.called_tick, bout.moved_tick = action.campaign, action.tick, action.tick
 
 
-def resume(course: Course) -> None:
-    course.open_next_ride()
-    assert course.open
-    course.open.save()
+def resume(progress: BoutProgress) -> None:
+    progress.open_next_ride()
+    assert progress.open
+    progress.open.save()
 
 
-def advance(action: Action, course: Course, *, rolls_for: Collection[Side] = ()) -> None:
+def advance(action: Action, progress: BoutProgress, *, rolls_for: Collection[Side] = ()) -> None:
     """Save the open ride, and resolve it, with its scene, if all that it needs is in.
 
     The site rolls the table's dice for the sides in `rolls_for`, and for whoever is away.
     """
-    ride = course.open
+    ride = progress.open
     assert ride
-    action.topics |= course.bout.turn_topics
-    if ride.status == Ride.Status.PICKING and course.waits:
+    action.topics |= progress.bout.turn_topics
+    if ride.status == Ride.Status.PICKING and progress.waits:
         ride.save(update_fields=["picks"])
-        guests = (course.bout.sides[side].guest_id for side in ride.picks)
+        guests = (progress.bout.sides[side].guest_id for side in ride.picks)
         action.topics |= {topics.picks(ride.bout_id), *(topics.picks_of(ride.bout_id, guest) for guest in guests)}
         return
     if ride.status == Ride.Status.PICKING:
-        _enter_for_the_absent(course, ride)
-    _resolve(course, rolls_for={*rolls_for, *_absent(course, ride)}, shown=True)
+        _enter_for_the_absent(progress, ride)
+    _resolve(progress, rolls_for={*rolls_for, *_absent(progress, ride)}, shown=True)
     ride.save()
     if not ride.is_open:
-        _stop_idle_repeats(course)
-    _move_on(action, course)
+        _stop_idle_repeats(progress)
+    _move_on(action, progress)
 
 
-def _stop_idle_repeats(course: Course) -> None:
-    state = course.state
-    for rider in course.bout.sides.values():
+def _stop_idle_repeats(progress: BoutProgress) -> None:
+    state = progress.state
+    for rider in progress.bout.sides.values():
         if state.outcome or not (rider.orders and rider.orders.repeated):
             continue
         if state.a.unhorsed or state.b.unhorsed:
@@ -182,24 +182,24 @@ def _stop_idle_repeats(course: Course) -> None:
         elif rider.orders.repeated >= MOST_REPEATS:
             rider.orders = None
             text = f"Nobody has fallen in {MOST_REPEATS} rides, so the repeated order for {rider} has stopped."
-            Remark.objects.create(bout=course.bout, after_ride=course.rides_done, text=text)
+            Remark.objects.create(bout=progress.bout, after_ride=progress.rides_done, text=text)
         rider.save(update_fields=["orders"])
 
 
-def repeat_has_stopped(course: Course, side: Side) -> bool:
+def repeat_has_stopped(progress: BoutProgress, side: Side) -> bool:
     """For a rider who is waited for: whether their orders rode all of the latest rides, and nobody fell."""
-    rides = course.bout.rides.filter(status=Ride.Status.RESOLVED, number__gt=course.rides_done - MOST_REPEATS)
+    rides = progress.bout.rides.filter(status=Ride.Status.RESOLVED, number__gt=progress.rides_done - MOST_REPEATS)
     idle = (ride for ride in rides if side in ride.picks and not (ride.after.a.unhorsed or ride.after.b.unhorsed))
     return sum(ride.picks[side].ordered for ride in idle) == MOST_REPEATS
 
 
-def _enter_for_the_absent(course: Course, ride: Ride) -> None:
+def _enter_for_the_absent(progress: BoutProgress, ride: Ride) -> None:
     """Orders are used only now, as the ride is ridden, so that they can be changed until the last moment."""
-    for side, rider in course.bout.sides.items():
+    for side, rider in progress.bout.sides.items():
         if side in ride.picks:
             continue
         if orders := rider.orders:
-            pick = orders.first(forced_seat=course.state[side].forced_seat)
+            pick = orders.first(forced_seat=progress.state[side].forced_seat)
             ride.picks[side] = PickEntry(Person(guest_id=orders.guest_id).key, pick, ordered=True)
             rider.orders = orders.rest
             rider.save(update_fields=["orders"])
@@ -207,40 +207,40 @@ def _enter_for_the_absent(course: Course, ride: Ride) -> None:
             ride.picks[side] = stand_in(rider, BY_THE_SITE)
 
 
-def _absent(course: Course, ride: Ride) -> set[Side]:
+def _absent(progress: BoutProgress, ride: Ride) -> set[Side]:
     ordered = {side for side, entry in ride.picks.items() if entry.ordered}
-    return ordered | {side for side, rider in course.bout.sides.items() if rider.lapsed}
+    return ordered | {side for side, rider in progress.bout.sides.items() if rider.lapsed}
 
 
-def play_on(course: Course, *, to_a_fall: bool) -> list[Ride]:
+def play_on(progress: BoutProgress, *, to_a_fall: bool) -> list[Ride]:
     """The site rides for both, to the next fall, the end or its limit. Nothing is saved, and no lock may be held."""
     rides = []
     while True:
-        assert course.open
-        rides.append(course.open)
-        if course.open.status == Ride.Status.PICKING:
-            course.open.picks |= {side: stand_in(wait.rider, BY_THE_SITE) for side, wait in course.waits.items()}
-        _resolve(course, rolls_for=set(Side), shown=False)
-        state = course.state
-        is_at_the_limit = course.rides_done % MOST_RIDES == 0
+        assert progress.open
+        rides.append(progress.open)
+        if progress.open.status == Ride.Status.PICKING:
+            progress.open.picks |= {side: stand_in(wait.rider, BY_THE_SITE) for side, wait in progress.waits.items()}
+        _resolve(progress, rolls_for=set(Side), shown=False)
+        state = progress.state
+        is_at_the_limit = progress.rides_done % MOST_RIDES == 0
         if state.outcome or is_at_the_limit or (to_a_fall and (state.a.unhorsed or state.b.unhorsed)):
             return rides
-        course.open_next_ride()
+        progress.open_next_ride()
 
 
-def store_rides(action: Action, course: Course, rides: list[Ride], *, shown: bool) -> None:
-    """Save what `play_on` rode from this course's open ride. At most the last ride gets a scene."""
-    assert course.open
-    now = course.quiet_at
+def store_rides(action: Action, progress: BoutProgress, rides: list[Ride], *, shown: bool) -> None:
+    """Save what `play_on` rode from the open ride. At most the last ride gets a scene."""
+    assert progress.open
+    now = progress.quiet_at
     for ride in rides:
-        ride.bout, ride.opened_at, ride.told_at = course.bout, now, now
+        ride.bout, ride.opened_at, ride.told_at = progress.bout, now, now
     if shown:
-        rides[-1].told_at = now + settings.TELLING
-    rides[0].pk, rides[0].opened_at = course.open.pk, course.open.opened_at
+        rides[-1].told_at = now + settings.SCENE_LENGTH
+    rides[0].pk, rides[0].opened_at = progress.open.pk, progress.open.opened_at
     rides[0].save()
     Ride.objects.bulk_create(rides[1:])
-    course.last, course.open = rides[-1], None
-    _move_on(action, course)
+    progress.last, progress.open = rides[-1], None
+    _move_on(action, progress)
 
 
 def store_whole(action: Action, ridden: list[tuple[Bout, list[Ride]]]) -> None:
@@ -249,12 +249,12 @@ def store_whole(action: Action, ridden: list[tuple[Bout, list[Ride]]]) -> None:
         now = timezone.now()
         for ride in rides:
             ride.bout, ride.opened_at, ride.told_at = bout, now, now
-        course, bout.begun = Course(bout, rides[-1], None), True
+        progress, bout.begun = BoutProgress(bout, rides[-1], None), True
         _mark_called(action, bout)
-        if outcome := _outcome(action, course):
-            _mark_finished(action, course, outcome)
+        if outcome := _outcome(action, progress):
+            _mark_finished(action, progress, outcome)
         else:
-            rides.append(Ride(bout=bout, number=course.rides_done + 1))
+            rides.append(Ride(bout=bout, number=progress.rides_done + 1))
     bouts = Bout.objects.bulk_create(bout for bout, _ in ridden)
     Rider.objects.bulk_create(rider for bout in bouts for rider in bout.sides.values())
     Ride.objects.bulk_create(ride for _, rides in ridden for ride in rides)
@@ -262,11 +262,11 @@ def store_whole(action: Action, ridden: list[tuple[Bout, list[Ride]]]) -> None:
     bouts_finished.send(Bout, bouts=[bout for bout in bouts if bout.outcome])
 
 
-def _outcome(action: Action, course: Course) -> Outcome | None:
+def _outcome(action: Action, progress: BoutProgress) -> Outcome | None:
     """An endless bout is left for the DM to declare, if there is one."""
-    if not course.state.outcome and course.is_endless and not action.campaign.dms.exists():
+    if not progress.state.outcome and progress.is_endless and not action.campaign.dms.exists():
         return Outcome(None, Reason.DECLARED)
-    return course.state.outcome
+    return progress.state.outcome
 
 
 def stand_in(rider: Rider, by: str) -> PickEntry:
@@ -274,10 +274,10 @@ def stand_in(rider: Rider, by: str) -> PickEntry:
     return PickEntry(by, stand_in=bool(rider.guest_id) and not rider.bout.one_device)
 
 
-def _resolve(course: Course, *, rolls_for: set[Side], shown: bool) -> None:
-    ride, bout, state = course.open, course.bout, course.state
+def _resolve(progress: BoutProgress, *, rolls_for: set[Side], shown: bool) -> None:
+    ride, bout, state = progress.open, progress.bout, progress.state
     assert ride
-    picks = _picks(course, ride) if bout.ruleset.has_picks else {}
+    picks = _picks(progress, ride) if bout.ruleset.has_picks else {}
     present = {side for side, rider in bout.sides.items() if not rider.is_site} - rolls_for
 
     def roll(die: Die) -> int | None:
@@ -294,14 +294,14 @@ def _resolve(course: Course, *, rolls_for: set[Side], shown: bool) -> None:
         return
     ride.status, ride.dice, ride.awaited = Ride.Status.RESOLVED, dice.faces, []
     ride.events, ride.state_after, ride.after = [event.to_data() for event in events], after.to_data(), after
-    ride.told_at = course.quiet_at + settings.TELLING if shown else course.quiet_at
-    course.last, course.open = ride, None
+    ride.told_at = progress.quiet_at + settings.SCENE_LENGTH if shown else progress.quiet_at
+    progress.last, progress.open = ride, None
 
 
-def _picks(course: Course, ride: Ride) -> dict[Side, Pick]:
+def _picks(progress: BoutProgress, ride: Ride) -> dict[Side, Pick]:
     """Both picks, once the site has made those that are left to it."""
-    unpicked = [course.bout.sides[side] for side in Side if side not in ride.picked]
-    for side, pick in site_picks(course.bout.ruleset, course.state, unpicked).items():
+    unpicked = [progress.bout.sides[side] for side in Side if side not in ride.picked]
+    for side, pick in site_picks(progress.bout.ruleset, progress.state, unpicked).items():
         ride.picks[side] = replace(ride.picks.get(side, PickEntry(BY_THE_SITE)), pick=pick)
     return ride.picked
 
@@ -313,24 +313,24 @@ def is_the_tables(bout: Bout, die: Die) -> bool:
     return bout.table_dice == TableDice.ALL or (bout.table_dice == TableDice.DECIDING and deciding)
 
 
-def _move_on(action: Action, course: Course) -> None:
-    course.bout.begun, course.bout.moved_tick = True, action.tick
-    action.topics |= {topics.bout(course.bout.pk), topics.RIDES, *course.bout.turn_topics}
-    moved_on.send(Bout, action=action, bout=course.bout)
-    if outcome := _outcome(action, course):
-        finish(action, course, outcome)
+def _move_on(action: Action, progress: BoutProgress) -> None:
+    progress.bout.begun, progress.bout.moved_tick = True, action.tick
+    action.topics |= {topics.bout(progress.bout.pk), topics.RIDES, *progress.bout.turn_topics}
+    moved_on.send(Bout, action=action, bout=progress.bout)
+    if outcome := _outcome(action, progress):
+        finish(action, progress, outcome)
         return
-    if course.is_endless:
-        action.topics |= course.bout.topics
-    course.bout.save(update_fields=["begun", "moved_tick"])
-    if not course.open:
-        resume(course)
+    if progress.is_endless:
+        action.topics |= progress.bout.topics
+    progress.bout.save(update_fields=["begun", "moved_tick"])
+    if not progress.open:
+        resume(progress)
 
 
-def finish(action: Action, course: Course, outcome: Outcome) -> None:
-    bout = course.bout
-    discard_open_ride(course)
-    _mark_finished(action, course, outcome)
+def finish(action: Action, progress: BoutProgress, outcome: Outcome) -> None:
+    bout = progress.bout
+    discard_open_ride(progress)
+    _mark_finished(action, progress, outcome)
     bout.save()
     for rider in bout.sides.values():
         rider.save(update_fields=["hp_after", "died", "lance_lost", "helm_lost"])
@@ -338,24 +338,24 @@ def finish(action: Action, course: Course, outcome: Outcome) -> None:
     bouts_finished.send(Bout, bouts=[bout])
 
 
-def _mark_finished(action: Action, course: Course, outcome: Outcome) -> None:
-    bout = course.bout
+def _mark_finished(action: Action, progress: BoutProgress, outcome: Outcome) -> None:
+    bout = progress.bout
     bout.status, bout.winner, bout.reason = Bout.Status.FINISHED, outcome.winner or "", outcome.reason
-    bout.over_at, bout.moved_tick = course.quiet_at, action.tick
+    bout.over_at, bout.moved_tick = progress.quiet_at, action.tick
     for side, rider in bout.sides.items():
-        before, after = rider.sheet, course.state[side]
+        before, after = rider.sheet, progress.state[side]
         rider.hp_after, rider.died = after.sheet.hp, after.condition == Condition.DEAD
         rider.lance_lost = after.sheet.lance_bonus != before.lance_bonus
         rider.helm_lost = after.sheet.helm != before.helm
 
 
-def discard_open_ride(course: Course) -> None:
-    if ride := course.open:
+def discard_open_ride(progress: BoutProgress) -> None:
+    if ride := progress.open:
         # A pick that was never revealed is not kept.
         ride.picks = {} if ride.status == Ride.Status.PICKING else ride.picks
         ride.status = Ride.Status.VOIDED
         ride.save()
-        course.open = None
+        progress.open = None
 
 
 def follow_seat(knight: Knight, *, by_dm: bool, **signal: object) -> None:
@@ -364,7 +364,7 @@ def follow_seat(knight: Knight, *, by_dm: bool, **signal: object) -> None:
     riding = knight.riders.filter(bout__status=Bout.Status.RIDING, alias="").exclude(guest=knight.guest)
     for rider in riding.select_related("bout") if knight.guest else ():
         text = f"{knight.guest} now rides for {rider.name}."
-        Remark.objects.create(bout=rider.bout, after_ride=Course.of(rider.bout).rides_done, text=text)
+        Remark.objects.create(bout=rider.bout, after_ride=BoutProgress.of(rider.bout).rides_done, text=text)
     waiting = Ride.objects.filter(bout__riders__knight=knight, status__in=Ride.OPEN)
     for ride in waiting.select_related("bout"):
         side = next(side for side, rider in ride.bout.sides.items() if rider.knight_id == knight.pk)

@@ -1,4 +1,4 @@
-"""The telling of a ride: what a frame may give away, and whether the result fits its screen."""
+"""The scene of a ride: what a frame may give away, and whether the result fits its screen."""
 
 import pytest
 from django.db import transaction

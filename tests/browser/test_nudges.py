@@ -51,7 +51,7 @@ def test_a_call_waits_for_a_real_bout_to_end_and_then_for_its_last_ride_to_be_re
     page.clock.install()
     page.goto(first.get_absolute_url())
     second = cast.bout(cedric, dagna)
-    expect(page.locator(".call-bar")).to_be_visible()
+    expect(page.locator(".nudge-bar")).to_be_visible()
     page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))
     page.evaluate("document.body.classList.add('holding')")
     cast.bram.tap("yield", open_ride(first).pk, side="b")
