@@ -3,7 +3,6 @@ from django.urls import include, path
 from tournaments.interventions.views import bouts, draw, entrants
 
 on_a_bout = [
-    path("declare/", bouts.declare_match, name="declare-match"),
     path("undo/", bouts.undo_ride, name="undo-ride"),
     path("reopen/", bouts.reopen, name="reopen"),
     path("declare/", bouts.declare, name="declare"),
@@ -13,6 +12,7 @@ on_a_bout = [
 ]
 
 in_a_tourney = [
+    path("declare/", bouts.declare_match, name="declare-match"),
     path("tie/play-off/", draw.tie_play_off, name="tie-play-off"),
     path("tie/choose/", draw.choose_from_tie, name="choose-from-tie"),
     path("tie/reopen/", draw.reopen_tie, name="reopen-tie"),
