@@ -40,7 +40,7 @@ def table(cast):
 
 def test_stands_that_are_off_leave_no_trace(cast):
     herald = cast.tourney([cast.aldric, cast.brenna])
-    bout = herald.guess(1, 2)
+    bout = herald.call(1, 2)
     assert "not open" in cast.watcher.refused("call-ride", open_ride(bout).pk, guess="a")
     assert "not open" in cast.watcher.refused("scheme", herald.pk, seed=1, kind="own", words="Boo")
     pages = [cast.watcher.reads(*route) for route in (("hall",), ("bout", bout.pk), ("tourney", herald.pk))]
@@ -49,7 +49,7 @@ def test_stands_that_are_off_leave_no_trace(cast):
 
 
 def test_the_route_is_the_one_that_programs_rely_on(cast, herald):
-    bout = herald.guess(1, 2)
+    bout = herald.call(1, 2)
     cast.watcher.tap(f"/c/{cast.campaign.pk}/rides/{open_ride(bout).pk}/call/", guess="neither")
     assert pressed(cast.watcher, bout) == ["neither"]
 
@@ -59,7 +59,7 @@ def test_the_route_is_the_one_that_programs_rely_on(cast, herald):
     [(WINNING, LOSING, {"b"}), (LOSING, WINNING, {"a"}), (SAFE, SAFE, {"neither"}), (RASH, RASH, {"a", "b"})],
 )
 def test_who_is_right(cast, herald, a, b, right):
-    bout = herald.guess(1, 2)
+    bout = herald.call(1, 2)
     guessers = {choice: cast.join(f"Says {choice}") for choice in ("a", "b", "neither")}
     for choice, actor in guessers.items():
         guess(actor, bout, choice)
@@ -70,7 +70,7 @@ def test_who_is_right(cast, herald, a, b, right):
 
 
 def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cast, herald):
-    bout, paid = herald.guess(1, 2), []
+    bout, paid = herald.call(1, 2), []
     guess(cast.watcher, bout, "a")
     guess(cast.watcher, bout, "neither")
     for _ in range(6):
@@ -80,7 +80,7 @@ def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cas
     assert paid == [5, 10, 15, 20, 25, 25]
     guess(cast.watcher, bout, "b")
     cast.ride(bout, a=WINNING, b=LOSING)
-    final = herald.guess(1, 2)
+    final = herald.call(1, 2)
     assert pressed(cast.watcher, final) == []
     cast.ride(final, a=SAFE, b=SAFE)
     guess(cast.watcher, final, "neither")
@@ -93,15 +93,15 @@ def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cas
 
 def test_gold_from_calls_can_be_staked(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", stands=True, wagers=True)
-    guess(cast.watcher, bout := herald.guess(1, 2), "b")
+    guess(cast.watcher, bout := herald.call(1, 2), "b")
     cast.ride(bout, a=WINNING, b=LOSING)
-    cast.watcher.tap("place-bet", herald.guess(1, 2).pk, side="a", stake=105, pays="2.00", bets_seen=0)
+    cast.watcher.tap("place-bet", herald.call(1, 2).pk, side="a", stake=105, pays="2.00", bets_seen=0)
     assert won(herald, cast.watcher) == -100
 
 
 def test_bad_and_stale_calls_are_refused_and_change_nothing(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="deciding", stands=True)
-    bout = herald.guess(1, 2)
+    bout = herald.call(1, 2)
     ride = open_ride(bout)
     guess(cast.watcher, bout, "a")
     for bad in ({}, {"guess": "both"}, {"guess": "\0"}):
@@ -117,7 +117,7 @@ def test_bad_and_stale_calls_are_refused_and_change_nothing(cast):
 
 
 def test_a_call_made_after_an_undo_never_counts_for_the_ride_that_comes_back(cast, herald):
-    guess(cast.watcher, bout := herald.guess(1, 2), "a")
+    guess(cast.watcher, bout := herald.call(1, 2), "a")
     cast.ride(bout, a=WINNING, b=LOSING)
     herald.intervene("undo-ride", bout)
     guess(cast.watcher, bout, "b")
@@ -127,7 +127,7 @@ def test_a_call_made_after_an_undo_never_counts_for_the_ride_that_comes_back(cas
 
 def test_a_corrected_die_is_judged_by_the_call_that_was_made_before_it(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset="revisited", table_dice="deciding", stands=True)
-    guess(cast.watcher, bout := herald.guess(1, 2), "b")
+    guess(cast.watcher, bout := herald.call(1, 2), "b")
     cast.ride(bout)
     ride = open_ride(bout)
     for side in "ab":
@@ -139,7 +139,7 @@ def test_a_corrected_die_is_judged_by_the_call_that_was_made_before_it(cast):
 
 
 def test_a_call_lapses_for_a_guest_who_is_then_lent_a_seat_in_the_bout(cast, herald):
-    guess(cast.watcher, bout := herald.guess(1, 2), "b")
+    guess(cast.watcher, bout := herald.call(1, 2), "b")
     cast.dm.submit("move-seat", cast.brenna.pk, guest=cast.watcher.guest.pk)
     cast.anna.pick(bout, "a", WINNING)
     cast.watcher.pick(bout, "b", LOSING)
@@ -148,7 +148,7 @@ def test_a_call_lapses_for_a_guest_who_is_then_lent_a_seat_in_the_bout(cast, her
 
 @pytest.mark.long
 def test_a_call_is_secret_until_the_ride_closes(cast, clock, herald):
-    bout = herald.guess(1, 2)
+    bout = herald.call(1, 2)
     others, seen = [cast.dm, cast.join("Xavier")], []
     for choice in ("a", "b", "neither"):
         with transaction.atomic():
@@ -161,7 +161,7 @@ def test_a_call_is_secret_until_the_ride_closes(cast, clock, herald):
 
 
 def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(cast, clock, herald):
-    guess(cast.watcher, bout := herald.guess(1, 2), "b")
+    guess(cast.watcher, bout := herald.call(1, 2), "b")
     guess(cast.join("Xavier"), bout, "neither")
     routes = [("hall",), ("bout", bout.pk), ("tourney", herald.pk), (f"/table/{cast.campaign.table_key}/",)]
     seen = []
@@ -181,6 +181,6 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
 
 
 def test_guests_but_not_the_dm_are_led_to_a_bout_that_was_called_by_hand(cast, herald):
-    herald.guess(1, 2)
+    herald.call(1, 2)
     assert "are in the lists" in cast.watcher.reads("roster")
     assert "are in the lists" not in cast.dm.reads("roster")

@@ -61,7 +61,7 @@ def store_bouts(loader: Loader, listed: Node) -> dict[int, StoredBout]:
     nodes, stored = listed.each("bout"), []
     while batch := [_read(loader, node) for node in islice(nodes, BOUTS_AT_A_TIME)]:
         loader.store(rows.bout for rows in batch)
-        for name in ("riders", "rides", "calls", "remarks", "prices"):
+        for name in ("riders", "rides", "guesses", "remarks", "prices"):
             loader.store(row for rows in batch for row in getattr(rows, name))
         stored += [rows.stored() for rows in batch]
     unfinished = sum(bout.is_open for bout in stored)
