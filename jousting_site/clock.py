@@ -24,6 +24,7 @@ from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Campaign
 from tournaments.chronicle.models import SharedLink
 from tournaments.screens.models import TableReplay
+from tournaments.tourneys.clocks import keep_clocks_and_pace
 from tournaments.tourneys.models import Intervention
 
 # Workers' clocks may differ a little. A step as small as this is simply waited out.
@@ -119,6 +120,7 @@ def _pull_back(action: Action) -> None:
     _end_in_order(list(campaign.bouts.filter(over_at__gt=now).order_by("-over_at", "-pk")), now)
     Intervention.objects.filter(campaign=campaign, made_at__gt=now).update(made_at=now)
     TableReplay.objects.filter(campaign=campaign, started_at__gt=now).delete()
+    keep_clocks_and_pace(campaign.pk)
 
 
 def _end_in_order(latest_first: list[Bout], now: datetime) -> None:

@@ -86,7 +86,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         if _is_a_page(request):
             action = reverse("join", query={"next": request.get_full_path()})
             context = {"form": CodeForm(), "lead": message, "link": link, "action": action}
-            return render(request, "campaigns/code.html", context, status=404)
+            return render(request, "players/code.html", context, status=404)
     elif "key" in route:
         message = "This link does not work. It may be mistyped, or the DM may have revoked it. Ask for a new one."
     else:

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "tournaments.console",
     "tournaments.stands",
     "tournaments.wagers",
+    "tournaments.players",
     "tournaments.chronicle",
     "tournaments.rulebook",
     "tournaments.notices",

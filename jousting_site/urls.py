@@ -9,6 +9,7 @@ urlpatterns = [
     path("stop/", laptop.stop, name="stop"),
     path("arms/", include("tournaments.heraldry.urls")),
     path("", include("tournaments.campaigns.urls")),
+    path("", include("tournaments.players.urls")),
     path("", include("tournaments.rosters.urls")),
     path("", include("tournaments.bouts.urls")),
     path("", include("tournaments.autopilot.urls")),

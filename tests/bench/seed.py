@@ -21,11 +21,12 @@ from tournaments.autopilot import riding_out
 from tournaments.bouts import calling
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.progress import BoutProgress, play_on, store_rides
-from tournaments.campaigns import founding, guests, knights
+from tournaments.campaigns import founding, knights
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import PlayedBy, User, fingerprint
 from tournaments.core.chance import chance, chance_from
 from tournaments.drafts import drafting
+from tournaments.players import arrivals
 from tournaments.stands.guessing import make_guess
 from tournaments.stands.models import Guess
 from tournaments.tourneys import running
@@ -47,7 +48,7 @@ class Night:
 
     def guest(self):
         self.guests += 1
-        return guests.join(self.campaign.pk, f"guest{self.guests}", fingerprint(f"guest{self.guests}"))
+        return arrivals.join(self.campaign.pk, f"guest{self.guests}", fingerprint(f"guest{self.guests}"))
 
     def knights(self, count, played):
         made = knights.strangers(self.campaign, [chance().randint(3, 9) for _ in range(count)])

@@ -15,24 +15,21 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.progress import MOST_RIDES, BoutProgress, link_to_bout_of, riding_knights_at
 from tournaments.bouts.riding import have_the_site_pick, have_the_site_roll
 from tournaments.bouts.waiting import waited_for
-from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import changing
 from tournaments.core import limits
-from tournaments.core.live import Change
 from tournaments.core.refusals import Refused
 from tournaments.core.snapshot import snapshot
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys import running, ties
 from tournaments.tourneys.changes import changing_tourney
+from tournaments.tourneys.clocks import PACE_JOB, wake_pace
 from tournaments.tourneys.details import BoutIntervention, TookBack
 from tournaments.tourneys.models import Pace, Tournament
 from tournaments.tourneys.progress import TourneyState, seeds_of
 
 Step = Callable[[], object]
-# What can end a bout, free a knight, hand a seat to the site, or clear the table screen.
-WATCHES = frozenset({topics.RESULTS, topics.KNIGHTS, topics.TABLE})
 # A verdict, or a new draw, is left to be read for this long.
 READING = timedelta(seconds=7)
 # When the site rides for both knights, the stands have this long to read one ride and guess the next.
@@ -108,6 +105,7 @@ def _paused(tourney: TourneyState, what: str) -> Halt:
 
 
 def pause(tournament: Tournament) -> None:
+    """`changing_tourney` then stops its bouts' clocks."""
     with changing_tourney(tournament) as (_, tourney):
         _check_runs_itself(tourney)
         Tournament.objects.filter(pk=tournament.pk).update(paused=True)
@@ -130,18 +128,13 @@ def _check_runs_itself(tourney: TourneyState) -> None:
         raise Refused("The tourney is over, so nothing was changed.")
 
 
-def wake(campaign_id: int) -> None:
-    """Have each of a campaign's running tourneys look for its next step. The caller holds a transaction."""
-    for pk in Tournament.objects.filter(campaign=campaign_id, paused=False).self_running().values_list("pk", flat=True):
-        keep_pace.schedule(campaign_id, pk)
+def wake_after_bouts(bouts: list[Bout], **signal: object) -> None:
+    """A result can ready a match, and a bout outside the tourney takes up or frees its knights."""
+    for campaign_id in {bout.campaign_id for bout in bouts}:
+        wake_pace(campaign_id)
 
 
-def wake_after(change: Change, **signal: object) -> None:
-    if change.touches(WATCHES):
-        wake(change.campaign_id)
-
-
-@job_kind("keep-pace", countdown=True)
+@job_kind(PACE_JOB, countdown=True)
 def keep_pace(job: Job) -> None:
     """It decides with no lock held. An action that could change the decision replaces the job, which refuses it."""
     with snapshot():

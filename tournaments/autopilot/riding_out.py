@@ -15,6 +15,7 @@ from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
 from tournaments.tourneys import running
 from tournaments.tourneys.changes import NOT_OPEN, STALE, changing_tourney, tourney_changing
+from tournaments.tourneys.clocks import keep_clocks_and_pace
 from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
 
@@ -126,6 +127,7 @@ def changing_since(tourney: TourneyState) -> Iterator[tuple[Action, TourneyState
     with changing(tournament.campaign_id) as action:
         tourney_changing.send(Tournament, tournament=tournament)
         yield action, tourney if action.tick == tournament.campaign.tick + 1 else read(tournament.pk)
+        keep_clocks_and_pace(tournament.campaign_id)
 
 
 def _checked(tourney: TourneyState, tickets: list[str]) -> list[Match]:

@@ -15,6 +15,7 @@ from tournaments.campaigns.models import Campaign, Knight
 from tournaments.chronicle.tallies import mark_field_stale
 from tournaments.core.refusals import get_or_not_found
 from tournaments.screens.models import TableReplay
+from tournaments.tourneys.clocks import keep_clocks_and_pace
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.wagers.models import Bet
 
@@ -75,6 +76,7 @@ def delete_tourney(tournament: Tournament) -> None:
         mark_field_stale(tournament.pk)
         tournament.delete()
         forget_strangers(knights)
+        keep_clocks_and_pace(action.campaign.pk)
     hidden.clear(remains.pk)
 
 

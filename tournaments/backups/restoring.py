@@ -6,7 +6,6 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Max
 
-from tournaments.autopilot import pacing
 from tournaments.backups import hidden
 from tournaments.backups.checking.nodes import Node, parse
 from tournaments.backups.contents import copied_fields
@@ -23,6 +22,7 @@ from tournaments.campaigns.founding import campaign_names, found_campaign
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core.names import free_name
 from tournaments.core.refusals import Malformed
+from tournaments.tourneys.clocks import wake_pace
 
 ABANDONED_AFTER = timedelta(days=1)
 
@@ -38,7 +38,7 @@ def restore(dm: User, content: bytes) -> Campaign:
             read.name = free_name(read.name, campaign_names(dm), "restored")
             hidden.hand_over(campaign.pk, dm)
             read.save(update_fields=["last_rules", "tick", *(field.name for field in copied_fields(Campaign))])
-            pacing.wake(campaign.pk)
+            wake_pace(campaign.pk)
             start_clocks_again(campaign.pk)
     except Exception:
         hidden.clear(campaign.pk)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from tournaments.banners.dealing import changing_draft, deal_draft, deal_late, raise_banner, seed_banners_apart
-from tournaments.banners.following import ride_on_without, seat_riders
+from tournaments.banners.following import assign_riders, ride_on_without
 from tournaments.banners.leaving import set_away
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Guest
@@ -67,7 +67,7 @@ def hand_back(tournament: Tournament, guest: Guest, person: Person) -> None:
         if not any(each.guest_id == guest.pk and not each.away for each in tourney.entrants.values()):
             raise Refused(f"{guest} has no dealt knights to hand back, and none of their own.")
         tournament.banners.filter(guest=guest).update(handed_back=True)
-        seat_riders(tournament)
+        assign_riders(tournament)
         set_away(tournament, guest, away=True)
         ride_on_without(tournament, guest)
         log(action, tournament, person, GuestLeft(guest.name))
@@ -87,7 +87,7 @@ def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
                 raise Refused(f"{guest} is already dealt in.")
             deal_late(tourney, guest)
             set_away(tournament, guest, away=False)
-            seat_riders(tournament)
+            assign_riders(tournament)
             log(action, tournament, person, GuestDealtIn(guest.name))
         else:
             tournament.banners.filter(guest=guest).update(handed_back=False)

@@ -1,7 +1,8 @@
-"""Keeps a deal true as guests come and go and seats move. Callers hold the campaign's lock."""
+"""Keeps a deal true as guests come and go and knights change hands. Callers hold the campaign's lock."""
 
 from rules.state import Side
 from tournaments.banners.dealing import deal_draft
+from tournaments.bouts.clock import keep_clock
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.progress import BoutProgress, advance
 from tournaments.campaigns.changes import changing
@@ -15,32 +16,28 @@ from tournaments.tourneys.ordering_ahead import drop_strays
 from tournaments.tourneys.progress import TourneyState
 
 
-def follow_arrival(guest: Guest, **signal: object) -> None:
-    _deal_drafts(guest.campaign_id)
-
-
-def follow_removal(guest: Guest, **signal: object) -> None:
+def deal_without(guest: Guest) -> None:
     guest.banners.update(handed_back=True)
-    _deal_drafts(guest.campaign_id)
+    deal_drafts(guest.campaign_id)
     for tournament in Tournament.objects.filter(banners__guest=guest).exclude(opened_at=None):
-        seat_riders(tournament)
+        assign_riders(tournament)
 
 
-def follow_seat(knight: Knight, **signal: object) -> None:
-    knight.entries.update(away=False)
+def deal_again_for(knight: Knight) -> None:
+    """After it has changed hands."""
     for tournament in Tournament.objects.filter(deal=True, entrants__knight=knight):
         if tournament.opened_at:
-            seat_riders(tournament)
+            assign_riders(tournament)
         else:
             deal_draft(tournament)
 
 
-def _deal_drafts(campaign_id: int) -> None:
+def deal_drafts(campaign_id: int) -> None:
     for tournament in Tournament.objects.filter(campaign=campaign_id, deal=True, opened_at=None):
         deal_draft(tournament)
 
 
-def seat_riders(tournament: Tournament) -> None:
+def assign_riders(tournament: Tournament) -> None:
     """Give the site's knights to whoever now rides them. Finished bouts count too, since an undo can reopen any."""
     tourney = TourneyState.of(tournament)
     drop_strays(list(tourney.entrants.values()))
@@ -78,3 +75,4 @@ def site_takes_over(job: Job) -> None:
         if not ride or not ride.picks or (ride.status == Ride.Status.PICKING and progress.waits):
             raise Refused("The ride does not wait for the site.")
         advance(action, progress)
+        keep_clock(progress.bout)

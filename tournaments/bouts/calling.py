@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from rules.ruleset import Ruleset
+from tournaments.bouts.clock import keep_clock
 from tournaments.bouts.models import Bout, Rider
-from tournaments.bouts.progress import check_free, check_room, open_bout, rider_for
+from tournaments.bouts.progress import bouts_changed, check_free, check_room, open_bout, rider_for
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.knights import enrol
 from tournaments.campaigns.models import Knight
@@ -32,7 +33,10 @@ def call_single(campaign_id: int, bout: Bout, a: Knight, b: Knight) -> Bout:
         check_free(campaign_id, riders)
         bout.kind, bout.title = Bout.Kind.SINGLE, "A joust"
         remember_rules(action, bout.ruleset, bout.table_dice)
-        return open_bout(action, bout, *riders).bout
+        open_bout(action, bout, *riders)
+        keep_clock(bout)
+        bouts_changed.send(Bout, bouts=[bout])
+        return bout
 
 
 def rested(knight: Knight) -> Rider:

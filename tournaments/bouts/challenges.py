@@ -61,8 +61,8 @@ def answer_challenge(campaign_id: int, bout_id: int, person: Person, *, accept: 
         action.topics |= bout.topics
 
 
-def end_challenges(knight: Knight, **signal: object) -> None:
-    """A seat has moved, so whoever made or was sent a challenge for that knight is no longer there to ride it."""
+def end_challenges(knight: Knight) -> None:
+    """The knight has changed hands, so whoever made or was sent a challenge for it is no longer there to ride it."""
     what = "has a new player" if knight.guest_id else "no longer has a player"
     for bout in _unfinished(knight.campaign_id).filter(status=Bout.Status.INVITED, riders__knight=knight):
         _end(bout, f"The challenge has lapsed: {knight.name} {what}.")

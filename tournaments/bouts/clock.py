@@ -1,6 +1,6 @@
 """The clock. Each bout that has one has at most one job, which rides the open ride when nobody else will.
 
-No action sets a deadline. As each one ends, `keep_clocks` makes the jobs agree with the bouts, whatever it did to them.
+No action sets a deadline. It ends with `keep_clock`, which makes the job agree with the bout, whatever it did to that.
 """
 
 from datetime import timedelta
@@ -13,7 +13,6 @@ from tournaments.bouts.progress import BoutProgress, advance, stand_in
 from tournaments.bouts.waiting import CLOCK_JOB, Wait, Wanted
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
-from tournaments.core.live import Change
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
@@ -25,19 +24,23 @@ TIME_TO_REJOIN = timedelta(minutes=15)
 DONE_FOR_THEM = {Wanted.PICK: "picks", Wanted.CHARGE: "calls the charge", Wanted.DICE: "rolls"}
 
 
-def keep_clocks_after(change: Change, **signal: object) -> None:
-    keep_clocks(change.campaign_id, change)
+def keep_clock(bout: Bout) -> None:
+    """The last step of an action on one bout. The caller holds the lock."""
+    if not bout.clock:
+        return
+    if riding := _on_the_clock(bout.campaign_id).filter(pk=bout.pk).first():
+        _keep(BoutProgress.of(riding), ride_when_due.pending(bout.campaign_id, bout.pk).first())
+    else:
+        ride_when_due.cancel(bout.campaign_id, bout.pk)
 
 
-def keep_clocks(campaign_id: int, change: Change | None = None) -> None:
-    """For the bouts that `change` may have touched, or for all. The caller holds the lock."""
-    bouts = {str(bout.pk): bout for bout in _on_the_clock(campaign_id)}
+def keep_clocks(campaign_id: int) -> None:
+    """As `keep_clock`, for an action that may have touched any bout."""
     jobs = {job.key: job for job in Job.objects.filter(campaign=campaign_id, kind=CLOCK_JOB)}
-    for key in jobs.keys() - bouts.keys():
+    for bout in _on_the_clock(campaign_id):
+        _keep(BoutProgress.of(bout), jobs.pop(str(bout.pk), None))
+    for key in jobs:
         ride_when_due.cancel(campaign_id, key)
-    for key, bout in bouts.items():
-        if not change or change.touches(frozenset({topics.bout(bout.pk), topics.picks(bout.pk)})):
-            _keep(BoutProgress.of(bout), jobs.get(key))
 
 
 def start_clocks_again(campaign_id: int) -> None:
@@ -87,6 +90,7 @@ def ride_when_due(job: Job) -> None:
             if not wait.rider.is_site:
                 _note_lapse(progress, wait)
         advance(action, progress, rolls_for=missing.keys())
+        keep_clock(progress.bout)
 
 
 def _note_lapse(progress: BoutProgress, wait: Wait) -> None:
@@ -109,6 +113,7 @@ def set_paused(campaign_id: int, bout_id: int, *, paused: bool) -> None:
             raise Refused("That bout has no clock running, so nothing was changed.")
         bout.clock_paused = paused
         bout.save(update_fields=["clock_paused"])
+        keep_clock(bout)
         action.topics |= {topics.bout(bout.pk), *bout.turn_topics}
 
 
@@ -121,3 +126,4 @@ def come_back(campaign_id: int, guest_id: int) -> None:
         for bout in Bout.objects.filter(riders__in=lapsed):
             action.topics |= {topics.bout(bout.pk), *bout.turn_topics}
         lapsed.update(lapsed=False)
+        keep_clocks(campaign_id)

@@ -151,7 +151,7 @@ class Bout(UnderRules):
 
 
 class Rider(Jouster):
-    """A knight as they rode in, so that editing a sheet never rewrites history. Who plays them follows the seat."""
+    """A knight as they rode in, so that editing a sheet never rewrites history. Who plays them follows the knight."""
 
     bout = models.ForeignKey(Bout, models.CASCADE, related_name="riders")
     side = models.CharField(max_length=1)

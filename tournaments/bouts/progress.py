@@ -30,8 +30,8 @@ from tournaments.core.refusals import Refused
 # The site rides no more of one bout than this by itself.
 MOST_RIDES = 200
 
-# Sent under the lock with `bouts` that have just been given a result.
-bouts_finished = Signal()
+# Sent under the lock with `bouts` that have just been given a result, or called outside a tourney.
+bouts_changed = Signal()
 # Sent with `action` and `bout` when play in a bout moves on, so that a feature can add the topics that follow it.
 moved_on = Signal()
 
@@ -259,7 +259,7 @@ def store_whole(action: Action, ridden: list[tuple[Bout, list[Ride]]]) -> None:
     Rider.objects.bulk_create(rider for bout in bouts for rider in bout.sides.values())
     Ride.objects.bulk_create(ride for _, rides in ridden for ride in rides)
     action.topics.update(*(bout.topics for bout in bouts))
-    bouts_finished.send(Bout, bouts=[bout for bout in bouts if bout.outcome])
+    bouts_changed.send(Bout, bouts=[bout for bout in bouts if bout.outcome])
 
 
 def _outcome(action: Action, progress: BoutProgress) -> Outcome | None:
@@ -335,7 +335,7 @@ def finish(action: Action, progress: BoutProgress, outcome: Outcome) -> None:
     for rider in bout.sides.values():
         rider.save(update_fields=["hp_after", "died", "lance_lost", "helm_lost"])
     action.topics |= bout.topics
-    bouts_finished.send(Bout, bouts=[bout])
+    bouts_changed.send(Bout, bouts=[bout])
 
 
 def _mark_finished(action: Action, progress: BoutProgress, outcome: Outcome) -> None:
@@ -358,8 +358,8 @@ def discard_open_ride(progress: BoutProgress) -> None:
         progress.open = None
 
 
-def follow_seat(knight: Knight, *, by_dm: bool, **signal: object) -> None:
-    """A seat has moved: its riders follow it, and the pick and orders that its last holder left are discarded."""
+def hand_riders_over(knight: Knight, *, by_dm: bool) -> None:
+    """Give a knight's riders to whoever now plays it. The pick and orders that the last player left are discarded."""
     # To name a masked knight's player would unmask them.
     riding = knight.riders.filter(bout__status=Bout.Status.RIDING, alias="").exclude(guest=knight.guest)
     for rider in riding.select_related("bout") if knight.guest else ():
@@ -378,7 +378,7 @@ def follow_seat(knight: Knight, *, by_dm: bool, **signal: object) -> None:
     )
 
 
-def follow_arms(knights: list[Knight], **signal: object) -> None:
+def rearm_riders(knights: list[Knight]) -> None:
     """New arms are borne at once in every bout that is not over."""
     bouts = Bout.objects.filter(campaign=knights[0].campaign_id).in_the_lists(timezone.now())
     riders = Rider.objects.filter(bout__in=bouts.order_by())

@@ -192,7 +192,7 @@ class RiderControls(Region):
 
 @dataclass(frozen=True)
 class NoRiderControls(Region):
-    """An onlooker has no panel to render after each ride. If they are lent a seat in the bout, the page loads again."""
+    """An onlooker has no panel to render after a ride. If they are lent one of its knights, the page loads again."""
 
     slot = "rider_controls"
     watches = (topics.KNIGHTS,)

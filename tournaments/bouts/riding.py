@@ -7,6 +7,7 @@ from dataclasses import replace
 from rules.errors import whole_number
 from rules.picks import Pick
 from rules.state import Outcome, Reason, Side
+from tournaments.bouts.clock import keep_clock
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.progress import BoutProgress, advance, finish, play_on, stand_in, store_rides
@@ -48,7 +49,9 @@ def _answering(
     campaign_id: int, ride_id: int, if_ridden: str = MOVED_ON
 ) -> Iterator[tuple[Action, BoutProgress, Ride]]:
     with changing(campaign_id) as action:
-        yield action, *_progress_at(campaign_id, ride_id, if_ridden)
+        progress, ride = _progress_at(campaign_id, ride_id, if_ridden)
+        yield action, progress, ride
+        keep_clock(progress.bout)
 
 
 def _check_may_ride(person: Person, bout: Bout, side: Side | None) -> None:
@@ -98,6 +101,7 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
             entry = replace(entry, pick=pick)
         ride.picks[side] = entry
         advance(action, progress)
+        keep_clock(bout)
 
 
 @solves_first
@@ -128,7 +132,7 @@ def ride_ahead(campaign_id: int, ride_id: int, *, to_a_fall: bool) -> None:
 
 
 def _answers_to(progress: BoutProgress, ride: Ride) -> object:
-    """What has been entered for a ride, and who holds the seats."""
+    """What has been entered for a ride, and who plays the knights."""
     return dict(ride.picks), dict(ride.dice), [rider.guest_id for rider in progress.bout.sides.values()]
 
 

@@ -19,6 +19,7 @@ from tournaments.drafts.fitness import check_fit
 from tournaments.drafts.joining import Newcomer, admit
 from tournaments.tourneys import running
 from tournaments.tourneys.changes import STALE, changing_tourney, log
+from tournaments.tourneys.clocks import keep_clocks_and_pace
 from tournaments.tourneys.details import Ended
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState
@@ -42,7 +43,9 @@ def begin(tournament: Tournament, holder: Newcomer, first: Newcomer | None, *, r
             return None
         drafting.open_draft(TourneyState.of(tournament))
         tournament.refresh_from_db()
-        return _send_in(action, TourneyState.of(tournament), first)
+        bout = _send_in(action, TourneyState.of(tournament), first)
+        keep_clocks_and_pace(tournament.campaign_id)
+        return bout
 
 
 def next_challenger(tournament: Tournament, newcomer: Newcomer, comers_seen: int) -> Bout | None:
@@ -95,7 +98,9 @@ def hold_on(campaign_id: int, bout_id: int, newcomer: Newcomer) -> tuple[Tournam
         if not can_hold_on(bout):
             raise Refused("Play has moved on since that was shown, so nothing was changed. Look again.")
         tournament = _tourney_from(action, bout)
-        return tournament, _send_in(action, TourneyState.of(tournament), newcomer)
+        second = _send_in(action, TourneyState.of(tournament), newcomer)
+        keep_clocks_and_pace(campaign_id)
+        return tournament, second
 
 
 def _tourney_from(action: Action, bout: Bout) -> Tournament:

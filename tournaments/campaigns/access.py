@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import credential_of
-from tournaments.campaigns.models import SEAT_LASTS, Campaign, Device, Guest, Jouster, Knight, User
+from tournaments.campaigns.models import COOKIE_LASTS, Campaign, Device, Guest, Jouster, Knight, User
 from tournaments.core.snapshot import snapshot
 
 
@@ -60,10 +60,10 @@ class Viewer:
         return self.is_dm or (self.may_dress(knight) and not self.campaign.sheets_locked)
 
 
-def seated_guests(credential: str | None) -> QuerySet[Guest]:
+def admitted_guests(credential: str | None) -> QuerySet[Guest]:
     if not credential:
         return Guest.objects.none()
-    return Guest.objects.filter(devices__credential=credential, devices__admitted_at__gt=timezone.now() - SEAT_LASTS)
+    return Guest.objects.filter(devices__credential=credential, devices__admitted_at__gt=timezone.now() - COOKIE_LASTS)
 
 
 def signed_in_dm(request: HttpRequest) -> User:
@@ -77,7 +77,7 @@ def viewer_of(request: HttpRequest, campaign_id: int) -> Viewer | None:
         return Viewer(campaign, dm=request.user)
     if not (credential := credential_of(request)):
         return None
-    admitted = Device.objects.filter(credential=credential, admitted_at__gt=timezone.now() - SEAT_LASTS)
+    admitted = Device.objects.filter(credential=credential, admitted_at__gt=timezone.now() - COOKIE_LASTS)
     device = admitted.filter(guest__campaign=campaign_id).select_related("guest__campaign").first()
     return Viewer(device.guest.campaign, guest=device.guest, device=device) if device else None
 

@@ -16,13 +16,13 @@ from tournaments.core.refusals import Refused
 from tournaments.core.snapshot import outside_the_snapshot
 
 holds_lock = ContextVar("holds_lock", default=False)
-# Sent with `change` as an action ends, while it still holds the lock, so that a job can be scheduled with it.
+# Sent with `campaign_id` as any action ends, while it still holds the lock, so that notices can be looked for.
 committing = Signal()
 
 
 @dataclass
 class Action:
-    """One change to a locked campaign. Naming `topics` spares the live regions that watch other things."""
+    """One change to a locked campaign. Its `topics` say which live regions to redraw, and cause nothing else."""
 
     campaign: Campaign
     topics: set[Topic] = field(default_factory=set)
@@ -47,13 +47,20 @@ def locked(campaign_id: int, ticks: int = 0) -> Iterator[None]:
 
 
 @contextmanager
-def changing(campaign_id: int) -> Iterator[Action]:
-    """One action, with the campaign's row locked. Whatever the action decides on must be read inside it."""
+def redrawing(campaign_id: int) -> Iterator[Action]:
+    """Lock the campaign, and redraw its pages afterwards. By itself, it is for news that changes nothing in play."""
     with locked(campaign_id, ticks=1):
         action = Action(Campaign.objects.get(pk=campaign_id))
         yield action
         # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.
         topics = () if EVERYTHING in action.topics or len(action.topics) > 100 else tuple(action.topics)
         change = Change(campaign_id, action.tick, topics)
-        committing.send(Campaign, change=change)
         transaction.on_commit(lambda: changed.send(Campaign, change=change))
+
+
+@contextmanager
+def changing(campaign_id: int) -> Iterator[Action]:
+    """One action, with the campaign's row locked. Whatever the action decides on must be read inside it."""
+    with redrawing(campaign_id) as action:
+        yield action
+        committing.send(Campaign, campaign_id=campaign_id)

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, HttpResponse
 
-from tournaments.campaigns.models import SEAT_LASTS, fingerprint
+from tournaments.campaigns.models import COOKIE_LASTS, fingerprint
 
 COOKIE = "device"
 TO_SEND = "jousting.device"
@@ -45,7 +45,7 @@ class DeviceMiddleware:
         response = self.get_response(request)
         if secret := request.META.get(TO_SEND):
             secure = settings.SESSION_COOKIE_SECURE
-            response.set_cookie(COOKIE, secret, max_age=SEAT_LASTS, secure=secure, httponly=True, samesite="Lax")
+            response.set_cookie(COOKIE, secret, max_age=COOKIE_LASTS, secure=secure, httponly=True, samesite="Lax")
         # Pages hold picks and private sheets, and go stale within seconds.
         response.headers.setdefault("Cache-Control", "no-store")
         return response

@@ -1,10 +1,9 @@
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 
-from tournaments.campaigns.models import Campaign, Knight, User
+from tournaments.campaigns.models import Campaign, User
 from tournaments.core.fields import NameField
 from tournaments.core.stale_forms import EditForm
 
@@ -69,21 +68,3 @@ class CodeForm(forms.Form):
 
     def clean_code(self) -> str:
         return "".join(filter(str.isalnum, self.cleaned_data["code"])).upper()
-
-
-class JoinForm(forms.Form):
-    name = NameField(label="Your name", help_text="Yours, not your knight's: it tells the DM who has arrived.")
-    knight = forms.RegexField(r"^(new|[0-9]{1,18})$", required=False, widget=forms.HiddenInput)
-
-
-class SeatForm(EditForm):
-    conflict_message = "The seat moved while this page was open, and is now {stored}. Choose again to move it."
-
-    guest = forms.IntegerField(required=False, min_value=1, max_value=10**18)
-
-    def __init__(self, data: Any, knight: Knight) -> None:
-        super().__init__(data, initial={"guest": knight.guest_id})
-        self.knight = knight
-
-    def describe_stored(self, names: Sequence[str]) -> str:
-        return f"with {self.knight.guest}" if self.knight.guest else "free"

@@ -1,40 +1,13 @@
-"""Actions on a campaign's door: joining, coming back on another device, and being shown out."""
+"""Actions on a campaign's guests and its door: their names, coming back on another device, and the join code."""
 
-from django.dispatch import Signal
 from django.utils import timezone
 
 from tournaments.campaigns import topics
-from tournaments.campaigns.access import seated_guests
 from tournaments.campaigns.changes import changing
-from tournaments.campaigns.knights import seat
 from tournaments.campaigns.models import Campaign, Claim, Device, Guest, new_join_code, new_key
 from tournaments.core import limits
 from tournaments.core.names import is_taken, name_key
 from tournaments.core.refusals import Refused, get_or_not_found
-
-# Each is sent with `guest`, inside the transaction.
-guest_joined, guest_removed = Signal(), Signal()
-
-
-def join(campaign_id: int, name: str, credential: str) -> Guest:
-    with changing(campaign_id) as action:
-        campaign = action.campaign
-        if already := seated_guests(credential).filter(campaign=campaign).first():
-            return already
-        if not campaign.joining_open:
-            raise Refused("The DM has closed joining.")
-        names = _guests_names(campaign)
-        if is_taken(name, names):
-            raise Refused(
-                f"{name} has already joined. If that is you, tap the name under “This is me”; if not, add an initial."
-            )
-        if len(names) >= limits.GUESTS_PER_CAMPAIGN:
-            raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
-        action.topics.add(topics.GUESTS)
-        guest = campaign.guests.create(name=name)
-        admit(guest, credential)
-        guest_joined.send(Guest, guest=guest)
-        return guest
 
 
 def admit(guest: Guest, credential: str) -> None:
@@ -50,13 +23,13 @@ def admit(guest: Guest, credential: str) -> None:
 def rename_guest(campaign_id: int, guest_id: int, name: str) -> None:
     with changing(campaign_id) as action:
         guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False)
-        if name_key(name) != name_key(guest.name) and is_taken(name, _guests_names(action.campaign)):
+        if name_key(name) != name_key(guest.name) and is_taken(name, guests_names(action.campaign)):
             raise Refused(f"There is already a guest called {name}.")
         guest.name = name
         guest.save(update_fields=["name"])
 
 
-def _guests_names(campaign: Campaign) -> list[str]:
+def guests_names(campaign: Campaign) -> list[str]:
     return list(campaign.guests.filter(removed=False).values_list("name", flat=True))
 
 
@@ -85,20 +58,6 @@ def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:
         if approve:
             admit(claim.guest, claim.credential)
         claim.delete()
-
-
-def remove_guest(campaign_id: int, guest_id: int) -> None:
-    with changing(campaign_id) as action:
-        guest = get_or_not_found(action.campaign.guests, pk=guest_id)
-        action.campaign.knights.filter(lender=guest).update(lender=None)
-        for knight in guest.knights.all():
-            seat(knight, knight.lender)
-        guest.claims.all().delete()
-        guest.devices.all().delete()
-        action.campaign.passes.filter(guest=guest).delete()
-        guest.removed = True
-        guest.save()
-        guest_removed.send(Guest, guest=guest)
 
 
 def change_join_code(campaign_id: int) -> None:

@@ -1,30 +1,21 @@
-"""Actions on knights and their seats."""
+"""Actions on knights."""
 
 from collections import deque
 from collections.abc import Iterable
 
-from django.dispatch import Signal
-
 from rules.picks import ALL_PICKS
-from rules.sheet import Sheet
-from rules.tempers import Temper
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.characters import give_characters
 from tournaments.campaigns.generation import generate_names, generate_sheet, generate_temper
 from tournaments.campaigns.models import Campaign, Guest, Knight, PlayedBy
 from tournaments.core import limits
 from tournaments.core.chance import chance
-from tournaments.core.names import is_taken, name_key
+from tournaments.core.names import is_taken
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.heraldry.arms import Arms, roll_arms, set_apart
 
 # New arms are set apart from those of so many of the latest knights.
 COMPANY = 15
-
-# Sent with `knight`, inside the transaction, when who plays them has changed, and whether that was `by_dm`.
-seat_moved = Signal()
-# Sent with `knights` of one campaign, inside the transaction, once their new arms are stored.
-arms_changed = Signal()
 
 
 def enrol(campaign: Campaign, knights: list[Knight]) -> list[Knight]:
@@ -82,95 +73,22 @@ def add_sample_field(campaign_id: int) -> None:
 
 def add_knight(campaign_id: int, knight: Knight) -> Knight:
     with changing(campaign_id) as action:
-        _check_name_is_free(action.campaign, knight, as_dm=knight.guest is None)
+        check_name_is_free(action.campaign, knight, as_dm=knight.guest is None)
         if knight.guest:
-            _check_room_for_a_seat(knight.guest)
+            check_room_to_play(knight.guest)
         return enrol(action.campaign, [knight])[0]
-
-
-def edit_sheet(
-    knight: Knight,
-    sheet: Sheet,
-    played_by: str | None = None,
-    temper: Temper | None = None,
-    *,
-    as_dm: bool,
-    **character: str,
-) -> None:
-    """`character` may hold `known_as` and `notes`."""
-    with changing(knight.campaign_id) as action:
-        knight.refresh_from_db()
-        old_key, old_player = name_key(knight.name), knight.played_by
-        knight.sheet, knight.played_by, knight.temper = sheet, played_by or knight.played_by, temper or knight.temper
-        knight.known_as, knight.notes = character.get("known_as", knight.known_as), character.get("notes", knight.notes)
-        if name_key(knight.name) != old_key:
-            _check_name_is_free(action.campaign, knight, as_dm=as_dm)
-        elif knight.played_by != old_player and not knight.is_private:
-            _check_name_is_free(action.campaign, knight, as_dm=False)
-        knight.save()
-        if knight.played_by != old_player:
-            seat(knight, None)
-
-
-def change_arms(knight: Knight, arms: Arms) -> None:
-    with changing(knight.campaign_id) as action:
-        # Only players' knights are asked about, so that a refusal cannot betray the arms of one who rides masked.
-        if action.campaign.knights.on_roster().filter(arms=arms.code, played_by=PlayedBy.PLAYER).exclude(pk=knight.pk):
-            raise Refused("Another knight already bears these arms.")
-        knight.refresh_from_db()
-        knight.arms = arms.code
-        knight.save(update_fields=["arms"])
-        arms_changed.send(Knight, knights=[knight])
-
-
-def claim_knight(guest: Guest, knight_id: int) -> None:
-    with changing(guest.campaign_id) as action:
-        knight = get_or_not_found(action.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
-        if knight.guest_id == guest.pk:
-            return
-        if knight.guest_id:
-            raise Refused(f"{knight.guest} has just claimed {knight.name}.")
-        _check_room_for_a_seat(guest)
-        seat(knight, guest)
-
-
-def give_up_knight(guest: Guest, knight_id: int) -> None:
-    """Free the guest's seat, or hand a borrowed one back."""
-    with changing(guest.campaign_id) as action:
-        knight = get_or_not_found(action.campaign.knights.on_roster(), pk=knight_id, played_by=PlayedBy.PLAYER)
-        if knight.guest_id != guest.pk:
-            raise Refused(f"You do not play {knight.name}.")
-        seat(knight, knight.lender)
-
-
-def move_seat(campaign_id: int, knight_id: int, guest_id: int | None) -> None:
-    """Free the seat, or give it to a guest. A seat that somebody holds is lent, until it is moved back to them."""
-    with changing(campaign_id) as action:
-        knight = get_or_not_found(action.campaign.knights, pk=knight_id)
-        if knight.is_private:
-            raise Refused(f"{knight.name} is not a player's knight. Change who plays them on their sheet first.")
-        guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False) if guest_id else None
-        if guest != knight.guest:
-            owner = knight.lender or knight.guest
-            seat(knight, guest, lender=owner if guest and guest != owner else None, by_dm=True)
-
-
-def seat(knight: Knight, guest: Guest | None, lender: Guest | None = None, *, by_dm: bool = False) -> None:
-    knight.guest, knight.lender = guest, lender
-    knight.save(update_fields=["guest", "lender"])
-    seat_moved.send(Knight, knight=knight, by_dm=by_dm)
 
 
 def put_on_roster(campaign_id: int, knight_id: int) -> None:
     """Keep a generated foe, or bring a knight out of retirement."""
     with changing(campaign_id) as action:
         knight = get_or_not_found(action.campaign.knights, pk=knight_id)
-        _check_name_is_free(action.campaign, knight, as_dm=True)
+        check_name_is_free(action.campaign, knight, as_dm=True)
         knight.on_roster, knight.retired = True, False
         knight.save()
 
 
-def _check_name_is_free(campaign: Campaign, knight: Knight, *, as_dm: bool) -> None:
+def check_name_is_free(campaign: Campaign, knight: Knight, *, as_dm: bool) -> None:
     # A player is not told of a clash with the DM's knights, whose very names may be secret.
     others = campaign.knights.on_roster().exclude(pk=knight.pk)
     rivals = others if as_dm else others.filter(played_by=PlayedBy.PLAYER)
@@ -178,7 +96,7 @@ def _check_name_is_free(campaign: Campaign, knight: Knight, *, as_dm: bool) -> N
         raise Refused(f"There is already a knight called {knight.name}.")
 
 
-def _check_room_for_a_seat(guest: Guest) -> None:
+def check_room_to_play(guest: Guest) -> None:
     if guest.knights.count() >= limits.KNIGHTS_PER_GUEST:
         raise Refused(f"One guest can play at most {limits.KNIGHTS_PER_GUEST} knights.")
 

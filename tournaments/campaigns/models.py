@@ -19,7 +19,7 @@ JOIN_CODE_ALPHABET = "ACDEFGHJKMNPQRTUVWXY34679"
 JOIN_CODE_LENGTH = 6
 # Longer than a join code, so that one box can take either.
 PASS_LENGTH = 8
-SEAT_LASTS = timedelta(days=365)
+COOKIE_LASTS = timedelta(days=365)
 
 
 def new_code(alphabet: str, length: int) -> str:
@@ -227,7 +227,7 @@ class KnightQuerySet(models.QuerySet["Knight"]):
 
 class Knight(Jouster):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="knights")
-    # While the seat is lent, whose it is.
+    # While the knight is lent, whose it is.
     lender = models.ForeignKey(Guest, models.SET_NULL, null=True, related_name="+")
     # Generated foes and entrants stay off the roster unless the DM keeps them.
     on_roster = models.BooleanField(default=True)

@@ -17,9 +17,9 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe  # noqa: TID251  (a region's HTML comes from a template)
 
 from tournaments.campaigns import topics
-from tournaments.campaigns.access import Viewer, seated_guests, viewer_of
+from tournaments.campaigns.access import Viewer, admitted_guests, viewer_of
 from tournaments.campaigns.devices import credential_of
-from tournaments.campaigns.models import SEAT_LASTS, Campaign, Claim
+from tournaments.campaigns.models import COOKIE_LASTS, Campaign, Claim
 from tournaments.core.live import Lane, Moment, PageOutdated, Region, StreamRequest, revision
 from tournaments.core.snapshot import snapshot
 
@@ -39,7 +39,7 @@ class GuestGate(Region):
     credential: str
 
     def render(self, moment: Moment) -> str:
-        if not seated_guests(self.credential).filter(pk=self.guest_id).exists():
+        if not admitted_guests(self.credential).filter(pk=self.guest_id).exists():
             raise PageOutdated("This browser is no longer the guest's.")
         return ""
 
@@ -101,7 +101,7 @@ def page(
     if (viewer.dm or viewer.guest) and request.COOKIES.get(LAST_CAMPAIGN_COOKIE) != str(viewer.campaign.pk):
         secure = settings.SESSION_COOKIE_SECURE
         response.set_cookie(
-            LAST_CAMPAIGN_COOKIE, str(viewer.campaign.pk), SEAT_LASTS, secure=secure, httponly=True, samesite="Lax"
+            LAST_CAMPAIGN_COOKIE, str(viewer.campaign.pk), COOKIE_LASTS, secure=secure, httponly=True, samesite="Lax"
         )
     return response
 
@@ -110,7 +110,7 @@ def public_page(request: HttpRequest, template: str | list[str], context: dict[s
     """Render a page that anyone may read. A member keeps the menu and nudges of the campaign that they came from."""
     last = request.COOKIES.get(LAST_CAMPAIGN_COOKIE, "")
     viewer = viewer_of(request, int(last)) if re.fullmatch("[0-9]{1,18}", last) else None
-    if not viewer and (guest := seated_guests(credential_of(request)).order_by("devices__admitted_at").last()):
+    if not viewer and (guest := admitted_guests(credential_of(request)).order_by("devices__admitted_at").last()):
         viewer = viewer_of(request, guest.campaign_id)
     return page(request, viewer, template, context) if viewer else render(request, template, context)
 

@@ -6,6 +6,8 @@ from tournaments.core.live import Topic
 EVERYTHING = Topic("everything")
 # Who is let in, and who is asking to be.
 ACCESS = Topic("access")
+# A job keeps failing, or has been mended.
+FAULTS = Topic("faults")
 # A guest has joined.
 GUESTS = Topic("guests")
 # Knights' sheets, and who plays them.

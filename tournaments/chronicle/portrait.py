@@ -1,4 +1,4 @@
-"""The head of a knight's page: arms, seat and sheet."""
+"""The head of a knight's page: arms, player and sheet."""
 
 from dataclasses import dataclass, replace
 

@@ -3,10 +3,10 @@
 from tournaments.bouts.models import Bout
 from tournaments.bouts.progress import link_to_bout_of
 from tournaments.campaigns.changes import changing
-from tournaments.campaigns.knights import seat
 from tournaments.campaigns.models import Knight
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.players.claiming import set_player
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
 
@@ -34,11 +34,11 @@ def remove(campaign_id: int, knight_id: int, *, retire: bool) -> None:
             raise Refused(f"{knight.name}'s history has changed since you were asked, so nothing was changed.")
         practice = Bout.objects.filter(kind=Bout.Kind.PRACTICE, riders__knight=knight)
         if retire:
-            # With the seat freed, nobody would be left to finish these.
+            # With no player, nobody would be left to finish these.
             practice.filter(over_at=None).delete()
             knight.retired = True
             knight.save(update_fields=["retired"])
-            seat(knight, None)
+            set_player(knight, None)
         else:
             practice.delete()
             knight.delete()

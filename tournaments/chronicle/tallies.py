@@ -12,6 +12,7 @@ from tournaments.bouts.models import Bout, Rider
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.models import Knight
+from tournaments.chronicle import summaries
 from tournaments.chronicle.models import Tally
 from tournaments.core.live import Moment
 from tournaments.core.refusals import NotFound
@@ -96,12 +97,13 @@ def follow_results(bouts: Iterable[Bout], **signal: object) -> None:
     Tally.objects.filter(knight__in=[rider.knight_id for rider in riders]).update(is_stale=True)
 
 
-def follow_intervention(instance: Intervention, **signal: object) -> None:
+def follow_intervention(intervention: Intervention, **signal: object) -> None:
     """In a tourney, an intervention may void any bout, bring one back or lift a mask."""
-    if instance.tournament_id:
-        mark_field_stale(instance.tournament_id)
+    if tournament := intervention.tournament:
+        mark_field_stale(tournament.pk)
+        summaries.mark_stale(tournament)
     else:
-        Tally.objects.filter(knight__riders__bout=instance.bout_id).update(is_stale=True)
+        Tally.objects.filter(knight__riders__bout=intervention.bout_id).update(is_stale=True)
 
 
 def mark_field_stale(tournament_id: int) -> None:

@@ -54,10 +54,10 @@ def consequences_of(
     keys = tourney.draw.dependants(changed.match_key) if result_changes else set()
     withdrawals = [withdrawal_that_ended(tourney, changed, bout)] if rides_again else []
     voided = _dependent(tourney, changed, keys, rides_again=rides_again)
-    while result_changes and (unseated := _unseated(tourney, changed, outcome, voided, any(withdrawals))):
-        if changed.match_key in unseated:
+    while result_changes and (displaced := _displaced(tourney, changed, outcome, voided, any(withdrawals))):
+        if changed.match_key in displaced:
             raise Refused("Its knights have since ridden a bout that decides who meets here. Reopen that one first.")
-        keys = keys.union(unseated, *map(tourney.draw.dependants, unseated))
+        keys = keys.union(displaced, *map(tourney.draw.dependants, displaced))
         voided = _dependent(tourney, changed, keys, rides_again=rides_again)
     undone = [*voided, changed] if rides_again else voided
     if rides_again:
@@ -82,7 +82,7 @@ def withdrawal_that_ended(tourney: TourneyState, meeting: Meeting, bout: Bout) -
     )
 
 
-def _unseated(
+def _displaced(
     tourney: TourneyState, changed: Meeting, outcome: Outcome | None, voided: list[Meeting], ends_a_withdrawal: bool
 ) -> set[str]:
     """The bouts after a league whose knights this change would alter, or could until the bout is decided again."""

@@ -158,6 +158,7 @@ def _intervening(instruction: Instruction, *, undoes: bool = True) -> Iterator[t
         yield action, BoutProgress.of(bout)
         # Other bouts may have been voided or restored.
         action.topics.add(topics.EVERYTHING)
+        clocks.keep_clocks_and_pace(instruction.campaign_id)
 
 
 def _rewind(

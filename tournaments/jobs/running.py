@@ -10,9 +10,9 @@ from django.db.models import F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from tournaments.campaigns.changes import changing
+from tournaments.campaigns import topics
+from tournaments.campaigns.changes import redrawing
 from tournaments.campaigns.solving import solves_first
-from tournaments.core.live import Topic
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import KINDS
 from tournaments.jobs.models import Job
@@ -25,8 +25,6 @@ HOLD = timedelta(seconds=15)
 RETRIES = tuple(timedelta(seconds=seconds) for seconds in (2, 10, 60, 300, 1800))
 # The DM is told after so many failures, which is soon enough for a table that is waiting.
 TOLD_AFTER = 3
-# Naming a topic keeps the news from waking every tourney, which would replace the job that failed.
-FAULTS = Topic("faults")
 
 
 def due_jobs(now: datetime) -> QuerySet[Job]:
@@ -38,8 +36,8 @@ def failing(campaign_id: int) -> QuerySet[Job]:
 
 
 def try_again(campaign_id: int) -> None:
-    with changing(campaign_id) as action:
-        action.topics.add(FAULTS)
+    with redrawing(campaign_id) as action:
+        action.topics.add(topics.FAULTS)
         for job in failing(campaign_id).filter(kind__in=KINDS):
             KINDS[job.kind].schedule(campaign_id, job.key, **job.data)
 
@@ -101,5 +99,5 @@ def _failed(job: Job) -> None:
 
 def _tell_the_pages(job: Job) -> None:
     # It is refused only if the campaign has just been deleted.
-    with suppress(Refused), changing(job.campaign_id) as action:
-        action.topics.add(FAULTS)
+    with suppress(Refused), redrawing(job.campaign_id) as action:
+        action.topics.add(topics.FAULTS)

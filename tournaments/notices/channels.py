@@ -22,12 +22,12 @@ def set_webhook(campaign_id: int, address: str) -> None:
 def subscribe(device: Device, endpoint: str, keys: dict[str, str]) -> None:
     """A browser has one subscription for the whole site, so its other campaigns must move to a new one too."""
     subscribed = Channel.objects.filter(credential=device.credential).values("guest")
-    seats = Device.objects.filter(Q(pk=device.pk) | Q(guest__in=subscribed), credential=device.credential)
-    for seat in seats.select_related("guest"):
-        with changing(seat.guest.campaign_id) as action:
+    devices = Device.objects.filter(Q(pk=device.pk) | Q(guest__in=subscribed), credential=device.credential)
+    for each in devices.select_related("guest"):
+        with changing(each.guest.campaign_id) as action:
             action.topics.add(topics.NOTICES)
-            channel = _open(action.campaign, seat, address=endpoint, keys=keys)
-            if seat == device:
+            channel = _open(action.campaign, each, address=endpoint, keys=keys)
+            if each == device:
                 send_test.schedule(channel.campaign_id, channel.pk)
 
 

@@ -118,7 +118,7 @@ def _turn(bout: Bout, ride: Ride, wait: Wait, now: datetime) -> Iterator[Fact]:
     left = f" {timeuntil(deadline, now, depth=1)} left.".replace("\xa0", " ") if deadline else ""
 
     def fact(kind: NoticeKind, text: str, since: datetime) -> Fact:
-        # One ride may ask for a pick and then for several rounds of dice, and its seat may move.
+        # One ride may ask for a pick and then for several rounds of dice, and its knight may change hands.
         key = f"{kind}:{ride.pk}:{rider.side}:{wait.wanted}:{len(ride.dice)}:{rider.guest_id}"
         guests = (rider.guest_id,) if rider.guest_id else ()
         path = bout.get_absolute_url()

@@ -12,7 +12,7 @@ DISCORD_ID = r"(?:[0-9]{17,20})?"
 
 class ChannelQuerySet(models.QuerySet["Channel"]):
     def current(self) -> "ChannelQuerySet":
-        """Without the push channels of devices that no longer hold their guest's seat."""
+        """Without the push channels of devices that are no longer their guest's."""
         return self.filter(models.Q(guest=None) | models.Q(credential=models.F("guest__devices__credential")))
 
     def of(self, device: Device | None) -> "ChannelQuerySet":

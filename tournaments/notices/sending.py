@@ -11,12 +11,10 @@ from django.utils import timezone
 from tournaments.bouts.models import Bout
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import Action, changing
-from tournaments.core.live import Change
 from tournaments.core.refusals import Refused
 from tournaments.core.snapshot import snapshot
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
-from tournaments.jobs.running import FAULTS
 from tournaments.notices import discord, push
 from tournaments.notices.facts import NoticeKind
 from tournaments.notices.gathering import Message, Outbox
@@ -36,15 +34,14 @@ def _working_channels(campaign_id: int) -> QuerySet[Channel]:
     return Channel.objects.filter(campaign=campaign_id).working()
 
 
-def look_soon(change: Change, **signal: object) -> None:
+def look_soon(campaign_id: int, **signal: object) -> None:
     """Called inside every action. With no channel it writes nothing."""
-    # The news that a look has failed must not replace that look.
-    if change.topics == (FAULTS,) or not _working_channels(change.campaign_id).exists():
+    if not _working_channels(campaign_id).exists():
         return
     now = timezone.now()
     # A look that is already due may have read the campaign before this action, so it is replaced.
-    if not look.pending(change.campaign_id).filter(due_at__gt=now, due_at__lte=now + LOOK_AFTER).exists():
-        look.schedule(change.campaign_id, at=now + LOOK_AFTER)
+    if not look.pending(campaign_id).filter(due_at__gt=now, due_at__lte=now + LOOK_AFTER).exists():
+        look.schedule(campaign_id, at=now + LOOK_AFTER)
 
 
 @job_kind("look-for-notices")
@@ -71,7 +68,7 @@ def send(job: Job) -> None:
         message = outbox.message_for(channel)
     if not message:
         with completing(job):
-            look_soon(Change(job.campaign_id, 0))
+            look_soon(job.campaign_id)
         return
     delivery, message = push.send(channel, message) if channel.guest_id else discord.send(channel, message, outbox)
     with completing(job), changing(job.campaign_id) as action:

@@ -8,10 +8,12 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.template.defaultfilters import pluralize
 
+from tournaments.bouts.progress import rearm_riders
 from tournaments.campaigns import knights
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.players import claiming
 from tournaments.rosters.choices import Choices, one_way_armour_classes, remembered
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
@@ -85,9 +87,9 @@ class _Plan:
         )
         for knight in self.changed:
             if knight.is_private and (knight.guest_id or knight.lender_id):
-                knights.seat(knight, None)
+                claiming.set_player(knight, None)
         if self.rearmed:
-            knights.arms_changed.send(Knight, knights=self.rearmed)
+            rearm_riders(self.rearmed)
         if self.settings:
             ImportSettings.objects.update_or_create(campaign=self.campaign, defaults=self.settings)
         return Imported(len(self.new), len(self.changed), self.left)

@@ -98,7 +98,7 @@ class Company(Region):
             "lent": roster.filter(lender=self.person.guest_id).select_related("guest"),
             "free": roster.free(),
         }
-        return render_to_string("screens/hall.html#seats", context)
+        return render_to_string("screens/hall.html#players", context)
 
 
 def arrivals(campaign: Campaign) -> list[dict[str, Any]]:

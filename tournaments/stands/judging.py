@@ -113,7 +113,7 @@ def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[Guess
     guessers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
     for ride, pickers in rides.of(standing.keys()):
         choices = standing[ride.bout_id] = standing[ride.bout_id] | made[ride.pk]
-        # Someone who is lent a seat after guessing must not gain by falling.
+        # Someone who is lent a knight after guessing must not gain by falling.
         for picker in pickers & guessers.keys():
             choices.pop(guessers[picker], None)
         found.append(GuessedRide(*ride[:-1], choices))

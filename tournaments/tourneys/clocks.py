@@ -1,23 +1,34 @@
-"""What a tourney's pause, and the DM's undoing, do to the clocks of bouts. Callers hold the lock."""
+"""What follows by itself from a change to a tourney: its bouts' clocks, and its pace. Callers hold the lock."""
 
 from django.db.models import F
 
 from tournaments.bouts.clock import keep_clocks
 from tournaments.bouts.models import Bout
-from tournaments.campaigns import topics
-from tournaments.core.live import Change
+from tournaments.jobs.kinds import KINDS
 from tournaments.tourneys.models import Entrant, Tournament
 
+# The kind of the job in autopilot/pacing.py.
+PACE_JOB = "keep-pace"
 
-def follow_pause(change: Change, **signal: object) -> None:
-    """A tourney's bouts are paused exactly while it is."""
-    if not change.touches(frozenset({topics.RESULTS})):
-        return
-    riding = Bout.objects.filter(campaign=change.campaign_id, kind=Bout.Kind.TOURNEY, over_at=None).exclude(clock=None)
+
+def keep_clocks_and_pace(campaign_id: int) -> None:
+    """The last step of any action that may have paused a tourney, moved its bouts, or allowed it another step."""
+    _pause_clocks_with_their_tourneys(campaign_id)
+    keep_clocks(campaign_id)
+    wake_pace(campaign_id)
+
+
+def _pause_clocks_with_their_tourneys(campaign_id: int) -> None:
+    riding = Bout.objects.filter(campaign=campaign_id, kind=Bout.Kind.TOURNEY, over_at=None).exclude(clock=None)
     astray = riding.values_list("pk", "fixture__tournament__paused", "clock_paused")
     if pks := [pk for pk, tourney_paused, paused in astray if tourney_paused != paused]:
         Bout.objects.filter(pk__in=pks).update(clock_paused=~F("clock_paused"))
-        keep_clocks(change.campaign_id)
+
+
+def wake_pace(campaign_id: int) -> None:
+    """Have each tourney that runs itself look for its next step. They share knights, and the table screen."""
+    for pk in Tournament.objects.filter(campaign=campaign_id, paused=False).self_running().values_list("pk", flat=True):
+        KINDS[PACE_JOB].schedule(campaign_id, pk)
 
 
 def after_undoing(bout: Bout) -> None:

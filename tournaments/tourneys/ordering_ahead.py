@@ -9,13 +9,13 @@ from rules.draws import Match, Status
 from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.state import Side
+from tournaments.bouts.clock import keep_clock
 from tournaments.bouts.models import Bout, Rider, UnderRules
 from tournaments.bouts.orders_ahead import MOST_ORDERS, OrdersAhead
 from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.visibility import Seen, see
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
-from tournaments.campaigns.models import Knight
 from tournaments.core.refusals import Malformed, NotFound, Refused, get_or_not_found
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState, seeds_of
@@ -152,6 +152,7 @@ def leave(
         if rider := rides.rider:
             Rider.objects.filter(pk=rider.pk).update(lapsed=False)
             action.topics |= {topics.bout(rider.bout_id), *rider.bout.turn_topics}
+            keep_clock(rider.bout)
         return rides
 
 
@@ -175,7 +176,3 @@ def drop_strays(entrants: list[Entrant]) -> None:
     """Orders go when their knight changes hands."""
     strays = [each.pk for each in entrants if each.orders and each.orders.guest_id != each.guest_id]
     Entrant.objects.filter(pk__in=strays).update(orders=None)
-
-
-def follow_seat(knight: Knight, **signal: object) -> None:
-    knight.entries.filter(orders__isnull=False).update(orders=None)

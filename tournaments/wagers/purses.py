@@ -74,7 +74,7 @@ def _late_purses(tournament_id: int) -> dict[int, int]:
     return dict(LatePurse.objects.filter(tournament=tournament_id).values_list("guest", "gold"))
 
 
-def open_late_purses(guest: Guest, **signal: object) -> None:
+def open_late_purses(guest: Guest) -> None:
     """A latecomer starts with no more than the poorest has, so joining again under a new name gains nothing."""
     for tournament in Tournament.objects.filter(campaign=guest.campaign_id).exclude(bets=None):
         poorest = purses(tournament, Moment())[-1].gold

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns import invites
-from tournaments.campaigns.access import seated_guests, signed_in_dm
+from tournaments.campaigns.access import admitted_guests, signed_in_dm
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.forms import CodeForm, NewCampaignForm, NewDmForm
 from tournaments.campaigns.founding import campaign_names, found_campaign, recheck_access
@@ -23,8 +23,8 @@ from tournaments.core.responses import done
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    seats = seated_guests(credential_of(request)).select_related("campaign")
-    context = {"seats": seats, "join_form": CodeForm(), "campaign_form": NewCampaignForm()}
+    guests = admitted_guests(credential_of(request)).select_related("campaign")
+    context = {"guests": guests, "join_form": CodeForm(), "campaign_form": NewCampaignForm()}
     if isinstance(request.user, User):
         context["invitations"] = invites.cancellable_by(request.user).filter(campaign=None)
     return render(request, "accounts/home.html", context | {"needs_first_dm": not User.objects.exists()})

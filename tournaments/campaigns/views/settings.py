@@ -73,14 +73,6 @@ def rename_guest(request: HttpRequest, viewer: Viewer, guest_id: int) -> HttpRes
 
 @for_dms
 @require_POST
-def remove_guest(request: HttpRequest, viewer: Viewer, guest_id: int) -> HttpResponse:
-    check_confirmed(request, get_object_or_404(viewer.campaign.guests, pk=guest_id).name)
-    guests.remove_guest(viewer.campaign.pk, guest_id)
-    return done(request, reverse("settings", args=[viewer.campaign.pk]))
-
-
-@for_dms
-@require_POST
 def invite_co_dm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     link = site_address(request) + reverse("invite", args=[invites.invite(viewer.campaign, by=viewer.dm)])
     return pages.page(request, viewer, "accounts/invited.html", {"link": link})

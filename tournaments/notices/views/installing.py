@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 
-from tournaments.campaigns.access import seated_guests
+from tournaments.campaigns.access import admitted_guests
 from tournaments.campaigns.devices import credential_of, share_credential
 
 SALT = "home-screen-pass"
@@ -20,38 +20,40 @@ PASS_LASTS = timedelta(days=1)
 
 
 def manifest(request: HttpRequest) -> HttpResponse:
-    """Apple's installed app may start without the browser's cookies, so a guest's starts with a pass to their seat."""
+    """Apple's installed app may start without the browser's cookies, so a guest's starts with a signed pass."""
     # Android's shares the cookies, and is built by Google from this manifest. An iPad calls itself a Macintosh.
     is_apples = re.search("iPhone|iPad|Macintosh", request.headers.get("User-Agent", ""))
     credential = credential_of(request) if is_apples else None
-    seat = {"seat": TimestampSigner(salt=SALT).sign(credential)} if credential and seated_guests(credential) else None
+    query = (
+        {"seat": TimestampSigner(salt=SALT).sign(credential)} if credential and admitted_guests(credential) else None
+    )
     icons = [
         {"src": static(f"art/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
         for size in (192, 512)
         for purpose in ("any", "maskable")
     ]
     app = {
-        **{"id": "/", "scope": "/", "name": "Jousting", "start_url": reverse("app", query=seat), "icons": icons},
+        **{"id": "/", "scope": "/", "name": "Jousting", "start_url": reverse("app", query=query), "icons": icons},
         **{"display": "standalone", "theme_color": "#182f63", "background_color": "#182f63"},
     }
     return JsonResponse(app, content_type="application/manifest+json")
 
 
 def start(request: HttpRequest) -> HttpResponse:
-    """Where the app opens. A device that holds a seat keeps it, whatever pass it is handed."""
-    seats = seated_guests(credential_of(request))
-    if not seats and "seat" in request.GET and not request.user.is_authenticated:
-        credential = _holder_of(request.GET["seat"])
-        if not credential or not (seats := seated_guests(credential)):
+    """Where the app opens. A guest's device stays theirs, whatever pass it is handed."""
+    guests = admitted_guests(credential_of(request))
+    if not guests and "seat" in request.GET and not request.user.is_authenticated:
+        credential = _credential_in(request.GET["seat"])
+        if not credential or not (guests := admitted_guests(credential)):
             messages.warning(request, "This app has no seat yet. Type your own code, or the join code.")
             return redirect("join")
         share_credential(request, credential)
-    return redirect(seats[0].campaign if len(seats) == 1 else "home")
+    return redirect(guests[0].campaign if len(guests) == 1 else "home")
 
 
-def _holder_of(seat_pass: str) -> str | None:
+def _credential_in(signed: str) -> str | None:
     try:
-        return TimestampSigner(salt=SALT).unsign(seat_pass, max_age=PASS_LASTS)
+        return TimestampSigner(salt=SALT).unsign(signed, max_age=PASS_LASTS)
     except BadSignature:
         return None
 

@@ -11,14 +11,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from tournaments.campaigns import guests, knights, passes, throttle, topics
-from tournaments.campaigns.access import viewer_of
+from tournaments.campaigns import guests, passes, throttle, topics
+from tournaments.campaigns.access import Viewer, for_dms, viewer_of
 from tournaments.campaigns.devices import issue_credential
-from tournaments.campaigns.forms import CodeForm, JoinForm
+from tournaments.campaigns.forms import CodeForm
 from tournaments.campaigns.models import Campaign, Claim, Guest, Pass
+from tournaments.core.confirming import check_confirmed
 from tournaments.core.live import Moment, PageOutdated, Region, StreamRequest
 from tournaments.core.names import name_key
 from tournaments.core.refusals import Refused, shown_on
+from tournaments.core.responses import done
+from tournaments.players import arrivals, claiming
+from tournaments.players.forms import JoinForm
 
 # Held by a device that has said "This is me". If it has no claim and is still outside, the DM refused it.
 KNOCKED = "knocked"
@@ -52,7 +56,7 @@ def join(request: HttpRequest) -> HttpResponse:
                 return _let_in(request, shown)
             throttle.note_wrong_guess(*guesser)
             form.add_error("code", "That code does not work. It may be mistyped, changed, or used up.")
-    return render(request, "campaigns/code.html", {"form": form})
+    return render(request, "players/code.html", {"form": form})
 
 
 def _let_in(request: HttpRequest, shown: Pass) -> HttpResponse:
@@ -82,9 +86,9 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
     form = JoinForm(request.POST or None)
     if form.is_valid():
         with shown_on(form):
-            guest = guests.join(campaign.pk, form.cleaned_data["name"], credential)
+            guest = arrivals.join(campaign.pk, form.cleaned_data["name"], credential)
             passes.own_pass(guest)
-            return _seated(request, guest, form.cleaned_data["knight"])
+            return _after_joining(request, guest, form.cleaned_data["knight"])
     claim = Claim.objects.filter(guest__campaign=campaign, credential=credential).select_related("guest").first()
     context = {
         "door": campaign,
@@ -95,16 +99,16 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
         "refused": bool(request.COOKIES.get(KNOCKED)) and not claim,
         "stream_url": f"{request.path}?live" if claim else "",
     }
-    response = render(request, "campaigns/door.html", context)
+    response = render(request, "players/door.html", context)
     return _forgetting_the_knock(response, campaign) if context["refused"] else response
 
 
-def _seated(request: HttpRequest, guest: Guest, choice: str) -> HttpResponse:
+def _after_joining(request: HttpRequest, guest: Guest, choice: str) -> HttpResponse:
     if choice == "new":
         return redirect("new-knight", guest.campaign_id)
     if choice:
         try:
-            knights.claim_knight(guest, int(choice))
+            claiming.claim_knight(guest, int(choice))
         except Refused as refusal:
             messages.warning(request, str(refusal))
     return redirect(guest.campaign)
@@ -131,3 +135,11 @@ def withdraw_claim(request: HttpRequest, key: str) -> HttpResponse:
 def _forgetting_the_knock(response: HttpResponse, campaign: Campaign) -> HttpResponse:
     response.delete_cookie(KNOCKED, path=campaign.door_path, samesite="Lax")
     return response
+
+
+@for_dms
+@require_POST
+def remove_guest(request: HttpRequest, viewer: Viewer, guest_id: int) -> HttpResponse:
+    check_confirmed(request, get_object_or_404(viewer.campaign.guests, pk=guest_id).name)
+    arrivals.remove_guest(viewer.campaign.pk, guest_id)
+    return done(request, reverse("settings", args=[viewer.campaign.pk]))

@@ -1,4 +1,4 @@
-"""The knights of a campaign: their sheets, arms and seats."""
+"""The knights of a campaign: their sheets, arms and players."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 
 from tournaments.campaigns import knights, topics
 from tournaments.campaigns.access import Person, Viewer, for_dms, for_guests, for_members, posts_under_lock
-from tournaments.campaigns.forms import SeatForm
 from tournaments.campaigns.models import Guest, Knight, PlayedBy
 from tournaments.campaigns.pages import page
 from tournaments.campaigns.sheet_form import LockedSheetForm, SheetForm
@@ -21,6 +20,8 @@ from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.heraldry.arms import Arms, roll_arms
 from tournaments.heraldry.forms import ArmsForm
+from tournaments.players import claiming, editing
+from tournaments.players.forms import PlayerForm
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,12 @@ class Roster(Region):
             "foes": [knight for knight in listed if not knight.retired and knight.is_private],
             "retired": [knight for knight in listed if knight.retired],
         }
-        return render_to_string("campaigns/roster.html#roster", context)
+        return render_to_string("players/roster.html#roster", context)
 
 
 @for_members
 def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return page(request, viewer, "campaigns/roster.html", regions=[Roster(viewer.campaign.pk, viewer.person)])
+    return page(request, viewer, "players/roster.html", regions=[Roster(viewer.campaign.pk, viewer.person)])
 
 
 @for_members
@@ -81,7 +82,7 @@ def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResp
     elif form.is_valid():
         with shown_on(form):
             played_by, temper = form.cleaned_data.get("played_by"), form.cleaned_data.get("temper")
-            knights.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm, **form.character)
+            editing.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm, **form.character)
             messages.success(request, "The sheet is saved. Bouts and tourneys already begun keep their own copy.")
             return redirect(knight)
     return page(request, viewer, "form_page.html", {"form": form, "heading": heading, "submit": "Save the sheet"})
@@ -101,11 +102,11 @@ def edit_arms(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpRespo
     form.overwrites = request.method == "POST"
     if form.is_valid() and request.method == "POST":
         with shown_on(form):
-            knights.change_arms(knight, form.arms)
+            editing.change_arms(knight, form.arms)
             return redirect(knight)
     if request.headers.get("HX-Request"):
-        return render(request, "campaigns/arms.html#choices", {"form": form})
-    return page(request, viewer, "campaigns/arms.html", {"form": form, "knight": knight})
+        return render(request, "players/arms.html#choices", {"form": form})
+    return page(request, viewer, "players/arms.html", {"form": form, "knight": knight})
 
 
 def _own_knight(viewer: Viewer, knight_id: int) -> Knight:
@@ -126,7 +127,7 @@ def add_sample_field(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def claim_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     assert viewer.guest
-    knights.claim_knight(viewer.guest, knight_id)
+    claiming.claim_knight(viewer.guest, knight_id)
     return done(request)
 
 
@@ -134,20 +135,20 @@ def claim_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpRe
 @require_POST
 def give_up_knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     assert viewer.guest
-    knights.give_up_knight(viewer.guest, knight_id)
+    claiming.give_up_knight(viewer.guest, knight_id)
     return done(request)
 
 
 @for_dms
 @posts_under_lock
-def move_seat(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+def change_player(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     knight = get_object_or_404(viewer.campaign.knights, pk=knight_id)
-    form = SeatForm(request.POST if request.method == "POST" else None, knight)
+    form = PlayerForm(request.POST if request.method == "POST" else None, knight)
     if form.is_bound and not form.has_error(NON_FIELD_ERRORS, "conflict"):
-        knights.move_seat(viewer.campaign.pk, knight.pk, cleaned(form)["guest"])
+        claiming.change_player(viewer.campaign.pk, knight.pk, cleaned(form)["guest"])
         return redirect("roster", viewer.campaign.pk)
     others = Guest.objects.filter(campaign=viewer.campaign, removed=False).exclude(knights=knight)
-    return page(request, viewer, "campaigns/seat.html", {"form": form, "knight": knight, "guests": others})
+    return page(request, viewer, "players/player.html", {"form": form, "knight": knight, "guests": others})
 
 
 @for_dms
