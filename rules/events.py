@@ -6,6 +6,7 @@ Events are stored, so a kind or a field may be added but never renamed.
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from rules.feats import Feat
 from rules.state import Side
 
 KINDS: dict[str, type["Event"]] = {}
@@ -35,6 +36,12 @@ class Picked(Event, kind="picked"):
     side: Side
     aim: str
     position: int
+
+
+@dataclass(frozen=True)
+class FeatSpent(Event, kind="feat_spent"):
+    side: Side
+    feat: Feat
 
 
 def edge_on(edge: int, face: int) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 from rules.dice import Dice
 from rules.errors import RuleError, json_object, one_of
 from rules.events import Event
+from rules.feats import Feat
 from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.rulesets import DEFAULT_RULESET, ruleset_for
@@ -73,7 +74,9 @@ def _replay_ride(ruleset: Ruleset, state: BoutState, data: object) -> tuple[Bout
             with _at(f"knight {side}"):
                 picks[side] = Pick.from_data(given.get(side))
                 picks[side].check(forced_seat=state[side].forced_seat)
-    return ruleset.ride(state, picks, Dice(json_object(ride.get("dice", {}), "dice")))
+    spent = json_object(ride.get("feats", {}), "feats")
+    feats = {side: one_of(spent[side], f"knight {side}: feat", Feat) for side in Side if spent.get(side) is not None}
+    return ruleset.ride(state, picks, Dice(json_object(ride.get("dice", {}), "dice")), feats)
 
 
 def _ending(data: object) -> Outcome:

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from rules.dice import Dice
 from rules.errors import RuleError, json_object, true_or_false, whole_number
-from rules.events import Event, Picked
+from rules.events import Event, FeatSpent, Picked
+from rules.feats import FEAT_EDGE, Feats, with_feats
 from rules.picks import ALL_PICKS, FORCED_PICKS, Aim, Pick, Position
 from rules.sheet import Sheet
 from rules.state import BoutState, Condition, KnightState, Outcome, Reason, Side
@@ -62,6 +63,10 @@ class Ruleset(ABC):
         return self.sheet_fields
 
     @property
+    def has_feats(self) -> bool:
+        return "attack_edge" in self.sheet_fields
+
+    @property
     def can_kill(self) -> bool:
         return False
 
@@ -80,7 +85,9 @@ class Ruleset(ABC):
             return ()
         return FORCED_PICKS if state[side].forced_seat else ALL_PICKS
 
-    def ride(self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice) -> tuple[BoutState, list[Event]]:
+    def ride(
+        self, state: BoutState, picks: Mapping[Side, Pick], dice: Dice, feats: Feats | None = None
+    ) -> tuple[BoutState, list[Event]]:
         if state.outcome:
             raise RuleError("the bout is already over")
         events: list[Event] = []
@@ -88,7 +95,15 @@ class Ruleset(ABC):
             for side in Side:
                 picks[side].check(forced_seat=state[side].forced_seat)
                 events.append(Picked(side, picks[side].aim.value, picks[side].position.value))
-        return self._resolve(state, picks, dice, events), events
+        if not (feats and self.has_feats):
+            return self._resolve(state, picks, dice, events), events
+        events += [FeatSpent(side, feats[side]) for side in Side if side in feats]
+        after = self._resolve(with_feats(state, feats), picks, dice, events)
+        return with_feats(after, feats, -FEAT_EDGE), events
+
+    def can_lose(self, state: BoutState, side: Side) -> bool:
+        """Whether the next ride can lose this knight the bout on its score, wounds apart."""
+        return state[side].falls + 1 >= max(self.options.get("falls_to_lose", 1), state[side.other].falls + 1)
 
     def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
         """For each aim against each position, how many of the equally likely rolls give each kind of blow."""

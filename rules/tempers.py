@@ -4,6 +4,7 @@ from enum import StrEnum
 from random import Random
 
 from rules.errors import RuleError
+from rules.feats import Feat
 from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
@@ -21,6 +22,16 @@ class Temper(StrEnum):
 def choose_pick(ruleset: Ruleset, state: BoutState, side: Side, temper: Temper, habit: Pick, random: Random) -> Pick:
     chances = mix(ruleset, state, side, temper, habit)
     return random.choices(list(chances), list(chances.values()))[0]
+
+
+def choose_feat(ruleset: Ruleset, state: BoutState, side: Side, *, last_bout: bool) -> Feat | None:
+    """A knight's one feat goes on a ride that can decide the bout. Before the last bout, only to stave off defeat."""
+    own, foe = state[side], state[side.other]
+    can_lose, can_win = ruleset.can_lose(state, side), ruleset.can_lose(state, side.other)
+    in_trouble = can_lose and (not can_win or own.sheet.level < foe.sheet.level)
+    if not (ruleset.has_feats and (in_trouble or (last_bout and (can_lose or can_win)))):
+        return None
+    return Feat.BLOW if can_win else Feat.SEAT
 
 
 def mix(ruleset: Ruleset, state: BoutState, side: Side, temper: Temper, habit: Pick) -> dict[Pick, float]:

@@ -6,6 +6,7 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from rules.odds.forecast import Risk
+from rules.odds.next_ride import unhorsing
 from rules.odds.questions import equilibrium, odds, risks
 
-__all__ = ["Risk", "equilibrium", "odds", "risks"]
+__all__ = ["Risk", "equilibrium", "odds", "risks", "unhorsing"]

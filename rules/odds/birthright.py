@@ -26,9 +26,13 @@ def forecast(ruleset: Birthright, state: BoutState) -> Forecast:
     a, b = state.a, state.b
     # A tie at or past the last fall is one fall from the end, however long it has lasted.
     spent = max(0, min(a.falls, b.falls) - ruleset.falls_to_lose + 1)
-    throws = _throws(ruleset.modified_checks, _rider(a.sheet), _rider(b.sheet))
     spare = [ruleset.falls_to_lose - knight.falls + spent for knight in (a, b)]
-    return _forecast(throws, a.sheet.hp, b.sheet.hp, *spare)
+    return _forecast(pass_chances(ruleset, state), a.sheet.hp, b.sheet.hp, *spare)
+
+
+def pass_chances(ruleset: Birthright, state: BoutState) -> tuple[float, ...]:
+    """The chances that one pass unhorses nobody, b alone, a alone, and both."""
+    return _throws(ruleset.modified_checks, _rider(state.a.sheet), _rider(state.b.sheet))
 
 
 def _rider(sheet: Sheet) -> Sheet:
@@ -37,7 +41,6 @@ def _rider(sheet: Sheet) -> Sheet:
 
 @lru_cache(maxsize=512)
 def _throws(modified_checks: bool, a: Sheet, b: Sheet) -> tuple[float, ...]:
-    """The chances that one pass unhorses nobody, b alone, a alone, and both."""
     ruleset = Birthright(modified_checks=modified_checks)
     by_a, by_b = _unhorsing(ruleset, a, b), _unhorsing(ruleset, b, a)
     totals = ([initiative(Side.A, own, other, die).total for die in D10] for own, other in ((a, b), (b, a)))

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from rules import events as ev
 from rules.dice import Die
+from rules.feats import FEAT_EDGE, Feat
 from rules.picks import Aim, Pick, Position
 from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
@@ -99,6 +100,8 @@ class Wording(Generic[Rules]):
 
     def sum_of(self, event: ev.Event) -> str:
         """What follows the knight's name in the log, for an event that the herald has no saying for."""
+        if isinstance(event, ev.FeatSpent):
+            return f"Spends a feat on {Feat(event.feat).words}, worth {FEAT_EDGE} in this {self.ruleset.ride_word}"
         figures = {
             name: value for name, value in vars(event).items() if name != "side" and (self.arithmetic or name == "die")
         }

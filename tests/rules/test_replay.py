@@ -8,7 +8,7 @@ import pytest
 from rules.errors import RuleError
 from rules.record import replay
 
-FILES = [Path(__file__).parent / "cases" / name for name in ("replay.jsonl", "edges.jsonl")]
+FILES = [Path(__file__).parent / "cases" / name for name in ("replay.jsonl", "edges.jsonl", "feats.jsonl")]
 CASES = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 KNIGHTS = {"a": {"name": "Aldric"}, "b": {"name": "Brenna"}}
 STEADY = {"aim": "CP", "position": 4}
@@ -39,6 +39,10 @@ def test_case(case):
         ({"knights": KNIGHTS, "rides": {}}, "rides must be a list"),
         ({"knights": KNIGHTS, "rides": [{"picks": {"a": STEADY}}]}, "ride 1: knight b: the pick is missing"),
         ({"knights": KNIGHTS, "rides": [{"picks": {"a": STEADY, "b": STEADY}}]}, "ride 1: missing the die a.strike"),
+        (
+            {"knights": KNIGHTS, "rides": [{"picks": {"a": STEADY, "b": STEADY}, "feats": {"b": "smite"}}]},
+            "ride 1: knight b: feat must be one of blow, seat",
+        ),
         ({"knights": KNIGHTS, "ended": {"winner": "a", "reason": "falls"}}, "ended: reason must be one of yield"),
     ],
 )
