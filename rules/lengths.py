@@ -28,7 +28,8 @@ def sample_lengths(ruleset: Ruleset, sheets: Sequence[Sheet], random: Random) ->
     lengths: list[int] = []
     while len(lengths) < MOST_SAMPLE_BOUTS and sum(lengths) < MOST_SAMPLE_RIDES:
         state, rides = ruleset.start(*random.sample(sheets, 2)), 0
-        while not state.outcome:
+        # Under some house rules a bout between these two would never end.
+        while not state.outcome and rides < MOST_SAMPLE_RIDES:
             picks = {side: random.choice(legal) for side in Side if (legal := ruleset.legal_picks(state, side))}
             state, _ = ruleset.ride(state, picks, Dice({}, lambda die: random.randint(1, die.sides)))
             rides += 1

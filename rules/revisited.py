@@ -4,16 +4,18 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import compress, pairwise, product
 from typing import Self
 
 from rules import events as ev
 from rules.dice import Dice
+from rules.errors import RuleError
+from rules.options import Rows
 from rules.picks import Aim, Pick, Position
 from rules.prospects import D20
-from rules.ruleset import Blow, Blows, Ruleset, judged_by_falls
+from rules.ruleset import Blow, Blows, Ruleset, judged, judged_by_falls
 from rules.sheet import Helm, Sheet, net_edge
-from rules.state import BoutState, Condition, KnightState, Side
+from rules.state import BoutState, Condition, KnightState, Reason, Side
 
 # fmt: off
 BASE_NUMBERS = {
@@ -45,19 +47,6 @@ INJURY_SHARES = {60: 10, 75: 25, 85: 33, 95: 50, 99: 80}
 SURVIVAL_CHANCES = {score: 25 + 5 * score for score in range(1, 14)} | {14: 92, 15: 94, 16: 96, 17: 98, 18: 100}
 
 
-def strike(side: Side, attacker: Sheet, defender: Sheet, aim: Aim, against: Position, die: int) -> ev.Strike:
-    base = BASE_NUMBERS[aim][against - 1]
-    shield = defender.shield_bonus if aim != Aim.HELM or against == Position.SHIELD_HIGH else 0
-    column = bisect_left(LEVEL_COLUMNS, attacker.level - defender.level)
-    needs = {result: totals[column] for result, totals in LEAST_TOTALS.items()}
-    edge = net_edge(attacker, defender)
-    total = base + attacker.lance_bonus - shield + ev.edge_on(edge, die) + die
-    result = next((result for result, least in needs.items() if total >= least), "M")
-    return ev.Strike(
-        side, aim.value, against.value, base, attacker.lance_bonus, shield, die, total, needs, result, edge
-    )
-
-
 def ability_modifier(score: int) -> int:
     return max(-LARGEST_MODIFIER, min((score - 10) // 2, LARGEST_MODIFIER))
 
@@ -76,6 +65,10 @@ def injury_damage(max_hp: int, share: int) -> int:
 
 def survival_chance(constitution: int) -> int:
     return SURVIVAL_CHANCES[min(constitution, max(SURVIVAL_CHANCES))]
+
+
+def _house(label: str, low: int, high: int) -> dict[str, object]:
+    return {"house": True, "label": label, "range": (low, high)}
 
 
 @dataclass(frozen=True)
@@ -118,6 +111,31 @@ class Revisited(Ruleset):
             "help": "Strength adds to your blow, Dexterity takes from the foe's.",
         },
     )
+    matrix: Rows = field(default=(), metadata=_house("Base numbers", -10, 30) | {"book": BASE_NUMBERS})
+    results: Rows = field(default=(), metadata=_house("Totals needed", 1, 60) | {"book": LEAST_TOTALS})
+    injury_chance: int = field(default=INJURED_ON, metadata=_house("Chance in 100 that a fall injures", 0, 100))
+    rides: int = field(default=0, metadata=_house("Rides for points", 0, 9) | {"help": "With 0, falls win the bout."})
+    unhorse_points: int = field(default=3, metadata=_house("Points for unhorsing", 0, 20))
+    helm_points: int = field(default=2, metadata=_house("Points for striking the helm", 0, 20))
+    lance_points: int = field(default=1, metadata=_house("Points for breaking a lance", 0, 20))
+
+    def __post_init__(self) -> None:
+        for (better, above), (worse, below) in pairwise(self.least_totals.items()):
+            for column, (high, low) in enumerate(zip(above, below, strict=True), 1):
+                if low > high:
+                    raise RuleError(f"results: in column {column}, {worse} ({low}) cannot be above {better} ({high})")
+
+    @property
+    def base_numbers(self) -> dict[Aim, tuple[int, ...]]:
+        return {**BASE_NUMBERS, **{Aim(aim): row for aim, row in self.matrix}}
+
+    @property
+    def least_totals(self) -> dict[str, tuple[int, ...]]:
+        return {**LEAST_TOTALS, **dict(self.results)}
+
+    @property
+    def counts_points(self) -> bool:
+        return self.rides > 0
 
     @property
     def fields_read(self) -> tuple[str, ...]:
@@ -130,6 +148,12 @@ class Revisited(Ruleset):
     def bloodless(self) -> Self:
         return replace(self, deadly=False)
 
+    def can_lose(self, state: BoutState, side: Side) -> bool:
+        if not self.rides:
+            return super().can_lose(state, side)
+        lead = state[side].points - state[side.other].points
+        return state.joust_rides + 1 >= self.rides and lead < self.best_score(True, True, True)[0]
+
     def with_abilities(self, sheet: Sheet) -> Sheet:
         """The sheet as a blow reads it: where abilities count, they are in its edges, which may then pass 5."""
         if not self.abilities_count:
@@ -140,6 +164,23 @@ class Revisited(Ruleset):
             seat_edge=sheet.seat_edge + ability_modifier(sheet.dexterity),
         )
 
+    def strike(self, side: Side, attacker: Sheet, defender: Sheet, aim: Aim, against: Position, die: int) -> ev.Strike:
+        base = self.base_numbers[aim][against - 1]
+        shield = defender.shield_bonus if aim != Aim.HELM or against == Position.SHIELD_HIGH else 0
+        column = bisect_left(LEVEL_COLUMNS, attacker.level - defender.level)
+        needs = {result: totals[column] for result, totals in self.least_totals.items()}
+        edge = net_edge(attacker, defender)
+        total = base + attacker.lance_bonus - shield + ev.edge_on(edge, die) + die
+        result = next((result for result, least in needs.items() if total >= least), "M")
+        return ev.Strike(
+            side, aim.value, against.value, base, attacker.lance_bonus, shield, die, total, needs, result, edge
+        )
+
+    def best_score(self, unhorses: bool, strikes_helm: bool, hard: bool) -> tuple[int, str]:
+        """The points that such a blow earns, and the letter of what they are for."""
+        earned = [(self.unhorse_points, "U"), (self.helm_points, "H"), (self.lance_points, "B")]
+        return max(compress(earned, (unhorses, strikes_helm, hard)), default=(0, ""))
+
     def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
         attacker, defender = self.with_abilities(attacker), self.with_abilities(defender)
         breakable = lance_can_break(attacker, defender)
@@ -148,11 +189,12 @@ class Revisited(Ruleset):
         table = {}
         for cell in product(Aim, Position):
             starred = cell == STARRED_CELL
-            kind = (strike(Side.A, attacker, defender, *cell, 0).total, starred)
+            kind = (self.strike(Side.A, attacker, defender, *cell, 0).total, starred)
             if kind not in alike:
-                results = (strike(Side.A, attacker, defender, *cell, die).result for die in D20)
+                results = (self.strike(Side.A, attacker, defender, *cell, die).result for die in D20)
                 alike[kind] = Counter(
-                    Blow("U" in result, starred and result != "M", breakable and "B" in result) for result in results
+                    Blow("U" in result, starred and result != "M", breakable and "B" in result, "B" in result)
+                    for result in results
                 )
             table[cell] = alike[kind]
         return table
@@ -163,16 +205,28 @@ class Revisited(Ruleset):
         for side in Side:
             # Both blows land at the same moment, so each reads the sheets from before the ride.
             attacker, defender = (self.with_abilities(state[each].sheet) for each in (side, side.other))
-            blow = strike(side, attacker, defender, picks[side].aim, picks[side.other].position, faces[side])
+            blow = self.strike(side, attacker, defender, picks[side].aim, picks[side.other].position, faces[side])
             events.append(blow)
             knights[side] = _after_dealing(knights[side], blow, lance_can_break(attacker, defender), events)
             knights[side.other] = _after_taking(knights[side.other], blow, events)
+            knights[side] = self._after_scoring(knights[side], blow, events)
         for side in Side:
             knight = self._after_wounds(knights[side], side, state[side].sheet.helm, dice, events)
             knights[side] = replace(
                 knight, forced_seat=self.forced_seat and (knight.lance_broken or knight.helm_struck)
             )
-        return judged_by_falls(knights, self.falls_to_lose)
+        if not self.rides:
+            return judged_by_falls(knights, self.falls_to_lose)
+        ridden = state.joust_rides + 1
+        behind = [side for side in Side if ridden >= self.rides and knights[side].points < knights[side.other].points]
+        return replace(judged(knights, Reason.POINTS, behind), joust_rides=ridden)
+
+    def _after_scoring(self, attacker: KnightState, blow: ev.Strike, events: list[ev.Event]) -> KnightState:
+        points, letter = self.best_score("U" in blow.result, _strikes_helm(blow), "B" in blow.result)
+        if not (self.rides and points):
+            return attacker
+        events.append(ev.Scored(blow.side, letter, points, attacker.points + points))
+        return replace(attacker, points=attacker.points + points)
 
     def _after_wounds(
         self, knight: KnightState, side: Side, helm_worn: Helm, dice: Dice, events: list[ev.Event]
@@ -181,7 +235,7 @@ class Revisited(Ruleset):
         if knight.helm_struck and helm_worn == Helm.NONE:
             knight = knight.wounded(self.max_lance_damage)
             events.append(ev.Wounded(side, "bare_head", self.max_lance_damage, knight.sheet.hp))
-        if knight.unhorsed and (injury := _roll_injury(side, knight.helm_struck, dice, events)):
+        if knight.unhorsed and (injury := _roll_injury(side, knight.helm_struck, self.injury_chance, dice, events)):
             damage = knight.sheet.hp if injury.share is None else injury_damage(knight.sheet.max_hp, injury.share)
             knight = knight.wounded(damage)
             if injury.share is None and self.deadly:
@@ -227,11 +281,13 @@ def _after_taking(defender: KnightState, blow: ev.Strike, events: list[ev.Event]
     return defender
 
 
-def _roll_injury(side: Side, helm_struck: bool, dice: Dice, events: list[ev.Event]) -> ev.InjuryRoll | None:
+def _roll_injury(
+    side: Side, helm_struck: bool, injured_on: int, dice: Dice, events: list[ev.Event]
+) -> ev.InjuryRoll | None:
     if not helm_struck:
         chance = dice.roll(side, "injury_chance", 100)
-        events.append(ev.InjuryChance(side, chance, INJURED_ON))
-        if chance > INJURED_ON:
+        events.append(ev.InjuryChance(side, chance, injured_on))
+        if chance > injured_on:
             return None
     die, bonus = dice.roll(side, "injury", 100), STRUCK_HELM_INJURY_BONUS if helm_struck else 0
     injury = ev.InjuryRoll(side, die, bonus, injury_share(die + bonus))

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields
 from typing import Any, ClassVar, NamedTuple, Self
 
 from rules.dice import Dice
-from rules.errors import RuleError, json_object, true_or_false, whole_number
+from rules.errors import RuleError, json_object
 from rules.events import Event, FeatSpent, Picked
 from rules.feats import FEAT_EDGE, Feats, with_feats
+from rules.options import read_option
 from rules.picks import ALL_PICKS, FORCED_PICKS, Aim, Pick, Position
 from rules.sheet import Sheet
 from rules.state import BoutState, Condition, KnightState, Outcome, Reason, Side
@@ -19,6 +20,8 @@ class Blow(NamedTuple):
     unhorses: bool
     strikes_helm: bool
     breaks_lance: bool
+    # Whether an ordinary lance would have broken.
+    hard: bool = False
 
 
 Blows = dict[tuple[Aim, Position], Counter[Blow]]
@@ -36,7 +39,6 @@ class Ruleset(ABC):
     revision: ClassVar[int] = 1
     ride_word: ClassVar[str] = "ride"
     has_picks: ClassVar[bool] = True
-    counts_points: ClassVar[bool] = False
     sheet_fields: ClassVar[tuple[str, ...]] = ()
     # The dice that players roll themselves when the table uses real ones.
     deciding_dice: ClassVar[tuple[str, ...]] = ()
@@ -44,18 +46,26 @@ class Ruleset(ABC):
     @classmethod
     def with_options(cls, options: object) -> Self:
         given = json_object(options, "options")
-        chosen: dict[str, Any] = {}
-        for option in fields(cls):
-            value = given.get(option.name, option.default)
-            if limits := option.metadata.get("range"):
-                chosen[option.name] = whole_number(value, option.name, *limits)
-            else:
-                chosen[option.name] = true_or_false(value, option.name)
-        return cls(**chosen)
+        return cls(**{each.name: read_option(each, given[each.name]) for each in fields(cls) if each.name in given})
+
+    @classmethod
+    def plain_options(cls) -> list[Field[Any]]:
+        """The options that any bout's form offers. The rest are marked `house`, and belong to a DM's own tables."""
+        return [option for option in fields(cls) if "house" not in option.metadata]
 
     @property
     def options(self) -> dict[str, Any]:
-        return dict(vars(self))
+        """As stored and exported, which leaves out the house options that are as in the book."""
+        chosen = {}
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if "house" not in option.metadata or value != option.default:
+                chosen[option.name] = {name: list(row) for name, row in value} if "book" in option.metadata else value
+        return chosen
+
+    @property
+    def counts_points(self) -> bool:
+        return False
 
     @property
     def fields_read(self) -> tuple[str, ...]:
@@ -115,12 +125,15 @@ class Ruleset(ABC):
 
 
 def judged_by_falls(knights: Mapping[Side, KnightState], falls_to_lose: int) -> BoutState:
-    """The state after a ride under a ruleset that counts falls: the first reason that names a loser decides."""
+    beaten = [side for side in Side if knights[side].falls >= max(falls_to_lose, knights[side.other].falls + 1)]
+    return judged(knights, Reason.FALLS, beaten)
+
+
+def judged(knights: Mapping[Side, KnightState], score: Reason, beaten: list[Side]) -> BoutState:
+    """The state after a ride, given who is beaten on the score: the first reason that names a loser decides."""
     losers_by_reason = {
         Reason.DEATH: [side for side in Side if knights[side].condition == Condition.DEAD],
-        Reason.FALLS: [
-            side for side in Side if knights[side].falls >= max(falls_to_lose, knights[side.other].falls + 1)
-        ],
+        score: beaten,
         Reason.UNCONSCIOUS: [side for side in Side if knights[side].condition == Condition.UNCONSCIOUS],
     }
     outcomes = (

@@ -89,7 +89,8 @@ class BoutState:
     a: KnightState
     b: KnightState
     outcome: Outcome | None = None
-    # Chainmail alone rides in jousts: the one that the next ride belongs to, and how many rides it has had.
+    # Chainmail rides in jousts: the one that the next ride belongs to, and how many rides it has had.
+    # A bout of Chainmail Revisited for points is one joust.
     joust: int = 1
     joust_rides: int = 0
 

@@ -28,10 +28,12 @@ def choose_feat(ruleset: Ruleset, state: BoutState, side: Side, *, last_bout: bo
     """A knight's one feat goes on a ride that can decide the bout. Before the last bout, only to stave off defeat."""
     own, foe = state[side], state[side.other]
     can_lose, can_win = ruleset.can_lose(state, side), ruleset.can_lose(state, side.other)
-    in_trouble = can_lose and (not can_win or own.sheet.level < foe.sheet.level)
+    in_trouble = can_lose and (not can_win or (own.points, own.sheet.level) < (foe.points, foe.sheet.level))
     if not (ruleset.has_feats and (in_trouble or (last_bout and (can_lose or can_win)))):
         return None
-    return Feat.BLOW if can_win else Feat.SEAT
+    if own.points > foe.points:
+        return Feat.SEAT if can_lose else None
+    return Feat.BLOW if can_win or ruleset.counts_points else Feat.SEAT
 
 
 def mix(ruleset: Ruleset, state: BoutState, side: Side, temper: Temper, habit: Pick) -> dict[Pick, float]:

@@ -7,6 +7,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from rules.odds.forecast import Risk
 from rules.odds.next_ride import unhorsing
-from rules.odds.questions import equilibrium, odds, risks
+from rules.odds.questions import equilibrium, odds, rides_left, risks
 
-__all__ = ["Risk", "equilibrium", "odds", "risks", "unhorsing"]
+__all__ = ["Risk", "equilibrium", "odds", "rides_left", "risks", "unhorsing"]

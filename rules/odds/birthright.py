@@ -100,8 +100,11 @@ def _forecast(throws: tuple[float, ...], hp_a: int, hp_b: int, spare_a: int, spa
             wins[side] += throw * np.einsum(weigh, paths, undecided, own_awake[1:, mine], faints)
             unhurt[side] += throw * np.einsum(weigh, paths, on_falls, unscathed[:, mine], before)
             unhurt[side] += throw * np.einsum(weigh, paths, undecided, unscathed[:, mine], faints)
+    passes = np.einsum("pab,pa,pb->", paths, *(np.array(each.history)[:-1, :size] for each in (awake_a, awake_b)))
     return Forecast(
-        {side: chance(wins[side]) for side in Side}, {side: Risk(chance(1 - unhurt[side]), 0.0) for side in Side}
+        {side: chance(wins[side]) for side in Side},
+        {side: Risk(chance(1 - unhurt[side]), 0.0) for side in Side},
+        rides=float(passes),
     )
 
 

@@ -11,8 +11,8 @@ from rules.odds.forecast import Array, Forecast, Risk, as_mix, chance
 from rules.picks import ALL_PICKS, FORCED_PICKS
 from rules.state import BoutState, Side
 
-# What a joust can come to. An injury always comes with a fall, so only a joust's last ride can injure.
-A_WINS, B_WINS, LEVEL, A_INJURED, B_INJURED, LEVEL_A_UNHURT, LEVEL_B_UNHURT = ENDINGS = range(7)
+# What a joust can come to, and its length. An injury always comes with a fall, so only a joust's last ride can injure.
+A_WINS, B_WINS, LEVEL, A_INJURED, B_INJURED, LEVEL_A_UNHURT, LEVEL_B_UNHURT, RIDES = ENDINGS = range(8)
 Joust = tuple[Array, Array, Array]
 
 
@@ -24,19 +24,20 @@ def forecast(ruleset: Chainmail, state: BoutState) -> Forecast:
 @cache
 def _forecast(ruleset: Chainmail, joust: int, rides: int, lead: int, forced_a: bool, forced_b: bool) -> Forecast:
     endings, mix_a, mix_b = _joust(ruleset, rides, lead, forced_a, forced_b)
-    later = _forecast(ruleset, joust + 1, 0, 0, False, False).risks if joust < ruleset.jousts_before_the_lot else None
+    later = _forecast(ruleset, joust + 1, 0, 0, False, False) if joust < ruleset.jousts_before_the_lot else None
     sides = {Side.A: (A_WINS, A_INJURED, LEVEL_A_UNHURT), Side.B: (B_WINS, B_INJURED, LEVEL_B_UNHURT)}
     return Forecast(
         # A new joust, like the lot, favours neither knight.
         {side: chance(endings[wins] + endings[LEVEL] / 2) for side, (wins, _, _) in sides.items()},
         {
-            side: Risk(chance(endings[injured] + (endings[unhurt] * later[side].injury if later else 0)), 0.0)
+            side: Risk(chance(endings[injured] + (endings[unhurt] * later.risks[side].injury if later else 0)), 0.0)
             for side, (_, injured, unhurt) in sides.items()
         },
         {
             Side.A: as_mix(FORCED_PICKS if forced_a else ALL_PICKS, mix_a),
             Side.B: as_mix(FORCED_PICKS if forced_b else ALL_PICKS, mix_b),
         },
+        float(endings[RIDES] + (endings[LEVEL] * later.rides if later else 0)),
     )
 
 
@@ -47,6 +48,7 @@ def _joust(ruleset: Chainmail, rides: int, lead: int, forced_a: bool, forced_b: 
     cells = [(CELLS[a.aim][b.position - 1], CELLS[b.aim][a.position - 1]) for a, b in product(picks_a, picks_b)]
     sequels = {letters: _sequel(ruleset, rides + 1, lead, *letters) for letters in set(cells)}
     endings = np.array([sequels[letters] for letters in cells]).reshape(len(picks_a), len(picks_b), -1)
+    endings[..., RIDES] += 1
     margins = endings[..., A_WINS] - endings[..., B_WINS]
     mix_a, mix_b = _best_mix(margins), _best_mix(-margins.T)
     return np.einsum("a,b,abe->e", mix_a, mix_b, endings), mix_a, mix_b

@@ -8,11 +8,12 @@ import numpy as np
 
 from rules.odds.forecast import Array
 from rules.odds.simplex import best_mixes
+from rules.options import Rows
 from rules.picks import ALL_PICKS, FORCED_PICKS, Aim, Pick, Position
 from rules.revisited import Revisited
 from rules.sheet import Sheet, net_edge
 
-# A knight comes out of a ride in one of 8 ways: unhorsed or not, helm struck or not, own lance broken or not.
+# A knight comes out of a ride in one of 8 ways: unhorsed or not, helm struck or not, own blow hard or not.
 FATES = 8
 # A pick off the shortlist that would gain less than this in a ride is not worth solving again for.
 SLIGHT_GAIN = 5e-4
@@ -35,9 +36,9 @@ class Stance(NamedTuple):
 class Clash:
     """The rides of two knights in given stances. `worth[game, a's fate x b's fate]` is a's margin afterwards."""
 
-    def __init__(self, a: Sheet, b: Sheet, stance_a: Stance, stance_b: Stance) -> None:
-        by_a = _blows(replace(a, lance_bonus=stance_a.lance_bonus), b, stance_a.picks, stance_b.picks)
-        by_b = _blows(replace(b, lance_bonus=stance_b.lance_bonus), a, stance_b.picks, stance_a.picks)
+    def __init__(self, ruleset: Revisited, a: Sheet, b: Sheet, stance_a: Stance, stance_b: Stance) -> None:
+        by_a = _blows(ruleset, replace(a, lance_bonus=stance_a.lance_bonus), b, stance_a.picks, stance_b.picks)
+        by_b = _blows(ruleset, replace(b, lance_bonus=stance_b.lance_bonus), a, stance_b.picks, stance_a.picks)
         # [a's pick, b's pick, a's fate x b's fate]. A fate is the opponent's blow, then the knight's own lance.
         both = np.einsum("bai,abj->abij", *(blow.reshape(*blow.shape[:2], -1) for blow in (by_b, by_a)))
         by_fate = np.arange(FATES**2).reshape(4, 2, 4, 2).swapaxes(1, 3).ravel()
@@ -81,20 +82,31 @@ def _games(fates: Array, worth: Array) -> Array:
     return np.asarray(worth @ fates.reshape(-1, FATES**2).T).reshape(-1, *fates.shape[:2])
 
 
-def _blows(attacker: Sheet, defender: Sheet, own: tuple[Pick, ...], theirs: tuple[Pick, ...]) -> Array:
-    """[own pick, their pick, unhorses x strikes the helm, breaks the lance]"""
+def _blows(
+    ruleset: Revisited, attacker: Sheet, defender: Sheet, own: tuple[Pick, ...], theirs: tuple[Pick, ...]
+) -> Array:
+    """[own pick, their pick, unhorses x strikes the helm, hard]"""
     levels_up = attacker.level - defender.level
-    table = _blow_table(levels_up, attacker.lance_bonus, defender.shield_bonus, net_edge(attacker, defender))
+    table = _blow_table(
+        ruleset.matrix,
+        ruleset.results,
+        levels_up,
+        attacker.lance_bonus,
+        defender.shield_bonus,
+        net_edge(attacker, defender),
+    )
     aims = list(Aim)
     return table[np.ix_([aims.index(pick.aim) for pick in own], [pick.position - 1 for pick in theirs])]
 
 
 @lru_cache(maxsize=512)
-def _blow_table(levels_up: int, lance_bonus: int, shield_bonus: int, edge: int) -> Array:
+def _blow_table(matrix: Rows, results: Rows, levels_up: int, lance_bonus: int, shield_bonus: int, edge: int) -> Array:
     attacker = Sheet("", level=max(levels_up, 0), lance_bonus=lance_bonus, attack_edge=edge)
     defender = Sheet("", level=max(-levels_up, 0), shield_bonus=shield_bonus)
     table = np.zeros((len(Aim) * len(Position), 4, 2))
-    for cell, ways in zip(table, Revisited().blows(attacker, defender).values(), strict=True):
+    for cell, ways in zip(
+        table, Revisited(matrix=matrix, results=results).blows(attacker, defender).values(), strict=True
+    ):
         for blow, count in ways.items():
-            cell[2 * blow.unhorses + blow.strikes_helm, int(blow.breaks_lance)] = count / ways.total()
+            cell[2 * blow.unhorses + blow.strikes_helm, int(blow.hard)] = count / ways.total()
     return table.reshape(len(Aim), len(Position), 4, 2)

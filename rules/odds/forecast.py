@@ -25,6 +25,8 @@ class Forecast:
     wins: Mapping[Side, float]
     risks: Mapping[Side, Risk]
     mixes: Mapping[Side, Mapping[Pick, float]] = field(default_factory=dict)
+    # How many more rides the bout takes on average, which is infinite if it may never end.
+    rides: float = 0
 
 
 def chance(value: float) -> float:

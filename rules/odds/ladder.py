@@ -45,7 +45,7 @@ class Ladder:
             spread = unexplained.T @ (unexplained * likelihood[:, None])
             sizes = (unexplained**2).sum(axis=1)
             self.errors.append(float(likelihood @ sizes**0.5))
-            if len(self.rungs) == MOST_RUNGS or self.errors[-1] <= FINE_ENOUGH / ruleset.falls_to_lose**0.5:
+            if len(self.rungs) == MOST_RUNGS or self.errors[-1] <= FINE_ENOUGH / _falls(ruleset) ** 0.5:
                 break
             best = int((((unexplained @ spread) * unexplained).sum(axis=1) / (sizes + caution)).argmax())
             self.rungs.append(best + 1)
@@ -59,6 +59,11 @@ class Ladder:
         blends = np.column_stack([1 - lower.sum(axis=1), lower])
         blends[rungs] = np.eye(count)
         return blends
+
+
+def _falls(ruleset: Revisited) -> int:
+    """The most falls that a knight can take, ties apart."""
+    return ruleset.rides or ruleset.falls_to_lose
 
 
 def _losses(ruleset: Revisited, sheet: Sheet, helm: Helm, ties: float) -> Array:
@@ -85,7 +90,7 @@ def _losses(ruleset: Revisited, sheet: Sheet, helm: Helm, ties: float) -> Array:
         step = _then(between_falls, (1 - struck) * fall + struck * head_first)
         # The last fall ends the bout whatever it costs, unless both knights share it.
         loss = _then(between_falls, 0.8 * np.eye(1, sheet.hp)[0] + 0.2 * fall)
-        for _ in range(ruleset.falls_to_lose):
+        for _ in range(_falls(ruleset)):
             losses.append(heed * loss)
             loss = _then(loss, step)
         for doubling in range(DOUBLINGS if ties > FEW_TIES else 0):

@@ -1,4 +1,4 @@
-"""The three questions, each put to the solver of the bout's ruleset."""
+"""The questions, each put to the solver of the bout's ruleset."""
 
 from functools import singledispatch
 
@@ -38,6 +38,11 @@ def equilibrium(ruleset: Ruleset, state: BoutState, side: Side) -> dict[Pick, fl
 def risks(ruleset: Ruleset, state: BoutState) -> dict[Side, Risk]:
     """What each knight risks in the rest of the bout, under best play."""
     return dict(_forecast(ruleset, state).risks)
+
+
+def rides_left(ruleset: Ruleset, state: BoutState) -> float:
+    """How many more rides the bout takes on average, under best play. Infinite if it may never end."""
+    return _forecast(ruleset, state).rides
 
 
 def _forecast(ruleset: Ruleset, state: BoutState) -> Forecast:

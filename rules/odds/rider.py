@@ -1,5 +1,6 @@
 """The states that one knight can be in during a bout of Chainmail Revisited, and how a ride moves them on."""
 
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -49,10 +50,12 @@ def rungs_by_kit(
 class RiderStates:
     """A knight's states: each kit, on each of its rungs. A kit's first state has the present hit points.
 
-    `moves[unhorsed, helm struck x lance broken, state, next state]` holds the chances of one ride.
+    `moves[unhorsed, helm struck x hard blow, state, next state]` holds the chances of one ride.
     """
 
-    def __init__(self, ruleset: Revisited, sheet: Sheet, ladders: dict[Helm, Ladder], sizes: dict[Kit, int]) -> None:
+    def __init__(
+        self, ruleset: Revisited, sheet: Sheet, opponent: Sheet, ladders: dict[Helm, Ladder], sizes: dict[Kit, int]
+    ) -> None:
         self.sheet, self.count = sheet, 0
         self.kits: dict[Kit, slice] = {}
         self.stances: dict[Stance, slice] = {}
@@ -64,14 +67,15 @@ class RiderStates:
         blends = {kit: ladders[kit.helm].blends(size) for kit, size in sizes.items()}
         unhurt, hurt = np.zeros((2, 2, 4, self.count, self.count + 2))
         awake = stays_awake(sheet)
-        for kit, unhorsed, struck, broken in product(sizes, EITHER, EITHER, EITHER):
+        for kit, unhorsed, struck, hard in product(sizes, EITHER, EITHER, EITHER):
+            broken = hard and lance_can_break(replace(sheet, lance_bonus=kit.stance.lance_bonus), opponent)
             after = Kit(
                 Stance(0 if broken else kit.stance.lance_bonus, ruleset.forced_seat and (struck or broken)),
                 Helm.NONE if struck and kit.helm == Helm.FRAGILE else kit.helm,
             )
             if after not in sizes:
                 continue  # No blow leads there.
-            fate, blend = (int(unhorsed), 2 * struck + broken), blends[after]
+            fate, blend = (int(unhorsed), 2 * struck + hard), blends[after]
             wounds = damages(ruleset, sheet, kit.helm, unhorsed, struck).items()
             for state, hp in enumerate(ladders[kit.helm].rungs[: sizes[kit]], self.kits[kit].start):
                 to_hurt = hurt[fate][state]

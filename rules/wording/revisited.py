@@ -7,7 +7,7 @@ from rules import events as ev
 from rules.dice import Die
 from rules.picks import Pick
 from rules.prospects import D20
-from rules.revisited import BASE_NUMBERS, INJURED_ON, STARRED_CELL, Revisited, lance_can_break, strike, survival_chance
+from rules.revisited import STARRED_CELL, Revisited, lance_can_break, survival_chance
 from rules.sheet import Sheet
 from rules.state import BoutState, Side
 from rules.wording.generic import FELL, Account, Need, Wording, aim_against, find
@@ -15,19 +15,30 @@ from rules.wording.generic import FELL, Account, Need, Wording, aim_against, fin
 # Best first, as a strike's `needs` lists them.
 BLOWS = {"UB": "unhorse", "B": "break", "G": "glance"}
 # The least base number of each kind of guess, short of the best against that position.
-GUESSES = ((9, "A fine guess"), (4, "A fair guess"), (0, "A poor guess"))
+GUESSES = ((9, "A fine guess"), (4, "A fair guess"))
 # The most that a knight can need and still call it "only".
 EASY_NEED = 10
+SCORED_FOR = {"U": "the unhorsing", "H": "striking the helm", "B": "a hard blow"}
 
 
 class RevisitedWording(Wording[Revisited]):
+    @property
+    def what_wins(self) -> str:
+        if not (rides := self.ruleset.rides):
+            return super().what_wins
+        return f"most points in {rides} rides wins" if rides > 1 else "most points in one ride wins"
+
     def need(self, die: Die, state: BoutState, picks: Mapping[Side, Pick]) -> Need | None:
         match die:
             case Die(Side() as side, "strike"):
                 own, foe = (self.ruleset.with_abilities(state[each].sheet) for each in (side, side.other))
-                return _strike_need(strike(side, own, foe, picks[side].aim, picks[side.other].position, 1), own, foe)
+                blow = self.ruleset.strike(side, own, foe, picks[side].aim, picks[side.other].position, 1)
+                return _strike_need(blow, own, foe)
             case Die(purpose="injury_chance"):
-                return Need(f"Over {INJURED_ON} to land unhurt")
+                chance = self.ruleset.injury_chance
+                return Need(
+                    {0: "No roll injures", 100: "Any roll injures"}.get(chance, f"Over {chance} to land unhurt")
+                )
             case Die(purpose="injury"):
                 return Need("The lower, the lighter the wound")
             case Die(Side() as side, "constitution"):
@@ -38,9 +49,10 @@ class RevisitedWording(Wording[Revisited]):
         blow = find(ev.Strike, side, events)
         assert blow
         at_the_helm = (blow.aim, blow.against) == STARRED_CELL
-        best = max(row[blow.against - 1] for row in BASE_NUMBERS.values())
-        guess = next(words for least, words in GUESSES if blow.base >= least)
-        guess = "A perfect guess" if blow.base == best else "A long shot" if at_the_helm else guess
+        long_shot = at_the_helm and blow.base < GUESSES[-1][0]
+        best = max(row[blow.against - 1] for row in self.ruleset.base_numbers.values())
+        guess = next((words for least, words in GUESSES if blow.base >= least), "A poor guess")
+        guess = "A perfect guess" if blow.base == best else "A long shot" if long_shot else guess
         ending = {"M": "A miss.", "G": "It glanced off.", "B": "A hard blow, but no fall."}.get(blow.result, FELL)
         if at_the_helm and blow.result != "M":
             ending = f"It hit the helm. {FELL}" if "U" in blow.result else "It hit the helm."
@@ -53,6 +65,8 @@ class RevisitedWording(Wording[Revisited]):
         if isinstance(event, ev.InjuryRoll) and event.share is None:
             helm = f", +{event.bonus} for the struck helm" if event.bonus else ""
             return f"The injury die came up {event.die}{helm}: the worst there is."
+        if isinstance(event, ev.Scored):
+            return f"{{Knight}} scored {event.change} for {SCORED_FOR[event.letter]}."
         return None
 
     def sum_of(self, event: ev.Event) -> str:
@@ -65,6 +79,8 @@ class RevisitedWording(Wording[Revisited]):
                 terms = self.modified(worth, magic_lance=event.lance, magic_shield=-event.shield, edge=edge)
                 takes = f"{needs['G']} to glance, {needs['B']} to hit hard and {needs['UB']} to unhorse"
                 return f"{terms}. The d20 {event.die} makes it {event.total}. At these levels it takes {takes}."
+            case ev.Scored():
+                return f"{event.change:+} for {SCORED_FOR[event.letter]}, making {event.points}"
             case ev.InjuryChance():
                 return f"The fall: d100 {event.die}; {event.injured_on} or less injures"
             case ev.InjuryRoll():

@@ -1,4 +1,4 @@
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from hypothesis import strategies as st
 
@@ -22,5 +22,5 @@ def sheets(draw):
 @st.composite
 def rulesets(draw):
     kind = draw(st.sampled_from(list(RULESETS.values())))
-    limits = {option.name: option.metadata.get("range") for option in fields(kind)}
+    limits = {option.name: option.metadata.get("range") for option in kind.plain_options()}
     return kind(**{name: draw(st.integers(*span) if span else st.booleans()) for name, span in limits.items()})

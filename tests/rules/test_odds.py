@@ -114,7 +114,7 @@ def test_blends_that_run_away_are_made_more_cautious(monkeypatch):
     ruleset = Revisited(falls_to_lose=2, max_lance_damage=4, forced_seat=True)
     a = Sheet("", level=2, max_hp=743, hp=743, constitution=15, shield_bonus=5, helm=Helm.NONE)
     b = Sheet("", level=5, max_hp=60, hp=37, constitution=18, shield_bonus=5, helm=Helm.NONE)
-    sound = revisited._table.__wrapped__(ruleset, a, b)
+    sound = revisited._table.__wrapped__(ruleset, a, b, (0, 0))
     blends = Ladder.blends
 
     def reckless(ladder, count):
@@ -123,8 +123,8 @@ def test_blends_that_run_away_are_made_more_cautious(monkeypatch):
         return blends(ladder, count) + 50 * lean
 
     monkeypatch.setattr(Ladder, "blends", reckless)
-    mended = revisited._table.__wrapped__(ruleset, a, b)
-    assert mended.figures[:, 0, 0, 0, 0] == pytest.approx(sound.figures[:, 0, 0, 0, 0], abs=0.005)
+    mended = revisited._table.__wrapped__(ruleset, a, b, (0, 0))
+    assert mended.figures[:, 0, 0, 0] == pytest.approx(sound.figures[:, 0, 0, 0], abs=0.005)
 
 
 def exploitability(games):

@@ -13,7 +13,7 @@ import pytest
 from rules.dice import Dice, DiceNeeded
 from rules.odds import equilibrium, odds, risks
 from rules.picks import ALL_PICKS, Aim, Pick, Position
-from rules.revisited import STARRED_CELL, Revisited, strike, survival_chance
+from rules.revisited import STARRED_CELL, Revisited, survival_chance
 from rules.ruleset import judged_by_falls
 from rules.sheet import Helm, Sheet
 from rules.state import Condition, KnightState, Side
@@ -32,7 +32,7 @@ def rolls(ruleset, attacker, defender):
     """Every aim, position and die, with the number of its result."""
     attacker, defender = map(ruleset.with_abilities, (attacker, defender))
     for aim, against, die in product(Aim, Position, range(1, 21)):
-        result = strike(Side.A, attacker, defender, aim, against, die).result
+        result = ruleset.strike(Side.A, attacker, defender, aim, against, die).result
         yield RESULTS.index((result, (aim, against) == STARRED_CELL)), aim, against, die
 
 

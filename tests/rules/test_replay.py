@@ -8,7 +8,9 @@ import pytest
 from rules.errors import RuleError
 from rules.record import replay
 
-FILES = [Path(__file__).parent / "cases" / name for name in ("replay.jsonl", "edges.jsonl", "feats.jsonl")]
+FILES = [
+    Path(__file__).parent / "cases" / name for name in ("replay.jsonl", "edges.jsonl", "feats.jsonl", "house.jsonl")
+]
 CASES = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 KNIGHTS = {"a": {"name": "Aldric"}, "b": {"name": "Brenna"}}
 STEADY = {"aim": "CP", "position": 4}
@@ -36,6 +38,9 @@ def test_case(case):
         ({"knights": {**KNIGHTS, "b": {"name": "B", "hp": 0}}}, "B has 0 hit points"),
         ({"knights": {**KNIGHTS, "a": {"name": "A", "helm": []}}}, "knight a: helm must be one of"),
         ({"knights": {**KNIGHTS, "a": {}}}, "knight a: a knight needs a name"),
+        ({"options": {"matrix": []}}, "matrix must be a JSON object"),
+        ({"options": {"matrix": {"FP": [9, 2, 31, 9, 9, 4]}}}, "row FP, column 3 must be a whole number from -10 to"),
+        ({"options": {"results": {"B": [24] * 7}}}, r"in column 1, B \(24\) cannot be above UB \(23\)"),
         ({"knights": KNIGHTS, "rides": {}}, "rides must be a list"),
         ({"knights": KNIGHTS, "rides": [{"picks": {"a": STEADY}}]}, "ride 1: knight b: the pick is missing"),
         ({"knights": KNIGHTS, "rides": [{"picks": {"a": STEADY, "b": STEADY}}]}, "ride 1: missing the die a.strike"),

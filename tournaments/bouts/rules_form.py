@@ -1,6 +1,6 @@
 """The part of a form that chooses a ruleset and its options. It asks the rulesets what those are."""
 
-from dataclasses import Field, fields
+from dataclasses import Field
 from typing import Any
 
 from django import forms
@@ -36,14 +36,14 @@ class RulesForm(forms.Form):
         self.initial.update(ruleset=self.initial_rules.key, table_dice=last.get("table_dice", ""))
         for key, kind in RULESETS.items():
             shown = self.initial_rules if key == rules.key else kind().bloodless()
-            for option in fields(kind):
+            for option in kind.plain_options():
                 self.fields[f"{key}_{option.name}"] = _field_for(option)
                 self.initial[f"{key}_{option.name}"] = shown.options[option.name]
 
     def unused_fields(self) -> list[str]:
         """The fields that the other choices make idle. They are out of sight, so a fault in one must stop nothing."""
         others = [kind for key, kind in RULESETS.items() if key != self["ruleset"].value()]
-        return [f"{kind.key}_{option.name}" for kind in others for option in fields(kind)]
+        return [f"{kind.key}_{option.name}" for kind in others for option in kind.plain_options()]
 
     def add_error(self, field: str | None, error: Any) -> None:
         if field in self.unused_fields():
@@ -60,7 +60,7 @@ class RulesForm(forms.Form):
         return [self._choice(kind) for kind in RULESETS.values()]
 
     def _choice(self, kind: type[Ruleset]) -> dict[str, Any]:
-        options = {option.name: self[f"{kind.key}_{option.name}"] for option in fields(kind)}
+        options = {option.name: self[f"{kind.key}_{option.name}"] for option in kind.plain_options()}
         deadly, usual = options.pop("deadly", None), kind().options
         return {
             "key": kind.key,
@@ -75,7 +75,7 @@ class RulesForm(forms.Form):
     @property
     def rules(self) -> Ruleset:
         kind = RULESETS[self.cleaned_data["ruleset"]]
-        typed = {option.name: self.cleaned_data[f"{kind.key}_{option.name}"] for option in fields(kind)}
+        typed = {option.name: self.cleaned_data[f"{kind.key}_{option.name}"] for option in kind.plain_options()}
         return kind.with_options({name: value for name, value in typed.items() if value is not None})
 
 

@@ -1,6 +1,6 @@
 """A bout's terms in a few words: the rules, what wins, whether a knight can die, and who rolls."""
 
-from dataclasses import Field, fields
+from dataclasses import Field
 from typing import Any
 
 from django.forms.utils import pretty_name
@@ -29,7 +29,7 @@ def label_of(option: Field[Any]) -> str:
 def house_rules(ruleset: Ruleset) -> list[str]:
     """Each option that is not as usual, and that the terms leave unsaid."""
     changed = []
-    for option in fields(ruleset):
+    for option in ruleset.plain_options():
         label, value = label_of(option), ruleset.options[option.name]
         if value != option.default and option.name not in ("falls_to_lose", "deadly"):
             setting = "" if value is True else " off" if value is False else f" {value}"

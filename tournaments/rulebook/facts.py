@@ -1,7 +1,7 @@
 """Every table and number on the rules pages, read from the rules package so that the two cannot differ."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -63,7 +63,7 @@ def _values_and_default(field: SheetField) -> tuple[str, str]:
 
 def _options(ruleset: Ruleset) -> dict[str, dict[str, str]]:
     found = {}
-    for option in fields(ruleset):
+    for option in ruleset.plain_options():
         limits, default = option.metadata.get("range"), option.default
         setting = f"{_range(*limits)}; normally {default}" if limits else f"normally {'on' if default else 'off'}"
         found[option.name] = {"label": label_of(option), "help": option.metadata.get("help", ""), "setting": setting}
@@ -110,7 +110,9 @@ def _revisited() -> dict[str, Any]:
         "starred": revisited.STARRED_CELL,
         "results": list(revisited.LEAST_TOTALS),
         "least_totals": list(zip(differences, zip(*revisited.LEAST_TOTALS.values(), strict=True), strict=True)),
-        "example": revisited.strike(Side.A, PLAIN_KNIGHT, PLAIN_KNIGHT, Aim.FESS_PALE, Position.STEADY_SEAT, 12),
+        "example": revisited.Revisited().strike(
+            Side.A, PLAIN_KNIGHT, PLAIN_KNIGHT, Aim.FESS_PALE, Position.STEADY_SEAT, 12
+        ),
         "injured_on": revisited.INJURED_ON,
         "helm_bonus": bonus,
         "injuries": Strip("Injury: the share of full hit points lost", [*injuries, (f"{fatal_from}+", killed)]),

@@ -47,7 +47,7 @@ def test_the_options_are_the_rulesets():
         return "{} to {}".format(*option.metadata["range"]) if "range" in option.metadata else "true or false"
 
     assert [row[:4] for row in table_under("Options")] == [
-        [key, option.name, values(option), json.dumps(option.default)]
+        [key, option.name, values(option), "none" if "book" in option.metadata else json.dumps(option.default)]
         for key, kind in RULESETS.items()
         for option in fields(kind)
     ]
