@@ -41,8 +41,9 @@ class SiteHandler(ASGIHandler):
             await self.hub.live_for(receive, send)
             return
         limit = limits.request_bytes(scope["path"]) if scope["method"] == "POST" else limits.REQUEST_BYTES
-        if limit == limits.REQUEST_BYTES:
-            await self._serve(scope, receive, send, limit)
+        # A whole party may import their sheets at once, and small ones need not take turns.
+        if min(limit, int(dict(scope["headers"]).get(b"content-length", limit))) <= limits.REQUEST_BYTES:
+            await self._serve(scope, receive, send, limits.REQUEST_BYTES)
         elif self.large_uploads.locked():
             message = "The site is taking in other uploads. Try again in a minute."
             await self.send_response(explain(_stand_in(scope), "Not so fast", message, 429), send)
@@ -131,7 +132,7 @@ def _stand_in(scope: dict[str, Any]) -> HttpRequest:
 def _unread(request: HttpRequest, error: Exception, limit: int) -> HttpResponseBase:
     if isinstance(error, RequestDataTooBig):
         message = f"That is more than the {limit // limits.MEGABYTE} MB that the site takes here. Nothing was changed."
-        if limit > limits.REQUEST_BYTES:
+        if limit >= limits.BACKUP_BYTES:
             message += " Whoever hosts the site can restore a larger backup with “jousting restore_campaign FILE”."
         return explain(request, "Too much to carry", message, 413)
     if isinstance(error, TimeoutError):

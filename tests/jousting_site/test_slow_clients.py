@@ -114,6 +114,16 @@ def test_requests_that_are_too_large_are_refused(site, cast):
     with raw(site, declared) as client:
         assert client.recv(12) == b"HTTP/1.1 413"
 
+    for url, megabytes, status in [
+        (cast.dm.url("roster-import"), 20, b"100"),
+        (cast.dm.url("roster-import"), 21, b"413"),
+        (cast.dm.url("sheet-import", cast.aldric.pk), 5, b"100"),
+        (cast.dm.url("roster-confirm"), 3, b"413"),
+    ]:
+        upload = f"POST {url} HTTP/1.1\r\nContent-Length: {megabytes * limits.MEGABYTE}\r\nExpect: 100-continue\r\n\r\n"
+        with raw(site, upload) as client:
+            assert client.recv(12) == b"HTTP/1.1 " + status
+
     dm = Device.of(cast.dm, site.url)
     undeclared = dm.http.post("/join/", content=(b"x" * limits.MEGABYTE for _ in range(3)))
     assert undeclared.status_code == 413
@@ -131,4 +141,6 @@ def test_a_worker_takes_in_only_so_many_large_uploads(transactional_db):
             for _ in range(handler.LARGE_UPLOADS):
                 assert clients.enter_context(raw(site, upload)).recv(12) == b"HTTP/1.1 100"
             assert clients.enter_context(raw(site, upload)).recv(12) == b"HTTP/1.1 429"
+            small = upload.replace(str(limits.BACKUP_BYTES), "1000")
+            assert clients.enter_context(raw(site, small)).recv(12) == b"HTTP/1.1 100"
         assert eventually(lambda: Device(site.url).post("/restore/").status_code != 429)

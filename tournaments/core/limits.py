@@ -1,5 +1,7 @@
 """The site's limits, each well above real use. docs/hosting.md lists them."""
 
+import re
+
 MEGABYTE = 1024 * 1024
 
 NAME_LENGTH = 60
@@ -24,8 +26,10 @@ SHORTEST_CLOCK, LONGEST_CLOCK = 30, 3 * 24 * 3600
 STREAMS_PER_DEVICE = 12
 REQUEST_BYTES = 2 * MEGABYTE
 BACKUP_BYTES = 100 * MEGABYTE
+UPLOAD_BYTES = {"/restore/": BACKUP_BYTES, r"/c/\d+/knights/(\d+/)?import/": 20 * MEGABYTE}
 
 
 def request_bytes(path: str) -> int:
-    # The form around a backup takes a little room too.
-    return BACKUP_BYTES + MEGABYTE // 16 if path == "/restore/" else REQUEST_BYTES
+    # The form around the files takes a little room too.
+    uploads = (most + MEGABYTE // 16 for page, most in UPLOAD_BYTES.items() if re.fullmatch(page, path))
+    return next(uploads, REQUEST_BYTES)

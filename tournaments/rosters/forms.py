@@ -1,6 +1,7 @@
 from base64 import b64decode, b64encode
 from dataclasses import asdict
 from io import BytesIO
+from typing import Any
 
 from django import forms
 from django.core import signing
@@ -8,13 +9,46 @@ from django.core import signing
 from tournaments.campaigns.models import PlayedBy
 from tournaments.campaigns.spellings import UNARMOURED
 from tournaments.core.refusals import Malformed
+from tournaments.rosters.characters.files import contents, table_of_characters
 from tournaments.rosters.choices import Choices, one_way_armour_classes
 from tournaments.rosters.importing import Previewed
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.reading import Entry
-from tournaments.rosters.tables import ENCODINGS, table_from_file, table_from_paste
+from tournaments.rosters.tables import ENCODINGS, table_from_file, table_from_files, table_from_paste
 
 SALT = "roster-preview-3"
+TABLETOPS = "Foundry VTT, D&D Beyond or Fantasy Grounds"
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        return [forms.FileField.clean(self, file) for file in data or () if file]
+
+
+class SheetFileForm(forms.Form):
+    """One character, for one knight. Once valid, `table` holds it."""
+
+    table: RosterTable
+
+    file = forms.FileField(
+        label="The character's file",
+        help_text=f"JSON or XML from {TABLETOPS}, up to 5 MB.",
+        widget=forms.FileInput({"accept": ".json,.xml,.txt"}),
+    )
+
+    def __init__(self, *args: Any, knight_id: int) -> None:
+        super().__init__(*args)
+        self.knight_id = knight_id
+
+    def clean_file(self) -> None:
+        try:
+            self.table = table_of_characters([contents(self.cleaned_data["file"])], self.knight_id)
+        except Malformed as error:
+            raise forms.ValidationError(str(error)) from error
 
 
 class SourceForm(forms.Form):
@@ -22,11 +56,11 @@ class SourceForm(forms.Form):
 
     table: RosterTable
 
-    file = forms.FileField(
-        label="A file",
+    file = FilesField(
+        label="A table, or characters",
         required=False,
-        help_text="CSV, TSV, XLSX or Markdown, up to 1 MB and 2,000 rows.",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.md,.markdown,.xlsx"}),
+        help_text=f"One CSV, TSV, XLSX or Markdown file of up to 1 MB. Or characters from {TABLETOPS}, 5 MB each.",
+        widget=FilesInput({"accept": ".csv,.tsv,.txt,.md,.markdown,.xlsx,.json,.xml"}),
     )
     cells = forms.CharField(
         label="Or a table copied from a spreadsheet or your notes",
@@ -44,7 +78,7 @@ class SourceForm(forms.Form):
             raise forms.ValidationError("Choose a file, or paste some cells.")
         try:
             # Pasted cells come back with the page and a file does not, so a file is the newer choice.
-            self.table = table_from_file(file) if file else table_from_paste(cells)
+            self.table = table_from_files(file) if file else table_from_paste(cells)
         except Malformed as error:
             self.add_error("file" if file else "cells", str(error))
 
@@ -110,7 +144,7 @@ class ConfirmForm(forms.Form):
             "played_by": any(entry.lacks_a_player for entry in entries),
             "ascending_ac": any(choices.ascending_ac or each >= UNARMOURED for each in one_way_armour_classes(table)),
             "take_out_dexterity": any(entry.has_dexterity_share for entry in entries),
-            "update": any(entry.could_update for entry in entries),
+            "update": not table.knight_id and any(entry.could_update for entry in entries),
             "overwrite": any(entry.could_overwrite for entry in entries),
         }
         for name, matter in matters.items():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import Any, Self
 
@@ -51,13 +51,17 @@ class RosterTable:
     remarks: list[str]
     # Each knight had a column and not a row, so `rows` is by the column's number.
     transposed: bool = False
+    # Where each row is a character's file: what was doubted in reading each.
+    file_doubts: list[dict[Column, str]] = field(default_factory=list)
+    # The knight whose sheet the one row is, whatever name it has.
+    knight_id: int | None = None
     # For text that is not Unicode: the encoding that it was read in, and the file, to read again in another.
     encoding: str = ""
     content: bytes = b""
 
     @property
     def row_word(self) -> str:
-        return "column" if self.transposed else "row"
+        return "file" if self.file_doubts else "column" if self.transposed else "row"
 
     @property
     def column_word(self) -> str:
@@ -69,7 +73,7 @@ class RosterTable:
 
     def to_data(self) -> list[Any]:
         rows = [[number, *cells.values()] for number, cells in self.rows.items()]
-        return [self.headings, rows, self.ignored, self.remarks, self.transposed]
+        return [self.headings, rows, self.ignored, self.remarks, self.transposed, self.file_doubts, self.knight_id]
 
     @classmethod
     def from_data(cls, data: list[Any]) -> Self:

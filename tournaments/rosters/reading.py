@@ -157,6 +157,10 @@ class Entry:
 def read_entries(table: RosterTable, knights: Iterable[Knight] = (), choices: Choices | None = None) -> list[Entry]:
     choices, knights = choices or Choices(), list(knights)
     rows = [Row(number, cells, choices.ascending_ac) for number, cells in table.rows.items()]
+    for row, doubts in zip(rows, table.file_doubts, strict=False):
+        row.doubts |= doubts
+    if table.knight_id:
+        return [_sheet_of(rows[0], knight, choices) for knight in knights if knight.pk == table.knight_id]
     # A name that was stored with its markup is still the name in that cell.
     as_read = str if table.is_export else markdown.plain
     called = grouped((each for each in knights if not each.retired), lambda each: name_key(as_read(each.name)))
@@ -196,6 +200,13 @@ def faults_in(table: RosterTable, entries: Iterable[Entry]) -> list[str]:
 
 def placed(table: RosterTable, entry: Entry, column: Column, message: str) -> str:
     return f"{table.row_word.title()} {entry.row.number}, {table.column_word} “{table.headings[column]}”: {message}"
+
+
+def _sheet_of(row: Row, knight: Knight, choices: Choices) -> Entry:
+    if name_key(row.name) != name_key(knight.name):
+        row.doubts[Column.NAME] = f"The file has another name. Its figures go to {knight.name}, who keeps this one."
+    row.name = row.values["name"] = knight.name
+    return Entry(row, knight, choices)
 
 
 def _newcomer(row: Row, former: list[Knight], choices: Choices) -> Entry:

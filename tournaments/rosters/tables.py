@@ -5,7 +5,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +15,7 @@ from zipfile import ZipFile
 from tournaments.core.limits import MEGABYTE
 from tournaments.core.refusals import Malformed
 from tournaments.rosters import markdown
+from tournaments.rosters.characters.files import contents, is_character, table_of_characters
 from tournaments.rosters.layout import MAX_COLUMNS, Cells, RosterTable, likeness, table_in
 
 MAX_BYTES = MEGABYTE
@@ -36,6 +37,14 @@ _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 class _BadQuotes(Malformed):
     pass
+
+
+def table_from_files(files: Sequence[IO[bytes]], encoding: str = "") -> RosterTable:
+    """One table, or any number of characters."""
+    read = [contents(file) for file in files]
+    if read[1:] or is_character(*read[0]):
+        return table_of_characters(read)
+    return table_from_file(io.BytesIO(read[0][1]), encoding)
 
 
 def table_from_file(file: IO[bytes], encoding: str = "") -> RosterTable:

@@ -1,14 +1,15 @@
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_under_lock
 from tournaments.campaigns.models import Knight
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Malformed, Refused, cleaned
@@ -16,7 +17,7 @@ from tournaments.core.responses import download
 from tournaments.rosters import exporting
 from tournaments.rosters.choices import Choices, counts_upward, remembered
 from tournaments.rosters.columns import Column, columns_to_export
-from tournaments.rosters.forms import ConfirmForm, SourceForm
+from tournaments.rosters.forms import ConfirmForm, SheetFileForm, SourceForm
 from tournaments.rosters.importing import import_roster
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
@@ -32,51 +33,102 @@ FORMATS = {
 
 @for_dms
 def choose(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    if "previewed" in request.POST:
-        # A choice was changed, and the same roster is read again.
-        return _read_again(request, viewer, cleaned(ConfirmForm(request.POST)))
-    source = SourceForm(request.POST, request.FILES) if request.method == "POST" else SourceForm()
-    if not source.is_valid():
-        return page(request, viewer, "rosters/import.html", {"source": source})
-    choices = remembered(viewer.campaign)
-    if (upward := counts_upward(source.table)) is not None:
-        choices = replace(choices, ascending_ac=upward)
-    return _preview(request, viewer, source.table, choices, source)
+    return ImportPages(request, viewer).choose()
 
 
 @for_dms
 @require_POST
 def confirm(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    chosen = cleaned(ConfirmForm(request.POST))
-    table, previewed = chosen["previewed"]
-    if chosen["encoding"] not in ("", table.encoding):
-        # The DM has not seen the names in that alphabet yet.
-        return _read_again(request, viewer, chosen)
-    del chosen["previewed"], chosen["encoding"]
-    try:
-        imported = import_roster(viewer.campaign.pk, table, previewed=previewed, **chosen)
-    except Refused as refusal:
-        return _preview(request, viewer, table, Choices(**chosen), SourceForm(), str(refusal))
-    messages.success(request, str(imported))
-    return redirect("roster", viewer.campaign.pk)
+    return ImportPages(request, viewer).confirm()
 
 
-def _read_again(request: HttpRequest, viewer: Viewer, chosen: dict[str, Any]) -> HttpResponse:
-    (table, _), encoding, refusal = chosen.pop("previewed"), chosen.pop("encoding"), ""
-    if table.encoding and encoding:
+@for_members
+def choose_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    return ImportPages(request, viewer, _editable(viewer, knight_id)).choose()
+
+
+@for_members
+@require_POST
+@posts_under_lock
+def confirm_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
+    return ImportPages(request, viewer, _editable(viewer, knight_id)).confirm()
+
+
+def _editable(viewer: Viewer, knight_id: int) -> Knight:
+    knight = get_object_or_404(knights_of(viewer.campaign), pk=knight_id)
+    if not viewer.may_dress(knight):
+        raise Http404
+    if not viewer.may_edit(knight):
+        raise Refused("The DM has locked the sheets. Ask the DM to import the file.")
+    return knight
+
+
+@dataclass
+class ImportPages:
+    """The steps of an import: of a roster, or of one `knight`'s sheet."""
+
+    request: HttpRequest
+    viewer: Viewer
+    knight: Knight | None = None
+
+    def choose(self) -> HttpResponse:
+        if "previewed" in self.request.POST:
+            # A choice was changed, and the same roster is read again.
+            return self._read_again(self._chosen())
+        source = (
+            self._source(self.request.POST, self.request.FILES) if self.request.method == "POST" else self._source()
+        )
+        if not source.is_valid():
+            return self._page("rosters/import.html", {"source": source})
+        choices = remembered(self.viewer.campaign)
+        if (upward := counts_upward(source.table)) is not None:
+            choices = replace(choices, ascending_ac=upward)
+        return self._preview(source.table, choices, source=source)
+
+    def confirm(self) -> HttpResponse:
+        chosen = self._chosen()
+        table, previewed = chosen["previewed"]
+        if chosen["encoding"] not in ("", table.encoding):
+            # The DM has not seen the names in that alphabet yet.
+            return self._read_again(chosen)
+        del chosen["previewed"], chosen["encoding"]
         try:
-            table = table_from_file(BytesIO(table.content), encoding)
-        except Malformed as error:
-            refusal = str(error)
-    return _preview(request, viewer, table, Choices(**chosen), SourceForm(), refusal)
+            imported = import_roster(self.viewer.campaign.pk, table, previewed=previewed, **chosen)
+        except Refused as refusal:
+            return self._preview(table, Choices(**chosen), str(refusal))
+        messages.success(self.request, str(imported))
+        return redirect(self.knight) if self.knight else redirect("roster", self.viewer.campaign.pk)
 
+    def _source(self, *sent: Any) -> SourceForm | SheetFileForm:
+        return SheetFileForm(*sent, knight_id=self.knight.pk) if self.knight else SourceForm(*sent)
 
-def _preview(
-    request: HttpRequest, viewer: Viewer, table: RosterTable, choices: Choices, source: SourceForm, refusal: str = ""
-) -> HttpResponse:
-    entries = read_entries(table, knights_of(viewer.campaign), choices)
-    context = {"source": source, "form": ConfirmForm.offering(table, entries, choices), "refusal": refusal}
-    return page(request, viewer, "rosters/preview.html", context | preview(table, entries))
+    def _chosen(self) -> dict[str, Any]:
+        chosen = cleaned(ConfirmForm(self.request.POST))
+        # A signature shows only that the site made a preview, and not for whom.
+        if chosen["previewed"][0].knight_id != (self.knight and self.knight.pk):
+            raise Http404
+        return chosen
+
+    def _read_again(self, chosen: dict[str, Any]) -> HttpResponse:
+        (table, _), encoding, refusal = chosen.pop("previewed"), chosen.pop("encoding"), ""
+        if table.encoding and encoding:
+            try:
+                table = table_from_file(BytesIO(table.content), encoding)
+            except Malformed as error:
+                refusal = str(error)
+        return self._preview(table, Choices(**chosen), refusal)
+
+    def _preview(self, table: RosterTable, choices: Choices, refusal: str = "", **context: Any) -> HttpResponse:
+        entries = read_entries(table, [self.knight] if self.knight else knights_of(self.viewer.campaign), choices)
+        forms = {"source": self._source(), "form": ConfirmForm.offering(table, entries, choices)}
+        return self._page("rosters/preview.html", forms | context | {"refusal": refusal} | preview(table, entries))
+
+    def _page(self, template: str, context: dict[str, Any]) -> HttpResponse:
+        route, ids = ("sheet", [self.knight.pk]) if self.knight else ("roster", [])
+        urls = {
+            step: reverse(f"{route}-{step}", args=[self.viewer.campaign.pk, *ids]) for step in ("import", "confirm")
+        }
+        return page(self.request, self.viewer, template, context | {"urls": urls, "knight": self.knight})
 
 
 @for_dms

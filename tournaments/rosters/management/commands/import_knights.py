@@ -1,6 +1,7 @@
 import codecs
 import json
 from argparse import ArgumentParser, BooleanOptionalAction
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,15 +17,15 @@ from tournaments.rosters.importing import import_roster
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.reading import Entry, faults_in, placed, read_entries
-from tournaments.rosters.tables import ENCODINGS, table_from_file
+from tournaments.rosters.tables import ENCODINGS, table_from_files
 
 
 class Command(BaseCommand):
-    help = "Import a roster from a CSV, TSV, XLSX or Markdown file. A name that is already on the roster is updated."
+    help = "Import a table (CSV, TSV, XLSX or Markdown), or characters (JSON or XML). A known name is updated."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("files", type=Path, nargs="+", metavar="file")
         parser.add_argument("--dry-run", action="store_true", help="print one JSON line a knight, and store nothing")
         parser.add_argument("--campaign", help="the id or the name of the campaign to store the knights in")
         parser.add_argument(
@@ -43,15 +44,15 @@ class Command(BaseCommand):
             "--overwrite", action="store_true", help="undo what has changed on the site since the last import"
         )
 
-    def handle(self, *, file: Path, dry_run: bool, campaign: str | None, encoding: str, **more: Any) -> None:
+    def handle(self, *, files: list[Path], dry_run: bool, campaign: str | None, encoding: str, **more: Any) -> None:
         flags = ("take_out_dexterity", "ascending_ac", "overwrite", "rename")
         chosen = {flag: more[flag] for flag in flags if more[flag] is not None}
         chosen["played_by"] = PlayedBy(more["played_by"])
         if not (dry_run or campaign):
             raise CommandError("Give --campaign to store the knights, or --dry-run to see how they are read.")
         try:
-            with file.open("rb") as opened:
-                table = table_from_file(opened, _codec(encoding))
+            with ExitStack() as stack:
+                table = table_from_files([stack.enter_context(file.open("rb")) for file in files], _codec(encoding))
             if table.encoding and not encoding:
                 assumed = f"This file is not Unicode, and was read as {table.encoding}."
                 self.stderr.write(f"{assumed} If letters are wrong, give --encoding, as in cp1250.", self.style.WARNING)
@@ -70,7 +71,7 @@ class Command(BaseCommand):
         except Refused as error:
             raise CommandError(error) from error
         except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
+            raise CommandError(f"Cannot read {error.filename}: {error.strerror}.") from error
         except DatabaseError as error:
             raise CommandError(f"Cannot use the database ({error}). Has the site been run with this data?") from error
         for entry in entries:
