@@ -63,7 +63,7 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
         for moment, (onlooker, _) in pages.items():
             page = stills.show(onlooker)
             page.evaluate("document.body.classList.toggle('holding', document.body.matches('.ridden'))")
-            buttons = page.locator("[name=call]").all()
+            buttons = page.locator("[name=guess]").all()
             assert len(buttons) == (0 if moment == "a death" else 3)
             for button in buttons:
                 box = button.bounding_box()

@@ -13,8 +13,8 @@ def standing_of(actor):
     found = {}
     for knight in actor.campaign.knights.all():
         page = actor.get("knight", knight.pk).context
-        score = (page["record"].wins, page["record"].losses)
-        assert (score, len(page["past"])) == (hall.get(knight.name, (0, 0)), page["record"].bouts)
+        score = (page["tally"].wins, page["tally"].losses)
+        assert (score, len(page["past"])) == (hall.get(knight.name, (0, 0)), page["tally"].bouts)
         if page["past"]:
             found[knight.name] = (*score, *(rival["knight"].name for rival in page["rivals"]))
     return found

@@ -31,7 +31,7 @@ def won(herald, actor):
 
 def pressed(actor, bout):
     page = BeautifulSoup(actor.get("bout", bout.pk).text, "html.parser")
-    return [button["value"] for button in page.select("[name=call][aria-pressed=true]")]
+    return [button["value"] for button in page.select("[name=guess][aria-pressed=true]")]
 
 
 def table(cast):

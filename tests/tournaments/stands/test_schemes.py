@@ -32,7 +32,7 @@ def answer(herald, scheme, verdict="works"):
 
 
 def test_the_dm_sees_a_scheme_on_every_page_until_it_is_answered(cast, herald):
-    bout = herald.guess(ALDRIC, COUNT)
+    bout = herald.call(ALDRIC, COUNT)
     scheme = send(cast.watcher, herald, "scout", words="I bribe his <b>groom</b>")
     for route in (("hall",), ("roster",), ("bout", bout.pk), ("console", herald.pk)):
         assert "Wilma would scout The Baron . “I bribe his <b>groom</b>”" in cast.dm.reads(*route)
@@ -57,7 +57,7 @@ def test_a_scout_learns_the_sheet_and_the_habit_but_not_who_is_masked(cast, draf
 
 @pytest.mark.long
 def test_schemes_and_findings_are_secret_from_the_other_guests(cast, clock, herald):
-    bout = herald.guess(ALDRIC, COUNT)
+    bout = herald.call(ALDRIC, COUNT)
     # A guest is given their own code when they first look, which no rollback must take away.
     everything_within_reach(cast.anna, cast, bout, herald)
     seen = []
@@ -112,7 +112,7 @@ def test_a_swiss_round_lasts_from_before_its_pairing_to_its_last_bout(cast):
 
 
 def test_the_herald_proclaims_whoever_is_caught_but_not_their_words(cast, herald):
-    herald.guess(ALDRIC, COUNT)
+    herald.call(ALDRIC, COUNT)
     answer(herald, send(cast.watcher, herald, "own", words="I drug the horse"), "caught")
     for page in (cast.bram.reads("tourney", herald.pk), cast.bram.reads(f"/table/{cast.campaign.table_key}/")):
         assert "Wilma is caught in a plot that touches The Baron!" in page
@@ -173,7 +173,7 @@ def test_favours_meddling_and_the_dms_boon_add_up_for_the_next_bout_only(cast, h
     boon = {"boon": "", "boon-label": "A fine horse", "boon-seat_edge": 1}
     cast.dm.submit("entrant", herald.pk, herald.entrant(BARON).pk, **boon)
     assert "The Baron will ride with: Wilma's favour." in cast.bram.reads("tourney", herald.pk)
-    bout = herald.guess(BRENNA, BARON)
+    bout = herald.call(BRENNA, BARON)
     sheet = bout.riders.get(name="The Baron").sheet
     assert (sheet.attack_edge, sheet.seat_edge) == (4, -1)
     assert "rides with: A fine horse, Wilma's favour, Anna's favour" in (page := cast.anna.reads("bout", bout.pk))
@@ -190,7 +190,7 @@ def test_meddling_does_not_show_beside_a_favour_when_the_bout_is_called(cast, cl
     for verdict in ("fails", "works"):
         with transaction.atomic():
             answer(herald, scheme, verdict)
-            bout = herald.guess(ALDRIC, COUNT)
+            bout = herald.call(ALDRIC, COUNT)
             seen.append([cast.anna.reads(*route) for route in (("bout", bout.pk), ("tourney", herald.pk))])
             transaction.set_rollback(True)
     assert seen[0] == seen[1]
@@ -207,11 +207,11 @@ def test_the_dm_can_take_away_one_schemes_boon(cast, herald):
 @pytest.mark.parametrize("kind", ["favour", "meddle"])
 def test_no_favour_or_meddling_reaches_a_knight_in_their_last_bout(cast, herald, kind):
     herald.beats(BARON, BRENNA)
-    semi_final = herald.guess(ALDRIC, COUNT)
+    semi_final = herald.call(ALDRIC, COUNT)
     send(cast.bram, herald, kind, seed=COUNT)
     herald.intervene("declare", semi_final, winner="a")
     unanswered = send(cast.watcher, herald, kind)
-    herald.guess(ALDRIC, BARON)
+    herald.call(ALDRIC, BARON)
     assert f'value="{kind}"' not in cast.anna.get("scheme", herald.pk).text
     assert "no bout after this one" in cast.anna.refused("scheme", herald.pk, kind=kind, seed=BARON)
     assert "has lapsed" in cast.dm.refused("answer-scheme", unanswered.pk, answer="works")
