@@ -32,7 +32,7 @@ def test_an_onlooker_sees_who_is_waited_for_after_the_first_ride(cast, brisk_scr
     settings.SCENE_LENGTH = SCENE_LENGTH
     bout = cast.tourney([cast.aldric, cast.brenna], stands=True).call(1, 2)
     watcher = brisk_screens.open(bout.get_absolute_url(), cast.watcher, **STILL)
-    waiting = watcher.locator("#current_ride .waiting")
+    waiting = watcher.locator("#current_ride .ride-waiting")
     expect(waiting).to_have_text("Waiting for Anna and Bram")
     cast.ride(bout, a=SAFE, b=SAFE)
     cast.bram.pick(bout, "b", SAFE)

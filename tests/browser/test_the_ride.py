@@ -26,7 +26,7 @@ def test_choosing_explains_itself_survives_the_foes_pick_and_stays_face_down(scr
     anna, bram = (screens.open(bout.get_absolute_url(), actor) for actor in (cast.anna, cast.bram))
     choose(anna, "Chief Pale", "Lower Helm")
     anna.get_by_role("radio", name="Helm, helm").check()
-    expect(anna.locator(".posture").first).to_contain_text("Can't reach Helm from here")
+    expect(anna.locator(".posture").first).to_contain_text("Can't reach the helm from here")
     expect(anna.get_by_role("radio", name="Lower Helm")).not_to_be_checked()
     commit(bram)
     expect(anna.locator(".corner.is-b .corner-status")).to_have_text("Ready")
@@ -38,9 +38,9 @@ def test_choosing_explains_itself_survives_the_foes_pick_and_stays_face_down(scr
     anna.get_by_role("button", name="Study").click()
     expect(anna.get_by_role("dialog")).to_contain_text("Nobody has seen them ride")
     expect(bram.locator(".face-down")).to_be_visible()
-    assert "Chief Pale" not in bram.locator("#rider_controls").inner_text()
+    assert "Top," not in bram.locator("#rider_controls").inner_text()
     bram.get_by_text("Tap to look").click()
-    assert "Chief Pale, from Steady Seat" in bram.locator("#rider_controls").inner_text()
+    assert "Top, from Steady Seat" in bram.locator("#rider_controls").inner_text()
 
 
 def test_the_reveal_keeps_its_secret_until_the_log_reaches_it(screens, cast):
@@ -86,7 +86,7 @@ def test_a_rider_who_was_away_sees_the_ride_once_and_keeps_it_until_they_tap_on(
     expect(anna.locator(".corner.is-b .corner-status")).to_have_text("Ready")
     expect(anna.locator("form.pick")).to_be_hidden()
     anna.get_by_role("button", name="The sums").click()
-    expect(anna.get_by_role("dialog")).to_contain_text("Sinister Chief against Steady Seat: the table reads G")
+    expect(anna.get_by_role("dialog")).to_contain_text("Top right against Steady Seat: the table reads G")
     anna.get_by_role("button", name="Back to the ride").click()
     anna.get_by_role("button", name="Ride on").click()
     anna.reload()

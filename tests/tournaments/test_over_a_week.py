@@ -151,10 +151,23 @@ def test_five_players_and_no_dm_have_a_champion_within_five_days(cast, clock, se
         assert sorted(watched[player] + look(player, random)) == sorted(own.values_list("pk", flat=True))
 
     lines = worker.lines() - worker.may_repeat
-    assert set(lines.values()) == {1}
+    # A line that must give no result away is the same each time.
+    guarded = {key for key in lines if re.search(r"is to pick\.|^A bout has ended\.$", key[1])}
+    assert {count for key, count in lines.items() if key not in guarded} == {1}
     assert {guest_id for guest_id, _ in turns} == phones.keys()
-    for guest_id, task in turns:
-        assert sum(phone is phones[guest_id] and line.startswith(task) for phone, line in lines) == 1, task
+
+    def times_told(guest_id, start):
+        return sum(
+            count for (phone, line), count in lines.items() if phone is phones[guest_id] and line.startswith(start)
+        )
+
+    assert {times_told(*turn) for turn in turns} <= {0, 1}
+    unnamed = Counter(
+        (guest_id, task.partition(" is to")[0]) for guest_id, task in turns if not times_told(guest_id, task)
+    )
+    for (guest_id, knight), count in unnamed.items():
+        rides = sum(rider.bout.rides.count() for rider in Rider.objects.filter(guest=guest_id) if str(rider) == knight)
+        assert count <= times_told(guest_id, f"{knight} is to pick.") <= rides, knight
     said = "\n".join(line for _, line in worker.lines())
     assert "The Black Knight" in said
     assert "is the champion of Lammas" in said

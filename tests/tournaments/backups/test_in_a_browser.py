@@ -31,6 +31,8 @@ def test_a_dm_restores_backs_up_and_deletes_on_a_phone(server, chromium):
             with page.expect_download() as download:
                 page.get_by_role("link", name="Download a backup first").click()
             assert download.value.path().read_bytes().startswith(b'{"format":"jousting-campaign"')
+            if path == campaign.get_absolute_url():
+                page.get_by_label("type its name").fill(campaign.name.upper())
             page.get_by_role("button", name="Delete it for good").click()
             page.get_by_text("is deleted.").wait_for()
     assert not Campaign.objects.filter(pk=campaign.pk)

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from django.urls import reverse
 
+from rules.draws import Status
 from tests.cast import LOSING, WINNING, Actor, words
 from tests.marks import first_is_quick
 from tests.tournaments.banners.test_arranging import exported, points
@@ -44,6 +45,9 @@ def test_after_any_undo_a_banner_has_one_point_for_each_bout_that_its_knights_ha
             export = exported(cast.watcher, herald)
             banner_of = {each["seed"]: each["banner"] for each in export["entrants"] if "banner" in each}
             won = Counter(banner_of[bout["winner"]] for bout in export["bouts"] if bout["winner"] in banner_of)
+            if format == "swiss":
+                byes = [each.winner for each in herald.now.draw.matches.values() if each.status is Status.BYE]
+                won.update(banner_of[seed] for seed in byes if seed in banner_of)
             assert Counter({each["name"]: each["points"] for each in export["banners"]}) == won
             totals.append(won.total())
     assert totals != sorted(totals), "No result was ever undone."

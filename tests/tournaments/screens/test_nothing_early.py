@@ -87,7 +87,8 @@ def test_the_hall_and_the_tourney_wait_for_the_highlights(cast, clock, format):
     first, second = (each.get_absolute_url() for each in Bout.objects.all()[:2])
     clock.shift(timedelta(seconds=5))
     assert phone() == before
-    assert first in cast.dm.html("console", herald.pk) != console
+    assert cast.dm.reads("console", herald.pk) != console
+    assert cast.dm.get("export", herald.pk).json()["bouts"]
     clock.shift(timedelta(seconds=1))
     assert first in cast.watcher.html("tourney", herald.pk)
     assert second not in cast.watcher.html("tourney", herald.pk) + cast.watcher.html("hall")

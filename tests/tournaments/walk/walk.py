@@ -145,6 +145,9 @@ class Walk:
 
     def draw_every_bout(self):
         """Ties are too rare to wait for."""
+        # A joust may be left over from the last tourney, and would keep its knight busy.
+        for bout in self.campaign.bouts.filter(status=Bout.Status.RIDING, kind=Bout.Kind.SINGLE):
+            moves.intervene(self, "declare", bout, winner="a")
         while self.now.uncalled:
             moves.declare_match(self, winner="nobody")
             self.wait(SCENE)
