@@ -74,7 +74,7 @@ def test_only_knights_who_have_ridden_since_are_counted_again(cast, monkeypatch,
         patch.setattr(tallies, "_count", pytest.fail)
         assert standing_of(cast.dm) == before
     fell(cast.bout())
-    assert sorted(cast.campaign.knights.filter(records__is_stale=True).values_list("name", flat=True)) == [
+    assert sorted(cast.campaign.knights.filter(tallies__is_stale=True).values_list("name", flat=True)) == [
         "Aldric",
         "Brenna",
     ]
