@@ -37,7 +37,8 @@ class RulesForm(forms.Form):
         for key, kind in RULESETS.items():
             shown = self.initial_rules if key == rules.key else kind().bloodless()
             for option in kind.plain_options():
-                self.fields[f"{key}_{option.name}"] = _field_for(option)
+                self.fields[f"{key}_{option.name}"] = field = _field_for(option)
+                field.widget.attrs |= _for_the_summary(key, option)
                 self.initial[f"{key}_{option.name}"] = shown.options[option.name]
 
     def unused_fields(self) -> list[str]:
@@ -61,15 +62,12 @@ class RulesForm(forms.Form):
 
     def _choice(self, kind: type[Ruleset]) -> dict[str, Any]:
         options = {option.name: self[f"{kind.key}_{option.name}"] for option in kind.plain_options()}
-        deadly, usual = options.pop("deadly", None), kind().options
         return {
             "key": kind.key,
             "title": kind.title,
             "in_short": kind.in_short,
-            "deadly": deadly,
+            "deadly": options.pop("deadly", None),
             "options": list(options.values()),
-            # A house rule that is in force is never folded away.
-            "unfolded": any(field.value() not in (usual[name], str(usual[name])) for name, field in options.items()),
         }
 
     @property
@@ -89,3 +87,10 @@ def _field_for(option: Field[Any]) -> forms.Field:
     return forms.IntegerField(
         label=label, help_text=help_text, required=False, min_value=low, max_value=high, widget=widget
     )
+
+
+def _for_the_summary(key: str, option: Field[Any]) -> dict[str, str]:
+    """How folds.js words this option. Deadly rules have a line of their own."""
+    usual = {"data-usual": "on" if option.default is True else str(option.default or "")}
+    says = {"deadly": "", "falls_to_lose": f"{{{key}_falls_to_lose}} falls"}.get(option.name)
+    return usual if says is None else usual | {"data-says": says}
