@@ -59,7 +59,7 @@ class RefusalMiddleware:
 
 
 def _database_down(request: HttpRequest) -> HttpResponse:
-    return explain(request, "The lists are closed for a moment", DATABASE_DOWN, 503)
+    return explain(request, "The site is closed for a moment", DATABASE_DOWN, 503)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -87,23 +87,26 @@ class Sheet:
     attack_edge: Annotated[
         int,
         SheetField(
-            "Attack edge",
+            "Attack bonus",
             (-5, 5),
             Spelling.BONUS,
             hint="Added to each blow: a feat, or a blessing.",
+            # A D&D sheet's own attack bonus is another figure, which must not be read as this.
+            column="Attack edge",
             boon=True,
-            house_rule="Edges, a house rule",
+            house_rule="Bonuses, a house rule",
         ),
     ] = 0
     seat_edge: Annotated[
         int,
         SheetField(
-            "Seat edge",
+            "Riding bonus",
             (-5, 5),
             Spelling.BONUS,
             hint="Taken from the foe's blows: a fine horse.",
+            column="Seat edge",
             boon=True,
-            house_rule="Edges, a house rule",
+            house_rule="Bonuses, a house rule",
         ),
     ] = 0
 

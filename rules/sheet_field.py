@@ -31,6 +31,8 @@ class SheetField:
     hint: str = ""
     # The label where there is little room.
     short_label: str = ""
+    # Its heading in a roster, if that is not the label.
+    column: str = ""
     # What else a roster's column may be headed, with commas between.
     headings: str = ""
     # How to spell those of an enum's values that are stored otherwise.

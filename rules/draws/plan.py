@@ -20,7 +20,7 @@ FIELDS = {
     Format.DOUBLE: ("A double elimination", 2, LARGEST_FIELD),
     Format.ROUND_ROBIN: ("A round robin", 2, 32),
     Format.SWISS: ("A Swiss tourney", 3, LARGEST_FIELD),
-    Format.BRIDGE: ("A pas d'armes", 1, LARGEST_FIELD),
+    Format.BRIDGE: ("Hold the bridge", 1, LARGEST_FIELD),
 }
 MOST_COMERS = 200
 MOST_SWISS_ROUNDS = 20

@@ -80,7 +80,7 @@ class BirthrightWording(Wording[Birthright]):
                 terms = self.modified(die, levels_ahead=ahead, skill=event.skill)
                 return f"{terms}, making {event.total}. The higher strikes first." if self.arithmetic else die
             case ev.Attack():
-                check = self._check(event, f"Strength {event.strength}", skill=event.skill, edge=event.edge)
+                check = self._check(event, f"Strength {event.strength}", skill=event.skill, bonuses=event.edge)
                 return f"Attack: d20 {event.die}" + (check if self.arithmetic else "")
             case ev.Defence():
                 checked = f" (counts as {event.checked})" if event.checked != event.die else ""

@@ -76,7 +76,7 @@ class RevisitedWording(Wording[Revisited]):
             case ev.Strike():
                 worth, needs = f"{aim_against(event.aim, event.against)} is worth {event.base}", event.needs
                 edge = ev.edge_on(event.edge, event.die)
-                terms = self.modified(worth, magic_lance=event.lance, magic_shield=-event.shield, edge=edge)
+                terms = self.modified(worth, magic_lance=event.lance, magic_shield=-event.shield, bonuses=edge)
                 takes = f"{needs['G']} to glance, {needs['B']} to hit hard and {needs['UB']} to unhorse"
                 return f"{terms}. The d20 {event.die} makes it {event.total}. At these levels it takes {takes}."
             case ev.Scored():

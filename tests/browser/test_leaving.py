@@ -12,7 +12,7 @@ def test_a_rider_leaves_in_mid_bout_and_comes_back(brisk_screens):
     phone.get_by_role("button", name="I have to leave").click()
     phone.locator("#confirm").get_by_role("button", name="Yes").click()
     expect(phone.locator("#rider_controls")).to_contain_text("The site is riding for Aldric")
-    phone.locator("#rider_controls").get_by_role("button", name="I am back").click()
+    phone.get_by_role("button", name="I am back").click()
     expect(phone.get_by_role("button", name="I have to leave")).to_be_visible()
     expect(phone.locator("#rider_controls")).not_to_contain_text("The site is riding")
 

@@ -66,7 +66,7 @@ def test_a_player_at_home_joins_by_the_dms_link_and_rides(chromium, transactiona
         ) as far:
             home = far.new_page(ignore_https_errors=True, **PHONE)
             home.goto(link)
-            home.get_by_role("textbox", name="Your name").fill("Hilda")
+            home.get_by_label("Your name").fill("Hilda")
             home.get_by_role("radio", name="Cedric").check()
             home.get_by_role("button", name="Join").click()
             home.get_by_role("link", name="Watch the table screen").click()

@@ -27,7 +27,7 @@ def test_from_the_first_link_to_ctrl_c_with_streams_open(new_site, tmp_path):
     new_site.start()
     unused = first_dm_link(new_site)
     assert new_site.output.splitlines() == [
-        f"The lists are open at {new_site.url}/",
+        f"Jousting is open at {new_site.url}/",
         "It serves this machine alone, so phones cannot reach it. HOST=0.0.0.0 lets them in.",
         f"Create the first DM with this one-time link: {unused}",
         f"Data is kept in {(tmp_path / 'data').resolve()}",

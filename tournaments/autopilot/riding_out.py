@@ -136,7 +136,7 @@ def _checked(tourney: TourneyState, tickets: list[str]) -> list[Match]:
     if not all(map(tourney.is_the_sites, matches)):
         raise Refused("Only a bout between two of the site's knights can be ridden with one tap.")
     if not all(may_pass_off_stage(tourney, match) for match in matches):
-        raise Refused("The show stages every final, and every bout of a masked knight. Call it instead.")
+        raise Refused("The show stages every final, and every bout of a masked knight. Start it instead.")
     return matches
 
 

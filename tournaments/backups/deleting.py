@@ -34,7 +34,7 @@ class Loss(NamedTuple):
 def lost_with_campaign(campaign: Campaign) -> list[Loss]:
     return _some(
         Loss(campaign.knights.count(), "knight, with sheet and arms", "knights, with their sheets and arms"),
-        Loss(campaign.guests.filter(removed=False).count(), "guest's seat", "guests' seats"),
+        Loss(campaign.guests.filter(removed=False).count(), "player", "players"),
         Loss(campaign.tournaments.count(), "tourney, with its chronicle", "tourneys, with their chronicles"),
         *_bouts(Bout.objects.filter(campaign=campaign)),
         Loss(Bet.objects.filter(tournament__campaign=campaign).count(), "bet", "bets"),

@@ -22,7 +22,7 @@ from tournaments.core.refusals import shown_on
 from tournaments.core.responses import download
 from tournaments.tourneys.views import tournament_of
 
-RESTORED = "The campaign is restored as “{}”. Its new join code is {}: each player types it, and taps “This is me”."
+RESTORED = "The campaign is restored as “{}”. Players type its new join code, {}, and tap “Been here before?”"
 MOST_MEGABYTES = limits.BACKUP_BYTES // limits.MEGABYTE
 LONGEST_WAIT = timedelta(minutes=1)
 

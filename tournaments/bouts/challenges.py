@@ -21,7 +21,7 @@ def challenge(person: Person, ruleset: Ruleset, challenger: Knight, opponent: Kn
         challenger.refresh_from_db()
         opponent.refresh_from_db()
         if not person.plays(challenger) or not opponent.guest_id:
-            raise Refused("One of those seats has just been freed.")
+            raise Refused("One of those knights has just lost their player.")
         bout, unfinished = under(ruleset.bloodless()), _unfinished(action.campaign.pk)
         if earlier := unfinished.filter(riders__knight=challenger).filter(riders__knight=opponent).first():
             if earlier.sides[Side.A].knight_id == challenger.pk and earlier.ruleset == bout.ruleset:
@@ -33,7 +33,7 @@ def challenge(person: Person, ruleset: Ruleset, challenger: Knight, opponent: Kn
         check_room(action.campaign.pk, Bout.Kind.PRACTICE)
         most = limits.OPEN_PRACTICE_PER_GUEST
         if unfinished.filter(riders__side=Side.A, riders__guest=person.guest_id).count() >= most:
-            raise Refused(f"You have {most} practice bouts open. Finish or call off one first.")
+            raise Refused(f"You have {most} practice bouts open. Finish or cancel one first.")
         bout.kind, bout.title = Bout.Kind.PRACTICE, "Practice"
         bout.status = Bout.Status.RIDING if person.plays(opponent) else Bout.Status.INVITED
         return open_bout(action, bout, rested(challenger), rested(opponent)).bout

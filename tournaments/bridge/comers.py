@@ -127,7 +127,7 @@ def _usual_name(action: Action) -> str:
 
 def _check_seen(tourney: TourneyState, comers_seen: int) -> None:
     if tourney.tournament.format != Format.BRIDGE:
-        raise Refused("This tourney is not a pas d'armes.")
+        raise Refused("This tourney is not Hold the bridge.")
     if comers_seen != len(tourney.tournament.comers):
         raise Refused(STALE)
 
@@ -135,7 +135,7 @@ def _check_seen(tourney: TourneyState, comers_seen: int) -> None:
 def _send_in(action: Action, tourney: TourneyState, newcomer: Newcomer) -> Bout | None:
     tournament = tourney.tournament
     if len(tournament.comers) >= MOST_COMERS:
-        raise Refused(f"A pas d'armes takes at most {MOST_COMERS} challenges. End this one, and begin another.")
+        raise Refused(f"One contest takes at most {MOST_COMERS} challenges. End this one, and begin another.")
     entrant = admit(action, tourney, newcomer)
     check_field(Format.BRIDGE, max(entrant.seed, len(tourney.entrants)))
     if entrant.seed in tourney.entrants:

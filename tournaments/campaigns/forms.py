@@ -51,7 +51,7 @@ class SettingsForm(EditForm, forms.ModelForm[Campaign]):
         }
         help_texts = {
             "joining_open": "Those who have joined can always come back.",
-            "sheets_locked": "Players can still change their arms, and enrol a knight by name alone.",
+            "sheets_locked": "Players can still change their arms, and add a knight by name alone.",
             "show_hints": "The practice yard always shows this.",
         }
 

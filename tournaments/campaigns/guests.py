@@ -24,7 +24,7 @@ def rename_guest(campaign_id: int, guest_id: int, name: str) -> None:
     with changing(campaign_id) as action:
         guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False)
         if name_key(name) != name_key(guest.name) and is_taken(name, guests_names(action.campaign)):
-            raise Refused(f"There is already a guest called {name}.")
+            raise Refused(f"There is already a player called {name}.")
         guest.name = name
         guest.save(update_fields=["name"])
 

@@ -98,7 +98,7 @@ def check_name_is_free(campaign: Campaign, knight: Knight, *, as_dm: bool) -> No
 
 def check_room_to_play(guest: Guest) -> None:
     if guest.knights.count() >= limits.KNIGHTS_PER_GUEST:
-        raise Refused(f"One guest can play at most {limits.KNIGHTS_PER_GUEST} knights.")
+        raise Refused(f"One player can play at most {limits.KNIGHTS_PER_GUEST} knights.")
 
 
 def forget_strangers(knight_ids: Iterable[int]) -> None:

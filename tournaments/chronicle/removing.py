@@ -20,7 +20,7 @@ def check_free_to_go(knight: Knight) -> None:
         raise Refused(f"{knight.name} is in a bout. Finish it first.", link=link)
     for tourney in TourneyState.of_each(Tournament.objects.filter(entrants__knight=knight), Moment()):
         if not tourney.tournament.opened_at:
-            raise Refused(f"{knight.name} is in the draft of {tourney.tournament.name}. Scratch them from it first.")
+            raise Refused(f"{knight.name} is in the draft of {tourney.tournament.name}. Remove them from it first.")
         if not tourney.draw.finished:
             raise Refused(f"{knight.name} is in {tourney.tournament.name}, which is not finished.")
 

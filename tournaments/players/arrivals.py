@@ -27,7 +27,7 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
                 f"{name} has already joined. If that is you, tap the name under “This is me”; if not, add an initial."
             )
         if len(names) >= limits.GUESTS_PER_CAMPAIGN:
-            raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} guests.")
+            raise Refused(f"A campaign holds at most {limits.GUESTS_PER_CAMPAIGN} players.")
         action.topics.add(topics.GUESTS)
         guest = campaign.guests.create(name=name)
         admit(guest, credential)

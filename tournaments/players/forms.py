@@ -14,7 +14,7 @@ class JoinForm(forms.Form):
 
 
 class PlayerForm(EditForm):
-    conflict_message = "The seat moved while this page was open, and is now {stored}. Choose again to move it."
+    conflict_message = "The player changed while this page was open: the knight is now {stored}. Choose again."
 
     guest = forms.IntegerField(required=False, min_value=1, max_value=10**18)
 

@@ -14,7 +14,7 @@ from tournaments.heraldry.arms import Arms
 
 # These may share a cell, or depend on another, so `rows` reads each in a way of its own.
 _IRREGULAR = ("level", "hp", "max_hp", "strength", "exceptional", "armor_class")
-_REGULAR = {field.label: field for field in SHEET_FIELDS.values() if field.name not in _IRREGULAR}
+_REGULAR = {field.column or field.label: field for field in SHEET_FIELDS.values() if field.name not in _IRREGULAR}
 
 
 class Column(StrEnum):

@@ -140,7 +140,7 @@ class Entry:
             if figures["lance_skill"] == LanceSkill.SPECIALIZED and row.has(Column.SKILL):
                 self.doubts[Column.SKILL] = "Usually only fighters specialise. It is kept."
         if self.is_change and self.knight.guest_id and self.knight.is_private:
-            self.doubts[Column.PLAYED_BY] = f"{self.knight.guest} plays this knight now, and would lose the seat."
+            self.doubts[Column.PLAYED_BY] = f"{self.knight.guest} plays this knight now, and would lose them."
 
     def _check_newcomer(self) -> None:
         row = self.row

@@ -22,7 +22,7 @@ def _read_temper(text: str) -> Temper:
     try:
         return Temper(text.casefold())
     except ValueError:
-        raise Unreadable(f"“{text}” is not a temper. Write squire, habit or champion.") from None
+        raise Unreadable(f"“{text}” is not a riding style. Write squire, habit or champion.") from None
 
 
 _PLAIN_COLUMNS: dict[Column, Callable[[str], object]] = {

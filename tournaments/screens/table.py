@@ -188,7 +188,7 @@ def tourney_board(tourney: TourneyState, moment: Moment) -> dict[str, Any]:
     spoils = Spoils(tourney, for_dm=False)
     cry = spoils.latest_mercy(NEWS_STAYS) or cry
     if punter := richest(tournament, moment):
-        notes.append(f"Richest punter: {punter.guest.name}, with {punter.gold:,} gold.")
+        notes.append(f"Richest player: {punter.guest.name}, with {punter.gold:,} gold.")
     if tourney.draw.finished:
         notes.append(best_banner(tourney))
     foot = Foot(cry, " ".join(notes).strip())

@@ -38,7 +38,7 @@ def restake(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         return redirect(tournament.spoils_url)
     words = {
         "heading": f"The stakes of {tournament.name}",
-        "lead": "New sums also count for the bouts already ridden.",
+        "lead": "New amounts also count for the bouts already ridden.",
         "submit": "Save",
     }
     return page(request, viewer, "stakes/restake.html", {"form": form, "back": tournament.spoils_url, **words})

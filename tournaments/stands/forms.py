@@ -9,7 +9,7 @@ def _saying(message: str) -> dict[str, str]:
 
 
 class GuessForm(forms.Form):
-    guess = forms.ChoiceField(choices=Guess.Choice, error_messages=_saying("A call is a, b or neither."))
+    guess = forms.ChoiceField(choices=Guess.Choice, error_messages=_saying("A guess is a, b or neither."))
 
 
 class SchemeForm(forms.Form):

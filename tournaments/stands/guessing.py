@@ -10,7 +10,7 @@ from tournaments.core.refusals import Refused
 from tournaments.stands.models import Guess
 from tournaments.tourneys.models import Tournament
 
-TOO_LATE = "Too late: that ride has closed or was undone, so your call was not changed."
+TOO_LATE = "Too late: that ride has closed or was undone, so your guess was not changed."
 
 
 def tournament_with_stands(bout_id: int) -> Tournament | None:
@@ -24,7 +24,7 @@ def make_guess(guest: Guest, ride_id: int, choice: str) -> None:
         if not tournament_with_stands(bout.pk):
             raise Refused("The stands are not open for this bout.")
         if any(rider.guest_id == guest.pk for rider in bout.sides.values()):
-            raise Refused("You are riding in this bout, so the calls are for the others.")
+            raise Refused("You are riding in this bout, so the guesses are for the others.")
         ride = BoutProgress.of(bout).open
         if not ride or (ride.pk, ride.status, bout.status) != (ride_id, Ride.Status.PICKING, Bout.Status.RIDING):
             raise Refused(TOO_LATE)

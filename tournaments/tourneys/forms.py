@@ -15,7 +15,9 @@ class BoonForm(EditForm):
     label = NameField(label="What it is")
     label.widget.attrs["placeholder"] = "A lady's favour, a cut girth"
     secret = forms.BooleanField(
-        label="Keep it secret", required=False, help_text="The dice stay public. The sums wait until you reveal it."
+        label="Keep it secret",
+        required=False,
+        help_text="Until you reveal it, players see only the bare dice.",
     )
 
     def __init__(self, data: Any, tournament: Tournament, waiting: Intervention | None) -> None:

@@ -83,7 +83,7 @@ def announcement(host: str, port: int, invite: str | None) -> Iterator[str]:
     everywhere = host in EVERY_NETWORK
     local = local_address(host, port)
     here = settings.PUBLIC_URL or local
-    yield f"The lists are open at {here}/"
+    yield f"Jousting is open at {here}/"
     if settings.PUBLIC_URL:
         yield f"The proxy should pass requests on to {local}/"
     elif everywhere and (wifi := wifi_address()):

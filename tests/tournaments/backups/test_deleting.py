@@ -10,7 +10,7 @@ def test_deleting_a_campaign_asks_first_and_takes_everything(cast):
     before, backup = row_counts(), other.get("backup").content
     dm = restored(cast.dm, sample())
     page = dm.reads("delete-campaign")
-    for loss in ("10 knights", "3 guests' seats", "4 tourneys", "6 finished bouts", "3 bouts that are still", "1 bet"):
+    for loss in ("10 knights", "3 players", "4 tourneys", "6 finished bouts", "3 bouts that are still", "1 bet"):
         assert loss in page
     assert dm.url("backup") in dm.html("delete-campaign")
     assert "data-stream" not in dm.html("delete-campaign")

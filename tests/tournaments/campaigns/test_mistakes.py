@@ -87,7 +87,7 @@ def test_the_hall_shows_a_knight_in_one_coat(cast):
     cast.anna.tap("yield", open_ride(cast.bout()).pk, side="a")
     cast.anna.submit("edit-arms", cast.aldric.pk, field="purpure")
     hall = cast.anna.html("hall")
-    assert "Lately ridden" in hall
+    assert "Recent bouts" in hall
     assert reverse("arms", args=["vert"]) not in hall
 
 

@@ -31,7 +31,7 @@ def refusal(response):
 def test_a_name_that_reads_like_another_is_taken(cast, first, twin):
     cast.join(first)
     assert "has already joined" in refusal(Actor().post(cast.campaign.door_path, name=twin, knight=""))
-    assert "already a guest called" in refusal(cast.dm.post("rename-guest", cast.anna.guest.pk, name=twin))
+    assert "already a player called" in refusal(cast.dm.post("rename-guest", cast.anna.guest.pk, name=twin))
     cast.knight(first)
     assert "already a knight called" in refusal(cast.anna.post("new-knight", name=twin))
     assert "already a knight called" in refusal(cast.anna.post("edit-sheet", cast.aldric.pk, name=twin))

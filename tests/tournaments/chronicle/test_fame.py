@@ -16,7 +16,7 @@ def test_champions_titles_records_and_rivals(cast):
     cast.tourney([cast.aldric, cast.brenna], name="Spring Lists")
     cast.draft([cast.aldric, cast.brenna], name="Secret Plans")
     hall = cast.watcher.reads("fame")
-    assert "The roll of champions Aldric Harvest Tourney" in hall
+    assert "The champions Aldric Harvest Tourney" in hall
     assert "Spring Lists Under way" in hall
     assert "Secret Plans" not in hall
     assert "Secret Plans A draft" in cast.dm.reads("fame")

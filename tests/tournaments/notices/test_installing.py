@@ -39,7 +39,7 @@ def test_a_pass_that_is_no_good_leads_to_the_join_code(cast, clock, fault):
     elif fault == "removed":
         cast.dm.destroy("remove-guest", cast.anna.guest)
     landing = app.client.get(f"{url}x" if fault == "altered" else url, follow=True)
-    assert "This app has no seat yet. Type your own code" in landing.text
+    assert "This app is not signed in yet. Type your own code" in landing.text
     assert app.get("hall").status_code == 404
 
 

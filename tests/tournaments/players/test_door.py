@@ -106,4 +106,4 @@ def test_a_guesser_who_sheds_cookies_is_stopped_and_the_qr_code_still_works(cast
 
 def test_the_limit_on_guests_is_stated(cast, monkeypatch):
     monkeypatch.setattr(limits, "GUESTS_PER_CAMPAIGN", 3)
-    assert "at most 3 guests" in Actor().post(cast.campaign.door_path, name="Cara", knight="").text
+    assert "at most 3 players" in Actor().post(cast.campaign.door_path, name="Cara", knight="").text

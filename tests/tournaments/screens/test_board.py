@@ -89,4 +89,4 @@ def test_the_richest_punter_is_richer_than_everyone_else(cast, shown):
     assert "Richest" not in shown(10) + shown(20)
     ride(cast.anna, "a")
     assert "Richest" not in shown()
-    assert "Richest punter: Anna, with 200 gold" in shown(60)
+    assert "Richest player: Anna, with 200 gold" in shown(60)

@@ -174,4 +174,4 @@ def test_a_private_sheets_bonuses_are_one_term(cast):
     cast.dm.pick(bout, "b")
     assert "Top against Steady Seat is worth 4, +4 for skill and gear." in cast.anna.reads("bout", bout.pk)
     assert "+3 for magic lance" not in cast.anna.reads("bout", bout.pk)
-    assert "+3 for magic lance, +1 for edge" in cast.dm.reads("bout", bout.pk)
+    assert "+3 for magic lance, +1 for bonuses" in cast.dm.reads("bout", bout.pk)

@@ -68,7 +68,7 @@ def test_a_call_opens_with_an_introduction_that_holds_up_no_pick(cast, table):
     assert "They have met once, and Aldric won." in table.words
     whole = Actor().reads(f"/table/{table.key}/")
     assert "Chance to win" in whole
-    assert "The book" in whole
+    assert "Wagers" in whole
     assert "geese" not in whole + cast.anna.html("bout", bout.pk)
     cast.bram.pick(bout, "b", SAFE)
     assert table.look() == "ride"
@@ -91,7 +91,7 @@ def test_the_dm_reads_the_private_lines_and_has_the_taunt_cried(cast, table):
     cast.dm.tap(button["hx-post"], text=button["value"])
     assert table.look() == "introduction"
     assert f"The Black Knight says: {foe.taunt}" in table.words
-    assert "Cry the taunt" not in cast.dm.reads("bout", bout.pk)
+    assert "Announce the taunt" not in cast.dm.reads("bout", bout.pk)
     public = table.words + cast.anna.reads("bout", bout.pk) + cast.anna.reads("tourney", herald.pk)
     assert not any(secret in public for secret in (foe.name, foe.known_as, manner))
 
@@ -166,7 +166,7 @@ def test_a_death_and_the_champion_follow_the_scene(cast, table):
     slay_brenna(cast)
     assert table.watch() == [("ride", 7), ("ride", 4), ("death", 8), ("champion", 14), "board"]
     table.look(-15)
-    assert "Slain in the lists Brenna Final: fell to the lance of Aldric." in table.words
+    assert "Slain Brenna Final: fell to the lance of Aldric." in table.words
     table.look(8)
     assert "Champion of Harvest Tourney Aldric Won one bout in a field of 2. Three cheers for Anna!" in table.words
 

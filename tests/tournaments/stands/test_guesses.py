@@ -66,7 +66,7 @@ def test_who_is_right(cast, herald, a, b, right):
     cast.ride(bout, a=a, b=b)
     for choice, actor in guessers.items():
         assert won(herald, actor) == 5 * (choice in right)
-        assert ("Right! +5 gold" if choice in right else "Wrong call") in actor.reads("bout", bout.pk)
+        assert ("Right! +5 gold" if choice in right else "Not this time") in actor.reads("bout", bout.pk)
 
 
 def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cast, herald):
@@ -87,7 +87,7 @@ def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cas
     cast.ride(final, a=SAFE, b=SAFE)
     assert won(herald, cast.watcher) == 150
     cast.ride(final, a=WINNING, b=LOSING)
-    assert "Wilma 250 gold 150 won by calls" in cast.anna.reads("tourney", herald.pk)
+    assert "Wilma 250 gold 150 won by guesses" in cast.anna.reads("tourney", herald.pk)
     assert "Wilma wins 150 gold by calling the rides." in cast.anna.reads("chronicle", herald.pk)
 
 
@@ -109,7 +109,7 @@ def test_bad_and_stale_calls_are_refused_and_change_nothing(cast):
     assert "You are riding" in cast.anna.refused("call-ride", ride.pk, guess="b")
     cast.ride(bout)
     assert "Too late" in cast.watcher.refused("call-ride", ride.pk, guess="b")
-    assert "Your call: Aldric falls" in cast.watcher.reads("bout", bout.pk)
+    assert "Your guess: Aldric falls" in cast.watcher.reads("bout", bout.pk)
     assert "Aldric to fall Wilma" in table(cast)
     herald.intervene("undo-ride", bout)
     assert "Too late" in cast.watcher.refused("call-ride", ride.pk, guess="b")
@@ -155,7 +155,7 @@ def test_a_call_is_secret_until_the_ride_closes(cast, clock, herald):
             guess(cast.watcher, bout, choice)
             seen.append([everything_within_reach(actor, cast, bout, herald) for actor in others])
             assert pressed(cast.watcher, bout) == [choice]
-            assert "1 call is in" in table(cast)
+            assert "1 guess is in" in table(cast)
             transaction.set_rollback(True)
     assert seen[0] == seen[1] == seen[2]
 
@@ -172,7 +172,7 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
             transaction.set_rollback(True)
     assert seen[0] == seen[1] == seen[2]
     cast.ride(bout, a=WINNING, b=LOSING)
-    assert "Aldric to fall No calls No fall Xavier Brenna to fall Wilma" in table(cast)
+    assert "Aldric to fall Nobody No fall Xavier Brenna to fall Wilma" in table(cast)
     assert "+5" not in table(cast)
     Guesses(herald.pk, bout.pk, cast.watcher.guest.pk).render(moment := Moment())
     assert moment.next_change == moment.now + SCENE
@@ -182,5 +182,5 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
 
 def test_guests_but_not_the_dm_are_led_to_a_bout_that_was_called_by_hand(cast, herald):
     herald.call(1, 2)
-    assert "are in the lists" in cast.watcher.reads("roster")
-    assert "are in the lists" not in cast.dm.reads("roster")
+    assert "are riding" in cast.watcher.reads("roster")
+    assert "are riding" not in cast.dm.reads("roster")

@@ -65,7 +65,7 @@ def rename_guest(request: HttpRequest, viewer: Viewer, guest_id: int) -> HttpRes
     if form.is_valid():
         with shown_on(form):
             guests.rename_guest(viewer.campaign.pk, guest.pk, form.cleaned_data["name"])
-            messages.success(request, f"The guest's name is now {form.cleaned_data['name']}.")
+            messages.success(request, f"The player's name is now {form.cleaned_data['name']}.")
             return redirect(back)
     context = {"form": form, "heading": f"Rename {guest.name}", "submit": "Save the name", "back": back}
     return pages.page(request, viewer, "form_page.html", context)

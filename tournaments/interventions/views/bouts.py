@@ -100,7 +100,7 @@ def declare_match(request: HttpRequest, viewer: Viewer, tournament_id: int) -> H
     try:
         [match] = running.matches_named(tourney, [ticket])
     except Refused:
-        messages.warning(request, "That bout has been called or decided already, so nothing was changed.")
+        messages.warning(request, "That bout has been started or decided already, so nothing was changed.")
         return redirect(tournament.console_url)
     knights = tourney.seen(for_dm=True)
     form = ResultForm(
@@ -112,7 +112,7 @@ def declare_match(request: HttpRequest, viewer: Viewer, tournament_id: int) -> H
             return redirect(tournament.console_url)
     words = {
         "heading": "Declare a result",
-        "lead": f"{match.title}. Nobody is called, and a boon keeps for the next bout.",
+        "lead": f"{match.title}. Nobody rides, and a boon keeps for the next bout.",
         "submit": "Declare it",
     }
     return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})

@@ -87,7 +87,7 @@ def challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> Http
     known = {*viewer.campaign.knights.on_roster(), *(each.knight for each in tourney.entrants.values())}
     knights = sorted(known - {champion.knight}, key=str)
     words = {"heading": "A challenger", "lead": f"Any knight may ride one bout against {champion}, the champion."}
-    return _ask(request, viewer, tournament, form, challenge, knights=knights, submit="Cry the challenge", **words)
+    return _ask(request, viewer, tournament, form, challenge, knights=knights, submit="Announce the challenge", **words)
 
 
 @for_dms
@@ -128,7 +128,7 @@ def swap(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
 
     for_good = tournament.format == Format.ROUND_ROBIN and not tourney.draw.qualified
     lead = "Each takes the other's place in every round." if for_good else "Each takes the other's place in that round."
-    words = {"heading": f"Swap {entrant.name}", "lead": f"{lead} A bout that has been called for them is put back."}
+    words = {"heading": f"Swap {entrant.name}", "lead": f"{lead} A bout that has been started for them is put back."}
     return _ask(request, viewer, tournament, form, change_places, submit="Swap them", **words)
 
 

@@ -45,7 +45,7 @@ def start(request: HttpRequest) -> HttpResponse:
     if not guests and "seat" in request.GET and not request.user.is_authenticated:
         credential = _credential_in(request.GET["seat"])
         if not credential or not (guests := admitted_guests(credential)):
-            messages.warning(request, "This app has no seat yet. Type your own code, or the join code.")
+            messages.warning(request, "This app is not signed in yet. Type your own code, or the join code.")
             return redirect("join")
         share_credential(request, credential)
     return redirect(guests[0].campaign if len(guests) == 1 else "home")

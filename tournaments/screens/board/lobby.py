@@ -8,7 +8,7 @@ from tournaments.screens.board.drawing import Box, ItemSize, Page, grid, knight_
 from tournaments.screens.board.lettering import Face
 
 GATE_WIDTH = 620
-CAMERA_HINT = "Scan with the camera app, not the Control Centre's scanner, which forgets your seat."
+CAMERA_HINT = "Scan with the camera app, not the Control Centre's scanner, which forgets who you are."
 
 
 def lobby_pages(box: Box, campaign: Campaign, address: str, guests: list[dict[str, Any]]) -> list[Page]:
@@ -23,7 +23,7 @@ def lobby_pages(box: Box, campaign: Campaign, address: str, guests: list[dict[st
         gate.text(what, campaign.join_code, 108, "code", "middle", Face.DISPLAY)
         gate.text(hint, CAMERA_HINT, 28, "faint", "middle")
     if not guests:
-        gate.text(box, "The lists await their knights", 80, "heading", "middle", Face.DISPLAY)
+        gate.text(box, "Waiting for knights", 80, "heading", "middle", Face.DISPLAY)
         return [gate]
     return [gate + page for page in _arrivals(box, guests)]
 
