@@ -39,6 +39,5 @@ def test_after_a_restore_in_mid_bout_the_dm_reads_the_code_that_lets_players_bac
     restored = cast.dm.user.campaigns.latest("pk")
     phone = screens.open("/")
     type_code(phone, restored.join_code)
-    phone.get_by_text("Been here before?").click()
     expect(phone.get_by_role("button", name="This is me (Anna)")).to_be_visible()
     expect(dm.get_by_role("status").filter(has_text="is restored")).to_contain_text(restored.join_code)
