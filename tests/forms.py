@@ -11,7 +11,7 @@ EDITS = {"settings", "rename-guest", "move-seat", "edit-sheet", "edit-arms", "ed
 EDITS |= {"amend", "mask", "entrant", "restake", "scheme-boon"}
 # The lists from which a page always sends a choice.
 USUAL_TERMS = {"pace": "hand", "backdrop": "lists"}
-USUAL_CHOICES = {"new-tourney": USUAL_TERMS, "amend": USUAL_TERMS, "quick-joust": {"backdrop": "lists"}}
+USUAL_CHOICES = {"new-tourney": USUAL_TERMS, "amend": USUAL_TERMS}
 
 
 def as_the_page_sends(route, typed, open_page):

@@ -45,7 +45,7 @@ def test_no_page_moves_while_it_holds_a_change(cast, brisk_screens):
         (arms, lambda page: page.get_by_label("Field").select_option(index=3)),
         (sheet, lambda page: page.get_by_label("Played by").select_option("dm")),
         (cast.dm.url("settings"), lambda page: page.get_by_role("checkbox").first.click()),
-        (cast.dm.url("match-up"), lambda page: None),
+        (cast.dm.url("new-bout"), lambda page: None),
     ]
     held = [brisk_screens.open(url, cast.dm, **STILL) for url, _ in changes]
     for page, (_, change) in zip(held, changes, strict=True):

@@ -31,7 +31,7 @@ def found_a_campaign(screens):
         field.fill(PASSWORD)
     dm.get_by_role("button", name="Create my account").click()
     dm.get_by_label("Name of a new campaign").fill("The Marches")
-    dm.get_by_role("button", name="Found it").click()
+    dm.get_by_role("button", name="Create the campaign").click()
     return dm
 
 
@@ -44,18 +44,19 @@ def test_from_the_first_link_to_a_bout_in_each_ruleset_with_a_restart_on_the_way
     for name, knight in (("Anna", "Aldric"), ("Bram", "Brenna")):
         riders.append(page := join(screens, code, name, "Create my own"))
         page.get_by_label("Name").fill(knight)
-        expect(page.get_by_role("button", name="Enrol")).to_be_in_viewport(ratio=1)
-        page.get_by_role("button", name="Enrol").click()
+        expect(page.get_by_role("button", name="Save the knight")).to_be_in_viewport(ratio=1)
+        page.get_by_role("button", name="Save the knight").click()
         expect(dm.locator("#company")).to_contain_text(knight)
     watcher = join(screens, code, "Wilma", "Just watch")
     for ruleset in ("revisited", "birthright", "chainmail"):
         dm.goto(hall)
-        dm.get_by_role("link", name="Single bout").click()
-        dm.get_by_label("One knight").select_option(label="Aldric (Anna)")
+        dm.get_by_role("link", name="Single joust").click()
+        dm.get_by_label("Rider", exact=True).select_option(label="Aldric (Anna)")
         dm.get_by_label("Against").select_option(label="Brenna (Bram)")
-        dm.locator(f"[name=ruleset][value={ruleset}]").check()
-        expect(dm.locator(".peril")).to_be_visible(visible=ruleset == "revisited")
-        dm.get_by_role("button", name="Call them").click()
+        dm.locator("#rules > summary").click()
+        dm.get_by_label("Ruleset").select_option(ruleset)
+        expect(dm.locator(".peril")).to_be_hidden()
+        dm.get_by_role("button", name="Start").click()
         watcher.goto(hall)
         watcher.locator("#lists a").first.click()
         for page in (*riders, watcher):

@@ -21,7 +21,7 @@ def test_three_taps_and_a_name_to_the_first_pick_and_one_to_each_next_challenger
     dm, anna = (brisk_screens.open(actor.url("hall"), actor, **STILL) for actor in (cast.dm, cast.anna))
     dm.add_init_script(COUNT_TAPS)
     dm.reload()
-    dm.get_by_role("link", name="A tourney").tap()
+    dm.get_by_role("link", name="Game night").tap()
     dm.get_by_label("Hold the bridge").tap()
     dm.keyboard.type("Sir Kay")
     ride = dm.get_by_role("button", name="Ride", exact=True)

@@ -47,7 +47,7 @@ def _arriving(cast):
     yield "hall-watcher", cast.watcher, anna.url("hall")
     yield "watch", anna, anna.url("watch")
     yield "table-lobby", None, reverse("table", args=[cast.campaign.table_key])
-    for route in ("roster", "new-knight", "settings", "new-bout", "quick-joust", "new-tourney", "roster-import"):
+    for route in ("roster", "new-knight", "settings", "new-bout", "new-tourney", "roster-import"):
         yield route, dm, dm.url(route)
     for route in ("yard", "challenge"):
         yield route, anna, anna.url(route)
@@ -60,8 +60,6 @@ def _arriving(cast):
     yield "notices-guest", anna, anna.url("notices")
     yield "arms", anna, anna.url("edit-arms", cast.aldric.pk)
     yield "seat", dm, dm.url("move-seat", cast.aldric.pk)
-    foe = cast.campaign.knights.filter(played_by="site").last()
-    yield "match-up", dm, f"{dm.url('match-up')}?a={cast.aldric.pk}&b={foe.pk}&ruleset=revisited&revisited_deadly=on"
 
 
 def _single_bouts(cast):

@@ -122,7 +122,7 @@ def test_the_data_outlives_its_containers_and_is_backed_up_and_restored_in_them(
             assert containers.are_healthy()
             evening = Evening(site, device)
             before = evening.ride_a_bout()
-            odds = evening.dm.get("match-up", a=evening.knights[0], b=evening.knights[1], ruleset="revisited")
+            odds = evening.dm.get("new-bout", a=evening.knights[0], b=evening.knights[1], ruleset="revisited")
             assert "50%" in odds.text
             backup = containers.run("jousting", "backup").stdout.strip()
             after, _ = evening.call_bout()

@@ -92,8 +92,8 @@ def test_a_night_from_a_double_click_to_an_upgrade(zip_file, wine, folder):
     assert link.startswith(url)
     evening = Evening(SimpleNamespace(url=url, output=f"one-time link: {Device(url).get(link).headers['Location']}"))
     a, b = evening.knights
-    assert "50%" in evening.dm.get("match-up", a=a, b=b, ruleset="revisited").text
-    assert "50%" in evening.dm.get("match-up", a=a, b=b, ruleset="chainmail").text
+    assert "50%" in evening.dm.get("new-bout", a=a, b=b, ruleset="revisited").text
+    assert "50%" in evening.dm.get("new-bout", a=a, b=b, ruleset="chainmail").text
     bout, pick = evening.call_bout()
     with evening.dm.stream(bout) as stream:
         stream.until("chances", r"\d%")
@@ -114,7 +114,7 @@ def test_a_night_from_a_double_click_to_an_upgrade(zip_file, wine, folder):
 
     double_click(wine, unpacked(zip_file, wine.disk / "The next version"), port)
     assert evening.winner_of(bout) == "a"
-    assert "50%" in evening.dm.get("match-up", a=a, b=b, ruleset="revisited").text
+    assert "50%" in evening.dm.get("new-bout", a=a, b=b, ruleset="revisited").text
     assert list(wine.disk.glob("users/*/AppData/Local/jousting/jousting/jousting.sqlite3"))
     assert "Traceback" not in next(wine.disk.glob("users/**/jousting.log")).read_text()
     min(pythons(wine), key=psutil.Process.create_time).kill()

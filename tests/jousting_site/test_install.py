@@ -100,7 +100,7 @@ def test_the_installed_command_serves_a_game_night(source, tmp_path, monkeypatch
         assert {asset.rpartition(".")[2] for asset in assets} >= {"css", "js", "svg"}
         assert all("immutable" in evening.anna.get(asset).headers["Cache-Control"] for asset in assets)
         # The odds and a Swiss draw each need libraries that nothing else loads.
-        odds = evening.dm.get("match-up", a=evening.knights[0], b=evening.knights[1], ruleset="revisited")
+        odds = evening.dm.get("new-bout", a=evening.knights[0], b=evening.knights[1], ruleset="revisited")
         assert "50%" in odds.text
         # The commands find the site's own settings by themselves.
         del site.environment["DJANGO_SETTINGS_MODULE"]

@@ -19,7 +19,7 @@ def registered():
 
 
 def test_the_forms_offer_it_and_check_its_options(cast):
-    assert f"Quintain {Quintain.in_short} House rules Guard What a thrust must beat." in cast.dm.reads("new-bout")
+    assert f"{Quintain.in_short} Guard What a thrust must beat." in cast.dm.reads("new-bout")
     refusal = cast.dm.post("new-bout", a=cast.aldric.pk, b=cast.brenna.pk, ruleset="quintain", quintain_guard=5)
     assert list(refusal.context["form"].errors) == ["quintain_guard"]
     assert cast.bout(ruleset="quintain", quintain_guard=2).ruleset == Quintain(guard=2)
@@ -52,7 +52,7 @@ def test_a_mask_withholds_all_but_its_dice(cast):
 
 def test_its_odds_are_quoted_and_guide_the_champion(cast):
     veteran = cast.knight("Veteran", level=12)
-    weighed = cast.dm.get("match-up", a=veteran.pk, b=cast.aldric.pk, ruleset="quintain", quintain_guard=4)
+    weighed = cast.dm.get("new-bout", a=veteran.pk, b=cast.aldric.pk, ruleset="quintain", quintain_guard=4)
     assert [corner["win"] for corner in weighed.context["corners"]] == pytest.approx([5 / 7, 2 / 7])
     cast.anna.submit("yard", ruleset="quintain", temper="champion")
     bout = Bout.objects.get()

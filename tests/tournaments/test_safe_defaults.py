@@ -9,7 +9,6 @@ from django.urls import reverse
 from rules.rulesets import RULESETS
 from tests.forms import OpenForm
 from tests.tournaments.test_routes import routes
-from tournaments.bouts.models import Bout
 from tournaments.drafts.presets import PRESETS
 
 
@@ -34,7 +33,7 @@ def test_no_form_opens_on_rules_that_can_kill(cast):
                 form.data, form.is_bound = shown | {"ruleset": key}, True
                 form.full_clean()
                 assert not form.rules.can_kill, (name, key)
-    assert offered >= {"new-bout", "quick-joust", "match-up", "yard", "challenge", "new-tourney"}
+    assert offered >= {"new-bout", "yard", "challenge", "new-tourney"}
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -47,10 +46,7 @@ def test_only_by_the_book_is_deadly(cast, preset):
         assert cast.campaign.tournaments.first().ruleset.can_kill == (preset == "by-the-book")
 
 
-def test_deadly_rules_that_were_chosen_hold_from_a_match_up_and_in_a_draft(cast):
-    weighed = {"a": cast.aldric.pk, "b": cast.brenna.pk, "ruleset": "revisited", "revisited_deadly": "on"}
-    assert OpenForm(cast.dm, reverse("new-bout", args=[cast.campaign.pk], query=weighed), having="a").save()
-    assert Bout.objects.last().ruleset.can_kill
+def test_deadly_rules_that_were_chosen_hold_in_a_draft(cast):
     draft = cast.draft(more=2, ruleset="revisited", revisited_deadly=True)
     assert OpenForm(cast.dm, "amend", draft.pk).save(name="Renamed")
     assert draft.now.tournament.ruleset.can_kill

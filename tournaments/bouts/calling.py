@@ -21,7 +21,7 @@ def remember_rules(action: Action, ruleset: Ruleset, table_dice: str) -> None:
 
 
 def call_single(campaign_id: int, bout: Bout, a: Knight, b: Knight) -> Bout:
-    """`b` may be a stranger who is not stored yet."""
+    """Either may be a stranger who is not stored yet."""
     with changing(campaign_id) as action:
         for knight in (a, b):
             if knight.pk:

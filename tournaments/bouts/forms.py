@@ -1,7 +1,7 @@
+from random import Random
 from typing import Any
 
 from django import forms
-from django.utils.html import format_html
 
 from rules.picks import Aim, Pick, Position
 from rules.ruleset import Ruleset
@@ -13,7 +13,10 @@ from tournaments.bouts.clock_field import ClockField
 from tournaments.bouts.models import Backdrop, TableDice
 from tournaments.bouts.rules_form import RulesForm, describe
 from tournaments.campaigns.access import Viewer
-from tournaments.campaigns.models import Knight
+from tournaments.campaigns.generation import generate_names
+from tournaments.campaigns.knights import stranger
+from tournaments.campaigns.models import Campaign, Knight
+from tournaments.core.chance import chance, chance_from
 from tournaments.core.fields import LineField, NameField
 
 SIDES = [(side.value, side.value) for side in Side]
@@ -39,30 +42,18 @@ class LevelField(forms.IntegerField):
 
 
 class BackdropField(forms.ChoiceField):
-    def __init__(self) -> None:
-        super().__init__(label="The place", choices=Backdrop, initial=Backdrop.LISTS.value)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(label="The place", choices=Backdrop, initial=Backdrop.LISTS.value, **options)
 
 
-class RosterForm(RulesForm):
-    """A form whose knight fields choose from the whole roster."""
+class BoutForm(RulesForm):
+    """Each side is a knight of the roster or, left blank, a stranger made up from a name and a level."""
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        for field in self.fields.values():
-            if isinstance(field, KnightField):
-                field.queryset = self.campaign.knights.on_roster().select_related("guest")
-
-
-class MatchUpForm(RosterForm):
-    a = KnightField("One knight")
-    b = KnightField("Against")
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("a") and self.cleaned_data["a"] == self.cleaned_data.get("b"):
-            self.add_error("b", "A knight needs someone else to ride against.")
-
-
-class BoutForm(MatchUpForm):
+    a = KnightField("Rider", empty_label="A stranger", required=False)
+    b = KnightField("Against", empty_label="A stranger", required=False)
+    # Strangers are made from this, so that the one who rides is the one whose chances were shown.
+    seed = forms.CharField(widget=forms.HiddenInput, required=False, initial=lambda: chance().getrandbits(64))
+    backdrop = BackdropField(required=False)
     clock = ClockField()
     one_device = forms.BooleanField(
         label="Both ride on this device",
@@ -70,20 +61,51 @@ class BoutForm(MatchUpForm):
         help_text="Pass it across. Each pick is hidden from the other.",
     )
 
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, campaign)
+        roster = campaign.knights.on_roster().select_related("guest")
+        self.initial["a"] = first = roster.exclude(guest=None).first() or roster.first()
+        for side in Side:
+            knight = self.fields[side]
+            assert isinstance(knight, KnightField)
+            knight.queryset = roster
+            self.fields[f"{side}_name"] = NameField(label="Name", required=False)
+            self.fields[f"{side}_name"].widget.attrs["placeholder"] = "Made up if blank"
+            # A browser would check a number input even while it is hidden.
+            self.fields[f"{side}_level"] = LevelField(
+                label="Level",
+                initial=first.sheet.level if first else 5,
+                widget=forms.TextInput({"inputmode": "numeric"}),
+            )
 
-class QuickJoustForm(RosterForm):
-    a = KnightField("Rider")
-    foe = NameField(label="The foe's name")
-    level = LevelField(label="Level", initial=5)
-    backdrop = BackdropField()
-    clock = ClockField()
+    @property
+    def sides(self) -> list[list[forms.BoundField]]:
+        return [[self[side], self[f"{side}_name"], self[f"{side}_level"]] for side in Side]
+
+    def unused_fields(self) -> list[str]:
+        idle = [field.name for knight, *typed in self.sides if knight.value() for field in typed]
+        return [*super().unused_fields(), *idle]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("a") and self.cleaned_data["a"] == self.cleaned_data.get("b"):
+            self.add_error("b", "A knight needs someone else to ride against.")
+
+    def knights(self) -> list[Knight]:
+        """Those who are strangers are not stored yet."""
+        chosen, seed = self.cleaned_data, self.cleaned_data["seed"] or chance().getrandbits(64)
+        names = generate_names(2, self.campaign.knights.values_list("name", flat=True), Random(seed))
+        knights = []
+        for side, name in zip(Side, names, strict=True):
+            with chance_from(Random(f"{seed} {side}")):
+                knights.append(chosen[side] or stranger(chosen[f"{side}_name"] or name, chosen[f"{side}_level"]))
+        return knights
 
 
 class PracticeForm(forms.Form):
     """Practice uses the rules' usual options, or the campaign's own for the ruleset that it last used."""
 
     own = KnightField("Your knight", empty_label=None, required=False)
-    ruleset = forms.ChoiceField(label="Rules", widget=forms.RadioSelect)
+    ruleset = forms.ChoiceField()
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
         super().__init__(data, initial={"ruleset": viewer.campaign.last_rules.get("ruleset", DEFAULT_RULESET)})
@@ -112,7 +134,7 @@ class PracticeForm(forms.Form):
         return RULESETS[key].with_options(last["options"] if last.get("ruleset") == key else {}).bloodless()
 
     def _label(self, ruleset: Ruleset) -> str:
-        return format_html("<b>{}</b><br><small>{}</small>", ruleset.title, describe(ruleset, TableDice.NONE))
+        return f"{ruleset.title}. {describe(ruleset, TableDice.NONE)}"
 
 
 class YardForm(PracticeForm):
@@ -139,7 +161,7 @@ class ChallengeForm(PracticeForm):
 
     def clean(self) -> None:
         if "own" in self.cleaned_data and not self.cleaned_data["own"]:
-            raise forms.ValidationError("Claim or create a knight before you challenge anyone.")
+            raise forms.ValidationError("Choose or create a knight before you challenge anyone.")
         if self.cleaned_data.get("own") == self.cleaned_data.get("opponent"):
             raise forms.ValidationError("A knight needs someone else to ride against.")
 

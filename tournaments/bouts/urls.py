@@ -4,8 +4,6 @@ from tournaments.bouts.views import calling, riding
 
 in_a_campaign = [
     path("bouts/new/", calling.new_bout, name="new-bout"),
-    path("bouts/quick/", calling.quick_joust, name="quick-joust"),
-    path("match-up/", calling.match_up, name="match-up"),
     path("yard/", calling.yard, name="yard"),
     path("challenge/", calling.challenge, name="challenge"),
     path("watched/", riding.watched, name="watched"),

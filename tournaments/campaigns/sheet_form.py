@@ -1,22 +1,19 @@
 """A knight's sheet as a form. It takes the spellings of a stat block, as an imported roster does."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from crispy_forms.helper import FormHelper
-from crispy_forms.layout import HTML, Div, Fieldset, Hidden, Layout
 from django import forms
-from django.utils.html import format_html
 
-from rules.rulesets import RULESETS
+from rules.rulesets import DEFAULT_RULESET, RULESETS
 from rules.sheet import SHEET_FIELDS, Sheet
 from rules.sheet_field import SheetField
 from rules.tempers import Temper
 from tournaments.campaigns import spellings
 from tournaments.campaigns.generation import usual_hit_points
-from tournaments.campaigns.models import Knight, PlayedBy
+from tournaments.campaigns.models import Campaign, Knight, PlayedBy
 from tournaments.core import limits
 from tournaments.core.fields import LineField, LinesField, NameField
 from tournaments.core.stale_forms import SHOWN, EditForm
@@ -29,11 +26,13 @@ TEMPERS = [
     (Temper.HABIT, "Of habit: has a favourite"),
     (Temper.CHAMPION, "A champion: picks the best"),
 ]
-ARMOUR_GUIDE = """
-    <details class="fold"><summary>Armour class by armour</summary>
-    <p>None 10, leather 8, studded or ring 7, scale 6, chain 5, splint or banded 4, plate 3, field plate 2,
-    full plate 1.</p><p>Take off 1 for a shield, and 1 for each magic plus.</p></details>
-"""
+# Whether the figure counts upward, and whether it includes Dexterity, are the two things that an import asks.
+ARMOUR_KINDS = [
+    ("", "Counted down, without Dexterity"),
+    ("down-dexterity", "Counted down, with Dexterity"),
+    ("up", "5th edition, without Dexterity"),
+    ("up-dexterity", "5th edition, with Dexterity"),
+]
 
 
 class SpeltField(forms.CharField):
@@ -74,10 +73,19 @@ def _field_for(figure: SheetField) -> forms.Field:
     return SpeltField(partial(spellings.read_field, figure), hint, digits=digits, **words)
 
 
+class Section(NamedTuple):
+    title: str
+    boxes: list[forms.BoundField]
+    is_open: bool
+
+
 class SheetForm(EditForm):
     """Once valid, `sheet` holds the knight's sheet. Only a DM's form has `played_by`, `temper` and `notes`."""
 
     sheet: Sheet
+    # What became of a figure that is not stored as it was typed.
+    remark = ""
+    linked_fields = {"“Armour class”": ("armor_class", "armour_kind")}
 
     name = NameField(help_text="A name is enough. Whatever you leave blank gets an ordinary value.")
     known_as = LineField(
@@ -87,19 +95,28 @@ class SheetForm(EditForm):
         label="DM's notes",
         max_length=limits.NOTES_LENGTH,
         required=False,
-        help_text="No player sees these. The herald can cry a line that begins “Taunt:”.",
+        help_text="No player sees these. The herald can announce a line that begins “Taunt:”.",
     )
     level = SpeltField(spellings.read_level, USUAL.level, digits=True, help_text="0 to 40.")
     hit_points = SpeltField(
         spellings.read_full_hit_points, "to suit the level", help_text="Such as 46, or 38/46 if wounded."
     )
     played_by = _choice_field(
-        PlayedBy.choices, PlayedBy.PLAYER, help_text="Only a player's knight can be claimed, or read by the players."
+        PlayedBy.choices, PlayedBy.PLAYER, help_text="Players can see only a player's knight."
     )
-    temper = _choice_field(TEMPERS, Temper.SQUIRE, help_text="How the site picks for this knight.")
+    temper = _choice_field(
+        TEMPERS, Temper.SQUIRE, label="Riding style", help_text="How the site picks for this knight."
+    )
     strength = SpeltField(spellings.read_strength, USUAL.strength, help_text=SHEET_FIELDS["strength"].hint)
+    armor_class = SpeltField(str, USUAL.armor_class, label="Armour class", help_text="With shield and magic.")
+    armour_kind = forms.ChoiceField(
+        label="That armour class is",
+        choices=ARMOUR_KINDS,
+        required=False,
+        help_text="In 5th edition plate is 18, and only heavy armour leaves Dexterity out.",
+    )
 
-    def __init__(self, data: Mapping[str, Any] | None, knight: Knight | None, as_dm: bool) -> None:
+    def __init__(self, data: Mapping[str, Any] | None, campaign: Campaign, knight: Knight | None, as_dm: bool) -> None:
         super().__init__(data, initial=_as_written(knight) if knight else None)
         self.overwrites = knight is not None
         for name, figure in SHEET_FIELDS.items():
@@ -108,16 +125,9 @@ class SheetForm(EditForm):
         self.fields["warrior"].label = "A warrior"
         if not as_dm:
             del self.fields["played_by"], self.fields["temper"], self.fields["notes"]
-        self.helper = FormHelper()
-        self.helper.form_tag, self.helper.disable_csrf = False, True
-        self.helper.layout = Layout(
-            "name",
-            *([SHOWN] if knight else []),
-            Div("level", "hit_points", css_class="field-grid"),
-            "known_as",
-            *(["played_by", "temper"] if as_dm else []),
-            *self._sections(),
-            *(["notes"] if as_dm else []),
+        last = campaign.last_rules
+        self.figures_read = (
+            RULESETS[last.get("ruleset", DEFAULT_RULESET)].with_options(last.get("options", {})).fields_read
         )
 
     @property
@@ -125,32 +135,44 @@ class SheetForm(EditForm):
         """The public line, and on a DM's form the notes."""
         return {name: self.cleaned_data[name] for name in ("known_as", "notes") if name in self.fields}
 
-    def _sections(self) -> Iterator[object]:
-        """Each figure under the first ruleset that reads it, and then each house rule in a fold."""
-        sections: dict[str, list[SheetField]] = {}
+    @property
+    def sections(self) -> list[Section]:
+        """First what the campaign's rules read, which has no title. Then the other figures, and each house rule."""
+        titled: dict[str, list[forms.BoundField]] = {"": [], "Figures for other rules": []}
         for name, figure in SHEET_FIELDS.items():
-            if name in self.fields and name != "level":
-                readers = (f"For {kind.title}" for kind in RULESETS.values() if name in kind.sheet_fields)
-                sections.setdefault(figure.house_rule or next(readers, "Other figures"), []).append(figure)
-        for title, figures in sections.items():
-            names = [figure.name for figure in figures]
-            boxes = [
-                Div(*(name for name in names if not SHEET_FIELDS[name].is_flag), css_class="field-grid"),
-                *([HTML(ARMOUR_GUIDE)] if "armor_class" in names else []),
-                *(name for name in names if SHEET_FIELDS[name].is_flag),
-            ]
-            if not figures[0].house_rule:
-                yield Fieldset(title, *boxes)
-                continue
-            in_use = any(
-                value not in (None, "", each.default)
-                for each in figures
-                for value in (self[each.name].data, self[each.name].initial)
-            )
-            yield HTML(format_html('<details class="fold" {}><summary>{}</summary>', "open" if in_use else "", title))
-            yield from (*boxes, HTML("</details>"))
+            if (box := "hit_points" if name == "hp" else name) in self.fields:
+                title = figure.house_rule or ("" if name in self.figures_read else "Figures for other rules")
+                titled.setdefault(title, []).append(self[box])
+        return [Section(title, boxes, any(map(self._needs_seeing, boxes))) for title, boxes in titled.items() if boxes]
+
+    def _needs_seeing(self, box: forms.BoundField) -> bool:
+        figure = SHEET_FIELDS.get(box.name)
+        return bool(box.errors or (figure and figure.house_rule and box.value()))
+
+    def _settle_armour_class(self) -> None:
+        """Leave it as a sheet holds it: counted down, and without Dexterity."""
+        typed, kind = self.cleaned_data.get("armor_class"), self.cleaned_data.get("armour_kind", "")
+        if typed is None:
+            return
+        upward, dexterity = kind.startswith("up"), self.cleaned_data.get("dexterity")
+        if not upward and min(spellings.armour_class_figures(typed)) > spellings.UNARMOURED:
+            raise spellings.Unreadable("An armour class above 10 counts upward. Choose 5th edition below.")
+        listed = spellings.read_listed_armour_class(typed, upward)
+        if not kind.endswith("dexterity"):
+            bare = min(listed, spellings.UNARMOURED)
+        elif dexterity is None:
+            raise spellings.Unreadable("Give the knight's Dexterity too, so that its share can be taken out.")
+        else:
+            bare = spellings.without_dexterity(listed, dexterity)
+        self.cleaned_data["armor_class"] = bare
+        if kind:
+            self.remark = f"Armour class {typed} is kept as {bare}: counted down, without Dexterity."
 
     def clean(self) -> None:
+        try:
+            self._settle_armour_class()
+        except spellings.Unreadable as error:
+            self.add_error("armor_class", str(error))
         if self.errors:
             return
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}
@@ -167,20 +189,18 @@ class SheetForm(EditForm):
 class LockedSheetForm(SheetForm):
     """A player's new knight while the sheets are locked: a name, and ordinary figures."""
 
-    def __init__(self, data: Mapping[str, Any] | None) -> None:
-        super().__init__(data, knight=None, as_dm=False)
+    def __init__(self, data: Mapping[str, Any] | None, campaign: Campaign) -> None:
+        super().__init__(data, campaign, knight=None, as_dm=False)
         self.fields["name"].help_text = "The DM has locked the sheets, and will fill in the figures."
         # A whole sheet arrives from a page that was opened before the lock. Its figures stay on the page.
         self.has_figures = any(self[name].data for name in self.changed_data if name not in ("name", SHOWN))
-        self.helper.layout = (
-            Layout(self.helper.layout, Hidden("name_only", "yes")) if self.has_figures else Layout("name")
-        )
+        self.asks_only_a_name = not self.has_figures
 
     def clean(self) -> None:
         if self.has_figures and "name_only" not in self.data:
             raise forms.ValidationError(
                 "The DM has locked the sheets, so a new knight takes only a name. Nothing is saved yet. "
-                "Enrol again now for the name alone, or once they are unlocked for the whole sheet."
+                "Save again now for the name alone, or once they are unlocked for the whole sheet."
             )
         if not self.errors:
             self.sheet = Sheet(name=self.cleaned_data["name"])

@@ -11,6 +11,7 @@ from rules.sheet import Sheet
 from tournaments.autopilot import riding_out
 from tournaments.autopilot.pacing import halt_of
 from tournaments.autopilot.regions import TourneyRegion
+from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.progress import BoutProgress, riding_knights_at
 from tournaments.bouts.regions import BoutRegion
@@ -170,6 +171,8 @@ def _take_back(tourney: TourneyState) -> Intervention | None:
 
 @dataclass(frozen=True)
 class DmControls(BoutRegion):
+    """What comes next, and undo."""
+
     slot = "dm_controls"
 
     @property
@@ -179,36 +182,48 @@ class DmControls(BoutRegion):
 
     def render(self, moment: Moment) -> str:
         display = self.display(moment)
-        bout, ride, progress = display.bout, display.open_ride, display.progress
-        if bout.status in (Bout.Status.INVITED, Bout.Status.VOIDED) or display.is_playing:
+        if display.bout.status in (Bout.Status.INVITED, Bout.Status.VOIDED) or display.is_playing:
             return ""
-        riders = list(bout.sides.values())
-        entrants = Entrant.objects.filter(
-            tournament__fixtures__bout=bout, knight__in=[each.knight_id for each in riders]
-        )
-        running_itself = Tournament.objects.self_running().filter(fixtures__bout=bout, paused=False)
+        context = {"bout": display.bout, "display": display, "ride": display.open_ride} | self.offered(display)
+        return render_to_string(f"console/dm_controls.html#{self.slot}", context)
+
+    def offered(self, display: BoutDisplay) -> dict[str, Any]:
+        bout, ride = display.bout, display.open_ride
+        tournaments = Tournament.objects.filter(fixtures__bout=bout)
         picking = ride and ride.status == Ride.Status.PICKING
-        context = {
-            "bout": bout,
-            "display": display,
-            "ride": ride,
-            "riders": riders,
-            "tournament_id": next((entrant.tournament_id for entrant in entrants), None),
+        has_players = any(rider.guest_id for rider in bout.sides.values())
+        return {
+            "tournament": display.is_over and tournaments.first(),
             "absent": [wait.rider for wait in display.waits.values() if picking],
-            "rides_itself": picking and not display.waits and running_itself.exists(),
-            "can_ride_ahead": picking and not (bout.ruleset.has_picks and any(rider.guest_id for rider in riders)),
-            "dice": _dice(progress, display.riders),
+            "rides_itself": picking and not display.waits and tournaments.self_running().filter(paused=False).exists(),
+            "can_ride_ahead": picking and not (bout.ruleset.has_picks and has_players),
             "take_back": on_bouts.can_take_back(bout),
-            "can_put_back": putting_back.can_put_back(progress),
+        }
+
+
+@dataclass(frozen=True)
+class MoreDmControls(DmControls):
+    """The rest, which the page keeps in a fold."""
+
+    slot = "more_dm_controls"
+
+    def offered(self, display: BoutDisplay) -> dict[str, Any]:
+        riders = list(display.bout.sides.values())
+        entrants = Entrant.objects.filter(
+            tournament__fixtures__bout=display.bout, knight__in=[each.knight_id for each in riders]
+        )
+        return {
+            "riders": riders,
+            "dice": _dice(display.progress, display.riders),
+            "can_put_back": putting_back.can_put_back(display.progress),
             "secrets": [
                 (entrant, rider)
                 for entrant in entrants
                 for rider in riders
                 if rider.knight_id == entrant.knight_id and (rider.alias or rider.figures_unaided)
             ],
-            "stranger": next((rider.knight for rider in riders if rider.knight and not rider.knight.on_roster), None),
+            "strangers": [rider.knight for rider in riders if rider.knight and not rider.knight.on_roster],
         }
-        return render_to_string("console/dm_controls.html", context)
 
 
 def _dice(progress: BoutProgress, riders: dict[Any, Any]) -> list[tuple[Die, int, Any]]:

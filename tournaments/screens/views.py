@@ -13,7 +13,7 @@ from tournaments.campaigns.models import Campaign
 from tournaments.campaigns.pages import following_regions, page
 from tournaments.campaigns.passes import own_pass
 from tournaments.console.prompter import Prompter
-from tournaments.console.regions import DmControls, PaceControls
+from tournaments.console.regions import DmControls, MoreDmControls, PaceControls
 from tournaments.core.addresses import site_address
 from tournaments.core.live import Region
 from tournaments.core.responses import done
@@ -60,6 +60,7 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     rides = any(is_expected_to_ride(person, bout, rider) for rider in bout.sides.values())
     if viewer.is_dm:
         regions += [RiderControls(bout.pk, person, _stand_in(request)), DmControls(bout.pk, for_dm=True)]
+        regions.append(MoreDmControls(bout.pk, for_dm=True))
     elif viewer.guest:
         regions.append(RiderControls(bout.pk, person) if rides else NoRiderControls(bout.pk, viewer.guest.pk))
     tournament = Tournament.objects.filter(fixtures__bout=bout).first() if bout.kind == Bout.Kind.TOURNEY else None

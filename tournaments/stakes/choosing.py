@@ -20,8 +20,8 @@ def choose(tournament: Tournament, person: Person, bout: int, side: str, *, merc
         if not ransom:
             raise Refused(GONE)
         if not person.is_dm and ransom.chooser_id != person.guest_id:
-            if tourney.guests_riding(ransom.winner, ransom.loser)[ransom.winner] != person.guest_id:
-                raise Refused(f"You do not ride for {ransom.victor.name}, so the choice is not yours.")
+            if tourney.entrants[ransom.winner].knight.guest_id != person.guest_id:
+                raise Refused(f"{ransom.victor.name} is not your own knight, so the choice is not yours.")
             if ransom.mercy != mercy:
                 raise Refused(f"That is settled already. {ransom} Ask the DM to change it.")
         RansomChoice.objects.update_or_create(

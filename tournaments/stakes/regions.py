@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.template.loader import render_to_string
 
 from tournaments.autopilot.regions import TourneyRegion
@@ -55,7 +55,7 @@ class ChoicesLeft(Region):
     guest_id: int
 
     def render(self, moment: Moment) -> str:
-        theirs = Entrant.objects.filter(Q(knight__guest=self.guest_id) | Q(banner__guest=self.guest_id))
+        theirs = Entrant.objects.filter(knight__guest=self.guest_id)
         tournaments = Tournament.objects.filter(
             Exists(theirs.filter(tournament=OuterRef("pk"))), campaign__guests=self.guest_id, ransom__gt=0
         )

@@ -31,7 +31,7 @@ class Ransom:
     sum_in_words: str
     mercy: bool
     chosen_at: datetime | None
-    # The guest who has yet to choose, if any. Until they do, it is taken.
+    # The victor's own player, if they have yet to choose. Until then it is taken, as it is for a dealt knight.
     chooser_id: int | None
 
     def __str__(self) -> str:
@@ -119,7 +119,7 @@ class Spoils:
                     "a sealed sum" if amount is None else f"{amount:,} {self.tournament.coin}",
                     bool(choice and choice.mercy),
                     choice.made_at if choice else None,
-                    None if choice else tourney.guests_riding(meeting.a, meeting.b)[match.winner],
+                    None if choice else tourney.entrants[match.winner].knight.guest_id,
                 )
             )
         return found

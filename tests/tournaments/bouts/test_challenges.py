@@ -72,4 +72,4 @@ def test_the_page_says_when_there_is_no_challenge_to_make(cast):
     stale = cast.anna.post("challenge", opponent=cast.brenna.pk, ruleset="chainmail").text
     for shown in (cast.anna.reads("challenge"), words(stale)):
         assert "Nobody to challenge" in shown
-        assert "Throw down the gauntlet" not in shown
+        assert "Send the challenge" not in shown

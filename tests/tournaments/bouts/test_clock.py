@@ -58,7 +58,7 @@ def test_a_bout_has_no_clock_unless_it_is_given_one(cast, none):
 
 
 @pytest.mark.parametrize("bad", [29, 259201, -30, "soon", "30.5", "9" * 30])
-@pytest.mark.parametrize("route", ["new-bout", "quick-joust", "new-tourney"])
+@pytest.mark.parametrize("route", ["new-bout", "new-tourney"])
 def test_a_clock_out_of_range_is_refused(cast, route, bad):
     assert "30 seconds to 3 days" in cast.dm.post(route, ruleset="chainmail", clock=bad).text
 

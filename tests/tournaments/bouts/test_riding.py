@@ -118,7 +118,7 @@ def test_one_device_plays_both_sides_behind_a_hand_over(cast):
 def test_birthright_runs_when_both_have_called_the_charge(cast):
     bout = cast.bout(ruleset="birthright")
     cast.anna.pick(bout, "a", {})
-    assert "You have called the charge" in cast.anna.reads("bout", bout.pk)
+    assert "You are ready to charge" in cast.anna.reads("bout", bout.pk)
     with dice(9, 2, 8, 20, 1, 6, 2, 2, 3):
         cast.bram.pick(bout, "b", {})
     log = cast.watcher.reads("bout", bout.pk)
@@ -152,12 +152,12 @@ def test_editing_a_sheet_does_not_rewrite_a_bout(cast):
     assert cast.anna.get("record", bout.pk).json()["knights"]["a"] == cast.aldric.sheet.to_data()
 
 
-def test_a_quick_joust_remembers_the_rules_and_keeps_the_foe_off_the_roster(cast):
-    cast.dm.submit("quick-joust", a=cast.aldric.pk, foe="The Bridge Keeper", level=7, ruleset="birthright")
+def test_a_joust_with_a_stranger_remembers_the_rules_and_keeps_the_foe_off_the_roster(cast):
+    cast.dm.submit("new-bout", a=cast.aldric.pk, b_name="The Bridge Keeper", b_level=7, ruleset="birthright")
     bout = Bout.objects.get()
     foe = bout.sides["b"].knight
     assert (foe.sheet.level, foe.on_roster, foe.played_by) == (7, False, "site")
-    assert "The rules last used: Birthright" in cast.dm.reads("quick-joust")
+    assert "Rules Birthright" in cast.dm.reads("new-bout")
     assert bout.get_absolute_url() in cast.anna.html("hall")
     cast.anna.pick(bout, "a", {})
     assert bout.rides.filter(status="resolved").count() == 1
@@ -223,9 +223,9 @@ def test_odds_are_shown_until_the_dm_hides_them(cast):
     assert "Chance to win at best play (DM only)" in cast.dm.reads("bout", bout.pk)
 
 
-def test_the_match_up_page_gives_the_odds_and_the_risks(cast):
+def test_the_form_gives_the_odds_and_the_risks(cast):
     query = {"a": cast.knight("Veteran", level=9).pk, "b": cast.aldric.pk, "ruleset": "revisited"}
-    safe, deadly = (cast.dm.get("match-up", **query, **more) for more in ({}, {"revisited_deadly": "on"}))
+    safe, deadly = (cast.dm.get("new-bout", **query, **more) for more in ({}, {"revisited_deadly": "on"}))
     assert safe.context["corners"][0]["win"] == pytest.approx(0.6, abs=0.01)
     assert safe.context["corners"][1]["death"] == 0 < deadly.context["corners"][1]["death"]
 
@@ -251,7 +251,7 @@ def test_practice_has_its_own_limits_and_never_crowds_out_the_dms_bouts(cast, mo
     cedric = cast.knight("Cedric")
     cast.join("Cora", cedric)
     cast.anna.submit("challenge", opponent=cast.brenna.pk, ruleset="chainmail")
-    assert "Finish or call off one first" in cast.anna.post("challenge", opponent=cedric.pk, ruleset="chainmail").text
+    assert "Finish or cancel one first" in cast.anna.post("challenge", opponent=cedric.pk, ruleset="chainmail").text
     cast.bram.submit("yard", ruleset="chainmail", temper="squire")
     assert "at most 2 unfinished practice bouts" in cast.watcher.post("yard", ruleset="chainmail", temper="habit").text
     assert cast.bout().kind == "single"

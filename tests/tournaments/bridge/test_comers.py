@@ -70,7 +70,7 @@ def test_a_faulty_beginning_stores_nothing(cast):
 def test_a_bracket_takes_no_notice_of_the_hidden_boxes(cast):
     herald = cast.tourney(more=2, holder="Aldric", challenger="Kay", level="x", backdrop="bridge", takes_over=True)
     assert (len(herald.now.entrants), herald.tournament.backdrop, herald.tournament.takes_over) == (2, "lists", False)
-    assert "not a pas" in cast.dm.refused("next-challenger", herald.pk, challenger="Kay", comers=0)
+    assert "not Hold the bridge" in cast.dm.refused("next-challenger", herald.pk, challenger="Kay", comers=0)
 
 
 def test_every_screen_tells_who_holds_it_to_the_end(cast, clock):
@@ -193,7 +193,7 @@ def test_one_that_runs_itself_rides_its_queue_and_then_waits(cast, clock, worker
     assert ride_all() == 3
 
 
-def test_a_quick_joust_becomes_one_with_its_wounds_and_orders(cast):
+def test_a_single_joust_becomes_one_with_its_wounds_and_orders(cast):
     bout = cast.bout()
     cast.ride(bout, 1, 1)
     bout.refresh_from_db()

@@ -25,8 +25,8 @@ def test_no_line_comes_twice_in_a_field_of_32_whatever_came_before(cast):
         assert all(knight.taunt for knight in field)
 
 
-def test_a_quick_jousts_foe_has_a_character(cast):
-    cast.dm.submit("quick-joust", a=cast.aldric.pk, foe="The Red Knight", level=3, ruleset="chainmail")
+def test_a_single_jousts_stranger_has_a_character(cast):
+    cast.dm.submit("new-bout", a=cast.aldric.pk, b_name="The Red Knight", b_level=3, ruleset="chainmail")
     assert Knight.objects.get(name="The Red Knight").taunt
 
 

@@ -27,7 +27,7 @@ def test_edges_of_0_leave_no_trace(cast):
     cast.ride(bout, 20, 1, 99)
     assert not is_unfolded(cast, cast.aldric)
     for route, *arguments in [("knight", cast.aldric.pk), ("roster",), ("bout", bout.pk)]:
-        assert " edge" not in cast.dm.reads(route, *arguments).lower()
+        assert " bonus" not in cast.dm.reads(route, *arguments).lower()
     for route, *arguments in [("record", bout.pk), ("roster-export", "csv")]:
         assert "edge" not in cast.dm.get(route, *arguments).text
 
@@ -36,13 +36,13 @@ def test_an_edge_in_use_is_shown_and_can_be_cleared(cast):
     edit(cast, cast.aldric, attack_edge="+2")
     assert is_unfolded(cast, cast.aldric)
     page = cast.anna.reads("knight", cast.aldric.pk)
-    assert "Attack edge +2" in page
-    assert "Seat edge" not in page
+    assert "Attack bonus +2" in page
+    assert "Riding bonus" not in page
     edit(cast, cast.aldric, attack_edge="")
     assert cast.aldric.figures == cast.brenna.figures
 
 
-@pytest.mark.parametrize(("typed", "cause"), [("+6", "Seat edge must be from -5 to 5"), ("keen", "like +1 or -2")])
+@pytest.mark.parametrize(("typed", "cause"), [("+6", "Riding bonus must be from -5 to 5"), ("keen", "like +1 or -2")])
 def test_a_bad_edge_is_refused_in_view(cast, typed, cause):
     page = BeautifulSoup(cast.dm.post("new-knight", name="Osric", seat_edge=typed).text, "html.parser")
     assert cause in page.select_one("details.fold[open]").text
@@ -54,6 +54,7 @@ def test_a_roster_sets_edges_and_one_without_their_columns_leaves_them(cast):
         return [(each.sheet.attack_edge, each.sheet.seat_edge) for each in cast.campaign.knights.all()]
 
     assert imported("Name,Attack edge,seat_edge\nAldric,+2,−1 (cut girth)\nBrenna,-,3") == [(2, -1), (0, 3)]
+    assert imported("Name,Level,Attack bonus\nAldric,6,+4\nBrenna,6,+4") == [(2, -1), (0, 3)]
     assert imported("Name,Level\nAldric,6\nBrenna,6") == [(2, -1), (0, 3)]
     assert imported("Name,Attack edge\nAldric,\nBrenna,1") == [(0, -1), (1, 3)]
 
@@ -65,7 +66,7 @@ def test_edges_and_abilities_decide_a_ride_and_its_record_and_backup_agree(cast)
     cast.ride(bout, 8, 1, 99)
     assert bout.outcome.winner == "a"
     page = cast.anna.reads("bout", bout.pk)
-    assert "is worth 4, +6 for edge. The d20 8 makes it 18." in page
+    assert "is worth 4, +6 for bonuses. The d20 8 makes it 18." in page
     assert "with skill and gear you needed only 8" in page
     assert replay(cast.dm.get("record", bout.pk).json()).state.outcome == bout.outcome
     [copy] = restored(new_dm("nimue"), cast.dm.get("backup").content).campaign.bouts.all()
@@ -86,7 +87,7 @@ def test_birthrights_sums_show_the_edge(cast):
     bout = cast.bout(ruleset="birthright")
     with dice(10, 1, 5, 9, 1, 1, 1, 1, 1):
         cast.dm.tap("site-picks", open_ride(bout).pk)
-    assert "+3 for edge scores 8" in cast.anna.reads("bout", bout.pk)
+    assert "+3 for bonuses scores 8" in cast.anna.reads("bout", bout.pk)
 
 
 def test_a_secret_boon_lends_an_edge_within_its_limits_and_is_backed_up(cast):
@@ -96,7 +97,7 @@ def test_a_secret_boon_lends_an_edge_within_its_limits_and_is_backed_up(cast):
     cast.dm.submit("entrant", herald.pk, herald.entrant(1).pk, **boon)
     bout = herald.call(1, 2)
     cast.ride(bout, 1, 1)
-    assert " edge" not in cast.bram.reads("bout", bout.pk).lower()
+    assert " bonus" not in cast.bram.reads("bout", bout.pk).lower()
     [copy] = restored(new_dm("nimue"), cast.dm.get("backup").content).campaign.bouts.all()
     for each in (bout, copy):
         sheet = each.riders.get(name="Aldric").sheet

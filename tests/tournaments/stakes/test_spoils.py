@@ -153,14 +153,13 @@ def test_the_holder_of_a_bridge_ransoms_each_comer(cast):
     assert "Aldric 1 for mercy 3" in cast.anna.reads("season", name="Spring")
 
 
-def test_a_guest_chooses_for_a_dealt_knight_until_they_hand_it_back(cast):
+def test_nobody_is_asked_for_ransom_or_mercy_for_a_dealt_knight(cast):
     herald = cast.tourney(more=6, format="round-robin", deal=True, ransom=5)
     own = [seed for seed, each in herald.now.entrants.items() if each.dealt_to == cast.watcher.guest.pk]
     foes = [seed for seed in range(1, 7) if seed not in own]
-    cast.watcher.tap("choose-ransom", herald.pk, **choice(herald.beats(own[0], foes[0]), "mercy"))
-    bout = herald.beats(own[0], foes[1])
-    assert "Show mercy" in cast.watcher.reads("hall")
-    cast.watcher.tap("hand-back", herald.pk, cast.watcher.guest.pk)
+    bout = herald.beats(own[0], foes[0])
+    for page in (["hall"], ["tourney", herald.pk], ["bout", bout.pk], ["spoils", herald.pk]):
+        assert "mercy" not in cast.watcher.reads(*page).lower()
     assert "not yours" in cast.watcher.refused("choose-ransom", herald.pk, **choice(bout, "mercy"))
     assert nets(cast.dm, herald)[own[0] - 1] == 5
 

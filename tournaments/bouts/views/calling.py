@@ -1,9 +1,10 @@
-"""Pages that start a bout, or weigh one up."""
+"""Pages that start a bout."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from rules import forecasts
@@ -11,11 +12,10 @@ from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts import calling, challenges
 from tournaments.bouts.chances import chance_that_nobody_wins
-from tournaments.bouts.forms import AbandonForm, BoutForm, ChallengeForm, MatchUpForm, QuickJoustForm, YardForm
+from tournaments.bouts.forms import AbandonForm, BoutForm, ChallengeForm, YardForm
 from tournaments.bouts.yard import abandon, enter_the_yard, yard_bouts
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.characters import give_characters
-from tournaments.campaigns.knights import stranger
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
@@ -24,45 +24,30 @@ from tournaments.core.solver import solve
 
 @for_dms
 def new_bout(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    # The match-up page links here with all that it weighed.
-    weighed = MatchUpForm(request.GET, viewer.campaign)
-    rules = {"ruleset": weighed.rules.key, "options": weighed.rules.options} if weighed.is_valid() else None
-    form = BoutForm(request.POST or None, viewer.campaign, rules, initial=request.GET.dict())
+    """A GET with the form's choices returns only their chances."""
+    if "ruleset" in request.GET:
+        return render(request, "bouts/weighed.html", _chances(BoutForm(request.GET, viewer.campaign)))
+    form = BoutForm(request.POST or None, viewer.campaign)
     if form.is_valid():
-        bout = calling.under(form.rules, form.cleaned_data["table_dice"], form.cleaned_data["clock"])
-        bout.one_device = form.cleaned_data["one_device"]
+        chosen, knights = form.cleaned_data, form.knights()
+        bout = calling.under(form.rules, chosen["table_dice"], chosen["clock"])
+        bout.one_device, bout.backdrop = chosen["one_device"], chosen["backdrop"] or bout.backdrop
+        give_characters(viewer.campaign, [knight for knight in knights if not knight.pk])
         with shown_on(form):
-            return redirect(
-                calling.call_single(viewer.campaign.pk, bout, form.cleaned_data["a"], form.cleaned_data["b"])
-            )
+            return redirect(calling.call_single(viewer.campaign.pk, bout, *knights))
     return page(request, viewer, "bouts/new.html", {"form": form})
 
 
-@for_dms
-def quick_joust(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = QuickJoustForm(request.POST or None, viewer.campaign)
-    if form.is_valid():
-        bout = calling.under(form.rules, form.cleaned_data["table_dice"], form.cleaned_data["clock"])
-        bout.backdrop = form.cleaned_data["backdrop"]
-        foe = stranger(form.cleaned_data["foe"], form.cleaned_data["level"])
-        give_characters(viewer.campaign, [foe])
-        with shown_on(form):
-            return redirect(calling.call_single(viewer.campaign.pk, bout, form.cleaned_data["a"], foe))
-    return page(request, viewer, "bouts/quick.html", {"form": form})
-
-
-@for_dms
-def match_up(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form = MatchUpForm(request.GET or None, viewer.campaign)
-    corners, nobody = [], 0.0
-    if form.is_valid():
-        knights = [form.cleaned_data[side] for side in Side]
-        # A knight who is down is weighed as they would be once healed.
-        state = form.rules.start(*(replace(each.sheet, hp=each.sheet.hp or each.sheet.max_hp) for each in knights))
-        forecast = solve(forecasts.match_up, form.rules, state)
-        corners = [{"knight": knight, **forecast[side]} for side, knight in zip(Side, knights, strict=True)]
-        nobody = chance_that_nobody_wins(forecast[side]["win"] for side in Side)
-    return page(request, viewer, "bouts/match_up.html", {"form": form, "corners": corners, "nobody": nobody})
+def _chances(form: BoutForm) -> dict[str, Any]:
+    if not form.is_valid():
+        return {"form": form}
+    knights = form.knights()
+    # A knight who is down is weighed as they would be once healed.
+    state = form.rules.start(*(replace(each.sheet, hp=each.sheet.hp or each.sheet.max_hp) for each in knights))
+    forecast = solve(forecasts.match_up, form.rules, state)
+    corners = [{"knight": knight, **forecast[side]} for side, knight in zip(Side, knights, strict=True)]
+    nobody = chance_that_nobody_wins(forecast[side]["win"] for side in Side)
+    return {"form": form, "corners": corners, "nobody": nobody}
 
 
 @for_members

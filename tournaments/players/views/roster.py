@@ -54,27 +54,31 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @posts_under_lock
 def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     data, is_locked = request.POST or None, viewer.campaign.sheets_locked and not viewer.is_dm
-    form = LockedSheetForm(data) if is_locked else SheetForm(data, knight=None, as_dm=viewer.is_dm)
+    form = (
+        LockedSheetForm(data, viewer.campaign)
+        if is_locked
+        else SheetForm(data, viewer.campaign, None, as_dm=viewer.is_dm)
+    )
     if form.is_valid():
         knight = Knight.with_sheet(form.sheet, guest=viewer.guest, **form.character)
         if viewer.is_dm:
             knight.played_by, knight.temper = form.cleaned_data["played_by"], form.cleaned_data["temper"]
         with shown_on(form):
             knights.add_knight(viewer.campaign.pk, knight)
-            messages.success(request, f"{knight.name} is on the roll.")
+            messages.success(request, f"{knight.name} is on the roster. {form.remark}")
             return redirect("roster" if viewer.is_dm else "hall", viewer.campaign.pk)
-    return page(request, viewer, "form_page.html", {"form": form, "heading": "A new knight", "submit": "Enrol"})
+    return page(request, viewer, "sheet_form.html", {"form": form, "heading": "A new knight"})
 
 
 @for_members
 @posts_under_lock
 def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     knight = _own_knight(viewer, knight_id)
-    form, is_locked = SheetForm(request.POST or None, knight=knight, as_dm=viewer.is_dm), not viewer.may_edit(knight)
+    form = SheetForm(request.POST or None, viewer.campaign, knight, as_dm=viewer.is_dm)
+    is_locked = not viewer.may_edit(knight)
     if is_locked and not form.is_bound:
         messages.error(request, "The DM has locked the sheets. Ask the DM to make the change.")
         return redirect(knight)
-    heading = knight.name
     if is_locked:
         form.add_error(
             None, "The DM has locked the sheets, so nothing is saved yet. Save again once they are unlocked."
@@ -83,9 +87,11 @@ def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResp
         with shown_on(form):
             played_by, temper = form.cleaned_data.get("played_by"), form.cleaned_data.get("temper")
             editing.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm, **form.character)
-            messages.success(request, "The sheet is saved. Bouts and tourneys already begun keep their own copy.")
+            messages.success(
+                request, f"The sheet is saved. Bouts and tourneys already begun keep their own copy. {form.remark}"
+            )
             return redirect(knight)
-    return page(request, viewer, "form_page.html", {"form": form, "heading": heading, "submit": "Save the sheet"})
+    return page(request, viewer, "sheet_form.html", {"form": form, "heading": knight.name})
 
 
 @for_members
