@@ -26,6 +26,11 @@ function whenPageChanges(react) {
   react();
 }
 
+// A fold with an id stays open when its region is redrawn.
+htmx.registerExtension("folds", {
+  htmx_before_morph_attr: (element, { attrName }) => !(attrName === "open" && element.matches(".fold[open][id]")),
+});
+
 const isPlaying = () => document.body.classList.contains("playing");
 
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {

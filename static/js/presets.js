@@ -1,9 +1,9 @@
 // A new tourney's preset fills in the folded terms, and keeps the field full as knights are ticked.
 
-const terms = document.getElementById("terms");
-const { elements } = terms.closest("form");
+const knights = document.getElementById("knights");
+const { elements } = knights.closest("form");
 const chosen = () => document.querySelector("[name=preset]:checked")?.dataset;
-const ticked = () => terms.querySelectorAll("[name=knights]:checked").length;
+const ticked = () => knights.querySelectorAll("[name=knights]:checked").length;
 let hasTypedMore = false;
 let hasTypedName = false;
 
@@ -33,8 +33,6 @@ document.addEventListener("input", ({ target }) => {
   // A format with no draw asks for its knights by name.
   const names = [...document.querySelectorAll(`[data-entry-for="${elements.format.value}"] [list]`)];
   if (names.length) (names.find((box) => !box.value) ?? names[names.length - 1]).focus();
-  else if (ticked() + Number(elements.more.value) < 2) terms.open = true;
+  else if (ticked() + Number(elements.more.value) < 2) knights.open = true;
 });
-// A browser cannot point at a fault that is folded away.
-terms.addEventListener("invalid", () => { terms.open = true; }, { capture: true });
 showTheField();

@@ -64,7 +64,7 @@ def test_a_second_tap_does_not_land_on_the_next_action_but_a_later_one_does(scre
     page.locator(action).click()
     page.evaluate("tapped")
     assert page.evaluate("posts") == 1
-    page.locator(action, has_text="Call Aldric").click()
+    page.locator(action, has_text="Start Aldric").click()
     page.wait_for_url("**/bouts/**")
 
 

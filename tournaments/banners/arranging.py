@@ -2,7 +2,15 @@
 
 from collections.abc import Collection
 
-from tournaments.banners.dealing import changing_draft, deal_draft, deal_late, raise_banner, seed_banners_apart
+from tournaments.banners.dealing import (
+    changing_draft,
+    deal_draft,
+    deal_late,
+    deal_the_rest,
+    keep_points,
+    raise_banner,
+    seed_banners_apart,
+)
 from tournaments.banners.following import assign_riders, ride_on_without
 from tournaments.banners.leaving import set_away
 from tournaments.campaigns.access import Person
@@ -11,7 +19,8 @@ from tournaments.core.names import is_taken
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.tourneys.changes import changing_tourney, log
 from tournaments.tourneys.details import GuestDealtIn, GuestLeft
-from tournaments.tourneys.models import Banner, Tournament
+from tournaments.tourneys.models import Banner, Entrant, Tournament
+from tournaments.tourneys.progress import TourneyState
 
 MOST_BY_HAND = 64
 NO_DEAL = "The knights of this tourney are not dealt."
@@ -23,10 +32,24 @@ def set_deal(tournament: Tournament, *, dealt: bool) -> None:
 
 
 def keep_out(tournament: Tournament, entrant_id: int, *, kept_out: bool) -> None:
-    with changing_draft(tournament) as tourney:
-        entrant = tourney.state_of(entrant_id).entrant
+    """Once the tourney is open, a knight can still be handed over, between their bouts, but not taken back."""
+    with changing_tourney(tournament, draft=True if kept_out else None) as (_, tourney):
+        tournament, entrant = tourney.tournament, tourney.state_of(entrant_id).entrant
+        if tournament.opened_at and not can_hand_over(tourney, entrant):
+            raise Refused(f"{entrant.name} cannot be handed to a player just now.")
         entrant.kept_out = kept_out
         entrant.save(update_fields=["kept_out"])
+        if tournament.opened_at:
+            deal_the_rest(tournament, list(tourney.entrants.values()), [entrant])
+            keep_points(tourney, {entrant.seed: None})
+            assign_riders(tournament)
+        else:
+            deal_draft(tournament)
+
+
+def can_hand_over(tourney: TourneyState, entrant: Entrant) -> bool:
+    is_held_back = entrant.kept_out and entrant.knight.is_site and not (entrant.alias or entrant.banner_id)
+    return tourney.tournament.deal and is_held_back and entrant.seed not in tourney.riding_seeds
 
 
 def save_banner(

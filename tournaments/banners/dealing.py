@@ -127,11 +127,16 @@ def deal_late(tourney: TourneyState, guest: Guest) -> None:
     if not any(each.dealt_to == guest.pk for each in still_in):
         raise Refused(f"No knight can be spared for {guest} just now, so nothing was changed.")
     store_banners(field)
+    keep_points(tourney, before)
+
+
+def keep_points(tourney: TourneyState, before: dict[int, int | None]) -> None:
+    """A bye or a walkover stays with the banner that each of these seeds had `before`."""
     for key, match in tourney.draw.matches.items():
         winner = tourney.entrants.get(match.winner or 0)
         if (
             winner
-            and winner.banner_id != before[winner.seed]
+            and winner.banner_id != before.get(winner.seed, winner.banner_id)
             and is_a_win(tourney, match)
             and key not in tourney.meetings
         ):

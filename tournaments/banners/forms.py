@@ -19,7 +19,7 @@ class BannerForm(forms.Form):
         coerce=int,
         error_messages={
             "required": "Choose at least one knight.",
-            "invalid_choice": "One of those knights has been scratched. Look again.",
+            "invalid_choice": "One of those knights has been removed. Look again.",
         },
     )
 

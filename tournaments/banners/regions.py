@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 
 from rules.draws.draw import UNDECIDED
 from tournaments.autopilot.regions import TourneyRegion
+from tournaments.banners.arranging import can_hand_over
 from tournaments.banners.scores import BannerScore, banner_scores, best_banner, seeds_still_in
 from tournaments.banners.shares import unevenness
 from tournaments.campaigns import topics
@@ -161,7 +162,7 @@ class DraftBanners(TourneyRegion):
             "tournament": tourney.tournament,
             "teams": [(banner, entrants) for banner, entrants in teams if entrants or not banner.guest_id],
             "left_out": _guests(tourney).filter(banners__tournament=tourney.tournament, banners__handed_back=True),
-            "kept_out": [each for each in field if each.kept_out and not (each.banner_id or each.alias)],
+            "kept_out": [each for each in field if can_hand_over(tourney, each)],
             "masked": [each for each in field if each.alias and not each.banner_id],
             "unevenness": unevenness(tourney),
             "can_deal": any(each.knight.is_site for each in field),

@@ -46,8 +46,9 @@ def deal(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRespon
 @for_dms
 @require_POST
 def keep_out(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
-    arranging.keep_out(tournament_of(viewer, tournament_id), entrant_id, kept_out="deal" not in request.POST)
-    return done(request)
+    tournament = tournament_of(viewer, tournament_id)
+    arranging.keep_out(tournament, entrant_id, kept_out="deal" not in request.POST)
+    return done(request, tournament.console_url if "leave" in request.POST else None)
 
 
 def _guest_of(viewer: Viewer, guest_id: int) -> Guest:

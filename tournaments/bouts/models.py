@@ -29,7 +29,7 @@ class TableDice(models.TextChoices):
 class Backdrop(models.TextChoices):
     """Each is drawn in static/art/, under its value."""
 
-    LISTS = "lists", "The lists"
+    LISTS = "lists", "A jousting field"
     BRIDGE = "bridge", "A bridge"
     CROSSROADS = "crossroads", "A crossroads"
 
@@ -166,6 +166,10 @@ class Rider(Jouster):
     orders: OrdersAhead | None = OrdersAheadField(null=True)  # type: ignore[assignment]
     # They let a slow clock run out, so the site rides for them until they come back.
     lapsed = models.BooleanField(default=False)
+    # They have one feat in this bout's tourney. Whether it is spent is derived: see feats.py.
+    has_feat = models.BooleanField(default=False)
+    # The site has no later bout to keep a feat for.
+    is_last_bout = models.BooleanField(default=False)
     # In a bout with a clock, the last ride that their player has watched.
     rides_watched = models.PositiveIntegerField(default=0)
     # How the bout left them; set when it ends.

@@ -91,6 +91,6 @@ def _field_for(option: Field[Any]) -> forms.Field:
 
 def _for_the_summary(key: str, option: Field[Any]) -> dict[str, str]:
     """How folds.js words this option. Deadly rules have a line of their own."""
-    usual = {"data-usual": "on" if option.default is True else str(option.default or "")}
+    usual = {"data-usual": str(option.default) if "range" in option.metadata else "on" if option.default else ""}
     says = {"deadly": "", "falls_to_lose": f"{{{key}_falls_to_lose}} falls"}.get(option.name)
     return usual if says is None else usual | {"data-says": says}

@@ -1,6 +1,5 @@
 """The practice yard: bouts against the site that count for nothing. Each person's are their own."""
 
-from dataclasses import replace
 from random import Random
 
 from django.db.models import Q, QuerySet
@@ -75,5 +74,5 @@ def _yard_knight(action: Action, name: str, level: int) -> Rider:
     # The same arms and habit every time in one campaign, or there would be nothing to study.
     random = Random(f"{action.campaign.created_at}{name}")
     arms, habit = roll_arms(random), random.choice(ALL_PICKS)
-    sheet = replace(generate_sheet(name, level, random), lance_bonus=0, shield_bonus=0)
+    sheet = generate_sheet(name, level, random)
     return Rider.with_sheet(sheet, arms=arms.code, favourite=habit.to_data(), played_by=PlayedBy.SITE)

@@ -1,6 +1,7 @@
 """Made-up knights whose scores and gear suit their level."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -49,10 +50,7 @@ def generate_sheet(name: str, level: int, random: Random) -> Sheet:
     def score(at_least: int) -> int:
         return max(at_least, sum(sorted(random.randint(1, 6) for _ in range(4))[1:]))
 
-    def magic() -> int:
-        return sum(random.random() < min(level, 16) / 40 for _ in range(3))
-
-    strength, constitution, shield_bonus = score(13 + min(level // 4, 3)), score(10), magic()
+    strength, constitution = score(13 + min(level // 4, 3)), score(10)
     rolled = round(usual_hit_points(level) * random.uniform(0.85, 1.15))
     hit_points = rolled + max(constitution - 14, 0) * min(level, 9)
     skills = [LanceSkill.NONE, LanceSkill.PROFICIENT, LanceSkill.SPECIALIZED]
@@ -62,15 +60,19 @@ def generate_sheet(name: str, level: int, random: Random) -> Sheet:
         max_hp=hit_points,
         hp=hit_points,
         constitution=constitution,
-        lance_bonus=magic(),
-        shield_bonus=shield_bonus,
         helm=Helm.FRAGILE if random.random() < 0.08 else Helm.PROTECTIVE,
         strength=strength,
         exceptional=random.randint(1, 100) if strength == 18 else 0,
         dexterity=score(9),
-        armor_class=(4 if level < 3 else 2 if level < 7 else 1) - shield_bonus,
+        armor_class=4 if level < 3 else 2 if level < 7 else 1,
         lance_skill=random.choices(skills, weights=[max(4 - level, 0), 4, level])[0],
     )
+
+
+def with_magic(sheet: Sheet, random: Random) -> Sheet:
+    """The higher the level, the likelier a magic lance or shield."""
+    lance, shield = (sum(random.random() < min(sheet.level, 16) / 40 for _ in range(3)) for _ in range(2))
+    return replace(sheet, lance_bonus=lance, shield_bonus=shield, armor_class=sheet.armor_class - shield)
 
 
 def generate_temper(level: int, random: Random) -> Temper:

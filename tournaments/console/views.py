@@ -14,7 +14,7 @@ from tournaments.core.addresses import site_address
 from tournaments.core.live import Region
 from tournaments.core.responses import done
 from tournaments.drafts.forms import SeedingForm
-from tournaments.drafts.regions import Draft, DraftEstimate, DraftSeeds, TitleChances
+from tournaments.drafts.regions import Draft, DraftEstimate, DraftRiders, DraftSeeds, TitleChances
 from tournaments.tourneys import running
 from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.progress import TourneyState
@@ -62,6 +62,7 @@ def console(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
         regions = [
             Draft(tournament.pk),
             DraftEstimate(tournament.pk),
+            DraftRiders(tournament.pk),
             DraftBanners(tournament.pk),
             DraftSeeds(tournament.pk),
             TitleChances(tournament.pk),

@@ -18,15 +18,17 @@ from tournaments.banners.dealing import (
 )
 from tournaments.bouts.calling import remember_rules
 from tournaments.campaigns.changes import Action, changing
+from tournaments.campaigns.generation import with_magic
 from tournaments.campaigns.knights import enrol, forget_strangers, strangers
 from tournaments.campaigns.models import Knight
 from tournaments.campaigns.solving import solves_first
 from tournaments.core import limits
 from tournaments.core.chance import chance
 from tournaments.core.live import revision
-from tournaments.core.refusals import Refused
+from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.drafts.aliases import check_alias
-from tournaments.drafts.joining import join
+from tournaments.drafts.fitness import check_fit
+from tournaments.drafts.joining import is_the_dms, join
 from tournaments.tourneys.changes import STALE, changing_tourney
 from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.models import Entrant, Tournament
@@ -47,6 +49,7 @@ class Fill:
     count: int = 0
     lowest: int = 3
     highest: int = 9
+    magic: bool = False
 
 
 def draft(
@@ -56,7 +59,8 @@ def draft(
         tournament.check_field(len(knights) + fill.count)
         tournament.random_seeds = seeding == Seeding.RANDOM
         store_new(action, tournament, remember=remember)
-        field = [Entrant(tournament=tournament, knight=knight) for knight in [*knights, *_generated(action, fill)]]
+        knights = [*knights, *_generated(action, fill)]
+        field = [Entrant(tournament=tournament, knight=knight, kept_out=is_the_dms(knight)) for knight in knights]
         Entrant.objects.bulk_create(numbered(_seeded(tournament, field, seeding, apart=apart)))
         deal_draft(tournament)
         return tournament
@@ -88,6 +92,28 @@ def enter(tournament: Tournament, knights: list[Knight], fill: Fill, alias: str 
             deal_draft(tournament)
 
 
+def makes_way(tourney: TourneyState) -> Entrant | None:
+    """The generated knight whose place the next of the DM's own would take: one that the DM has done nothing with."""
+    field = reversed(tourney.entrants.values()) if tourney.format.has_a_draw else ()
+    fillers = (each for each in field if each.can_be_dealt and not each.knight.on_roster)
+    return next((each for each in fillers if not each.banner or each.banner.guest_id), None)
+
+
+def bring_in(tournament: Tournament, knight_id: int) -> None:
+    """Enter a knight of the roster in a generated one's place, so that the draw keeps its size."""
+    with changing_draft(tournament) as tourney:
+        campaign, filler = tourney.tournament.campaign, makes_way(tourney)
+        knight = get_or_not_found(campaign.knights.on_roster(), pk=knight_id)
+        check_fit(campaign, knight)
+        [entrant] = join(tourney, [knight])
+        if filler:
+            filler.delete()
+            forget_strangers([filler.knight_id])
+            Entrant.objects.filter(pk=entrant.pk).update(seed=filler.seed)
+        else:
+            tourney.tournament.check_field(entrant.seed)
+
+
 def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
     with changing_draft(tournament) as tourney:
         field = _seeded(tourney.tournament, list(tourney.entrants.values()), seeding, apart=apart)
@@ -96,7 +122,7 @@ def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
 
 
 def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
-    """Give an entrant another seed, or with None, scratch them."""
+    """Give an entrant another seed, or with None, remove them."""
     with changing_draft(tournament) as tourney:
         field = list(tourney.entrants.values())
         entrant = next((each for each in field if each.pk == entrant_id), None)
@@ -107,7 +133,7 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
             name, fewest, _most = FIELDS[Format(tourney.tournament.format)]
             if len(field) < fewest:
                 knights = tourney.format.fewest_in_words
-                raise Refused(f"{name} needs at least {knights}. Add another before you scratch this one.")
+                raise Refused(f"{name} needs at least {knights}. Add another before you remove this one.")
             tourney.tournament.check_field(len(field))
             entrant.delete()
             forget_strangers([entrant.knight_id])
@@ -165,7 +191,11 @@ def open_draft(tourney: TourneyState) -> None:
 
 def _generated(action: Action, fill: Fill) -> list[Knight]:
     levels = [chance().randint(fill.lowest, fill.highest) for _ in range(fill.count)]
-    return enrol(action.campaign, strangers(action.campaign, levels))
+    knights = strangers(action.campaign, levels)
+    if fill.magic:
+        for knight in knights:
+            knight.sheet = with_magic(knight.sheet, chance())
+    return enrol(action.campaign, knights)
 
 
 def _seeded(tournament: Tournament, field: list[Entrant], seeding: Seeding, *, apart: bool) -> list[Entrant]:

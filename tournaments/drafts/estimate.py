@@ -50,11 +50,11 @@ def estimate(tourney: TourneyState) -> Estimate:
     rules = [(None, tournament.ruleset), *tournament.longer_rules.items()]
     # Fixed seeds, so that the figures stand still while the draft does.
     runs = solve(sample_tourneys, plan, {last: _lengths(each, sheets) for last, each in rules}, Random(0))
-    pickers = {seed: picker for seed, each in entrants.items() if (picker := _picker(each)) is not None}
+    pickers = {seed: who for seed, each in entrants.items() if (who := picker(each)) is not None}
     picks: Counter[int] = Counter()
     for bout in (bout for run in runs for bout in run):
-        for picker in {pickers[seed] for seed in (bout.a, bout.b) if seed in pickers}:
-            picks[picker] += bout.rides
+        for who in {pickers[seed] for seed in (bout.a, bout.b) if seed in pickers}:
+            picks[who] += bout.rides
     knights, falls = Counter(pickers.values()), tournament.ruleset.options.get(FALLS, 1)
     names = dict(tournament.campaign.guests.filter(removed=False).values_list("pk", "name"))
     shares = [
@@ -72,7 +72,7 @@ def _lengths(ruleset: Ruleset, sheets: tuple[Sheet, ...]) -> list[int]:
     return solve(sample_lengths, ruleset, sheets, Random(0))
 
 
-def _picker(entrant: Entrant) -> int | None:
+def picker(entrant: Entrant) -> int | None:
     return entrant.guest_id or (None if entrant.knight.is_site else THE_DM)
 
 

@@ -17,6 +17,7 @@ class FillForm(forms.Form):
     more = forms.IntegerField(label="Plus generated", min_value=0, max_value=128, required=False)
     lowest = LevelField(label="From level", initial=Fill.lowest, required=False)
     highest = LevelField(label="To level", initial=Fill.highest, required=False)
+    magic = forms.BooleanField(label="They may carry magic", required=False)
 
     def suit_levels_to(self, campaign: Campaign) -> None:
         """Offer foes of about the level of the guests' own knights."""
@@ -28,7 +29,9 @@ class FillForm(forms.Form):
     def fill(self) -> Fill:
         data = self.cleaned_data
         levels = [level for level in (data["lowest"], data["highest"]) if level is not None]
-        return Fill(data["more"] or 0, min(levels), max(levels)) if levels else Fill(data["more"] or 0)
+        return Fill(
+            data["more"] or 0, min(levels, default=Fill.lowest), max(levels, default=Fill.highest), data["magic"]
+        )
 
 
 class SeedingForm(forms.Form):

@@ -43,6 +43,11 @@ class Newcomer:
         return enrol(campaign, [knight])[0]
 
 
+def is_the_dms(knight: Knight) -> bool:
+    """Such a knight enters out of the deal, and stays out until the DM hands them over."""
+    return knight.on_roster and knight.is_private
+
+
 def admit(action: Action, tourney: TourneyState, newcomer: Newcomer) -> Entrant:
     """The entrant whom this names, who joins if they are not in the field yet."""
     entrant = newcomer.among(tourney)
@@ -61,7 +66,9 @@ def join(tourney: TourneyState, knights: list[Knight], alias: str = "") -> list[
         raise Refused(f"{again.name} has already entered.")
     for seed, knight in enumerate(knights, start=size + 1):
         sheet = knight.sheet.to_data() if tournament.opened_at else None
-        entrant = tournament.entrants.create(knight=knight, seed=seed, entered_sheet=sheet, alias=alias)
+        entrant = tournament.entrants.create(
+            knight=knight, seed=seed, entered_sheet=sheet, alias=alias, kept_out=is_the_dms(knight)
+        )
         check_names(entrant, tourney.entrants.values())
     field = list(tournament.entrants.select_related("knight", "banner"))
     if tournament.opened_at and tournament.deal:

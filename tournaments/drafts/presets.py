@@ -29,7 +29,7 @@ class Preset:
 PRESETS = {
     "game-night": Preset(
         "Game night",
-        "Everyone rides or calls, and it runs itself. Two falls, three in the final, and nobody dies.",
+        "Everyone rides or guesses, and it runs itself. Two falls, three in the final, and nobody dies.",
         {
             "ruleset": "revisited",
             "revisited_falls_to_lose": 2,
@@ -40,6 +40,7 @@ PRESETS = {
             "table_dice": "",
             "stands": True,
             "deal": True,
+            "feats": True,
             "show": True,
             "pace": Pace.ONE.value,
         },
@@ -47,7 +48,7 @@ PRESETS = {
     ),
     "by-the-book": Preset(
         "By the book",
-        "The published rules, or those that you last used. You choose the field, and call each bout. Knights can die.",
+        "The published rules, or those that you last used. You choose the field, and start each bout. Knights can die.",
         {"revisited_deadly": True},
         sets_the_rules=True,
     ),
@@ -61,6 +62,7 @@ PRESETS = {
             "wounds_carry": False,
             "table_dice": "",
             "deal": True,
+            "feats": True,
             "pace": Pace.ALL.value,
             "clock": DAY,
         },

@@ -1,14 +1,17 @@
 """The live parts of a draft's page."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.template.loader import render_to_string
 
 from tournaments.autopilot.regions import TourneyRegion
 from tournaments.campaigns import topics
+from tournaments.campaigns.models import PlayedBy
 from tournaments.core.live import Lane, Moment, PageOutdated, Topic
-from tournaments.drafts.drafting import draft_revision
-from tournaments.drafts.estimate import estimate
+from tournaments.drafts.drafting import draft_revision, makes_way
+from tournaments.drafts.estimate import THE_DM, estimate, picker
+from tournaments.drafts.fitness import unfit_knights
 from tournaments.drafts.forecast import forecast_title
 from tournaments.tourneys.bracket import BracketLayout
 
@@ -34,6 +37,31 @@ class Draft(TourneyRegion):
 @dataclass(frozen=True)
 class DraftSeeds(Draft):
     slot = "seeds"
+
+
+@dataclass(frozen=True)
+class DraftRiders(TourneyRegion):
+    """Who rides for whom, and the DM's own knights who have not entered."""
+
+    slot = "riders"
+    watches = (topics.RESULTS, topics.GUESTS, topics.KNIGHTS)
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        tournament, campaign = tourney.tournament, tourney.tournament.campaign
+        guests = dict(campaign.guests.filter(removed=False).values_list("pk", "name"))
+        ridden = defaultdict(list)
+        for entrant in tourney.entrants.values():
+            ridden[picker(entrant)].append(entrant)
+        others = {key: name for key, name in ((THE_DM, "You"), (None, "The site")) if key in ridden}
+        own = campaign.knights.on_roster().exclude(played_by=PlayedBy.PLAYER).exclude(entries__tournament=tournament)
+        context = {
+            "tournament": tournament,
+            "riders": [(name, ridden[key]) for key, name in [*guests.items(), *others.items()]],
+            "offered": own.exclude(pk__in=unfit_knights(campaign)),
+            "makes_way": makes_way(tourney),
+        }
+        return render_to_string("drafts/draft.html#riders", context)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,24 @@ from tournaments.tourneys.formats import FORMATS, FormatRules
 from tournaments.tourneys.models import FALLS, FORMAT_LABELS, MOST_FALLS, USUAL_COIN, Pace, Tournament
 
 LAST_ROUNDS = ["semi_final_falls", "final_falls"]
+# What a field says in its fold's summary (folds.js), where its label would be too long.
+SAYS = {
+    "more": "{more} generated, of levels {lowest} to {highest}",
+    "magic": "with magic",
+    "wounds_carry": "Wounds carry",
+    "deal": "Dealt knights",
+    "stands": "Guesses",
+    "prize": "{prize}",
+    "prizes": "Prizes of {prizes} {coin}",
+    "ransom": "Ransom of {ransom} {coin}",
+    "ransom_by_level": "for each level",
+    "third_place": "Third place",
+    "semi_final_falls": "{semi_final_falls} falls in a semi-final",
+    "final_falls": "{final_falls} falls in the final",
+    **dict.fromkeys(["lowest", "highest", "coin", "apart"], ""),
+}
+# A field with this value says nothing.
+USUAL = {"more": 0, "groups": 1, "knockout": 0, "ransom": 0, "seeding": Seeding.RANDOM.value}
 
 
 def _falls_field(label: str) -> forms.IntegerField:
@@ -45,7 +63,7 @@ class TermsForm(RulesForm, StakesFields):
     )
     knockout = forms.TypedChoiceField(
         label="Then a knockout",
-        choices=[(0, "None: the standings decide"), *((each, f"Of the top {each}") for each in KNOCKOUTS)],
+        choices=[(0, "None: the standings decide"), *((each, f"Knockout of the top {each}") for each in KNOCKOUTS)],
         coerce=int,
         required=False,
         error_messages={"invalid_choice": "A knockout is of the top 2, 4, 8 or 16."},
@@ -64,12 +82,18 @@ class TermsForm(RulesForm, StakesFields):
     )
     wagers = forms.BooleanField(label="Wagers", required=False, help_text="Everyone gets a purse of play gold.")
     stands = forms.BooleanField(
-        label="The stands", required=False, help_text="Whoever is not riding calls each ride, and can scheme."
+        label="Guesses and schemes",
+        required=False,
+        help_text="Whoever is not riding guesses who will fall, and can scheme.",
     )
     deal = forms.BooleanField(
-        label="Deal the site's knights to the guests",
+        label="Deal generated knights to the players",
         required=False,
         help_text="Everyone rides for a banner of several knights, so nobody is out after one bout.",
+    )
+    feats = forms.BooleanField(
+        required=False,
+        help_text="Once a tourney, each player's knight can add a mighty blow or a firm seat. Chainmail has none.",
     )
     show = forms.BooleanField(
         label="The show", required=False, help_text="Introductions, highlights and great moments on the table screen."
@@ -84,6 +108,10 @@ class TermsForm(RulesForm, StakesFields):
         self.format_terms = {name: field for each in FORMATS.values() for name, field in each.terms_fields().items()}
         self.fields.update(self.format_terms)
         self.format_templates = [each.form_template for each in FORMATS.values() if each.form_template]
+        self.rules_with_falls = [each["key"] for each in self.rulesets if f"{each['key']}_{FALLS}" in self.fields]
+        for attribute, values in (("data-says", SAYS), ("data-usual", USUAL)):
+            for name in values.keys() & self.fields:
+                self.fields[name].widget.attrs[attribute] = values[name]
 
     @property
     def chosen_format(self) -> type[FormatRules]:
@@ -122,7 +150,18 @@ class TermsForm(RulesForm, StakesFields):
     def terms(self) -> dict[str, Any]:
         data = self.cleaned_data
         own_terms, unset = self.chosen_format.terms_fields(), Tournament()
-        as_given = ("name", "format", "prize", "wounds_carry", "wagers", "stands", "deal", "show", "table_dice")
+        as_given = (
+            "name",
+            "format",
+            "prize",
+            "wounds_carry",
+            "wagers",
+            "stands",
+            "deal",
+            "feats",
+            "show",
+            "table_dice",
+        )
         return {name: data[name] for name in as_given} | {
             "third_place": data["third_place"] and (data["format"] == Format.SINGLE or self._has_knockout()),
             "groups": (data["groups"] or 1) if data["format"] == Format.ROUND_ROBIN else 1,

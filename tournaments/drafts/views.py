@@ -67,6 +67,13 @@ def enter(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRespo
 
 @for_dms
 @require_POST
+def bring_in(request: HttpRequest, viewer: Viewer, tournament_id: int, knight_id: int) -> HttpResponse:
+    drafting.bring_in(tournament_of(viewer, tournament_id), knight_id)
+    return done(request)
+
+
+@for_dms
+@require_POST
 def reseed(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     data = cleaned(SeedingForm(request.POST))
     drafting.reseed(tournament_of(viewer, tournament_id), data["seeding"], apart=data["apart"])
@@ -92,12 +99,14 @@ def mask(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
             alias = form.cleaned_data["alias"]
             drafting.mask(tournament, entrant.pk, alias)
             if bool(alias) != bool(entrant.alias) and (shares := shares_in_words(TourneyState.of(tournament))):
-                why = "A masked knight rides under no guest's banner" if alias else "The mask is off"
+                why = "A masked knight rides under no player's banner" if alias else "The mask is off"
                 messages.warning(request, f"{why}, so the knights were dealt again: {shares}.")
             return redirect(tournament.console_url)
-    lead = "Until you unmask them, players see neither their name, their arms, their sheet nor the sums of their bouts."
+    lead = (
+        "Until you unmask them, players see neither their name, their arms, their sheet nor the bonuses in their bouts."
+    )
     if tournament.deal:
-        lead += " A masked knight rides under no guest's banner, so the rest are dealt again."
+        lead += " A masked knight rides under no player's banner, so the rest are dealt again."
     words = {"heading": f"Disguise {entrant.name}", "lead": lead, "submit": "Save"}
     return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
 

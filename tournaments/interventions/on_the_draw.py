@@ -9,7 +9,7 @@ from tournaments.banners.dealing import deal_the_rest
 from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
 from tournaments.drafts.aliases import check_names
-from tournaments.drafts.joining import Newcomer
+from tournaments.drafts.joining import Newcomer, is_the_dms
 from tournaments.tourneys.changes import STALE, changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import RoundsChanged, Substituted, Swapped
 from tournaments.tourneys.models import Tournament
@@ -45,7 +45,7 @@ def substitute(tournament: Tournament, entrant_id: int, newcomer: Newcomer, pers
             seed=old.seed,
             entered_sheet=knight.sheet.to_data(),
             alias=newcomer.alias,
-            kept_out=old.kept_out,
+            kept_out=old.kept_out or is_the_dms(knight),
         )
         check_names(new, [each for each in tourney.entrants.values() if each is not old])
         if old.banner and (new.can_be_dealt or not old.banner.guest_id):

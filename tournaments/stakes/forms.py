@@ -22,10 +22,12 @@ class PrizesField(forms.Field):
     def to_python(self, value: Any) -> list[int]:
         pieces = (value or "").replace(",", " ").split()
         if not all(re.fullmatch("[1-9][0-9]{0,8}", each) for each in pieces):
-            raise forms.ValidationError("Give whole sums above 0, such as 1000, 400, 100, with no comma inside a sum.")
+            raise forms.ValidationError(
+                "Give whole amounts above 0, such as 1000, 400, 100, with no comma inside an amount."
+            )
         prizes = [int(each) for each in pieces]
         if prizes != sorted(prizes, reverse=True):
-            raise forms.ValidationError("Put the largest prize first, with no comma inside a sum: 1500, not 1,500.")
+            raise forms.ValidationError("Put the largest prize first, with no comma inside an amount: 1500, not 1,500.")
         if len(prizes) > limits.PRIZES or max(prizes, default=0) > limits.LARGEST_SUM:
             raise forms.ValidationError(f"Give at most {limits.PRIZES} prizes, of up to {limits.LARGEST_SUM} each.")
         return prizes
@@ -74,14 +76,9 @@ class StakesFields(forms.Form):
     def seasons(self) -> list[str]:
         return seasons_of(self.campaign)
 
-    @property
-    def shows_stakes(self) -> bool:
-        """Whether their fold starts open."""
-        return any(self[name].errors or (name != "coin" and self[name].value()) for name in STAKES)
-
     def clean_ransom_by_level(self) -> bool:
         if self.cleaned_data["ransom_by_level"] and not self.cleaned_data.get("ransom", True):
-            self.add_error("ransom", "Give the sum for each level, or untick the box below.")
+            self.add_error("ransom", "Give the amount for each level, or untick the box below.")
         return bool(self.cleaned_data["ransom_by_level"])
 
     @property

@@ -28,7 +28,7 @@ FORMAT_LABELS = {
     Format.DOUBLE.value: "Double elimination",
     Format.ROUND_ROBIN.value: "Round robin",
     Format.SWISS.value: "Swiss",
-    Format.BRIDGE.value: "Pas d'armes",
+    Format.BRIDGE.value: "Hold the bridge",
 }
 # The option of a ruleset that the last rounds can raise.
 FALLS, MOST_FALLS = "falls_to_lose", 9
@@ -36,7 +36,7 @@ USUAL_COIN = "gp"
 
 
 class Pace(models.TextChoices):
-    HAND = "hand", "By hand: you call each bout"
+    HAND = "hand", "By hand: you start each bout"
     ONE = "one", "One bout at a time, by itself"
     ALL = "all", "All at once, by itself"
 
@@ -65,6 +65,8 @@ class Tournament(UnderRules):
     show = models.BooleanField(default=False)
     # The site's knights are dealt among the guests.
     deal = models.BooleanField(default=False)
+    # Each player's own knight has one feat, as has any other that the DM gives one.
+    feats = models.BooleanField(default=False)
     # The falls that lose an elimination's last rounds. None for as many as in the round before.
     semi_final_falls = models.PositiveSmallIntegerField(null=True)
     final_falls = models.PositiveSmallIntegerField(null=True)
@@ -220,6 +222,7 @@ class Entrant(models.Model):
     kept_out = models.BooleanField(default=False)
     # The knight's own player has left, so the site rides for them until they are back.
     away = models.BooleanField(default=False)
+    given_feat = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["seed"]

@@ -62,7 +62,7 @@ def test_a_bad_banner_is_refused_with_its_cause(cast):
         ({"name": "avanil"}, "already a banner called"),
         ({"arms": "plaid"}, "not arms that the site knows"),
         ({"entrants": []}, "at least one knight"),
-        ({"entrants": ["9" * 30]}, "has been scratched"),
+        ({"entrants": ["9" * 30]}, "has been removed"),
     ]:
         assert cause in words(cast.dm.post("new-banner", herald.pk, **good | bad).text)
     assert "already open" in words(cast.dm.post("new-banner", herald.open().pk, **good).text)

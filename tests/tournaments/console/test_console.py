@@ -27,7 +27,7 @@ def test_phones_are_told_who_is_next_and_the_console_who_is_waited_for(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], more=2)
     foe = herald.entrant(4).name
     assert f"You ride next, against {foe}" in cast.anna.reads("tourney", herald.pk)
-    assert f"Call Aldric and {foe}" in cast.dm.reads("console", herald.pk)
+    assert f"Start Aldric against {foe}" in cast.dm.reads("console", herald.pk)
     cast.dm.tap("call", herald.pk, ticket=[ticket(match) for match in herald.now.uncalled])
     console = cast.dm.reads("console", herald.pk)
     assert "Waiting for Anna" in console

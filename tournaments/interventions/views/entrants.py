@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from tournaments.banners.arranging import can_hand_over
 from tournaments.bouts.forms import HeraldForm
 from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
 from tournaments.campaigns.pages import page
@@ -47,6 +48,7 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
         "mend": mend,
         "boon": boon,
         "disqualify": DisqualifyForm(),
+        "can_hand_over": not state.is_out and can_hand_over(tourney, state.entrant),
         "can_swap": tournament.opened_at and any(on_the_draw.swaps_for(tourney, state.entrant.seed)),
         "can_substitute": tournament.opened_at and not on_the_draw.why_no_substitute(tourney, state.entrant.seed),
         "secret_boons": on_entrants.secret_boons(state.entrant).select_related("bout"),
