@@ -101,7 +101,7 @@ class Night:
         yield dm, dm.url("edit-sheet", knight), None
         yield dm, dm.url("edit-arms", knight), {"field": random.choice(["azure", "gules", "vert"])}
         yield dm, dm.url("move-seat", knight), {"guest": random.choice([cast.anna, cast.watcher]).guest.pk}
-        yield dm, dm.url("quick-joust"), {"a": knight, "foe": name, "level": 5, **rules}
+        yield dm, dm.url("new-bout"), {"a": knight, "b_name": name, "b_level": 5, **rules}
         for actor in (cast.anna, cast.bram, cast.watcher):
             seated = self.campaign.knights.exclude(guest=None)
             if own := seated.filter(guest=actor.guest).first():

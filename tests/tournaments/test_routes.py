@@ -45,7 +45,7 @@ RULES = {
         settings change-join-code invite-co-dm answer-claim remove-guest backup delete-campaign
         rename-guest remove-dm cancel-invite choose-address
         sample-field move-seat keep-knight remove-knight roster-import roster-confirm roster-export roster-template
-        new-bout quick-joust match-up proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
+        new-bout proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
         undo-ride reopen declare correct-die take-back answer-scheme scheme-boon put-back declare-match set-price
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
         pause carry-on next-challenger end-pas hold-on pause-clock skip-highlights

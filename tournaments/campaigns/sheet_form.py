@@ -101,9 +101,7 @@ class SheetForm(EditForm):
     hit_points = SpeltField(
         spellings.read_full_hit_points, "to suit the level", help_text="Such as 46, or 38/46 if wounded."
     )
-    played_by = _choice_field(
-        PlayedBy.choices, PlayedBy.PLAYER, help_text="Players can see only a player's knight."
-    )
+    played_by = _choice_field(PlayedBy.choices, PlayedBy.PLAYER, help_text="Players can see only a player's knight.")
     temper = _choice_field(
         TEMPERS, Temper.SQUIRE, label="Riding style", help_text="How the site picks for this knight."
     )

@@ -633,7 +633,7 @@ def keep_knight(walk):
 @move(MEDDLING)
 def quick_joust(walk):
     """It keeps a knight from the tourney until it ends."""
-    walk.submit(walk.dm, "quick-joust", a=a_knight(walk).pk, foe=walk.name(), level=1, ruleset="chainmail")
+    walk.submit(walk.dm, "new-bout", a=a_knight(walk).pk, b_name=walk.name(), b_level=1, ruleset="chainmail")
 
 
 @move(PLAY)

@@ -124,7 +124,7 @@ class Walk:
             sheet = {"name": knight.name, "level": 2, "hit_points": 16, "played_by": "player", "temper": "squire"}
             self.submit(self.dm, "edit-sheet", knight.pk, **sheet)
         if terms["format"] == "pas-d-armes" and ("hold-on" in owed - self.taken or self.maybe(0.2)):
-            self.submit(self.dm, "quick-joust", a=knights[0].pk, foe=self.name(), level=2, **self.terms)
+            self.submit(self.dm, "new-bout", a=knights[0].pk, b_name=self.name(), b_level=2, **self.terms)
             moves.intervene(self, "declare", joust := Bout.objects.last(), winner="a")
             self.wait(SCENE)
             self.tap(self.dm, "hold-on", joust.pk, challenger="Brenna")
