@@ -20,6 +20,7 @@ def test_every_page_is_accessible_in_both_themes_and_fits_320_px(screens, cast):
         page.goto(path)
         page.wait_for_function(STREAM_HAS_SPOKEN)
         assert page.url.endswith(path), name
+        page.evaluate("document.querySelectorAll('details.fold').forEach((fold) => { fold.open = true; })")
         if page.evaluate("document.documentElement.scrollWidth") > 320:
             faults.append(f"{name} scrolls sideways")
         found = serious_faults(page, "light")

@@ -68,7 +68,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Rider: Contents(
         "bout__campaign",
         copied=f"{JOUSTER} knight alias boon figures_unaided",
-        optional="open_boon lapsed rides_watched",
+        optional="open_boon lapsed rides_watched has_feat is_last_bout",
         by_hand="bout side hp_after died lance_lost helm_lost",
         left_out="orders",
         checks=JOUSTER_CHECKS | {"figures_unaided": values.figures},
@@ -88,7 +88,7 @@ CONTENTS: dict[type[Model], Contents] = {
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
         optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show"
-        " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at random_seeds",
+        " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at random_seeds feats",
         by_hand=f"{RULES} pairings play_off",
         left_out="carried_on_tick",
         checks={
@@ -104,7 +104,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Entrant: Contents(
         "tournament__campaign",
         copied="knight alias entered_sheet",
-        optional="banner kept_out away",
+        optional="banner kept_out away given_feat",
         by_hand="tournament seed",
         left_out="orders",
         checks={"entered_sheet": values.sheet},

@@ -114,6 +114,12 @@ def enter(walk):
 
 
 @move(DRAFT)
+def bring_in(walk):
+    walk.submit(walk.dm, "new-knight", name=walk.name(), level=2, hit_points=16, played_by="site", temper="squire")
+    walk.tap(walk.dm, "bring-in", walk.pk, walk.campaign.knights.latest("pk").pk)
+
+
+@move(DRAFT)
 def reseed(walk):
     walk.tap(walk.dm, "reseed", walk.pk, seeding=walk.any(["random", "level", "hand"]), apart=walk.any(["", "on"]))
 

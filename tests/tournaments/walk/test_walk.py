@@ -59,7 +59,7 @@ WALKS = {
     ),
     "a challenger": (
         {"format": "single", "deal": True, **GOLD},
-        "new-tourney amend enter reseed move-entrant mask deal keep-out new-banner edit-banner remove-banner"
+        "new-tourney amend enter bring-in reseed move-entrant mask deal keep-out new-banner edit-banner remove-banner"
         " open-tourney unmask challenger call-off",
     ),
     "pas d'armes": (
