@@ -6,6 +6,7 @@ from typing import Any, Self
 from django.db import models
 
 from rules.picks import Pick, Position
+from tournaments.bouts.named_feats import NamedFeat
 
 MOST_ORDERS = 5
 # Two repeated picks may be unable to unhorse each other, so a repeat stops after this many rides with no fall.
@@ -23,11 +24,15 @@ class OrdersAhead:
     foe_id: int | None = None
     # How often the last has been ridden since anyone fell.
     repeated: int = 0
+    feat: NamedFeat | None = None
+    # How many rides go before the one that has the feat.
+    feat_after: int = 0
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         picks = tuple(map(Pick.from_data, data["picks"]))
-        return cls(data["guest"], picks, data["repeats"], data.get("foe"), data.get("repeated", 0))
+        feat = NamedFeat.among(data), data.get("feat_after", 0)
+        return cls(data["guest"], picks, data["repeats"], data.get("foe"), data.get("repeated", 0), *feat)
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -36,6 +41,7 @@ class OrdersAhead:
             "repeats": self.repeats,
             "foe": self.foe_id,
             "repeated": self.repeated,
+            **(self.feat.to_data() | {"feat_after": self.feat_after} if self.feat else {}),
         }
 
     def first(self, *, forced_seat: bool) -> Pick | None:
@@ -45,11 +51,16 @@ class OrdersAhead:
         return replace(self.picks[0], position=Position.STEADY_SEAT) if forced_seat else self.picks[0]
 
     @property
+    def first_feat(self) -> NamedFeat | None:
+        return None if self.feat_after else self.feat
+
+    @property
     def rest(self) -> "OrdersAhead | None":
         """What is left once the first has been used."""
+        rest = replace(self, feat_after=self.feat_after - 1) if self.feat_after else replace(self, feat=None)
         if len(self.picks) > 1:
-            return replace(self, picks=self.picks[1:])
-        return replace(self, repeated=self.repeated + len(self.picks)) if self.repeats else None
+            return replace(rest, picks=self.picks[1:])
+        return replace(rest, repeated=self.repeated + len(self.picks)) if self.repeats else None
 
 
 class OrdersAheadField(models.JSONField):

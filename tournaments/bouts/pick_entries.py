@@ -7,6 +7,7 @@ from django.db import models
 
 from rules.picks import Pick
 from rules.state import Side
+from tournaments.bouts.named_feats import NamedFeat
 
 BY_THE_SITE = "site"
 
@@ -21,15 +22,17 @@ class PickEntry:
     stand_in: bool = False
     # It came from the player's orders ahead.
     ordered: bool = False
+    feat: NamedFeat | None = None
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         pick = Pick.from_data(data) if "aim" in data else None
-        return cls(data["by"], pick, data.get("stand_in", False), data.get("ordered", False))
+        return cls(data["by"], pick, data.get("stand_in", False), data.get("ordered", False), NamedFeat.among(data))
 
     def to_data(self) -> dict[str, Any]:
         marks = {name: True for name in ("stand_in", "ordered") if getattr(self, name)}
-        return {"by": self.by} | marks | (self.pick.to_data() if self.pick else {})
+        feat = self.feat.to_data() if self.feat else {}
+        return {"by": self.by} | marks | feat | (self.pick.to_data() if self.pick else {})
 
 
 class PickEntriesField(models.JSONField):

@@ -6,6 +6,7 @@ from types import NoneType
 from typing import Any, get_args, get_origin
 
 from rules.events import KINDS
+from rules.feats import Feat
 from rules.picks import Pick
 from rules.state import ENDED_BY_A_PERSON, BoutState, Outcome, Reason, Side
 from tournaments.backups.checking.nodes import LARGEST, Node
@@ -13,6 +14,7 @@ from tournaments.backups.format import BY_A_DM, checksum
 from tournaments.backups.reading.loader import Loader
 from tournaments.backups.reading.version_1 import resolve_again
 from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.named_feats import LONGEST_NAME, NamedFeat
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Guest
@@ -93,7 +95,10 @@ def _read_entry(loader: Loader, entry: Node, *, has_picks: bool) -> PickEntry:
     else:
         picker = Person(guest_id=loader.id_of(Guest, by)).key
     marks = {name: entry[name].flag() for name in ("stand_in", "ordered") if name in entry.value}
-    return PickEntry(picker, entry.check(Pick.from_data, entry.value) if has_picks else None, **marks)
+    feat = None
+    if "feat" in entry.value:
+        feat = NamedFeat(Feat(entry["feat"].choice(Feat)), entry["feat_name"].text(LONGEST_NAME, blank=True))
+    return PickEntry(picker, entry.check(Pick.from_data, entry.value) if has_picks else None, feat=feat, **marks)
 
 
 def _read_event(node: Node) -> dict[str, Any]:
