@@ -8,10 +8,12 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from rules.picks import Pick
 from rules.sheet import Sheet
 from rules.tempers import Temper
+from tournaments.campaigns.gear import Geared
 from tournaments.core import limits
 
 # Without the letters and digits that people mistake for each other across a table.
@@ -19,6 +21,7 @@ JOIN_CODE_ALPHABET = "ACDEFGHJKMNPQRTUVWXY34679"
 JOIN_CODE_LENGTH = 6
 # Longer than a join code, so that one box can take either.
 PASS_LENGTH = 8
+CALLING_LENGTH = 24
 COOKIE_LASTS = timedelta(days=365)
 
 
@@ -85,6 +88,9 @@ class Invite(models.Model):
 class Guest(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="guests")
     name = models.CharField(max_length=limits.NAME_LENGTH)
+    # Whom they play in the story, if not a knight: "Pip", a "thief".
+    character = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    calling = models.CharField(max_length=CALLING_LENGTH, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
     # When they last read "Since you left".
     caught_up_at = models.DateTimeField(null=True)
@@ -96,6 +102,15 @@ class Guest(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def story_name(self) -> str:
+        return self.character or self.name
+
+    @property
+    def story_title(self) -> str:
+        """Such as "Pip the thief"."""
+        return Truncator(" the ".join(filter(None, [self.story_name, self.calling]))).chars(limits.NAME_LENGTH)
 
 
 class Device(models.Model):
@@ -170,7 +185,7 @@ class PlayedBy(models.TextChoices):
     SITE = "site", "The site"
 
 
-class Jouster(models.Model):
+class Jouster(Geared):
     """What it takes to ride: shared by a knight on the roster and the copy of them that rides in a bout."""
 
     name = models.CharField(max_length=limits.NAME_LENGTH)
