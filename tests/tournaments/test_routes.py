@@ -34,7 +34,7 @@ RULES = {
     (PLAYER,): "entrant-orders bout-orders",
     GUESTS: """
         subscribe since watched come-back claim-knight give-up-knight challenge place-bet call-ride scheme
-        change-code leave-device
+        change-code leave-device character
     """,
     # Only on a real server, at the laptop: see tests/jousting_site/.
     (): "stop",
@@ -51,7 +51,7 @@ RULES = {
         pause carry-on next-challenger end-pas hold-on pause-clock skip-highlights
         deal keep-out new-banner edit-banner remove-banner
         tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap
-        bring-in restake edit-season offer-code cancel-code sign-out-guest strike-out try-again play-online
+        bring-in expose restake edit-season offer-code cancel-code sign-out-guest strike-out try-again play-online
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
 }
@@ -95,6 +95,7 @@ def arguments(cast):
         **{"tournament_id": herald.pk, "entrant_id": herald.entrant(1).pk, "number": 1, "deed": "heal"},
         "banner_id": herald.tournament.banners.create(name="Avanil", arms="azure").pk,
         "scheme_id": waiting.pk,
+        "boon_id": 1,
         **{"extension": "csv", "code": "azure", "key": herald.now.tournament.shared_link.key},
     }
     special = {

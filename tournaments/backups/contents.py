@@ -53,7 +53,7 @@ CONTENTS: dict[type[Model], Contents] = {
         by_hand="last_rules tick",
         left_out="dms join_code join_key table_key",
     ),
-    Guest: Contents("campaign", copied="name joined_at removed", optional="caught_up_at"),
+    Guest: Contents("campaign", copied="name joined_at removed", optional="character calling caught_up_at"),
     Knight: Contents(
         "campaign", copied=f"{JOUSTER} lender on_roster retired", optional="known_as notes", checks=JOUSTER_CHECKS
     ),
@@ -143,7 +143,7 @@ CONTENTS: dict[type[Model], Contents] = {
         "tournament__campaign",
         section="schemes",
         copied="tournament guest entrant round kind words answer",
-        optional="outcome",
+        optional="outcome answered_at character reply found",
     ),
     SheetChange: Contents(
         "knight__campaign",
