@@ -101,7 +101,7 @@ def test_declaring_from_the_console_calls_nobody_and_keeps_a_boon(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", **DEADLY)
     give_boon(herald, 1, "Serpent venom")
     form = cast.dm.tap("call", herald.pk, ticket=herald.ticket(1, 2), then="declare")["HX-Redirect"]
-    assert "Nobody is called" in cast.dm.reads(form)
+    assert "Nobody rides" in cast.dm.reads(form)
     assert not Bout.objects.exists()
     cast.dm.submit(form, winner="a")
     assert herald.now.states[1].boon
