@@ -64,7 +64,7 @@ def test_choosing_a_preset_fills_in_the_folded_terms(cast, screens):
     dm = screens.open(cast.dm.url("new-tourney"), cast.dm)
     expect(dm.get_by_role("button", name="Draft the draw")).to_be_in_viewport(ratio=1)
     dm.get_by_label("By the book").check()
-    dm.get_by_text("2 knights, and the terms").click()
+    dm.get_by_text("2 knights").click()
     expect(dm.get_by_label("Pace")).to_have_value("hand")
     expect(dm.get_by_label("Deadly")).to_be_checked()
     dm.get_by_label("Game night").check()

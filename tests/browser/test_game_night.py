@@ -89,10 +89,11 @@ def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast
     table = screens.open(f"/table/{cast.campaign.table_key}/", device=TV, **STILL)
     dm = screens.open(cast.dm.url("new-tourney"), cast.dm, **STILL)
     dm.get_by_label("By the book").check()
-    dm.get_by_text("knights, and the terms").click()
+    dm.get_by_text("2 knights").click()
     dm.get_by_role("textbox", name="Name").fill("Harvest Tourney")
     dm.get_by_label("Plus generated").fill("6")
     dm.get_by_role("button", name="Draft the draw").click()
+    dm.get_by_text("Who is likely to win").click()
     expect(dm.get_by_text("Chance of the title")).to_be_visible()
     dm.get_by_role("button", name="Open the tourney").click()
     for phone in phones.values():
@@ -104,7 +105,7 @@ def test_an_eight_knight_tourney_from_the_draw_to_the_podium(brisk_screens, cast
         if words.startswith("Read"):
             continue
         action.click()
-        if words.startswith("Call"):
+        if words.startswith("Start"):
             expect(dm).to_have_url(re.compile(r"/bouts/\d+/$"))
             riders = [phone for name, phone in phones.items() if name in words]
             for phone in riders:

@@ -53,10 +53,6 @@ class RulesForm(forms.Form):
             super().add_error(field, error)
 
     @property
-    def initial_terms(self) -> str:
-        return describe(self.initial_rules, self.initial["table_dice"])
-
-    @property
     def rulesets(self) -> list[dict[str, Any]]:
         return [self._choice(kind) for kind in RULESETS.values()]
 

@@ -220,7 +220,7 @@ class BracketLayout:
     def champion(self) -> Seen | None:
         return self.knights[self.draw.champion] if self.draw.champion else None
 
-    @property
+    @cached_property
     def log(self) -> list[dict[str, Any]]:
         """What the DM did by hand, newest first."""
         seeds = {entrant.pk: seed for seed, entrant in self.tourney.entrants.items()}

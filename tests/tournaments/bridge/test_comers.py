@@ -101,7 +101,7 @@ def test_no_screen_says_that_the_place_has_changed_hands_until_the_ride_is_told(
     assert "Next challenger" not in cast.dm.reads("bout", bout.pk)
     assert bridge.comes("Sir Kay") is None
     clock.shift(timedelta(seconds=8))
-    assert "Call Brenna and Sir Kay" in cast.dm.reads("console", bridge.pk)
+    assert "Start Brenna against Sir Kay" in cast.dm.reads("console", bridge.pk)
 
 
 def test_those_who_cannot_come_are_told_why(cast):

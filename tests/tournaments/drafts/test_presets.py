@@ -1,6 +1,5 @@
 """A new tourney's presets, its longer last rounds, and what its draft promises."""
 
-import re
 from collections import Counter
 from datetime import timedelta
 from random import Random
@@ -59,10 +58,10 @@ def test_by_the_book_and_a_plain_draft_turn_nothing_on(cast):
         ({"semi_final_falls": 4}, "final_falls"),
     ],
 )
-def test_bad_terms_come_back_unfolded(cast, fields, fault):
+def test_bad_terms_come_back_with_the_fault_shown(cast, fields, fault):
     response = cast.dm.post("new-tourney", **as_it_opens(cast) | fields)
     assert list(response.context["form"].errors) == [fault]
-    assert re.search(r'id="terms"\s+open', response.text)
+    assert response.text.count('class="invalid-feedback"') == 1
 
 
 @pytest.mark.parametrize("fields", [{"format": "swiss"}, {"ruleset": "chainmail"}])

@@ -169,10 +169,10 @@ def test_nobody_is_asked_for_ransom_or_mercy_for_a_dealt_knight(cast):
     [
         ({"prizes": "1,000"}, "no comma inside"),
         ({"prizes": "1,500, 700"}, "largest prize first"),
-        ({"prizes": "a horse"}, "whole sums"),
+        ({"prizes": "a horse"}, "whole amounts"),
         ({"prizes": "5 " * 17}, "at most 16"),
         ({"ransom": -1}, "greater than or equal to 0"),
-        ({"ransom_by_level": True}, "Give the sum for each level"),
+        ({"ransom_by_level": True}, "Give the amount for each level"),
     ],
 )
 def test_bad_stakes_are_refused(cast, fields, fault):
