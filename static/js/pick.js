@@ -19,11 +19,23 @@ function say(element, words) {
 document.addEventListener("change", ({ target }) => target.form?.matches(".pick") && review(target.form));
 document.addEventListener("reset", ({ target }) => target.matches(".pick") && setTimeout(review, 0, target));
 document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-feat-done]")) {
+    const fold = target.closest(".feat");
+    fold.open = false;
+    fold.querySelector("summary").focus();
+  }
   const cover = target.closest("[data-uncover]")?.closest(".hand-over");
   if (cover) {
     cover.hidden = true;
     cover.nextElementSibling.querySelector("input").focus();
   }
+});
+
+// Enter in a feat's name means that the name is done, and not the whole pick.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.target.name !== "feat_name") return;
+  event.preventDefault();
+  event.target.closest(".feat").querySelector("[data-feat-done]").click();
 });
 
 // The form arrives by itself after a scene, and a keyboard should not have to hunt for it.
