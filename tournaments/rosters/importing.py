@@ -1,4 +1,4 @@
-"""The action that stores a roster: all of it, or none. It is planned first, so that the lock is brief."""
+"""The action that stores a roster: all of it, or none. It is planned and staged first, so that the lock is brief."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,7 +11,8 @@ from django.template.defaultfilters import pluralize
 from tournaments.bouts.progress import rearm_riders
 from tournaments.campaigns import knights
 from tournaments.campaigns.changes import changing
-from tournaments.campaigns.models import Campaign, Knight
+from tournaments.campaigns.gear import GEAR_FIELDS
+from tournaments.campaigns.models import Campaign
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.players import claiming
 from tournaments.rosters.choices import Choices, one_way_armour_classes, remembered
@@ -19,9 +20,10 @@ from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.rosters.reading import Entry, faults_in, read_entries
+from tournaments.rosters.staging import bring_in, staged
 
 ATTEMPTS = 3
-STORED_PLAIN = ("name", "arms", "played_by", "temper", "known_as", "notes")
+STORED_PLAIN = ("name", "arms", "played_by", "temper", "known_as", "notes", *GEAR_FIELDS)
 # For each row, by its number: whether the preview showed a stored knight, and the entry's `basis`.
 Previewed = Mapping[int, tuple[bool, str]]
 
@@ -45,9 +47,9 @@ def import_roster(
         campaign = get_or_not_found(Campaign.objects, pk=campaign_id)
         planned_for = _snapshot(campaign)
         plan = _Plan(campaign, table, previewed, chosen)
-        with changing(campaign_id):
+        with staged(campaign_id, plan.new + plan.changed) as key, changing(campaign_id):
             if _snapshot(campaign) == planned_for:
-                return plan.store()
+                return plan.store(key)
     raise Refused("The knights kept changing while this was read, so nothing was stored. Try again.")
 
 
@@ -72,16 +74,15 @@ class _Plan:
         self.changed = [entry.knight for entry in entries if entry.is_change]
         self.rearmed = [entry.knight for entry in entries if entry.before and entry.knight.arms != entry.before.arms]
         self.left = len(entries) - len(self.new) - len(self.changed)
+        knights.check_room_for_knights(campaign, len(self.new))
         knights.fit_out(campaign, self.new)
         self.rows = _rows_to_remember(entries)
 
-    def store(self) -> Imported:
-        knights.check_room_for_knights(self.campaign, len(self.new))
-        Knight.objects.bulk_create(self.new)
-        # These update by inserting, because `bulk_update` would hold the lock for seconds over a large roster.
-        Knight.objects.bulk_create(
-            self.changed, update_conflicts=True, unique_fields=["pk"], update_fields=["figures", *STORED_PLAIN]
-        )
+    def store(self, key: str) -> Imported:
+        # The new knights are counted already, and the copies of the others are about to go.
+        knights.check_room_for_knights(self.campaign, -len(self.changed))
+        bring_in(key, ["figures", *STORED_PLAIN], len(self.new) + len(self.changed))
+        # This updates by inserting, because `bulk_update` would hold the lock for seconds over a large roster.
         ImportedRow.objects.bulk_create(
             self.rows, update_conflicts=True, unique_fields=["knight"], update_fields=["values"]
         )

@@ -26,3 +26,14 @@ class ImportedRow(models.Model):
 
     def __str__(self) -> str:
         return f"Imported row of {self.knight}"
+
+
+class Staged(models.Model):
+    """Marks a knight whom an import under way has stored off the roster: a new one, or a changed copy."""
+
+    key = models.CharField(max_length=32)
+    knight = models.OneToOneField(Knight, models.CASCADE, related_name="staged")
+    replaces = models.ForeignKey(Knight, models.SET_NULL, null=True, related_name="replacements")
+
+    def __str__(self) -> str:
+        return f"Staged {self.knight}"

@@ -37,7 +37,7 @@ class Desk(Actor):
         assert self.accept(preview, **changed).status_code == 302
 
     def edit(self, name, **figures):
-        knight = self.campaign.knights.get(name=name)
+        knight = self.campaign.knights.get(name=name, on_roster=True)
         knight.figures |= figures
         knight.save()
 

@@ -7,9 +7,11 @@ from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 
 from rules.sheet import Sheet
-from tournaments.campaigns.knights import add_knight
+from tournaments.campaigns.knights import add_knight, fit_out
 from tournaments.campaigns.models import Knight
-from tournaments.rosters import importing
+from tournaments.core.refusals import Refused
+from tournaments.jobs.models import Job
+from tournaments.rosters import importing, staging
 from tournaments.rosters.models import ImportedRow
 from tournaments.rosters.tables import table_from_paste
 
@@ -80,6 +82,31 @@ def test_a_failure_midway_stores_nothing(desk):
     with connection.execute_wrapper(failing), pytest.raises(IntegrityError):
         store(desk, "Name\nOrla\nPip")
     assert desk.knights() == []
+
+
+def test_nothing_shows_until_the_last_step_and_no_copy_is_left(desk, just_before_the_lock, monkeypatch):
+    monkeypatch.setattr(staging, "KNIGHTS_AT_A_TIME", 2)
+    desk.imports("Name,Level\nOrla,5")
+    orla, seen = desk.campaign.knights.get(), []
+    just_before_the_lock.append(lambda: seen.extend(desk.campaign.knights.on_roster().values_list("figures__level")))
+    store(desk, "Name,Level\nOrla,6\nPip,2\nQuin,3")
+    assert seen == [(5,)]
+    assert [sheet.level for sheet, _, _ in desk.knights()] == [6, 2, 3]
+    assert desk.campaign.knights.on_roster().get(name="Orla") == orla
+    assert not Job.objects.exists()
+
+
+def test_what_a_killed_import_staged_is_cleared_away(desk, worker):
+    desk.imports("Name,Level\nOrla,5")
+    before, knights = desk.knights(), [desk.campaign.knights.get(), Knight(sheet=Sheet("Pip"))]
+    fit_out(desk.campaign, knights[1:])
+    never_left = staging.staged(desk.campaign.pk, knights)
+    key = never_left.__enter__()
+    assert len(desk.knights()) == 3
+    worker.wait(staging.ABANDONED_AFTER)
+    assert desk.knights() == before
+    with pytest.raises(Refused, match="took too long"):
+        staging.bring_in(key, ["name"], len(knights))
 
 
 def test_imported_arms_reach_the_bout_being_ridden(cast):
