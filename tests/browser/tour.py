@@ -59,6 +59,7 @@ def _arriving(cast):
     yield "notices-dm", dm, dm.url("notices")
     yield "notices-guest", anna, anna.url("notices")
     yield "arms", anna, anna.url("edit-arms", cast.aldric.pk)
+    yield "gear", anna, anna.url("edit-gear", cast.aldric.pk)
     yield "seat", dm, dm.url("move-seat", cast.aldric.pk)
 
 

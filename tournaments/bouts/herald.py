@@ -51,6 +51,15 @@ SAYINGS = {
     "knocked_out": ("{knight} lies senseless.", "{knight} is knocked out cold.", "{knight} is carried off, senseless."),
     "killed": ("{knight} is dead.", "{knight} will never rise again.", "{knight} is slain in the lists."),
 }
+# These take the place of the above, where what they need has a name. {shield} is the other knight's.
+NAMING = {
+    "missed": ("horse", "{horse} carries {knight} past, and the lance goes wide."),
+    "glanced": ("shield", "{knight}'s point skids across {shield}, {other}'s shield."),
+    "lance_broke": ("lance", "{lance}, {knight}'s lance, bursts into splinters."),
+    "magic_lance_broke": ("lance", "{lance}, {knight}'s magic lance, breaks, and its power is gone."),
+    "lance_held": ("lance", "{knight} strikes hard, and {lance} holds."),
+    "unhorsed": ("horse", "{knight} is unhorsed, and {horse} gallops on alone!"),
+}
 WON_BY = {
     Reason.DEATH: "{winner} wins, and {loser} is slain.",
     Reason.FALLS: "{winner} unhorses {loser}, and wins.",
@@ -101,9 +110,14 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wor
             return Line("pick", f"{text}{stand_in(ride, side)}.", event)
         case ev.LotCast():
             return Line("deed", f"The heralds cast a lot (d2 {event.die}), and it falls to {knight.name}.", event)
-    if not (sayings := SAYINGS.get(_saying(event, wording.arithmetic and not knight.secret_lance))):
+    saying = _saying(event, wording.arithmetic and not knight.secret_lance)
+    if not (sayings := SAYINGS.get(saying)):
         return Line("sum", wording.sum_of(event), event, knight.name)
-    text = sayings[turn % len(sayings)].format(knight=knight.name, other=riders[side.other].name)
+    other = riders[side.other]
+    names = {"horse": knight.gear.horse_name, "lance": knight.gear.lance_name, "shield": other.gear.shield_name}
+    needs, named = NAMING.get(saying, ("", ""))
+    text = named if names.get(needs) else sayings[turn % len(sayings)]
+    text = text.format(knight=knight.name, other=other.name, **names)
     if isinstance(event, ev.Wounded) and knight.open_sheet:
         text = f"{text[:-1]}: {event.damage} hit point{pluralize(event.damage)} lost, {event.hp} left."
     return Line("deed", text, event)

@@ -21,6 +21,7 @@ from tournaments.bouts.waiting import Wait, waited_for
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
+from tournaments.campaigns.gear import GEAR_FIELDS
 from tournaments.campaigns.models import Knight
 from tournaments.core import limits
 from tournaments.core.chance import chance
@@ -84,7 +85,7 @@ class BoutProgress:
 
 
 def rider_for(knight: Knight) -> Rider:
-    copied = ("name", "figures", "arms", "played_by", "guest_id", "temper", "favourite")
+    copied = ("name", "figures", "arms", "played_by", "guest_id", "temper", "favourite", *GEAR_FIELDS)
     return Rider(knight=knight, **{field: getattr(knight, field) for field in copied})
 
 

@@ -1,11 +1,12 @@
 """What a viewer may see of a bout. Every page, stream and download asks here, and nothing else reads a rider."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rules.sheet import Sheet
 from rules.state import ENDED_BY_A_PERSON, BoutState, Side
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.campaigns.gear import Gear
 from tournaments.heraldry.arms import PLAIN_ARMS
 
 
@@ -24,6 +25,7 @@ class Seen:
     secret_boon: str = ""
     # Whatever magic is in the lance came from a secret boon.
     secret_lance: bool = False
+    gear: Gear = field(default_factory=Gear)
     # In one ride's scene: whoever has the knight now did not ride it, and so must not be called "you".
     by_another: bool = False
 
@@ -44,6 +46,7 @@ def see(rider: Rider, *, for_dm: bool) -> Seen:
         boon=", ".join(filter(None, (rider.open_boon, "" if secret else rider.boon))),
         secret_boon=rider.boon if for_dm and secret else "",
         secret_lance=secret and not for_dm and not unaided_sheet(rider).lance_bonus,
+        gear=Gear() if rider.alias else rider.gear,
     )
 
 

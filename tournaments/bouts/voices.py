@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from rules.state import Side
 from tournaments.bouts.visibility import Seen
@@ -21,7 +22,7 @@ _TITLES = {"sir", "dame", "lord", "lady", "knight", "baron", "count", "duke", "k
 def voiced(sentence: str, side: Side, riders: Mapping[Side, Seen]) -> Voiced:
     """`{knight}` rides on `side`, against `{foe}`. Add an s for the possessive, and a capital to open a sentence.
 
-    The verbs must suit "you" and a name alike, as the past tense does.
+    The verbs must suit "you" and a name alike, as the past tense does. `{lance}` is the name of the knight's lance.
     """
     names = short_names(riders)
     casts = {
@@ -31,7 +32,8 @@ def voiced(sentence: str, side: Side, riders: Mapping[Side, Seen]) -> Voiced:
     }
     casts |= {each.value: casts[ONLOOKER] for each, seen in riders.items() if seen.by_another}
     keys = ("knight", "knights", "Knight", "Knights", "foe", "foes", "Foe", "Foes")
-    return {reader: sentence.format(**dict(zip(keys, own + foe, strict=True))) for reader, (own, foe) in casts.items()}
+    say = partial(sentence.format, lance=riders[side].gear.lance_name)
+    return {reader: say(**dict(zip(keys, own + foe, strict=True))) for reader, (own, foe) in casts.items()}
 
 
 def short_names(riders: Mapping[Side, Seen]) -> dict[Side, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rules.picks import ALL_PICKS
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.characters import give_characters
+from tournaments.campaigns.gear import Gear
 from tournaments.campaigns.generation import generate_names, generate_sheet, generate_temper
 from tournaments.campaigns.models import Campaign, Guest, Knight, PlayedBy
 from tournaments.core import limits
@@ -86,6 +87,11 @@ def put_on_roster(campaign_id: int, knight_id: int) -> None:
         check_name_is_free(action.campaign, knight, as_dm=True)
         knight.on_roster, knight.retired = True, False
         knight.save()
+
+
+def change_gear(knight: Knight, gear: Gear) -> None:
+    with changing(knight.campaign_id) as action:
+        action.campaign.knights.filter(pk=knight.pk).update(**vars(gear))
 
 
 def check_name_is_free(campaign: Campaign, knight: Knight, *, as_dm: bool) -> None:

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LoginView
 from django.urls import include, path
 
 from tournaments.campaigns.forms import LoginForm
-from tournaments.campaigns.views import accounts, devices, settings
+from tournaments.campaigns.views import accounts, devices, gear, settings
 
 sign_in = LoginView.as_view(template_name="accounts/login.html", authentication_form=LoginForm)
 
@@ -15,6 +15,7 @@ in_a_campaign = [
     path("claims/<id:claim_id>/", settings.answer_claim, name="answer-claim"),
     path("guests/<id:guest_id>/name/", settings.rename_guest, name="rename-guest"),
     path("guests/<id:guest_id>/sign-out/", devices.sign_out_guest, name="sign-out-guest"),
+    path("knights/<id:knight_id>/gear/", gear.edit_gear, name="edit-gear"),
     path("devices/", devices.devices, name="devices"),
     path("devices/offer/", devices.offer_code, name="offer-code"),
     path("devices/cancel/", devices.cancel_code, name="cancel-code"),

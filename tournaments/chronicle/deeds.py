@@ -11,7 +11,8 @@ from rules.picks import Aim
 from rules.state import ENDED_BY_A_PERSON, Reason, Side
 from tournaments.bouts import visibility
 from tournaments.bouts.herald import verdict
-from tournaments.bouts.models import Bout, Ride
+from tournaments.bouts.lances import first_breaks
+from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.chronicle.tolls import hit_points
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -38,7 +39,16 @@ class Deed:
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, [self._result(), self._riding(), *map(self._harm, Side)]))
+        return " ".join(filter(None, [*map(self._gear, Side), self._result(), self._riding(), *map(self._harm, Side)]))
+
+    def _gear(self, side: Side) -> str:
+        """Told at the first of the tourney's bouts in which the knight has it."""
+        seen = self.riders[side]
+        if not (sentence := seen.gear.sentence(seen.name)):
+            return ""
+        earlier = self.bout.fixture.tournament.fixtures.filter(voided=False, bout__lt=self.bout.pk).values("bout")
+        same = Rider.objects.filter(bout__in=earlier, knight=seen.knight_id, **vars(seen.gear))
+        return "" if same.exists() else sentence
 
     def _result(self) -> str:
         outcome = self.bout.outcome
@@ -64,7 +74,10 @@ class Deed:
         if wounds and not rider.died:
             harms.append(f"loses {hit_points(wounds)}" if seen.open_sheet else "is hurt")
         shows_lance = seen.open_sheet and not seen.secret_lance
-        if rider.lance_lost and shows_lance and visibility.shows_arithmetic(self.bout, for_dm=self.for_dm):
+        is_magic = rider.lance_lost and shows_lance and visibility.shows_arithmetic(self.bout, for_dm=self.for_dm)
+        if first_breaks(self.bout, {side: seen}):
+            harms.append(f"breaks the {'magic lance' if is_magic else 'lance'} {seen.gear.lance_name}")
+        elif is_magic:
             harms.append("breaks a magic lance")
         if rider.helm_lost:
             harms.append("has a helm shattered")

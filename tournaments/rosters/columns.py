@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 
 from rules.sheet import SHEET_FIELDS
+from tournaments.campaigns.gear import GEAR_FIELDS, GEAR_NAME_LENGTH
 from tournaments.campaigns.models import Knight, PlayedBy
 from tournaments.campaigns.spellings import is_blank, write_field, write_hit_points, write_strength
 from tournaments.core import limits
@@ -41,6 +42,10 @@ class Column(StrEnum):
     ARMS = "Arms"
     PLAYED_BY = "Played by"
     TEMPER = "Temper"
+    HORSE_NAME = "Horse's name"
+    COAT = "Horse's coat"
+    LANCE_NAME = "Lance's name"
+    SHIELD_NAME = "Shield's name"
     KNOWN_AS = "Known as"
     # A column headed only "Notes" is passed over: it is as often the players', and would replace the DM's.
     NOTES = "DM's notes"
@@ -51,9 +56,11 @@ class Column(StrEnum):
 # The columns that hold one field of the sheet, just as it is described.
 PLAIN = {Column(label): field for label, field in _REGULAR.items()}
 PLAIN[Column.BARE_ARMOUR_CLASS] = SHEET_FIELDS["armor_class"]
+GEAR = {Column[name.upper()]: name for name in GEAR_FIELDS}
 # The fields of a knight that each column shows.
 FIELDS: dict[Column, tuple[str, ...]] = {
     **{column: (field.name,) for column, field in PLAIN.items()},
+    **{column: (name,) for column, name in GEAR.items()},
     Column.NAME: ("name",),
     Column.CLASS: ("warrior",),
     Column.LEVEL: ("level",),
@@ -71,6 +78,7 @@ FIELDS: dict[Column, tuple[str, ...]] = {
 }
 # The columns of free text, and the most that each holds.
 PROSE = {Column.KNOWN_AS: limits.KNOWN_AS_LENGTH, Column.NOTES: limits.NOTES_LENGTH}
+PROSE |= {column: GEAR_NAME_LENGTH for column in GEAR if column != Column.COAT}
 # Every export has these, and is known by them.
 # Hit points take two columns, because a spreadsheet would make a date of 9/12.
 EXPORTED = (
@@ -90,6 +98,10 @@ _OTHER_HEADINGS = {
     Column.ARMOUR_CLASS: "AC, armor class",
     Column.BARE_ARMOUR_CLASS: "AC no Dex, armour class without Dexterity, armor class without Dexterity",
     Column.ARMS: "blazon, coat of arms, heraldry",
+    Column.HORSE_NAME: "horse name, name of horse, mount name, mount's name, steed name, steed's name",
+    Column.COAT: "horse coat, horse colour, horse color, horse's colour, horse's color, mount colour, mount color",
+    Column.LANCE_NAME: "lance name, name of lance, named lance",
+    Column.SHIELD_NAME: "shield name, name of shield, named shield",
 }
 # These give way to a column that has one of the headings above.
 _LOOSE_HEADINGS = {
@@ -103,6 +115,8 @@ _LOOSE_HEADINGS = {
     Column.DEXTERITY: "dex score, dexterity score",
     Column.CONSTITUTION: "con score, constitution score, const",
     Column.ARMOUR_CLASS: "AAC, ascending AC, AC/AAC, base AC, total AC, armour cl, armor cl",
+    Column.HORSE_NAME: "horse, mount, steed, warhorse, destrier",
+    Column.COAT: "coat, coat colour, coat color",
     Column.KNOWN_AS: "reputation, epithet",
     Column.NOTES: "DM notes, GM notes, GM's notes, private notes",
 }
@@ -170,7 +184,7 @@ def columns_to_export(knights: Collection[Knight]) -> list[Column]:
         for column, field in PLAIN.items()
         if field.name not in shown and any(getattr(sheet, field.name) != field.default for sheet in sheets)
     ]
-    used += [column for column in PROSE if any(getattr(knight, FIELDS[column][0]) for knight in knights)]
+    used += [column for column in GEAR | PROSE if any(getattr(knight, FIELDS[column][0]) for knight in knights)]
     return [*EXPORTED, *used]
 
 
@@ -178,6 +192,7 @@ def written(knight: Knight) -> dict[Column, str | int]:
     sheet = knight.sheet
     return {
         **{column: write_field(field, sheet) for column, field in PLAIN.items()},
+        **{column: getattr(knight, name) for column, name in GEAR.items()},
         Column.NAME: tidy_name(sheet.name),
         Column.CLASS: "warrior" if sheet.warrior else "non-warrior",
         Column.LEVEL: sheet.level,

@@ -20,9 +20,8 @@ def knights_of(campaign: Campaign) -> KnightQuerySet:
 def values_of(knight: Knight) -> dict[str, Any]:
     """Every field that a row can give."""
     others = {"name": tidy_name(knight.name), "arms": knight.arms, "played_by": knight.played_by}
-    return (
-        knight.sheet.values() | others | {"temper": knight.temper, "known_as": knight.known_as, "notes": knight.notes}
-    )
+    others |= {"temper": knight.temper, "known_as": knight.known_as, "notes": knight.notes}
+    return knight.sheet.values() | others | vars(knight.gear)
 
 
 def last_imported(knight: Knight) -> Values:

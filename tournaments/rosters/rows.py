@@ -1,5 +1,6 @@
 """What one row of a table says, with the doubt or fault at any of its cells. It knows nothing of the roster."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from rules.sheet import LanceSkill
 from rules.tempers import Temper
 from tournaments.campaigns import spellings
 from tournaments.campaigns.character_classes import CharacterClass
+from tournaments.campaigns.gear import Coat
 from tournaments.campaigns.models import PlayedBy
 from tournaments.campaigns.spellings import Unreadable
 from tournaments.heraldry.arms import Arms
@@ -50,6 +52,7 @@ class Row:
         self._read_plain_columns()
         self._read_armour_class(ascending_ac)
         self._read_arms()
+        self._read_coat()
         self._read_who_plays()
         self._read_prose()
 
@@ -151,6 +154,15 @@ class Row:
                 self.values["arms"] = Arms.from_blazon(self.cells[Column.ARMS]).code
             except ValueError:
                 self.doubts[Column.ARMS] = "The site cannot draw this blazon, and passes it over."
+
+    def _read_coat(self) -> None:
+        if not self.has(Column.COAT):
+            return
+        words = re.findall(r"\w+", self.cells[Column.COAT].casefold().replace("gray", "grey"))
+        if coats := [word for word in words if word in Coat.values]:
+            self.values["coat"] = coats[0]
+        else:
+            self.doubts[Column.COAT] = f"The site passes this over. The coats that it draws: {', '.join(Coat.values)}."
 
     def _read_who_plays(self) -> None:
         if not self.has(Column.PLAYED_BY):

@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from rules.state import Side
 from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Rider
+from tournaments.bouts.voices import short_names
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.models import Knight
 from tournaments.chronicle import tallies
@@ -27,7 +28,9 @@ def introduction(display: BoutDisplay, tournament: Tournament) -> dict[str, Any]
         corner | {"known_as": public_line(rider.knight, rider.alias), "tally": _tally(results[side])}
         for corner, (side, rider) in zip(display.corners, riders.items(), strict=True)
     ]
-    return {"knights": knights, "meetings": _meetings(display, results), "has_book": tournament.wagers}
+    gear = [display.riders[side].gear.sentence(name) for side, name in short_names(display.riders).items()]
+    meetings = " ".join(filter(None, [*gear, _meetings(display, results)]))
+    return {"knights": knights, "meetings": meetings, "has_book": tournament.wagers}
 
 
 def public_line(knight: Knight | None, alias: str) -> str:

@@ -5,6 +5,7 @@ from django.template import Context, Template
 
 from rules import events as ev
 from rules.state import Side
+from tournaments.campaigns.gear import Gear
 
 A, B = Side
 
@@ -13,8 +14,8 @@ A, B = Side
 def draw():
     def draw(events):
         riders = {
-            A: SimpleNamespace(arms="azure.griffin-or"),
-            B: SimpleNamespace(arms="gules.chevron-argent.lily-or"),
+            A: SimpleNamespace(arms="azure.griffin-or", gear=Gear()),
+            B: SimpleNamespace(arms="gules.chevron-argent.lily-or", gear=Gear()),
         }
         return Template("{% load scene %}{% scene events riders %}").render(
             Context({"events": events, "riders": riders})

@@ -13,6 +13,7 @@ from tournaments.scene.parts import Part, parts_in
 
 register = template.Library()
 
+_USUAL_COATS = {Side.A: "white", Side.B: "bay"}
 _HELM_DEBRIS = {Helm.PROTECTIVE: ["helm"], Helm.FRAGILE: ["crest", "shard-1", "shard-2", "shard-3"]}
 _LANCE_DEBRIS = ["lance-head", "splinter-1", "splinter-2", "splinter-3", "splinter-4", "splinter-5"]
 # In art/posture-N.svg: the lean in degrees, and how far down the helm and the shield are.
@@ -27,9 +28,17 @@ _SPOTS = {
 }
 
 
+class Mounted(Protocol):
+    @property
+    def coat(self) -> str: ...
+
+
 class Armed(Protocol):
     @property
     def arms(self) -> str: ...
+
+    @property
+    def gear(self) -> Mounted: ...
 
 
 @register.inclusion_tag("scene/scene.html")
@@ -59,6 +68,7 @@ def aim_on_position(aim: Aim, position: Position) -> dict[str, Any]:
 
 def _knight(side: Side, rider: Armed, part: Part) -> dict[str, Any]:
     paint, trim = livery(Arms.from_code(rider.arms))
+    coat = rider.gear.coat or _USUAL_COATS[side]
     states = {
         "unhorsed": part.unhorsed,
         "wounded": part.wounded,
@@ -67,7 +77,7 @@ def _knight(side: Side, rider: Armed, part: Part) -> dict[str, Any]:
         "triumphant": part.triumphant,
         "splintered": part.lance_broke,
     }
-    classes = [f"rides-{side}", f"deals-{part.blow}", f"takes-{part.taken}"]
+    classes = [f"rides-{side}", f"deals-{part.blow}", f"takes-{part.taken}", f"coat-{coat}"]
     classes += [f"is-{state}" for state, holds in states.items() if holds]
     if part.pick:
         classes += [f"aims-{part.pick.aim.lower()}", f"sits-{part.pick.position}"]
