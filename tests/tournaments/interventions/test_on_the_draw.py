@@ -10,7 +10,6 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from tests.cast import Herald, words
-from tests.forms import USUAL_TERMS
 from tournaments.banners.scores import banner_scores, seeds_still_in
 from tournaments.bouts.models import Bout
 from tournaments.campaigns.models import Campaign
@@ -36,7 +35,9 @@ def names(herald, title, *seeds):
 
 
 def refusal(dm, route, *arguments, **data):
-    response = dm.client.post(dm.url(route, *arguments), data, follow=True)
+    response = dm.post(route, *arguments, **data)
+    if response.status_code == 302:
+        response = dm.client.get(response.url, follow=True)
     return words(response.text)
 
 
@@ -67,7 +68,7 @@ def test_groups_lead_to_a_knockout_with_longer_last_rounds(cast):
 
 
 def test_a_draft_keeps_a_field_that_fills_its_shape(cast):
-    terms = {"name": "Thin", "ruleset": "chainmail", "seeding": "hand", **USUAL_TERMS, **GROUPS}
+    terms = {"name": "Thin", "ruleset": "chainmail", "seeding": "hand", **GROUPS}
     assert "needs at least 8 knights, not 6" in refusal(cast.dm, "new-tourney", **terms | {"knockout": 8})
     assert "2 groups need a knockout" in refusal(cast.dm, "new-tourney", **terms | {"knockout": 0})
     herald = cast.draft(**GROUPS | {"more": 4})
