@@ -7,7 +7,7 @@ from math import ceil, log2
 from bs4 import BeautifulSoup
 
 # The routes whose forms carry `as_shown`.
-EDITS = {"settings", "rename-guest", "move-seat", "edit-sheet", "edit-arms", "edit-season"}
+EDITS = {"settings", "rename-guest", "move-seat", "edit-sheet", "edit-arms", "edit-gear", "edit-season"}
 EDITS |= {"amend", "mask", "entrant", "restake", "scheme-boon"}
 # The lists from which a page always sends a choice.
 USUAL_TERMS = {"pace": "hand", "backdrop": "lists"}

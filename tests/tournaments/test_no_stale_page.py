@@ -99,6 +99,7 @@ class Night:
             {"name": name, "level": 5, "hit_points": 9, "played_by": "player", "temper": "squire"},
         )
         yield dm, dm.url("edit-sheet", knight), None
+        yield dm, dm.url("edit-gear", knight), {"horse_name": name}
         yield dm, dm.url("edit-arms", knight), {"field": random.choice(["azure", "gules", "vert"])}
         yield dm, dm.url("move-seat", knight), {"guest": random.choice([cast.anna, cast.watcher]).guest.pk}
         yield dm, dm.url("new-bout"), {"a": knight, "b_name": name, "b_level": 5, **rules}

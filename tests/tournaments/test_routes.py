@@ -38,7 +38,7 @@ RULES = {
     """,
     # Only on a real server, at the laptop: see tests/jousting_site/.
     (): "stop",
-    (DM, PLAYER): "sheet-import sheet-confirm edit-sheet edit-arms pick yield study enter-die",
+    (DM, PLAYER): "sheet-import sheet-confirm edit-sheet edit-arms edit-gear pick yield study enter-die",
     (DM, PLAYER, OTHER_PLAYER): "answer-challenge",
     (DM, OTHER_PLAYER): "deal-in hand-back",
     (DM,): """

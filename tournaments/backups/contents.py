@@ -43,6 +43,7 @@ class Contents:
 
 RULES = "ruleset_key options table_dice"
 JOUSTER = "name figures arms played_by guest temper favourite"
+GEAR = "horse_name coat lance_name shield_name"
 JOUSTER_CHECKS = {"figures": values.figures, "arms": values.arms, "temper": values.temper, "favourite": values.pick}
 
 # A model comes after those that it cannot be stored without.
@@ -55,7 +56,10 @@ CONTENTS: dict[type[Model], Contents] = {
     ),
     Guest: Contents("campaign", copied="name joined_at removed", optional="character calling caught_up_at"),
     Knight: Contents(
-        "campaign", copied=f"{JOUSTER} lender on_roster retired", optional="known_as notes", checks=JOUSTER_CHECKS
+        "campaign",
+        copied=f"{JOUSTER} lender on_roster retired",
+        optional=f"{GEAR} known_as notes",
+        checks=JOUSTER_CHECKS,
     ),
     Bout: Contents(
         "campaign",
@@ -68,7 +72,7 @@ CONTENTS: dict[type[Model], Contents] = {
     Rider: Contents(
         "bout__campaign",
         copied=f"{JOUSTER} knight alias boon figures_unaided",
-        optional="open_boon lapsed rides_watched has_feat is_last_bout",
+        optional=f"{GEAR} open_boon lapsed rides_watched has_feat is_last_bout",
         by_hand="bout side hp_after died lance_lost helm_lost",
         left_out="orders",
         checks=JOUSTER_CHECKS | {"figures_unaided": values.figures},
@@ -175,6 +179,7 @@ LEFT_OUT = (
     "chronicle.Summary",
     "chronicle.Placing",
     "chronicle.Tally",
+    "rosters.Staged",
     "screens.TableReplay",
     "tourneys.Skip",
     "core.Submission",

@@ -21,7 +21,18 @@ from tournaments.core.snapshot import snapshot
 from tournaments.screens.to_do import IS_SLOW
 
 # Every other route of a campaign is taken to show results, so a new page is safe until it is named here.
-SPOIL_NOTHING = {"since", "stream", "roster", "new-knight", "edit-sheet", "edit-arms", "yard", "challenge", "notices"}
+SPOIL_NOTHING = {
+    "since",
+    "stream",
+    "roster",
+    "new-knight",
+    "edit-sheet",
+    "edit-arms",
+    "edit-gear",
+    "yard",
+    "challenge",
+    "notices",
+}
 # These hold back what the highlights have not shown yet, or show no result.
 KEEP_IN_STEP = {"hall", "tourney", "watch", "spoils", "scheme", "study", "devices", "entrant-orders", "bout-orders"}
 # Other people's results alone interrupt only these routes, and at most this often.
@@ -38,7 +49,7 @@ class CatchingUpMiddleware:
     def process_view(self, request: HttpRequest, _view: Any, _args: Any, named: dict[str, Any]) -> HttpResponse | None:
         assert request.resolver_match
         route, campaign_id = request.resolver_match.view_name, named.get("campaign_id")
-        if request.method != "GET" or route in SPOIL_NOTHING:
+        if request.method != "GET" or route in SPOIL_NOTHING or not (campaign_id or route.startswith("shared-")):
             return None
         if route.startswith("shared-"):
             links = SharedLink.objects.filter(key=named["key"])

@@ -113,6 +113,13 @@ def enter(walk):
     walk.submit(walk.dm, "enter", walk.pk, alias=walk.any(["", walk.name()]), **who)
 
 
+@move(DRAFT, MEDDLING)
+def edit_gear(walk):
+    names = {field: walk.name()[:30] for field in ("horse_name", "lance_name", "shield_name")}
+    knight = an_entrant(walk).knight_id if walk.tournament.opened_at else a_knight(walk).pk
+    walk.submit(walk.dm, "edit-gear", knight, coat=walk.any(["", "black", "dun"]), **names)
+
+
 @move(DRAFT)
 def bring_in(walk):
     walk.submit(walk.dm, "new-knight", name=walk.name(), level=2, hit_points=16, played_by="site", temper="squire")

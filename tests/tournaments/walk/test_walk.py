@@ -25,7 +25,7 @@ DEADLY = {"ruleset": "revisited", "revisited_deadly": True, "wounds_carry": True
 WALKS = {
     "single": (
         {"format": "single", "more": 2, "third_place": True, "table_dice": "all", **DEADLY, **GOLD},
-        "pick enter-die site-rolls site-picks correct-die undo-ride take-back place-bet set-price yield",
+        "edit-gear pick enter-die site-rolls site-picks correct-die undo-ride take-back place-bet set-price yield",
     ),
     "double": (
         {"format": "double", "more": 2, "pace": "all", "clock": HOUR, "deal": True, **GOLD},
