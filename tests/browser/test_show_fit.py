@@ -52,6 +52,12 @@ def pictures(cast, clock, name, line, /, **terms):
     with dice(20, 20, 5, 100, 5, 100):
         herald.call(1, 2, then="ride")
     yield shown(".is-death .moment-knight + .moment-knight", 6)
+    clock.shift(timedelta(seconds=60))
+    herald, label = cast.tourney(field[1:3]), line[: limits.NAME_LENGTH]
+    cast.dm.submit("entrant", herald.pk, herald.entrant(1).pk, boon="", **{"boon-label": label, "boon-secret": True})
+    url = cast.dm.url("expose", herald.pk, herald.entrant(1).pk, herald.now.states[1].boon.pk)
+    cast.dm.submit(url, sequel=list(cast.dm.get(url).context["form"].sequels)[1], found_by=label)
+    yield shown(".is-exposure")
 
 
 @pytest.mark.long

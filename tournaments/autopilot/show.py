@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from django.conf import settings
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.functional import cached_property
 
 from rules.draws import Match, Stage
@@ -16,7 +16,7 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns import topics
 from tournaments.core.live import Moment
 from tournaments.tourneys.changes import changing_tourney
-from tournaments.tourneys.details import Unmasked, Withdrew
+from tournaments.tourneys.details import Exposed, Unmasked, Withdrew
 from tournaments.tourneys.models import Fixture, Intervention, Skip, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
 
@@ -30,6 +30,7 @@ INTERVAL = timedelta(seconds=6)
 HIGHLIGHT = timedelta(seconds=6)
 DEATH = timedelta(seconds=8)
 UNMASKING = timedelta(seconds=8)
+EXPOSURE = timedelta(seconds=10)
 CHAMPION = timedelta(seconds=14)
 # What has found no gap between rides for this long is no longer news.
 STALE_AFTER = timedelta(minutes=10)
@@ -44,11 +45,18 @@ class Kind(StrEnum):
 
     HIGHLIGHT = "highlight"
     DEATH = "death"
+    EXPOSURE = "exposure"
     UNMASKING = "unmasking"
     CHAMPION = "champion"
 
 
-LENGTHS = {Kind.HIGHLIGHT: HIGHLIGHT, Kind.DEATH: DEATH, Kind.UNMASKING: UNMASKING, Kind.CHAMPION: CHAMPION}
+LENGTHS = {
+    Kind.HIGHLIGHT: HIGHLIGHT,
+    Kind.DEATH: DEATH,
+    Kind.UNMASKING: UNMASKING,
+    Kind.EXPOSURE: EXPOSURE,
+    Kind.CHAMPION: CHAMPION,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +70,7 @@ class Act:
     # The knights whom it honours, mourns or unmasks.
     seeds: tuple[int, ...] = ()
     alias: str = ""
+    exposed: Exposed | None = None
     cut_at: datetime | None = None
 
     @property
@@ -166,11 +175,14 @@ class ShowSchedule:
         return [act for act in waiting if act.meeting not in crowded_out | cut_off or act in mourned]
 
     def _cues(self) -> Iterator[Act]:
-        if not Tournament.objects.filter(campaign=self.campaign_id, show=True).exists():
+        """A tourney with no show has only its exposures, for which the DM asks."""
+        staged = Q(show=True) | Q(interventions__kind=Exposed.kind)
+        if not Tournament.objects.filter(staged, campaign=self.campaign_id).exists():
             return
         lately = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(self._since).order_by()
         fixtures = Fixture.objects.filter(bout__in=lately, tournament__show=True, voided=False)
-        logged = Intervention.objects.filter(campaign=self.campaign_id, tournament__show=True, made_at__gt=self._since)
+        logged = Intervention.objects.filter(campaign=self.campaign_id, made_at__gt=self._since)
+        logged = logged.filter(Q(tournament__show=True) | Q(kind=Exposed.kind))
         ids = {*fixtures.values_list("tournament", flat=True), *logged.values_list("tournament", flat=True)}
         if not ids:
             return
@@ -178,7 +190,8 @@ class ShowSchedule:
         off_stage = set(unseen.values_list("pk", flat=True))
         tournaments = Tournament.objects.filter(pk__in=ids).select_related("campaign")
         for tourney in TourneyState.of_each(tournaments, self.moment):
-            yield from (act for act in _acts_of(tourney, off_stage) if self._since < act.starts_at <= self.moment.now)
+            acts = (act for act in _acts_of(tourney, off_stage) if tourney.tournament.show or act.exposed)
+            yield from (act for act in acts if self._since < act.starts_at <= self.moment.now)
 
 
 def stage_free_at(tournament: Tournament, moment: Moment | None = None) -> datetime:
@@ -250,6 +263,8 @@ def _acts_of(tourney: TourneyState, off_stage: set[int]) -> Iterator[Act]:
     for each in tourney.interventions:
         if isinstance(each.what, Unmasked) and each.entrant_id:
             yield Act(Kind.UNMASKING, tourney, each.made_at, seeds=(seeds[each.entrant_id],), alias=each.what.alias)
+        elif isinstance(each.what, Exposed) and each.entrant_id:
+            yield Act(Kind.EXPOSURE, tourney, each.made_at, seeds=(seeds[each.entrant_id],), exposed=each.what)
         elif isinstance(each.what, Withdrew):
             moves.append(each.made_at)
     if moves and tourney.draw.finished and tourney.draw.champion:

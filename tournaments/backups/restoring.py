@@ -23,6 +23,7 @@ from tournaments.campaigns.models import Campaign, User
 from tournaments.core.names import free_name
 from tournaments.core.refusals import Malformed
 from tournaments.tourneys.clocks import wake_pace
+from tournaments.tourneys.details import Boon
 
 ABANDONED_AFTER = timedelta(days=1)
 
@@ -86,5 +87,6 @@ def _fill(loader: Loader, backup: Node, dm: User) -> Campaign:
         check_draw(tourney, Person(dm.pk))
     # Play counts on from the latest tick.
     last_tick = campaign.interventions.aggregate(tick=Max("tick", default=0))["tick"]
-    campaign.tick = max([last_tick, *(bout.moved_tick for bout in bouts.values())])
+    endings = (each.as_boon.ended_tick for each in campaign.interventions.filter(kind=Boon.kind))
+    campaign.tick = max([last_tick, *endings, *(bout.moved_tick for bout in bouts.values())])
     return campaign

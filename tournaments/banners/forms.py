@@ -32,7 +32,7 @@ class BannerForm(forms.Form):
             del self.fields["entrants"]
         if banner and banner.guest:
             self.fields["name"].required = False
-            self.fields["name"].help_text = f"Blank for “{banner.guest}'s banner”."
+            self.fields["name"].help_text = f"Blank for “{banner.guest.story_name}'s banner”."
 
     def clean_arms(self) -> str:
         try:

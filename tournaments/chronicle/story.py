@@ -178,9 +178,11 @@ class Chronicle:
         lines = [f"{champion.name} wins the prize: {prize}"] if champion and prize else []
         for purse in purses(self.tournament, self.tourney.moment):
             if gold := purse.winnings:
-                lines.append(f"{purse.guest.name} {'wins' if gold > 0 else 'loses'} {abs(gold):,} gold in wagers.")
+                lines.append(
+                    f"{purse.guest.story_name} {'wins' if gold > 0 else 'loses'} {abs(gold):,} gold in wagers."
+                )
             if purse.from_guesses:
-                lines.append(f"{purse.guest.name} wins {purse.from_guesses:,} gold by calling the rides.")
+                lines.append(f"{purse.guest.story_name} wins {purse.from_guesses:,} gold by calling the rides.")
         return lines
 
 

@@ -10,9 +10,11 @@ from rules.sheet_field import SheetField
 from rules.state import Outcome, Reason, Side
 from tournaments.bouts.forms import DieForm
 from tournaments.bouts.visibility import Seen
-from tournaments.core.fields import RELOAD, LineField
+from tournaments.core.fields import RELOAD, LineField, NameField
+from tournaments.core.live import revision
 from tournaments.core.refusals import cleaned
 from tournaments.core.stale_forms import EditForm
+from tournaments.interventions.exposing import Sequel
 from tournaments.tourneys.progress import EntrantState
 
 
@@ -53,6 +55,25 @@ class TakeBoonForm(forms.Form):
 
 class RevealBoonsForm(forms.Form):
     bout = forms.IntegerField(error_messages=RELOAD)
+
+
+class ExposeForm(forms.Form):
+    """A sequel is named by all that the page said of it, so one that has changed since is not carried out."""
+
+    sequel = forms.ChoiceField(
+        error_messages={"required": "Choose what follows.", "invalid_choice": "Play has moved on. Choose again."}
+    )
+    found_by = NameField(
+        label="Who found it out", required=False, help_text="The herald names them. Clear it to name nobody."
+    )
+
+    def __init__(self, data: Any, sequels: list[Sequel], found_by: str) -> None:
+        super().__init__(data, initial={"found_by": found_by})
+        self.sequels = {revision(each.title + each.effect): each for each in sequels}
+        self.fields["sequel"].choices = [(key, key) for key in self.sequels]  # type: ignore[attr-defined]
+
+    def clean_sequel(self) -> Sequel:
+        return self.sequels[self.cleaned_data["sequel"]]
 
 
 def typed_dice(data: QueryDict) -> dict[str, int]:

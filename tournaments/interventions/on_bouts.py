@@ -20,6 +20,7 @@ from tournaments.interventions.consequences import Consequences, consequences_of
 from tournaments.interventions.kept_picks import keep_picks, waiting_picks
 from tournaments.stands.guessing import carry_guesses
 from tournaments.tourneys import clocks, putting_back
+from tournaments.tourneys.boons import shed_exposed
 from tournaments.tourneys.changes import changing_tourney, log
 from tournaments.tourneys.details import (
     BeforeIntervention,
@@ -64,16 +65,18 @@ def undo_ride(instruction: Instruction) -> None:
             raise Refused("There is no ride to undo.")
         _rewind(action, progress, instruction, RideUndone(progress.bout.ruleset.ride_word, ride.number))
         _ride_again_from(action, progress, ride.number)
+        shed_exposed(action, progress.bout, instruction.person)
 
 
-def reopen(instruction: Instruction) -> None:
+def reopen(instruction: Instruction, *, afresh: bool = False) -> None:
     """A bout that a person ended goes on from where it stood. One that was ridden to its end starts again."""
     with _intervening(instruction) as (action, progress):
-        if progress.bout.status != Bout.Status.FINISHED:
+        if progress.bout.status != Bout.Status.FINISHED and not afresh:
             raise Refused("That bout is still open.")
-        afresh = progress.state.outcome is not None
+        afresh = afresh or progress.state.outcome is not None
         _rewind(action, progress, instruction, Reopened(afresh))
         _ride_again_from(action, progress, 1 if afresh else progress.rides_done + 1)
+        shed_exposed(action, progress.bout, instruction.person)
 
 
 def resume_forfeited(action: Action, bout: Bout, person: Person) -> None:

@@ -1,6 +1,5 @@
 """What the DM does to one entrant: mending, boons, withdrawal and unmasking."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -16,9 +15,10 @@ from tournaments.campaigns.access import Person
 from tournaments.core.refusals import Refused
 from tournaments.jobs.kinds import completing, job_kind
 from tournaments.jobs.models import Job
+from tournaments.tourneys import boons
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, Disqualified, Mended, Proclaimed, Unmasked, Withdrew
-from tournaments.tourneys.models import Entrant, Intervention, Tournament
+from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
 
 
@@ -52,29 +52,22 @@ def _mended(state: EntrantState, changes: dict[str, Any]) -> Mended:
     return Mended(changes, "revived" if state.dead else "healed" if changes["hp"] > state.sheet.hp else "hurt")
 
 
-def give_boon(
-    tournament: Tournament, entrant_id: int, person: Person, label: str, changes: dict[str, int], *, secret: bool
-) -> None:
-    """For the next bout that is called for them. It replaces any that is waiting."""
+def give_boon(tournament: Tournament, entrant_id: int, person: Person, boon: Boon) -> None:
+    """From the next bout that is called for them. It replaces any that is waiting."""
     with changing_entrant(tournament, entrant_id) as (action, _, state):
-        _drop_boon(state.boon)
-        log(action, tournament, person, Boon(label, changes, secret), entrant=state.entrant)
+        if state.boon:
+            boons.end(action, state, state.boon)
+        log(action, tournament, person, boon, entrant=state.entrant)
 
 
 def take_boon(tournament: Tournament, entrant_id: int, boon_id: int) -> None:
-    with changing_entrant(tournament, entrant_id) as (_, _tourney, state):
+    with changing_entrant(tournament, entrant_id) as (action, _, state):
         named = next((each for each in state.boons if each.pk == boon_id), None)
         if not named and state.boon:
             raise Refused(f"“{state.boon.as_boon.label}” has replaced that boon, so nothing was taken away.")
         if not named:
             raise Refused(f"No {'such boon' if state.boons else 'boon'} is waiting for {state.entrant.name}.")
-        _drop_boon(named)
-
-
-def _drop_boon(boon: Intervention | None) -> None:
-    if boon:
-        boon.voided = True
-        boon.save()
+        boons.end(action, state, named)
 
 
 def reveal_boons(tournament: Tournament, entrant_id: int, bout_id: int) -> None:
@@ -83,8 +76,7 @@ def reveal_boons(tournament: Tournament, entrant_id: int, bout_id: int) -> None:
         if not secret_boons(state.entrant).filter(bout=bout_id).update(figures_unaided=None):
             raise Refused(f"There is no such secret left to reveal about {state.entrant.name}.")
         for given in state.boons_used.get(bout_id, ()):
-            given.details = replace(given.as_boon, secret=False).to_data()
-            given.save()
+            boons.make_known(state, given)
 
 
 def secret_boons(entrant: Entrant) -> QuerySet[Rider]:

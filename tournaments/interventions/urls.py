@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.interventions.views import bouts, draw, entrants
+from tournaments.interventions.views import bouts, cheats, draw, entrants
 
 on_a_bout = [
     path("undo/", bouts.undo_ride, name="undo-ride"),
@@ -23,6 +23,7 @@ in_a_tourney = [
     path("entrants/<id:entrant_id>/", entrants.entrant, name="entrant"),
     path("entrants/<id:entrant_id>/substitute/", draw.substitute, name="substitute"),
     path("entrants/<id:entrant_id>/swap/", draw.swap, name="swap"),
+    path("entrants/<id:entrant_id>/expose/<id:boon_id>/", cheats.expose, name="expose"),
     path("entrants/<id:entrant_id>/<slug:deed>/", entrants.tend, name="tend"),
 ]
 

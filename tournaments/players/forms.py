@@ -10,7 +10,7 @@ from tournaments.core.stale_forms import EditForm
 
 class JoinForm(forms.Form):
     name = NameField(label="Your name", help_text="Yours, not your knight's: it tells the DM who has arrived.")
-    knight = forms.RegexField(r"^(new|[0-9]{1,18})$", required=False, widget=forms.HiddenInput)
+    knight = forms.RegexField(r"^(new|character|[0-9]{1,18})$", required=False, widget=forms.HiddenInput)
 
 
 class PlayerForm(EditForm):

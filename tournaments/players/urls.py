@@ -4,6 +4,7 @@ from tournaments.players.views import door, roster
 
 in_a_campaign = [
     path("guests/<id:guest_id>/remove/", door.remove_guest, name="remove-guest"),
+    path("character/", door.edit_character, name="character"),
     path("knights/", roster.roster, name="roster"),
     path("knights/new/", roster.new_knight, name="new-knight"),
     path("knights/sample/", roster.add_sample_field, name="sample-field"),

@@ -16,7 +16,7 @@ from tournaments.tourneys.progress import TourneyState
 
 
 def render_act(act: Act, context: dict[str, Any]) -> str:
-    details = {Kind.HIGHLIGHT: _highlight, Kind.DEATH: _death, Kind.CHAMPION: _champion}
+    details = {Kind.HIGHLIGHT: _highlight, Kind.DEATH: _death, Kind.EXPOSURE: _exposure, Kind.CHAMPION: _champion}
     context = context | {"act": act, "knights": [_knight(act, seed) for seed in act.seeds]}
     if act.kind in details:
         context |= details[act.kind](act)
@@ -46,6 +46,13 @@ def _death(act: Act) -> dict[str, Any]:
     where = act.tourney.draw.matches[act.meeting.match_key].title
     foes = [_knight(act, seed)["name"] for seed in (act.meeting.a, act.meeting.b) if seed not in act.seeds]
     return {"epitaph": f"{where}: " + (f"fell to the lance of {foes[0]}." if foes else "each fell to the other.")}
+
+
+def _exposure(act: Act) -> dict[str, Any]:
+    assert act.exposed
+    finder = act.exposed.found_by and f"Found out by {act.exposed.found_by}."
+    penalties = {"restart": "The bout starts again.", "forfeit": "The bout is forfeit.", "disqualify": "Disqualified!"}
+    return {"charge": f"“{act.exposed.label}”", "upshot": f"{finder} {penalties.get(act.exposed.penalty, '')}".strip()}
 
 
 def _champion(act: Act) -> dict[str, Any]:

@@ -24,3 +24,4 @@ class SchemeForm(forms.Form):
 
 class AnswerForm(forms.Form):
     answer = forms.ChoiceField(choices=Scheme.Answer, error_messages=_saying("An answer is works, fails or caught."))
+    reply = LineField(required=False)

@@ -3,7 +3,7 @@ from django.db import models
 from tournaments.bouts.models import Ride
 from tournaments.campaigns.models import Guest
 from tournaments.core import limits
-from tournaments.tourneys.models import Entrant, Tournament
+from tournaments.tourneys.models import Entrant, Intervention, Tournament
 
 
 class Guess(models.Model):
@@ -49,8 +49,14 @@ class Scheme(models.Model):
     kind = models.CharField(max_length=6, choices=Kind)
     words = models.CharField(max_length=limits.LINE_LENGTH, blank=True)
     answer = models.CharField(max_length=6, choices=Answer, blank=True)
+    answered_at = models.DateTimeField(null=True)
     # For one in its sender's own words, what they are told of the boon that the DM gave.
     outcome = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    # The guest's character when they sent it, so that playing another rewrites no chronicle.
+    character = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    # These two are for its sender alone: the DM's line, and the secret boons that a scout found, one to a line.
+    reply = models.CharField(max_length=limits.LINE_LENGTH, blank=True)
+    found = models.TextField(max_length=limits.NOTES_LENGTH, blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -58,3 +64,10 @@ class Scheme(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} in round {self.round}"
+
+    @property
+    def sender(self) -> str:
+        return self.character or self.guest.story_title
+
+    def has_found(self, boon: Intervention) -> bool:
+        return boon.entrant_id == self.entrant_id and boon.as_boon.label in self.found.splitlines()

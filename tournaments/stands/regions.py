@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.template.loader import render_to_string
 
 from rules.state import Side
@@ -115,22 +115,27 @@ def _findings(state: EntrantState) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class SchemesToAnswer(Region):
-    """The schemes that wait for the DM, on whatever page the DM is."""
+    """The schemes that wait for the DM, and the cheats that scouts have found, on whatever page the DM is."""
 
     slot = "stands"
     watches = (topics.SCHEMES, topics.RESULTS)
     campaign_id: int
 
     def render(self, moment: Moment) -> str:
-        tournaments = Tournament.objects.filter(campaign=self.campaign_id, schemes__answer="")
+        tournaments = Tournament.objects.filter(
+            Q(schemes__answer="") | Q(schemes__found__gt=""), campaign=self.campaign_id
+        )
         latest = tournaments.annotate(last=Max("schemes")).order_by("-last")[:TOURNEYS_SEARCHED]
-        waiting = [
-            {"scheme": scheme, "knight": tourney.seen(for_dm=True)[scheme.entrant.seed]}
-            for tourney in TourneyState.of_each(latest, moment)
-            for scheme in tourney.tournament.schemes.filter(answer="").select_related("guest", "entrant")
-            if scheming.is_waiting(scheme, tourney)
-        ]
-        context = {"waiting": waiting, "campaign_id": self.campaign_id, "answers": Scheme.Answer}
+        waiting, found = [], {}
+        for tourney in TourneyState.of_each(latest, moment):
+            seen = tourney.seen(for_dm=True)
+            for scheme in tourney.tournament.schemes.filter(Q(answer="") | ~Q(found="")).select_related("guest"):
+                state = tourney.state_of(scheme.entrant_id)
+                each = {"scheme": scheme, "knight": seen[state.entrant.seed], "secrets": scheming.secrets_of(state)}
+                if scheming.is_waiting(scheme, tourney):
+                    waiting.append(each)
+                found |= {cheat: each for cheat in state.cheats if scheme.has_found(cheat)}
+        context = {"waiting": waiting, "found": found, "campaign_id": self.campaign_id, "answers": Scheme.Answer}
         return render_to_string("stands/to_answer.html", context).strip()
 
 

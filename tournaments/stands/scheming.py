@@ -1,7 +1,9 @@
 """Schemes: who may send which, the DM's answer, and when one lapses."""
 
+from dataclasses import replace
 from typing import cast
 
+from django.utils import timezone
 from django.utils.text import Truncator
 
 from rules.draws.draw import UNDECIDED
@@ -18,12 +20,13 @@ from tournaments.stands.models import Scheme
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, SchemeKind, SchemerCaught
 from tournaments.tourneys.models import Entrant, Tournament
-from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.progress import EntrantState, TourneyState
 
 Kind, Answer = Scheme.Kind, Scheme.Answer
 
 NOT_OPEN = "The stands are not open in this tourney."
 KEPT_SECRET = "something that the DM keeps secret"
+MOST_FOUND = 10
 EDGES = {Kind.FAVOUR: {"attack_edge": 2}, Kind.MEDDLE: {"seat_edge": -2}}
 
 
@@ -85,19 +88,24 @@ def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str)
             raise Refused(f"The draw gives {entrant} no bout after this one. Choose another knight, or another scheme.")
         if kind == Kind.SCOUT and not (entrant.alias or entrant.knight.is_private):
             raise Refused(f"Everyone can read the sheet of {entrant}. Scout one of the DM's knights.")
-        tournament.schemes.create(guest=guest, entrant=entrant, round=round, kind=kind, words=words)
+        character = guest.story_title if guest.character else ""
+        tournament.schemes.create(
+            guest=guest, character=character, entrant=entrant, round=round, kind=kind, words=words
+        )
         action.topics |= {topics.SCHEMES, topics.schemes_of(guest.pk)}
 
 
-def answer(scheme: Scheme, person: Person, verdict: str) -> None:
+def answer(scheme: Scheme, person: Person, verdict: str, reply: str) -> None:
     with changing_tourney(scheme.tournament) as (action, tourney):
         scheme.refresh_from_db()
         if scheme.answer:
             raise Refused(f"That scheme already has its answer: “{scheme.get_answer_display()}”.")
         if not is_waiting(scheme, tourney):
             raise Refused("That scheme has lapsed: its round is over, or its knight has no bout left.")
-        scheme.answer = verdict
-        scheme.save(update_fields=["answer"])
+        scheme.answer, scheme.reply, scheme.answered_at = verdict, reply, timezone.now()
+        if (scheme.kind, verdict) == (Kind.SCOUT, Answer.WORKS):
+            scheme.found = "\n".join(secrets_of(tourney.state_of(scheme.entrant_id)))
+        scheme.save(update_fields=["answer", "reply", "answered_at", "found"])
         action.topics.add(topics.EVERYTHING)
         if verdict == Answer.CAUGHT:
             _proclaim(action, tourney, scheme, person)
@@ -105,27 +113,32 @@ def answer(scheme: Scheme, person: Person, verdict: str) -> None:
             log(action, tourney.tournament, person, _boon_of(scheme), entrant=scheme.entrant)
 
 
-def grant(scheme: Scheme, person: Person, label: str, changes: dict[str, int], *, secret: bool) -> None:
+def secrets_of(state: EntrantState) -> list[str]:
+    """What a scout would find: the latest secret boons, including those that they have already ridden with."""
+    return list(dict.fromkeys(each.as_boon.label for each in state.all_boons if each.as_boon.secret))[-MOST_FOUND:]
+
+
+def grant(scheme: Scheme, person: Person, boon: Boon) -> None:
     """Give the boon of a scheme in its sender's own words, which has worked. It adds to any that is waiting."""
     with changing_entrant(scheme.tournament, scheme.entrant_id) as (action, _, state):
         scheme.refresh_from_db()
         if scheme.outcome:
             raise Refused("That scheme already has its boon. You can take it away on the knight's page.")
-        scheme.outcome = KEPT_SECRET if secret else label
+        scheme.outcome = KEPT_SECRET if boon.secret else boon.label
         scheme.save(update_fields=["outcome"])
-        log(action, scheme.tournament, person, Boon(label, changes, secret, extra=True), entrant=state.entrant)
+        log(action, scheme.tournament, person, replace(boon, extra=True), entrant=state.entrant)
 
 
 def _boon_of(scheme: Scheme) -> Boon:
     """A secret one may be revealed later, so it does not name the meddler."""
     secret = scheme.kind == Kind.MEDDLE
-    label = "A loosened girth" if secret else f"{Truncator(scheme.guest.name).chars(30)}'s favour"
+    label = "A loosened girth" if secret else f"{Truncator(scheme.guest.story_name).chars(30)}'s favour"
     return Boon(label, EDGES[Kind(scheme.kind)], secret, extra=True)
 
 
 def _proclaim(action: Action, tourney: TourneyState, scheme: Scheme, person: Person) -> None:
     """On the tourney's roll, and in the bouts that everyone is watching. A masked knight is named by their alias."""
-    caught = SchemerCaught(scheme.guest.name, cast(SchemeKind, scheme.kind), str(scheme.entrant))
+    caught = SchemerCaught(scheme.sender, cast(SchemeKind, scheme.kind), str(scheme.entrant))
     log(action, tourney.tournament, person, caught)
     for bout in Bout.objects.filter(fixture__in=[meeting.pk for meeting in tourney.riding.values()]):
         remark(BoutProgress.of(bout), person, caught.sentence, is_heralds=True)

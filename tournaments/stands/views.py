@@ -52,7 +52,8 @@ def scheme(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResp
 @require_POST
 def answer_scheme(request: HttpRequest, viewer: Viewer, scheme_id: int) -> HttpResponse:
     scheme = get_object_or_404(Scheme, pk=scheme_id, tournament__campaign=viewer.campaign)
-    scheming.answer(scheme, viewer.person, cleaned(AnswerForm(request.POST))["answer"])
+    data = cleaned(AnswerForm(request.POST))
+    scheming.answer(scheme, viewer.person, data["answer"], data["reply"])
     needs_a_boon = (scheme.kind, scheme.answer) == (Scheme.Kind.OWN, Scheme.Answer.WORKS)
     return done(request, reverse("scheme-boon", args=[viewer.campaign.pk, scheme.pk]) if needs_a_boon else None)
 
@@ -64,9 +65,8 @@ def scheme_boon(request: HttpRequest, viewer: Viewer, scheme_id: int) -> HttpRes
     form, back = BoonForm(request.POST or None, scheme.tournament, None), scheme.tournament.console_url
     form.fields["secret"].initial = True
     if form.is_valid():
-        data = form.cleaned_data
         with shown_on(form):
-            scheming.grant(scheme, viewer.person, data["label"], form.changes, secret=data["secret"])
+            scheming.grant(scheme, viewer.person, form.boon)
             return redirect(back)
     words = {"heading": f"A boon for {scheme.entrant.name}", "submit": "Give it", "back": back}
     return page(request, viewer, "stands/boon.html", {"form": form, "scheme": scheme, **words})

@@ -73,10 +73,43 @@ class Boon(AboutEntrant, kind="boon"):
     secret: bool
     # It adds to whatever else is waiting. Of those that are not extra, a knight has only the latest.
     extra: bool = False
+    # For every bout until it is ended, and not only the next.
+    lasting: bool = False
+    # The campaign's tick when the DM ended it, if they have. The bouts that were called before keep it.
+    ended_tick: int = 0
+    exposed: bool = False
 
     @property
     def sentence(self) -> str:
-        return f"will ride with: {self.label}."
+        return f"will ride {'every bout ' if self.lasting else ''}with: {self.label}."
+
+    @property
+    def is_cheat(self) -> bool:
+        """A secret that does them nothing but harm makes them a victim instead."""
+        gains = [-change if name == "armor_class" else change for name, change in self.changes.items()]
+        return self.secret and max(gains, default=0) >= 0
+
+
+Penalty = Literal["", "restart", "forfeit", "disqualify"]
+
+
+@dataclass(frozen=True)
+class Exposed(AboutEntrant, kind="expose"):
+    label: str
+    found_by: str = ""
+    # For the herald. The penalty itself is the next intervention, and can be undone like any other.
+    penalty: Penalty = ""
+
+    @property
+    def sentence(self) -> str:
+        return f"is exposed as a cheat{self.found_by and f' by {self.found_by}'}: {self.label}!"
+
+
+@dataclass(frozen=True)
+class StartsFairly(AboutEntrant, kind="start-fairly"):
+    @property
+    def sentence(self) -> str:
+        return "starts the bout without the cheat."
 
 
 @dataclass(frozen=True)
@@ -145,10 +178,12 @@ class Swapped(AboutEntrant, kind="swap"):
 @dataclass(frozen=True)
 class Challenged(AboutEntrant, kind="challenge"):
     for_title: bool
+    # Empty for the champion.
+    against: str = ""
 
     @property
     def sentence(self) -> str:
-        return f"challenges the champion, for {'the title' if self.for_title else 'honour'}!"
+        return f"challenges {self.against or 'the champion'}, for {'the title' if self.for_title else 'honour'}!"
 
 
 @dataclass(frozen=True)

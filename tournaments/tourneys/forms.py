@@ -6,6 +6,7 @@ from django import forms
 from rules.sheet import BOON_FIELDS, LARGEST_BOON, SHEET_FIELDS
 from tournaments.core.fields import NameField
 from tournaments.core.stale_forms import EditForm
+from tournaments.tourneys.details import Boon
 from tournaments.tourneys.models import Intervention, Tournament
 
 
@@ -18,6 +19,9 @@ class BoonForm(EditForm):
         label="Keep it secret",
         required=False,
         help_text="Until you reveal it, players see only the bare dice.",
+    )
+    lasting = forms.BooleanField(
+        label="It lasts until you end it", required=False, help_text="Otherwise, for one bout."
     )
 
     def __init__(self, data: Any, tournament: Tournament, waiting: Intervention | None) -> None:
@@ -32,7 +36,7 @@ class BoonForm(EditForm):
 
     @property
     def linked_fields(self) -> dict[str, list[str]]:  # type: ignore[override]
-        return {"The waiting boon": ["label", "secret", *self.figures]}
+        return {"The waiting boon": ["label", "secret", "lasting", *self.figures]}
 
     def describe_stored(self, names: Sequence[str]) -> str:
         return f"“{self.initial['label']}”" if self.initial else "used or taken away"
@@ -42,5 +46,7 @@ class BoonForm(EditForm):
         return [self[name] for name in self.figures]
 
     @property
-    def changes(self) -> dict[str, int]:
-        return {name: self.cleaned_data[name] for name in self.figures if self.cleaned_data[name]}
+    def boon(self) -> Boon:
+        data = self.cleaned_data
+        changes = {name: data[name] for name in self.figures if data[name]}
+        return Boon(data["label"], changes, data["secret"], lasting=data["lasting"])

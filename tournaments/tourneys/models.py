@@ -195,7 +195,7 @@ class Banner(models.Model):
         constraints = [models.UniqueConstraint(fields=["tournament", "guest"], name="one_banner_a_guest")]
 
     def __str__(self) -> str:
-        return self.name or f"{self.guest}'s banner"
+        return self.name or f"{self.guest and self.guest.story_name}'s banner"
 
 
 def named_apart(banners: Iterable[Banner]) -> list[Banner]:

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from django.db.models import BigIntegerField
@@ -70,11 +71,13 @@ class EntrantState:
     # The bout that killed them, until they are revived.
     slain_in: Meeting | None = None
     withdrawal: Intervention | None = None
-    # Given since their last bout was called, and so for the next one.
+    # Given since their last bout was called, and so for the next one, or else lasting.
     boon: Intervention | None = None
     extra_boons: list[Intervention] = field(default_factory=list)
     # The boons that they have carried into bouts, by the bout's id.
     boons_used: dict[int, list[Intervention]] = field(default_factory=dict)
+    # What `changes` was as each of those bouts was called.
+    changes_before: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -108,8 +111,24 @@ class EntrantState:
     def boons(self) -> list[Intervention]:
         return [each for each in (self.boon, *self.extra_boons) if each]
 
+    @property
+    def all_boons(self) -> list[Intervention]:
+        """Those that they have ridden with, and those that wait."""
+        return list(dict.fromkeys(chain(*self.boons_used.values(), self.boons)))
+
+    @property
+    def cheats(self) -> list[Intervention]:
+        return [each for each in self.all_boons if each.as_boon.is_cheat]
+
     def use_boons(self, bout_id: int) -> None:
-        self.boons_used[bout_id], self.boon, self.extra_boons = self.boons, None, []
+        self.boons_used[bout_id], self.changes_before[bout_id] = self.boons, dict(self.changes)
+        for each in self.boons:
+            if not each.as_boon.lasting:
+                self.lose(each)
+
+    def lose(self, boon: Intervention) -> None:
+        self.boon = None if self.boon is boon else self.boon
+        self.extra_boons = [each for each in self.extra_boons if each is not boon]
 
     def die(self, meeting: Meeting, aftermath: Aftermath) -> None:
         self.slain_in, self.changes["hp"] = meeting, aftermath.hp
@@ -241,7 +260,10 @@ class TourneyState:
                         history.append((self._last_ridden_from(meeting), partial(state.die, meeting, after)))
         for intervention in self.interventions:
             if intervention.entrant_id:
-                history.append((intervention.tick, partial(by_entrant[intervention.entrant_id].undergo, intervention)))
+                state = by_entrant[intervention.entrant_id]
+                history.append((intervention.tick, partial(state.undergo, intervention)))
+                if isinstance(intervention.what, Boon) and intervention.what.ended_tick:
+                    history.append((intervention.what.ended_tick, partial(state.lose, intervention)))
         for _, happen in sorted(history, key=lambda entry: entry[0]):
             happen()
         return states
@@ -306,7 +328,7 @@ class TourneyState:
     def reigning_champion(self) -> int | None:
         """The champion, who is still that while a challenger waits."""
         due = self.draw.ready[:1]
-        return due[0].a if due and due[0].stage is Stage.CHALLENGE else self.draw.champion
+        return self.draw.standings[0].seed if due and due[0].stage is Stage.CHALLENGE else self.draw.champion
 
     @property
     def is_over(self) -> bool:

@@ -1,11 +1,6 @@
 """The console's actions that move a tourney on: calling bouts, pairing rounds and ordering a play-off."""
 
-from collections import Counter
-
-from django.utils.text import Truncator
-
 from rules.draws import Match, Stage, Status, pair_swiss_round
-from rules.sheet import Sheet
 from rules.state import Side
 from tournaments.bouts.calling import under
 from tournaments.bouts.models import Bout, Rider
@@ -13,11 +8,11 @@ from tournaments.bouts.progress import BoutProgress, check_room, link_to_bout_of
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.campaigns.solving import solved, solves_first
-from tournaments.core import limits
 from tournaments.core.refusals import Refused
 from tournaments.tourneys import ordering_ahead
+from tournaments.tourneys.boons import aid
 from tournaments.tourneys.changes import STALE, changing_tourney, log
-from tournaments.tourneys.details import Boon, PlayOffSet, RoundPaired
+from tournaments.tourneys.details import PlayOffSet, RoundPaired
 from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState, seeds_of
 
@@ -116,25 +111,12 @@ def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) ->
 
 def _rider(state: EntrantState, *, with_boon: bool) -> Rider:
     rider = rider_for(state.entrant.knight)
-    rider.sheet, rider.alias, rider.lapsed = state.sheet, state.entrant.alias, state.entrant.away
-    boons = [each.as_boon for each in state.boons] if with_boon else []
-    known, secret = ([boon for boon in boons if boon.secret == is_secret] for is_secret in (False, True))
-    rider.sheet, rider.boon = _aided(state.sheet, known), _labels(known)
-    if secret:
-        rider.figures_unaided, rider.open_boon = rider.figures, rider.boon
-        rider.sheet, rider.boon = _aided(state.sheet, boons), _labels(secret)
+    rider.alias, rider.lapsed = state.entrant.alias, state.entrant.away
+    if state.entrant.sheet.lance_bonus and not state.sheet.lance_bonus:
+        # An ordinary lance is mended between bouts, but a magic one that broke takes its name with it.
+        rider.lance_name = ""
+    aid(rider, state.sheet, [each.as_boon for each in state.boons] if with_boon else [])
     return rider
-
-
-def _aided(sheet: Sheet, boons: list[Boon]) -> Sheet:
-    changes = Counter[str]()
-    for boon in boons:
-        changes.update(boon.changes)
-    return sheet.adjusted(changes)
-
-
-def _labels(boons: list[Boon]) -> str:
-    return Truncator(", ".join(dict.fromkeys(boon.label for boon in boons))).chars(limits.NAME_LENGTH)
 
 
 def _pair(tourney: TourneyState, match: Match) -> dict[str, int | None]:

@@ -37,9 +37,8 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
             on_entrants.mend(tournament, entrant_id, person, mend.cleaned_data)
             return redirect(tournament.console_url)
     if boon.is_valid():
-        label, secret = boon.cleaned_data["label"], boon.cleaned_data["secret"]
         with shown_on(boon):
-            on_entrants.give_boon(tournament, entrant_id, person, label, boon.changes, secret=secret)
+            on_entrants.give_boon(tournament, entrant_id, person, boon.boon)
             return redirect(tournament.console_url)
     context = {
         "tournament": tournament,

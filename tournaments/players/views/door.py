@@ -12,16 +12,19 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns import guests, passes, throttle, topics
-from tournaments.campaigns.access import Viewer, for_dms, viewer_of
+from tournaments.campaigns.access import Viewer, for_dms, for_guests, viewer_of
+from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import issue_credential
 from tournaments.campaigns.forms import CodeForm
 from tournaments.campaigns.models import Campaign, Claim, Guest, Pass
+from tournaments.campaigns.pages import page
 from tournaments.core.confirming import check_confirmed
 from tournaments.core.live import Moment, PageOutdated, Region, StreamRequest
 from tournaments.core.names import name_key
 from tournaments.core.refusals import Refused, shown_on
 from tournaments.core.responses import done
 from tournaments.players import arrivals, claiming
+from tournaments.players.characters import CharacterForm, play_character
 from tournaments.players.forms import JoinForm
 
 # Held by a device that has said "This is me". If it has no claim and is still outside, the DM refused it.
@@ -83,16 +86,19 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
         return StreamRequest(campaign.pk, credential, [AwaitingAnswer(waiting.pk)])
     if viewer_of(request, campaign.pk):
         return _forgetting_the_knock(redirect(campaign), campaign)
-    form = JoinForm(request.POST or None)
-    if form.is_valid():
-        with shown_on(form):
+    form, character = JoinForm(request.POST or None), CharacterForm(request.POST or None)
+    if form.is_valid() and character.is_valid():
+        with shown_on(form), locked(campaign.pk):
             guest = arrivals.join(campaign.pk, form.cleaned_data["name"], credential)
+            if form.cleaned_data["knight"] == "character":
+                play_character(guest, **character.cleaned_data)
             passes.own_pass(guest)
             return _after_joining(request, guest, form.cleaned_data["knight"])
     claim = Claim.objects.filter(guest__campaign=campaign, credential=credential).select_related("guest").first()
     context = {
         "door": campaign,
         "form": form,
+        "character": character,
         "free_knights": campaign.knights.free() if campaign.joining_open else [],
         "guests": sorted(campaign.guests.filter(removed=False), key=lambda guest: name_key(guest.name)),
         "claim": claim,
@@ -106,12 +112,25 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
 def _after_joining(request: HttpRequest, guest: Guest, choice: str) -> HttpResponse:
     if choice == "new":
         return redirect("new-knight", guest.campaign_id)
-    if choice:
+    if choice.isdigit():
         try:
             claiming.claim_knight(guest, int(choice))
         except Refused as refusal:
             messages.warning(request, str(refusal))
     return redirect(guest.campaign)
+
+
+@for_guests
+def edit_character(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    assert viewer.guest
+    form, hall = CharacterForm(request.POST or None, initial=vars(viewer.guest)), viewer.campaign.get_absolute_url()
+    if form.is_valid():
+        with shown_on(form):
+            play_character(viewer.guest, **form.cleaned_data)
+            return redirect(hall)
+    lead = "Someone who does not joust. Your banner, your schemes and the chronicle use this name."
+    context = {"form": form, "heading": "Your character", "lead": lead, "submit": "Save", "back": hall}
+    return page(request, viewer, "form_page.html", context)
 
 
 @require_POST
