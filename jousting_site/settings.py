@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "tournaments.campaigns",
     "tournaments.jobs",
     "tournaments.rosters",
+    "tournaments.houserules",
     "tournaments.bouts",
     "tournaments.tourneys",
     "tournaments.autopilot",

@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("tournaments.campaigns.urls")),
     path("", include("tournaments.players.urls")),
     path("", include("tournaments.rosters.urls")),
+    path("", include("tournaments.houserules.urls")),
     path("", include("tournaments.bouts.urls")),
     path("", include("tournaments.autopilot.urls")),
     path("", include("tournaments.banners.urls")),

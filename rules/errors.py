@@ -1,5 +1,6 @@
 """The one error of the rules, and the checks that raise it for values that come from outside."""
 
+import re
 from collections.abc import Mapping
 from enum import Enum
 from typing import Any, TypeVar
@@ -20,6 +21,13 @@ def whole_number(value: object, what: str, low: int, high: int) -> int:
 def true_or_false(value: object, what: str) -> bool:
     if not isinstance(value, bool):
         raise RuleError(f"{what} must be true or false, not {value!r}")
+    return value
+
+
+def short_text(value: object, what: str) -> str:
+    # No database stores a null or half a surrogate pair.
+    if not isinstance(value, str) or not re.fullmatch("[^\0\ud800-\udfff]{0,60}", value):
+        raise RuleError(f"{what} must be text of at most 60 characters, not {value!r}")
     return value
 
 

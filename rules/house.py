@@ -1,12 +1,12 @@
 """House rules: how they differ from the book, what they do, and the ready-made ones."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from rules.picks import Aim, Position
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from rules.state import Side
+from rules.state import BoutState, Side
 
 # Options of Chainmail Revisited, by name.
 READY_MADE: dict[str, dict[str, Any]] = {
@@ -16,6 +16,10 @@ READY_MADE: dict[str, dict[str, Any]] = {
 ORDINARY_KNIGHT = Sheet("", level=5, max_hp=40, hp=40, constitution=14, strength=16, dexterity=14)
 # A bout that takes more rides than this, on average, is as good as endless.
 MOST_RIDES = 100
+# The share of best play's picks from which an aim or a position counts as worth picking.
+WORTH_PICKING = 0.05
+# The site's knights look no further ahead than this in a bout for points. Nine rides can take seconds to solve.
+RIDES_FORESEEN = 3
 
 
 class Difference(NamedTuple):
@@ -38,7 +42,7 @@ def differences(ruleset: Ruleset) -> list[Difference]:
                 for name, row in value
                 for column, cell in enumerate(zip(book[name], row, strict=True), 1)
             ]
-        else:
+        elif option.compare:
             found.append(Difference(option.name, usual, value))
     return [each for each in found if each.book != each.house]
 
@@ -57,6 +61,22 @@ class Appraisal:
     @property
     def can_end(self) -> bool:
         return self.rides <= MOST_RIDES
+
+    @property
+    def good_aims(self) -> int:
+        return sum(share >= WORTH_PICKING for share in self.aims.values())
+
+    @property
+    def good_positions(self) -> int:
+        return sum(share >= WORTH_PICKING for share in self.positions.values())
+
+
+def as_foreseen(ruleset: Ruleset, state: BoutState) -> BoutState:
+    """The state to pick by. Far from the end of a bout for points, that is a short bout which starts level."""
+    ridden = ruleset.options.get("rides", 0) - RIDES_FORESEEN
+    if state.joust_rides >= ridden:
+        return state
+    return replace(state, a=replace(state.a, points=0), b=replace(state.b, points=0), joust_rides=ridden)
 
 
 def appraise(ruleset: Ruleset) -> Appraisal:

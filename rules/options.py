@@ -3,7 +3,7 @@
 from dataclasses import Field
 from typing import Any
 
-from rules.errors import RuleError, json_object, true_or_false, whole_number
+from rules.errors import RuleError, json_object, short_text, true_or_false, whole_number
 
 # A table's rows by name, in a form that a cache can hash.
 Rows = tuple[tuple[str, tuple[int, ...]], ...]
@@ -14,7 +14,7 @@ def read_option(option: Field[Any], value: object) -> Any:
         return _read_rows(option, {} if value is None else value)
     if limits := option.metadata.get("range"):
         return whole_number(value, option.name, *limits)
-    return true_or_false(value, option.name)
+    return (short_text if option.type is str else true_or_false)(value, option.name)
 
 
 def _read_rows(option: Field[Any], value: object) -> Rows:

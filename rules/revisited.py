@@ -92,7 +92,7 @@ class Revisited(Ruleset):
 
     falls_to_lose: int = field(default=1, metadata={"range": (1, 9)})
     deadly: bool = field(
-        default=True, metadata={"help": "About one fall in 1,000 kills, and one in five with a struck helm."}
+        default=True, metadata={"help": "By the book, one fall in 1,000 kills, and one in five with a struck helm."}
     )
     max_lance_damage: int = field(
         default=8, metadata={"range": (1, 99), "label": "Lance damage to a bare head", "help": "8 suits a d8 lance."}
@@ -113,8 +113,8 @@ class Revisited(Ruleset):
     )
     matrix: Rows = field(default=(), metadata=_house("Base numbers", -10, 30) | {"book": BASE_NUMBERS})
     results: Rows = field(default=(), metadata=_house("Totals needed", 1, 60) | {"book": LEAST_TOTALS})
-    injury_chance: int = field(default=INJURED_ON, metadata=_house("Chance in 100 that a fall injures", 0, 100))
-    rides: int = field(default=0, metadata=_house("Rides for points", 0, 9) | {"help": "With 0, falls win the bout."})
+    injury_chance: int = field(default=INJURED_ON, metadata=_house("Percent of falls that injure", 0, 100))
+    rides: int = field(default=0, metadata=_house("Rides for points", 0, 9) | {"help": "With 0, falls decide."})
     unhorse_points: int = field(default=3, metadata=_house("Points for unhorsing", 0, 20))
     helm_points: int = field(default=2, metadata=_house("Points for striking the helm", 0, 20))
     lance_points: int = field(default=1, metadata=_house("Points for breaking a lance", 0, 20))

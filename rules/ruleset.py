@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any, ClassVar, NamedTuple, Self
 
 from rules.dice import Dice
@@ -43,6 +43,9 @@ class Ruleset(ABC):
     # The dice that players roll themselves when the table uses real ones.
     deciding_dice: ClassVar[tuple[str, ...]] = ()
 
+    # What a DM calls their own rules. It is stored with the options, but rules that differ only in name are equal.
+    house_name: str = field(default="", compare=False, kw_only=True, metadata={"house": True})
+
     @classmethod
     def with_options(cls, options: object) -> Self:
         given = json_object(options, "options")
@@ -62,6 +65,15 @@ class Ruleset(ABC):
             if "house" not in option.metadata or value != option.default:
                 chosen[option.name] = {name: list(row) for name, row in value} if "book" in option.metadata else value
         return chosen
+
+    @property
+    def name(self) -> str:
+        return self.house_name or self.title
+
+    @property
+    def fewest_rides(self) -> int:
+        """In a bout that is won on its score."""
+        return int(self.options.get("rides") or self.options.get("falls_to_lose", 1))
 
     @property
     def counts_points(self) -> bool:

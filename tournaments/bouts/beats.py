@@ -59,15 +59,19 @@ class Beats:
         """What the ride cost, and whatever else the blows' own sentences leave out."""
         said = ((self._cost(event), getattr(event, "side", Side.A)) for event in self.ride.happenings)
         lines = [voiced(sentence, side, self.riders) for sentence, side in said if sentence]
-        if self._is_level_past_the_limit:
-            lines.append(voiced("The falls are level, so the bout goes on.", Side.A, self.riders))
+        if level := self._level_past_the_limit:
+            lines.append(voiced(f"The {level} are level, so the bout goes on.", Side.A, self.riders))
         return lines
 
     @property
-    def _is_level_past_the_limit(self) -> bool:
-        after, limit = self.ride.after, self.wording.ruleset.options.get("falls_to_lose", 1)
+    def _level_past_the_limit(self) -> str:
+        after, ruleset = self.ride.after, self.wording.ruleset
+        if after.outcome:
+            return ""
+        if rides := ruleset.options.get("rides"):
+            return "points" if after.joust_rides >= rides else ""
         both_fell = all(ev.Unhorsed(side) in self.ride.happenings for side in Side)
-        return both_fell and not after.outcome and after[Side.A].falls == after[Side.B].falls >= limit
+        return "falls" if both_fell and after.a.falls == after.b.falls >= ruleset.fewest_rides else ""
 
     def _blow(self, side: Side) -> Beat:
         events = self.ride.happenings

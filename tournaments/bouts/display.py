@@ -195,13 +195,13 @@ class BoutDisplay:
 
     def _figures(self, side: Side, state_before: BoutState) -> list[ScoreFigure]:
         before, after = state_before[side], self.progress.state[side]
-        if self.bout.ruleset.counts_points:
+        ruleset, score = self.bout.ruleset, ScoreFigure("falls", before.falls, after.falls)
+        if ruleset.counts_points:
             opens_a_joust = self.ride and not state_before.joust_rides
-            return [ScoreFigure("points", 0 if opens_a_joust else before.points, after.points)]
-        return [
-            ScoreFigure("health", self._health(side, before), self._health(side, after)),
-            ScoreFigure("falls", before.falls, after.falls),
-        ]
+            score = ScoreFigure("points", 0 if opens_a_joust else before.points, after.points)
+        if "hp" not in ruleset.sheet_fields:
+            return [score]
+        return [ScoreFigure("health", self._health(side, before), self._health(side, after)), score]
 
     def _health(self, side: Side, knight: KnightState) -> dict[str, Any]:
         hp, max_hp = knight.sheet.hp, knight.sheet.max_hp

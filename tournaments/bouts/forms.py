@@ -5,19 +5,19 @@ from django import forms
 
 from rules.picks import Aim, Pick, Position
 from rules.ruleset import Ruleset
-from rules.rulesets import DEFAULT_RULESET, RULESETS
 from rules.sheet import RANGES
 from rules.state import Side
 from rules.tempers import Temper
 from tournaments.bouts.clock_field import ClockField
 from tournaments.bouts.models import Backdrop, TableDice
-from tournaments.bouts.rules_form import RulesForm, describe
+from tournaments.bouts.rules_form import RulesetField, RulesForm, describe
 from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.generation import generate_names
 from tournaments.campaigns.knights import stranger
 from tournaments.campaigns.models import Campaign, Knight
 from tournaments.core.chance import chance, chance_from
 from tournaments.core.fields import LineField, NameField
+from tournaments.houserules.offered import offered_after
 
 SIDES = [(side.value, side.value) for side in Side]
 TEMPERS = {
@@ -105,15 +105,15 @@ class PracticeForm(forms.Form):
     """Practice uses the rules' usual options, or the campaign's own for the ruleset that it last used."""
 
     own = KnightField("Your knight", empty_label=None, required=False)
-    ruleset = forms.ChoiceField()
+    ruleset = RulesetField()
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
-        super().__init__(data, initial={"ruleset": viewer.campaign.last_rules.get("ruleset", DEFAULT_RULESET)})
-        self.viewer = viewer
+        self.offered, last = offered_after(viewer.campaign, viewer.campaign.last_rules)
+        super().__init__(data, initial={"ruleset": last})
         own, ruleset = self.fields["own"], self.fields["ruleset"]
         assert isinstance(own, KnightField)
         assert isinstance(ruleset, forms.ChoiceField)
-        ruleset.choices = [(key, self._label(self._rules_of(key))) for key in RULESETS]
+        ruleset.choices = [(key, self._label(each.bloodless())) for key, each in self.offered.items()]
         self.own_knights = viewer.campaign.knights.on_roster().select_related("guest")
         if viewer.guest:
             self.own_knights = self.own_knights.filter(guest=viewer.guest)
@@ -127,14 +127,10 @@ class PracticeForm(forms.Form):
 
     @property
     def rules(self) -> Ruleset:
-        return self._rules_of(self.cleaned_data["ruleset"])
-
-    def _rules_of(self, key: str) -> Ruleset:
-        last = self.viewer.campaign.last_rules
-        return RULESETS[key].with_options(last["options"] if last.get("ruleset") == key else {}).bloodless()
+        return self.offered[self.cleaned_data["ruleset"]].bloodless()
 
     def _label(self, ruleset: Ruleset) -> str:
-        return f"{ruleset.title}. {describe(ruleset, TableDice.NONE)}"
+        return f"{ruleset.name}. {describe(ruleset, TableDice.NONE)}"
 
 
 class YardForm(PracticeForm):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from django.utils import timezone
@@ -34,17 +34,18 @@ class Posture:
 
     @property
     def open_at(self) -> str:
-        return ", ".join(PLAIN_WORDS[aim] for aim in self.open_to) + ("; helm can be struck" if self.risks_helm else "")
+        aims = ", ".join(PLAIN_WORDS[aim] for aim in self.open_to) or "nowhere"
+        return f"{aims}; helm can be struck" if self.risks_helm else aims
 
     @property
     def picture(self) -> str:
         return f"art/posture-{self.position.value}.svg"
 
 
-@cache
-def postures(ruleset: type[Ruleset]) -> list[Posture]:
+@lru_cache(maxsize=64)
+def postures(ruleset: Ruleset) -> list[Posture]:
     """Each position with the two aims that it best withstands and all that it is open to, between equal knights."""
-    table = prospects(ruleset(), Sheet("a"), Sheet("b"))
+    table = prospects(ruleset, Sheet("a"), Sheet("b"))
     found = []
     for position in Position:
         blows = {aim: row[position] for aim, row in table.items()}

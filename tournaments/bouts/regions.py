@@ -180,7 +180,7 @@ class RiderControls(Region):
         return {
             "targets": PLAIN_WORDS.items(),
             "bareheaded": picking.is_seen_bareheaded(display.progress, side.other),
-            "postures": picking.postures(type(ruleset)),
+            "postures": picking.postures(ruleset),
             "forced_seat": state[side].forced_seat,
             "forced_by": "A struck helm" if state[side].helm_struck else "A broken lance",
             "again": again if again in ruleset.legal_picks(state, side) else None,

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from rules.house import as_foreseen
 from rules.picks import ALL_PICKS, Pick
 from rules.ruleset import Ruleset
 from rules.state import BoutState, Side
@@ -26,7 +27,7 @@ def site_picks(ruleset: Ruleset, state: BoutState, riders: list[Rider]) -> dict[
 def _mix_of(ruleset: Ruleset, state: BoutState, rider: Rider) -> dict[Pick, float]:
     # An absent player's knight gets the site's best play. So does a dealt one, whose habit is not to be learned.
     if rider.temper == Temper.CHAMPION or not rider.is_private or rider.is_dealt:
-        return _best_mix(ruleset, state, Side(rider.side))
+        return _best_mix(ruleset, as_foreseen(ruleset, state), Side(rider.side))
     return mix(ruleset, state, Side(rider.side), Temper(rider.temper), rider.habit)
 
 

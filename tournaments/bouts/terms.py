@@ -1,13 +1,13 @@
 """A bout's terms in a few words: the rules, what wins, whether a knight can die, and who rolls."""
 
-from dataclasses import Field
-from typing import Any
+from collections import Counter
+from dataclasses import fields
 
-from django.forms.utils import pretty_name
-
+from rules.house import differences
 from rules.ruleset import Ruleset
 from rules.rulesets import wording_of
 from tournaments.bouts.models import TableDice
+from tournaments.houserules.words import label_of
 
 WHO_ROLLS = {
     TableDice.NONE: "the site rolls",
@@ -19,20 +19,25 @@ WHO_ROLLS = {
 def terms_of(ruleset: Ruleset, table_dice: str) -> list[str]:
     wins = wording_of(ruleset).what_wins
     peril = "a knight can die" if ruleset.can_kill else "nobody can die"
-    return [ruleset.title, wins, peril, WHO_ROLLS[TableDice(table_dice)] if ruleset.deciding_dice else "no dice"]
+    return [ruleset.name, wins, peril, WHO_ROLLS[TableDice(table_dice)] if ruleset.deciding_dice else "no dice"]
 
 
-def label_of(option: Field[Any]) -> str:
-    return str(option.metadata.get("label", pretty_name(option.name)))
+def in_short(ruleset: Ruleset) -> str:
+    if not ruleset.house_name:
+        return ruleset.in_short
+    return "; ".join([f"{ruleset.title}: {wording_of(ruleset).what_wins}", *house_rules(ruleset)]) + "."
 
 
 def house_rules(ruleset: Ruleset) -> list[str]:
     """Each option that is not as usual, and that the terms leave unsaid."""
-    changed = []
-    for option in ruleset.plain_options():
-        label, value = label_of(option), ruleset.options[option.name]
-        if value != option.default and option.name not in ("falls_to_lose", "deadly"):
-            setting = "" if value is True else " off" if value is False else f" {value}"
-            # "Strength and Dexterity" keeps its capitals.
-            changed.append((label.lower() if label[1:].islower() else label) + setting)
+    changed, found = [], Counter(each.option for each in differences(ruleset))
+    for option in fields(ruleset):
+        if not found[option.name] or option.name in ("falls_to_lose", "deadly", "rides"):
+            continue
+        label, value = label_of(option), getattr(ruleset, option.name)
+        setting = "" if value is True else " off" if value is False else f" {value}"
+        if "book" in option.metadata:
+            setting = f": {found[option.name]} changed"
+        # "Strength and Dexterity" keeps its capitals.
+        changed.append((label.lower() if label[1:].islower() else label) + setting)
     return changed

@@ -19,6 +19,8 @@ from typing import Any, TypeVar
 Answer = TypeVar("Answer")
 
 _solver: "_Solver | None" = None
+_aside: "_Solver | None" = None
+_aside_turn = threading.Lock()
 
 
 def solve(function: Callable[..., Answer], *arguments: Any) -> Answer:
@@ -26,15 +28,26 @@ def solve(function: Callable[..., Answer], *arguments: Any) -> Answer:
     return solver.ask(function, *arguments) if (solver := _solver) else function(*arguments)
 
 
+def solve_aside(function: Callable[..., Answer], *arguments: Any) -> Answer:
+    """As `solve`, for a question that no bout waits on. These take turns in a third process, which yields to both."""
+    with _aside_turn:
+        return aside.ask(function, *arguments) if (aside := _aside) else function(*arguments)
+
+
+def is_busy_aside() -> bool:
+    return _aside_turn.locked()
+
+
 @contextmanager
 def solver_running() -> Iterator[None]:
-    global _solver
-    solver = _solver = _Solver()
+    global _solver, _aside
+    solver, aside = _solver, _aside = _Solver(niceness=10), _Solver(niceness=19)
     try:
         yield
     finally:
-        _solver = None
+        _solver = _aside = None
         solver.stop()
+        aside.stop()
 
 
 class _Desk:
@@ -52,7 +65,8 @@ _Process.register("desk", _Desk)
 class _Solver:
     """The server's end. The process starts with the first question, and again after it has died."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
         self._starting = threading.Lock()
         self._desk: _Desk | None = None
 
@@ -76,7 +90,7 @@ class _Solver:
     def _start(self) -> _Desk:
         self._process = _Process(ctx=multiprocessing.get_context("spawn"))
         with ThreadPoolExecutor(initializer=_block_ctrl_c) as thread:
-            thread.submit(self._process.start, _settle_in).result()
+            thread.submit(self._process.start, _settle_in, (self._niceness,)).result()
         return self._process.desk()
 
 
@@ -88,11 +102,11 @@ def _block_ctrl_c() -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
-def _settle_in() -> None:
+def _settle_in(niceness: int) -> None:
     # Ctrl-C is for the server, which stops this process in its turn.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(niceness)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
 
 

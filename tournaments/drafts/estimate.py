@@ -15,7 +15,7 @@ from rules.sheet import Sheet
 from tournaments.autopilot import show
 from tournaments.autopilot.pacing import READING
 from tournaments.core.solver import solve
-from tournaments.tourneys.models import FALLS, Entrant, Pace
+from tournaments.tourneys.models import Entrant, Pace
 from tournaments.tourneys.progress import TourneyState
 
 DECISION = timedelta(seconds=10)
@@ -55,10 +55,10 @@ def estimate(tourney: TourneyState) -> Estimate:
     for bout in (bout for run in runs for bout in run):
         for who in {pickers[seed] for seed in (bout.a, bout.b) if seed in pickers}:
             picks[who] += bout.rides
-    knights, falls = Counter(pickers.values()), tournament.ruleset.options.get(FALLS, 1)
+    knights, rides = Counter(pickers.values()), tournament.ruleset.fewest_rides
     names = dict(tournament.campaign.guests.filter(removed=False).values_list("pk", "name"))
     shares = [
-        Share(name, round(picks[pk] / len(runs)), falls * fewest_bouts(plan, knights[pk]) if knights[pk] else 0)
+        Share(name, round(picks[pk] / len(runs)), rides * fewest_bouts(plan, knights[pk]) if knights[pk] else 0)
         for pk, name in (names | ({THE_DM: "You"} if knights[THE_DM] else {})).items()
     ]
     on_stage = pickers.keys() | {seed for seed, each in entrants.items() if each.alias}

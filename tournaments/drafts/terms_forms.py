@@ -108,7 +108,6 @@ class TermsForm(RulesForm, StakesFields):
         self.format_terms = {name: field for each in FORMATS.values() for name, field in each.terms_fields().items()}
         self.fields.update(self.format_terms)
         self.format_templates = [each.form_template for each in FORMATS.values() if each.form_template]
-        self.rules_with_falls = [each["key"] for each in self.rulesets if f"{each['key']}_{FALLS}" in self.fields]
         for attribute, values in (("data-says", SAYS), ("data-usual", USUAL)):
             for name in values.keys() & self.fields:
                 self.fields[name].widget.attrs[attribute] = values[name]
@@ -134,7 +133,7 @@ class TermsForm(RulesForm, StakesFields):
 
     def _has_last_rounds(self) -> bool:
         is_elimination = self["format"].data in (Format.SINGLE, Format.DOUBLE) or self._has_knockout()
-        return is_elimination and f"{self['ruleset'].data}_{FALLS}" in self.fields
+        return is_elimination and self["ruleset"].data in self.rules_with_falls
 
     def clean(self) -> None:
         if self.errors or not self._has_last_rounds():

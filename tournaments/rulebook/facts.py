@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from rules import birthright, chainmail, revisited
@@ -14,7 +13,7 @@ from rules.sheet_field import SheetField
 from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts.picking import postures
-from tournaments.bouts.terms import label_of
+from tournaments.houserules.words import LEVEL_GAPS, changes, label_of
 from tournaments.rulebook.tables import Cell, Grid, Strip, bands, minus, signed, span
 
 D100 = range(1, 101)
@@ -36,9 +35,11 @@ def facts_of(ruleset: Ruleset) -> dict[str, Any]:
         "ruleset": ruleset,
         "figures": _figures(ruleset),
         "options": _options(ruleset),
+        "changes": changes(ruleset),
         "what_wins": wording_of(ruleset).what_wins,
     }
-    return facts | (_picks(ruleset) if ruleset.has_picks else {}) | _OWN_FACTS.get(ruleset.key, dict)()
+    own = _OWN_FACTS[ruleset.key](ruleset) if ruleset.key in _OWN_FACTS else {}
+    return facts | (_picks(ruleset) if ruleset.has_picks else {}) | own
 
 
 def _range(low: int, high: int) -> str:
@@ -47,7 +48,7 @@ def _range(low: int, high: int) -> str:
 
 def _figures(ruleset: Ruleset) -> list[tuple[str, ...]]:
     """Each figure that the ruleset reads, with its values and its default."""
-    read = [SHEET_FIELDS[name] for name in ruleset.sheet_fields]
+    read = [SHEET_FIELDS[name] for name in ruleset.fields_read]
     return [(RULES_TERMS.get(field.name, field.label), *_values_and_default(field)) for field in read]
 
 
@@ -76,30 +77,29 @@ def _picks(ruleset: Ruleset) -> dict[str, Any]:
 
     return {
         "aims": list(PLAIN_WORDS.items()),
-        "postures": postures(type(ruleset)),
+        "postures": postures(ruleset),
         "legal_pairs": len(ALL_PICKS),
         "allowed": Grid.of("Your aim, and the positions that it leaves you", allowed),
     }
 
 
-def _revisited() -> dict[str, Any]:
+def _revisited(ruleset: revisited.Revisited) -> dict[str, Any]:
     highest_base = max(map(max, revisited.BASE_NUMBERS.values()))
 
     def base(aim: Aim, position: Position) -> Cell:
-        number = revisited.BASE_NUMBERS[aim][position - 1]
+        number, book = ruleset.base_numbers[aim][position - 1], revisited.BASE_NUMBERS[aim][position - 1]
         star = "*" if (aim, position) == revisited.STARRED_CELL else ""
-        return Cell(f"{number}{star}", 3 * number // highest_base)
+        return Cell(f"{minus(number)}{star}", max(0, min(3 * number // highest_base, 3)), number != book)
 
     def loss(total: int) -> str:
         share = revisited.injury_share(total)
         return "killed" if share is None else f"{share}%"
 
-    edges, bonus = revisited.LEVEL_COLUMNS, revisited.STRUCK_HELM_INJURY_BONUS
-    differences = [
-        f"{signed(edges[0])} or less",
-        *(f"{signed(low + 1)} to {signed(high)}" for low, high in pairwise(edges)),
-        f"{signed(edges[-1] + 1)} or more",
-    ]
+    def totals(column: int) -> list[Cell]:
+        rows = zip(ruleset.least_totals.values(), revisited.LEAST_TOTALS.values(), strict=True)
+        return [Cell(str(row[column]), changed=row[column] != book[column]) for row, book in rows]
+
+    bonus = revisited.STRUCK_HELM_INJURY_BONUS
     *wounds, (fatal_from, _, killed) = bands(D100, loss)
     injuries = [(span(low, high), share) for low, high, share in wounds]
     survival = bands(_scores("constitution"), lambda score: f"{revisited.survival_chance(score)}%")
@@ -109,11 +109,9 @@ def _revisited() -> dict[str, Any]:
         "base_numbers": Grid.of("Base numbers: your aim against their position", base),
         "starred": revisited.STARRED_CELL,
         "results": list(revisited.LEAST_TOTALS),
-        "least_totals": list(zip(differences, zip(*revisited.LEAST_TOTALS.values(), strict=True), strict=True)),
-        "example": revisited.Revisited().strike(
-            Side.A, PLAIN_KNIGHT, PLAIN_KNIGHT, Aim.FESS_PALE, Position.STEADY_SEAT, 12
-        ),
-        "injured_on": revisited.INJURED_ON,
+        "least_totals": [(gap, totals(column)) for column, gap in enumerate(LEVEL_GAPS)],
+        "example": ruleset.strike(Side.A, PLAIN_KNIGHT, PLAIN_KNIGHT, Aim.FESS_PALE, Position.STEADY_SEAT, 12),
+        "injured_on": ruleset.injury_chance,
         "helm_bonus": bonus,
         "injuries": Strip("Injury: the share of full hit points lost", [*injuries, (f"{fatal_from}+", killed)]),
         "worst_wound": injuries[-1],
@@ -125,7 +123,7 @@ def _revisited() -> dict[str, Any]:
     }
 
 
-def _birthright() -> dict[str, Any]:
+def _birthright(ruleset: Ruleset) -> dict[str, Any]:
     def might(**figures: Any) -> str:
         return signed(birthright.might(replace(PLAIN_KNIGHT, **figures)))
 
@@ -148,7 +146,7 @@ def _birthright() -> dict[str, Any]:
     }
 
 
-def _chainmail() -> dict[str, Any]:
+def _chainmail(ruleset: Ruleset) -> dict[str, Any]:
     def letters(aim: Aim, position: Position) -> Cell:
         cell = chainmail.CELLS[aim][position - 1]
         return Cell(cell, 3 if "U" in cell else 2 if "H" in cell else 1 if "B" in cell else 0)
@@ -170,7 +168,7 @@ def _scores(figure: str) -> range:
 
 
 # For the rulesets whose pages are written out. Any other gets the generic pages.
-_OWN_FACTS: dict[str, Callable[[], dict[str, Any]]] = {
+_OWN_FACTS: dict[str, Callable[[Any], dict[str, Any]]] = {
     revisited.Revisited.key: _revisited,
     birthright.Birthright.key: _birthright,
     chainmail.Chainmail.key: _chainmail,

@@ -12,6 +12,8 @@ class Cell(NamedTuple):
     text: str
     # From 0 to 3: how deeply the cell is tinted. The text always says as much.
     heat: int = 0
+    # Whether a house rule has changed it.
+    changed: bool = False
 
 
 @dataclass(frozen=True)

@@ -54,8 +54,10 @@ class CatchingUpMiddleware:
         if route.startswith("shared-"):
             links = SharedLink.objects.filter(key=named["key"])
             campaign_id = links.values_list("tournament__campaign", flat=True).first()
+        if not campaign_id:
+            return None
         with snapshot():
-            viewer = viewer_of(request, campaign_id) if campaign_id else None
+            viewer = viewer_of(request, campaign_id)
             return _detour(request, viewer.guest, route, named.get("bout_id")) if viewer and viewer.guest else None
 
 

@@ -97,7 +97,7 @@ def _choices(rides: NextRides) -> dict[str, Any]:
     """What the fields of the pick form need."""
     if not rides.ruleset.has_picks:
         return {}
-    choices: dict[str, Any] = {"targets": PLAIN_WORDS.items(), "postures": picking.postures(type(rides.ruleset))}
+    choices: dict[str, Any] = {"targets": PLAIN_WORDS.items(), "postures": picking.postures(rides.ruleset)}
     choices["foe"] = rides.foe or {"arms": PLAIN_ARMS.code}
     if rider := rides.rider:
         foe_side = next(side for side, each in rider.bout.sides.items() if each != rider)

@@ -15,8 +15,8 @@ both_pages = pytest.mark.parametrize("route", ["ruleset", "crib"])
 def read(client):
     """With no database and nobody signed in."""
 
-    def read(route, *arguments):
-        response = client.get(reverse(route, args=arguments))
+    def read(route, *arguments, **query):
+        response = client.get(reverse(route, args=arguments), query)
         assert response.status_code == 200
         return BeautifulSoup(response.text, "html.parser")
 
@@ -110,11 +110,10 @@ def test_the_tables_of_chainmail(read, route):
 @both_pages
 def test_the_pages_follow_the_rules_package(read, monkeypatch, route):
     monkeypatch.setitem(revisited.BASE_NUMBERS, Aim.BASE, (1, 2, 3, 4, 5, 6))
-    monkeypatch.setattr(revisited, "INJURED_ON", 37)
     monkeypatch.setattr(birthright, "LANCE_SNAPS_ON", 7)
     monkeypatch.setattr(chainmail, "RIDES_IN_A_JOUST", 11)
     assert rows(read(route, "revisited"), "Base numbers")["Base"] == list("123456")
-    assert "37 or less" in read(route, "revisited").text
+    assert "37 or less" in read(route, "revisited", house='{"injury_chance": 37}').text
     assert "7 or less" in read(route, "birthright").text
     assert "11 rides" in read(route, "chainmail").text
 

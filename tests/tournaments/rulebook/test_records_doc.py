@@ -50,6 +50,7 @@ def test_the_options_are_the_rulesets():
         [key, option.name, values(option), "none" if "book" in option.metadata else json.dumps(option.default)]
         for key, kind in RULESETS.items()
         for option in fields(kind)
+        if option.compare
     ]
 
 

@@ -13,7 +13,9 @@ register.filter(clock_words)
 @register.filter
 def terms(bout: UnderRules) -> str:
     clock = [clock_words(bout.clock)] if bout.clock else []
-    return " · ".join(terms_of(bout.ruleset, bout.table_dice) + clock + house_rules(bout.ruleset))
+    # Rules with a name can differ in more ways than a line holds. Their own page lists those.
+    changed = [] if bout.ruleset.house_name else house_rules(bout.ruleset)
+    return " · ".join(terms_of(bout.ruleset, bout.table_dice) + clock + changed)
 
 
 @register.filter
