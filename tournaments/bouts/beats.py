@@ -11,6 +11,7 @@ from rules.picks import Aim, Position
 from rules.state import Outcome, Reason, Side
 from rules.wording.generic import Account, Wording, find
 from tournaments.bouts import herald
+from tournaments.bouts.lances import broken_lances
 from tournaments.bouts.models import Ride
 from tournaments.bouts.visibility import Seen
 from tournaments.bouts.voices import ONLOOKER, Voiced, short_names, voiced
@@ -85,12 +86,13 @@ class Beats:
         return Beat(side, self.riders[side], account, title, sentence, unhorses, match, aim, against)
 
     def _cost(self, event: ev.Event) -> str:
+        if notable := broken_lances([event], self.riders, arithmetic=self.wording.arithmetic):
+            return notable[0].sentence
         if (own_words := self.wording.cost(event)) is not None:
             return own_words
         match event:
-            case ev.LanceBroke(bonus_lost=bonus):
-                is_magic = bonus and self.wording.arithmetic and not self.riders[event.side].secret_lance
-                return "{Knights} magic lance broke." if is_magic else "{Knights} lance broke."
+            case ev.LanceBroke():
+                return "{Knights} lance broke."
             case ev.HelmStruck(helm="fragile"):
                 return "{Knights} helm shattered."
             case ev.Wounded() if self.riders[event.side].open_sheet:

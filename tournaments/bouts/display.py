@@ -12,7 +12,7 @@ from rules.rulesets import wording_of
 from rules.sheet import Helm
 from rules.state import BoutState, Condition, KnightState, Side
 from rules.wording.generic import Wording
-from tournaments.bouts import herald, visibility
+from tournaments.bouts import herald, lances, visibility
 from tournaments.bouts.beats import Beats, verdict
 from tournaments.bouts.herald import Line
 from tournaments.bouts.models import Bout, Ride
@@ -64,6 +64,10 @@ class Tale:
     def beats(self) -> Beats | None:
         return Beats(self.ride, self.riders, self.wording) if self.ride else None
 
+    @property
+    def broken_lances(self) -> list[lances.BrokenLance]:
+        return lances.broken_lances(self.events, self.riders, arithmetic=self.arithmetic)
+
     @cached_property
     def lines(self) -> list[Line]:
         return herald.tell(self.ride, self.riders, self.wording) if self.ride else []
@@ -89,7 +93,11 @@ class BoutDisplay:
 
     def tale(self, ride: Ride | None) -> Tale:
         riders = {side: replace(seen, by_another=self._by_another(side, ride)) for side, seen in self.riders.items()}
-        return Tale(ride, riders, self._wording)
+        return Tale(ride, lances.as_in_ride(riders, self._breaks, ride.number if ride else 0), self._wording)
+
+    @cached_property
+    def _breaks(self) -> dict[Side, int]:
+        return lances.first_breaks(self.bout, self.riders)
 
     def _by_another(self, side: Side, ride: Ride | None) -> bool:
         entry = ride.picks.get(side) if ride else None
