@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rules.draws import Match, Status
 from tournaments.autopilot.show import is_always_staged
+from tournaments.bouts.feats import sides_with_one_left
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.progress import BoutProgress, play_on, riding_knights, store_whole
 from tournaments.campaigns.changes import Action, changing
@@ -151,6 +152,7 @@ def play_a_step(tourney: TourneyState, matches: list[Match]) -> Iterator[Played]
 
 def _play(tourney: TourneyState, match: Match) -> Played:
     progress = BoutProgress(running.bout_for(tourney, match), None, None)
+    progress.feats_left = sides_with_one_left(progress.bout, tourney.tournament.pk)
     progress.open_next_ride()
     return Played(running.ticket(match), tourney, progress.bout, play_on(progress, to_a_fall=False))
 

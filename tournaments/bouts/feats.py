@@ -23,7 +23,7 @@ def rides_with_feats(tournament_id: int) -> QuerySet[Ride]:
 
 def knights_who_spent(tournament_id: int) -> set[int]:
     rows = rides_with_feats(tournament_id).values_list("picks", "bout__riders__side", "bout__riders__knight")
-    return {knight for picks, side, knight in rows if side in picks and picks[side].feat}
+    return {knight for picks, side, knight in rows if side in picks and picks[Side(side)].feat}
 
 
 def sides_with_one_left(bout: Bout, tournament_id: int | None = None) -> set[Side]:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from rules.events import Event
+from rules.feats import Feat
 from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.rulesets import ruleset_for
@@ -233,6 +234,10 @@ class Ride(models.Model):
     def picked(self) -> dict[Side, Pick]:
         """The picks alone, as the rules take them."""
         return {side: entry.pick for side, entry in self.picks.items() if entry.pick}
+
+    @property
+    def feats(self) -> dict[Side, Feat]:
+        return {side: entry.feat.kind for side, entry in self.picks.items() if entry.feat}
 
     @cached_property
     def happenings(self) -> list[Event]:

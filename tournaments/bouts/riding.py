@@ -8,7 +8,9 @@ from rules.errors import whole_number
 from rules.picks import Pick
 from rules.state import Outcome, Reason, Side
 from tournaments.bouts.clock import keep_clock
+from tournaments.bouts.feats import sides_with_one_left
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
+from tournaments.bouts.named_feats import NamedFeat
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.progress import BoutProgress, advance, finish, play_on, stand_in, store_rides
 from tournaments.bouts.reading import read_bout_of
@@ -73,7 +75,9 @@ def _check_in_time(rider: Rider, ride_id: int) -> None:
 
 
 @solves_first
-def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pick | None) -> None:
+def commit(
+    campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pick | None, feat: NamedFeat | None = None
+) -> None:
     """Enter a pick, or with no picks in the rules, call the charge. Whoever entered a pick may replace it."""
     with changing(campaign_id) as action:
         bout = read_bout_of(campaign_id, ride_id)
@@ -88,7 +92,9 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
         if rider.orders and side not in ride.picks:
             raise Refused(f"Orders have been left for {rider}, and they stand until their player changes them.")
         is_theirs = is_expected_to_ride(person, bout, rider)
-        entry = PickEntry(person.key) if is_theirs else stand_in(rider, person.key)
+        if feat and not (is_theirs and side in sides_with_one_left(bout)):
+            raise Refused(f"You have no feat to spend for {rider}, so nothing was entered.")
+        entry = PickEntry(person.key, feat=feat) if is_theirs else stand_in(rider, person.key)
         if is_theirs and bout.clock:
             rider.lapsed, rider.rides_watched = False, progress.rides_done
             rider.save(update_fields=["lapsed", "rides_watched"])
@@ -99,6 +105,9 @@ def commit(campaign_id: int, ride_id: int, side: Side, person: Person, pick: Pic
             if ride.picks.get(side, entry).by != person.key:
                 raise Refused(f"Someone else has already picked for {rider}, and that pick stands.")
             entry = replace(entry, pick=pick)
+        elif not is_theirs:
+            # A charge that is already called may hold a feat.
+            entry = ride.picks.get(side, entry)
         ride.picks[side] = entry
         advance(action, progress)
         keep_clock(bout)

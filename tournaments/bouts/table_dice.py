@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from rules.dice import Dice, DiceNeeded, Die
+from rules.feats import with_feats
 from rules.rulesets import wording_of
 from rules.wording.generic import Need
 from tournaments.bouts import visibility
@@ -34,7 +35,7 @@ def throw_of(progress: BoutProgress) -> Throw:
         return Throw({}, {})
     dice = _RecordingDice(ride.dice)
     with suppress(DiceNeeded):
-        bout.ruleset.ride(progress.state, ride.picked, dice)
+        bout.ruleset.ride(progress.state, ride.picked, dice, ride.feats)
     asked = sorted(dice.last_asked, key=lambda die: die.name)
     return Throw(
         {die: dice.rolled.get(die) for die in asked if is_the_tables(bout, die)},
@@ -47,4 +48,4 @@ def need_of(progress: BoutProgress, die: Die, *, for_dm: bool) -> Need | None:
     bout, ride = progress.bout, progress.open
     if not ride or not visibility.shows_arithmetic(bout, for_dm=for_dm):
         return None
-    return wording_of(bout.ruleset).need(die, progress.state, ride.picked)
+    return wording_of(bout.ruleset).need(die, with_feats(progress.state, ride.feats), ride.picked)

@@ -10,13 +10,16 @@ from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.state import Side
 from tournaments.bouts.clock import keep_clock
+from tournaments.bouts.feats import sides_with_one_left
 from tournaments.bouts.models import Bout, Rider, UnderRules
+from tournaments.bouts.named_feats import NamedFeat
 from tournaments.bouts.orders_ahead import MOST_ORDERS, OrdersAhead
 from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.visibility import Seen, see
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import changing
 from tournaments.core.refusals import Malformed, NotFound, Refused, get_or_not_found
+from tournaments.tourneys.feats import has_one_left
 from tournaments.tourneys.models import Entrant, Tournament
 from tournaments.tourneys.progress import TourneyState, seeds_of
 
@@ -41,6 +44,7 @@ class NextRides:
     bouts_before: int = 0
     # The foe's knight, whom `foe` may hide.
     foe_id: int | None = None
+    has_feat: bool = False
 
     @property
     def name(self) -> str:
@@ -73,7 +77,8 @@ def in_bout(campaign_id: int, bout_id: int, side: Side, guest_id: int) -> NextRi
     has_picked = side in progress.open.picks
     forced_seat = progress.state[side].forced_seat and not has_picked
     first, foe_id = progress.open.number + has_picked, bout.sides[side.other].knight_id
-    return NextRides(guest_id, rider, bout.ruleset, own, foe, url, first, forced_seat, foe_id=foe_id)
+    has_feat = side in sides_with_one_left(bout) and side not in progress.open.feats
+    return NextRides(guest_id, rider, bout.ruleset, own, foe, url, first, forced_seat, foe_id=foe_id, has_feat=has_feat)
 
 
 def in_tourney(campaign_id: int, tournament_id: int, entrant_id: int, guest_id: int) -> NextRides:
@@ -95,7 +100,7 @@ def in_tourney(campaign_id: int, tournament_id: int, entrant_id: int, guest_id: 
     knights = tourney.seen(for_dm=False)
     foe = knights.get(next_foe(tourney, entrant.seed) or 0)
     rides = NextRides(guest_id, entrant, tournament.ruleset, knights[entrant.seed], foe, url, bouts_before=before)
-    return replace(rides, foe_id=next_foes_knight(tourney, entrant.seed))
+    return replace(rides, foe_id=next_foes_knight(tourney, entrant.seed), has_feat=has_one_left(tournament, entrant))
 
 
 def _check_slow(terms: UnderRules, url: str) -> None:
@@ -127,7 +132,15 @@ def takes_orders(tourney: TourneyState, seed: int) -> bool:
 
 
 def leave(
-    campaign_id: int, find: Callable[[], NextRides], name: str, picks: list[Pick], *, repeats: bool, foe: str = ""
+    campaign_id: int,
+    find: Callable[[], NextRides],
+    name: str,
+    picks: list[Pick],
+    *,
+    repeats: bool,
+    foe: str = "",
+    feat: NamedFeat | None = None,
+    feat_after: int = 0,
 ) -> NextRides:
     """Replace the orders for the rides called `name`. With no picks, or no order to ride on, they are withdrawn.
 
@@ -143,10 +156,15 @@ def leave(
             raise Malformed(f"You can leave at most {MOST_ORDERS} picks.")
         for pick in picks:
             pick.check(forced_seat=False)
+        if feat and not rides.has_feat:
+            raise Refused(f"{rides.own.name} has no feat left to spend. Check your orders, and send them again.")
+        if feat and feat_after >= len(picks) and not repeats:
+            raise Refused(f"Your feat is for ride {rides.first + feat_after}, and your orders stop before it.")
         given = tuple(picks) if rides.ruleset.has_picks else ()
         is_order = bool(given) if rides.ruleset.has_picks else repeats
         foe_id = rides.foe_id if foe else None
-        rides.holder.orders = OrdersAhead(rides.guest_id, given, repeats, foe_id) if is_order else None
+        orders = OrdersAhead(rides.guest_id, given, repeats, foe_id, feat=feat, feat_after=feat_after)
+        rides.holder.orders = orders if is_order else None
         rides.holder.save(update_fields=["orders"])
         action.topics.add(topics.turns_of(rides.guest_id))
         if rider := rides.rider:

@@ -9,6 +9,7 @@ from tournaments.bouts import clock, picking, riding, visibility, watching
 from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.forms import DieForm, EitherSideForm, HeraldForm, PickForm, RideForm, SideForm
 from tournaments.bouts.models import Ride
+from tournaments.bouts.named_feats import FeatForm, NamedFeat
 from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, for_members
 from tournaments.campaigns.pages import page
@@ -20,8 +21,8 @@ from tournaments.core.responses import done, download_json
 @for_members
 @require_POST
 def commit(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
-    data = cleaned(PickForm(request.POST))
-    riding.commit(viewer.campaign.pk, ride_id, data["side"], viewer.person, data["pick"])
+    data, feat = cleaned(PickForm(request.POST)), NamedFeat.among(cleaned(FeatForm(request.POST)))
+    riding.commit(viewer.campaign.pk, ride_id, data["side"], viewer.person, data["pick"], feat)
     return done(request)
 
 
