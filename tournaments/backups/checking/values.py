@@ -16,6 +16,7 @@ from tournaments.backups.format import FIGURES, OPTIONS
 from tournaments.bouts.models import TableDice
 from tournaments.core import limits
 from tournaments.heraldry.arms import Arms
+from tournaments.houserules.models import as_data
 from tournaments.notices.models import DISCORD_ID
 from tournaments.tourneys.models import MOST_FALLS
 from tournaments.wagers.book import LARGEST_STAKE, LONGEST, SHORTEST
@@ -89,6 +90,10 @@ def rules(node: Node) -> dict[str, Any]:
         "options": options.check(ruleset_for, key, given).options,
         "table_dice": node["table_dice"].choice(TableDice),
     }
+
+
+def house_rules(node: Node) -> dict[str, Any]:
+    return as_data(node["options"].check(ruleset_for, node["ruleset"].choice(RULESETS), node["options"].mapping()))
 
 
 def swiss_rounds(node: Node) -> int:
