@@ -7,6 +7,7 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from rules import events as ev
+from rules.feats import FEAT_EDGE
 from rules.picks import Aim, Position
 from rules.state import Outcome, Reason, Side
 from rules.wording.generic import Wording
@@ -108,6 +109,8 @@ def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wor
         case ev.Picked():
             text = f"{knight.name} aims at the {Aim(event.aim).words}, and takes {Position(event.position).label}"
             return Line("pick", f"{text}{stand_in(ride, side)}.", event)
+        case ev.FeatSpent():
+            return Line("deed", f"{knight.name} spends a feat on {ride.picks[side].feat}: +{FEAT_EDGE}.", event)
         case ev.LotCast():
             return Line("deed", f"The heralds cast a lot (d2 {event.die}), and it falls to {knight.name}.", event)
     saying = _saying(event, wording.arithmetic and not knight.secret_lance)

@@ -8,10 +8,12 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from rules.dice import Dice, DiceNeeded, Die
 from rules.picks import Pick
 from rules.state import BoutState, Condition, Outcome, Reason, Side
+from tournaments.bouts import feats
 from tournaments.bouts.models import Bout, Remark, Ride, Rider, TableDice
 from tournaments.bouts.orders_ahead import MOST_REPEATS
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
@@ -70,6 +72,10 @@ class BoutProgress:
     @property
     def waits(self) -> dict[Side, Wait]:
         return waited_for(self.bout.ruleset, self.open, self.bout.sides.values())
+
+    @cached_property
+    def feats_left(self) -> set[Side]:
+        return feats.sides_with_one_left(self.bout)
 
     @property
     def rides_itself(self) -> bool:
@@ -201,7 +207,9 @@ def _enter_for_the_absent(progress: BoutProgress, ride: Ride) -> None:
             continue
         if orders := rider.orders:
             pick = orders.first(forced_seat=progress.state[side].forced_seat)
-            ride.picks[side] = PickEntry(Person(guest_id=orders.guest_id).key, pick, ordered=True)
+            ride.picks[side] = PickEntry(
+                Person(guest_id=orders.guest_id).key, pick, ordered=True, feat=orders.first_feat
+            )
             rider.orders = orders.rest
             rider.save(update_fields=["orders"])
         elif rider.lapsed:
@@ -278,6 +286,8 @@ def stand_in(rider: Rider, by: str) -> PickEntry:
 def _resolve(progress: BoutProgress, *, rolls_for: set[Side], shown: bool) -> None:
     ride, bout, state = progress.open, progress.bout, progress.state
     assert ride
+    if ride.status == Ride.Status.PICKING:
+        feats.settle(bout, ride, state, progress.feats_left)
     picks = _picks(progress, ride) if bout.ruleset.has_picks else {}
     present = {side for side, rider in bout.sides.items() if not rider.is_site} - rolls_for
 
@@ -288,7 +298,7 @@ def _resolve(progress: BoutProgress, *, rolls_for: set[Side], shown: bool) -> No
 
     dice, ride.time_left = Dice(ride.dice, roll), None
     try:
-        after, events = bout.ruleset.ride(state, picks, dice)
+        after, events = bout.ruleset.ride(state, picks, dice, ride.feats)
     except DiceNeeded as needed:
         ride.status, ride.dice = Ride.Status.ROLLING, ride.dice | dice.faces
         ride.awaited = [{"side": die.side, "purpose": die.purpose, "sides": die.sides} for die in needed.dice]
@@ -297,6 +307,7 @@ def _resolve(progress: BoutProgress, *, rolls_for: set[Side], shown: bool) -> No
     ride.events, ride.state_after, ride.after = [event.to_data() for event in events], after.to_data(), after
     ride.told_at = progress.quiet_at + settings.SCENE_LENGTH if shown else progress.quiet_at
     progress.last, progress.open = ride, None
+    progress.feats_left -= set(ride.feats)
 
 
 def _picks(progress: BoutProgress, ride: Ride) -> dict[Side, Pick]:

@@ -115,7 +115,5 @@ def record_of(bout: Bout, *, for_dm: bool) -> dict[str, Any] | None:
 
 
 def _recorded(bout: Bout, ride: Ride) -> dict[str, Any]:
-    if not bout.ruleset.has_picks:
-        return {"dice": ride.dice}
-    picks = {side: ride.picked[side].to_data() for side in Side}
-    return {"picks": picks, "dice": ride.dice}
+    picks = {"picks": {side: ride.picked[side].to_data() for side in Side}} if bout.ruleset.has_picks else {}
+    return picks | ({"feats": ride.feats} if ride.feats else {}) | {"dice": ride.dice}

@@ -13,6 +13,7 @@ from tournaments.bouts import visibility
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.lances import first_breaks
 from tournaments.bouts.models import Bout, Ride, Rider
+from tournaments.chronicle.feats import feats_told
 from tournaments.chronicle.tolls import hit_points
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -39,7 +40,8 @@ class Deed:
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, [*map(self._gear, Side), self._result(), self._riding(), *map(self._harm, Side)]))
+        riding = [self._result(), self._riding(), *feats_told(self.bout, self.riders)]
+        return " ".join(filter(None, [*map(self._gear, Side), *riding, *map(self._harm, Side)]))
 
     def _gear(self, side: Side) -> str:
         """Told at the first of the tourney's bouts in which the knight has it."""
