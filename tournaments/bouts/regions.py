@@ -12,6 +12,7 @@ from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import picking, visibility
 from tournaments.bouts.chances import chance_that_nobody_wins, chances
 from tournaments.bouts.display import BoutDisplay
+from tournaments.bouts.feats import sides_with_one_left
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.bouts.pick_entries import BY_THE_SITE
 from tournaments.bouts.riding import is_expected_to_ride
@@ -138,6 +139,9 @@ class RiderControls(Region):
             # The scene, which everyone shares, keeps a dealt knight's hit points to itself.
             context["dealt_sheet"] = display.progress.state[side].sheet
         rider = bout.sides[side]
+        if is_expected_to_ride(self.person, bout, rider) and side in sides_with_one_left(bout):
+            entry = ride.picks.get(side)
+            context |= {"has_feat": True, "feat": entry.feat if entry and entry.by == self.person.key else None}
         if bout.clock and side in display.waits:
             context |= {"is_timed": True, "deadline": display.deadline}
         if bout.is_slow and self.person.plays(rider):

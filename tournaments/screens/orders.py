@@ -13,6 +13,7 @@ from rules.picks import ALL_PICKS, Pick
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts import picking
 from tournaments.bouts.forms import PickForm, SideForm
+from tournaments.bouts.named_feats import FeatForm, NamedFeat
 from tournaments.bouts.orders_ahead import MOST_ORDERS
 from tournaments.bouts.progress import BoutProgress
 from tournaments.campaigns.access import Viewer, for_guests
@@ -30,7 +31,7 @@ def code_of(pick: Pick) -> str:
 PICKS = {code_of(pick): pick for pick in ALL_PICKS}
 
 
-class OrdersForm(PickForm):
+class OrdersForm(PickForm, FeatForm):
     """An aim and a position that were chosen, but not yet added to `order`, count as the last order."""
 
     side = None  # type: ignore[assignment]
@@ -42,12 +43,17 @@ class OrdersForm(PickForm):
         error_messages={"invalid_choice": "One of those is not a pick that the rules allow."},
     )
     repeats = forms.BooleanField(required=False)
+    feat_after = forms.IntegerField(required=False, min_value=0, max_value=MOST_ORDERS - 1)
     withdraw = forms.BooleanField(required=False)
 
     @property
     def picks(self) -> list[Pick]:
         added = [PICKS[code] for code in self.cleaned_data.get("order", [])]
         return [*added, *filter(None, [self.cleaned_data.get("pick")])]
+
+    @property
+    def named_feat(self) -> dict[str, Any]:
+        return {"feat": NamedFeat.among(self.cleaned_data), "feat_after": self.cleaned_data.get("feat_after") or 0}
 
 
 @for_guests
@@ -78,6 +84,11 @@ def _orders(request: HttpRequest, viewer: Viewer, find: Callable[[], NextRides])
     if form.is_bound:
         picks, repeats = [pick for pick in form.picks if pick in ALL_PICKS], form.cleaned_data["repeats"]
     context = {"form": form, "next": rides, "repeats": repeats, "most": MOST_ORDERS}
+    context["feat_rides"] = range(rides.first, rides.first + MOST_ORDERS)
+    if form.is_bound:
+        context |= form.named_feat
+    elif orders:
+        context |= {"feat": orders.feat, "feat_after": orders.feat_after}
     context["orders"] = [(code_of(pick), pick) for pick in picks[:MOST_ORDERS]]
     return page(request, viewer, "screens/orders.html", context | _choices(rides))
 
@@ -89,7 +100,7 @@ def _leave(viewer: Viewer, find: Callable[[], NextRides], form: OrdersForm, *, h
     if has_picks and not form.picks:
         raise Refused("Tap a target and a seat to make an order.")
     return ordering_ahead.leave(
-        viewer.campaign.pk, find, data["rides"], form.picks, repeats=data["repeats"], foe=data["foe"]
+        viewer.campaign.pk, find, data["rides"], form.picks, repeats=data["repeats"], foe=data["foe"], **form.named_feat
     )
 
 
