@@ -49,6 +49,9 @@ def _arriving(cast):
     yield "table-lobby", None, reverse("table", args=[cast.campaign.table_key])
     for route in ("roster", "new-knight", "settings", "new-bout", "new-tourney", "roster-import"):
         yield route, dm, dm.url(route)
+    yield "edit-house-rules", dm, dm.url("copy-rules", "every_aim_counts")
+    dm.submit("copy-rules", "birthright", house_name="Highmoor", falls_to_lose=2)
+    yield "house-rules", dm, dm.url("house-rules")
     for route in ("yard", "challenge"):
         yield route, anna, anna.url(route)
     yield "devices-guest", anna, anna.url("devices")

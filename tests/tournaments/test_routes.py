@@ -43,6 +43,7 @@ RULES = {
     (DM, OTHER_PLAYER): "deal-in hand-back",
     (DM,): """
         settings change-join-code invite-co-dm answer-claim remove-guest backup delete-campaign
+        house-rules copy-rules house-rules-effect edit-house-rules download-house-rules delete-house-rules
         rename-guest remove-dm cancel-invite choose-address
         sample-field move-seat keep-knight remove-knight roster-import roster-confirm roster-export roster-template
         new-bout proclaim site-picks site-rolls ride-ahead replay-at-table bout-aftermath
@@ -95,6 +96,7 @@ def arguments(cast):
         **{"tournament_id": herald.pk, "entrant_id": herald.entrant(1).pk, "number": 1, "deed": "heal"},
         "banner_id": herald.tournament.banners.create(name="Avanil", arms="azure").pk,
         "scheme_id": waiting.pk,
+        "house_id": cast.campaign.house_rules.create(name="Ours", rules={"ruleset": "chainmail", "options": {}}).pk,
         "boon_id": 1,
         **{"extension": "csv", "code": "azure", "key": herald.now.tournament.shared_link.key},
     }
@@ -105,7 +107,7 @@ def arguments(cast):
         "table-present": {"key": cast.campaign.table_key},
         "table": {"key": cast.campaign.table_key},
         **{name: {"key": cast.campaign.join_key} for name in ("door", "this-is-me", "withdraw-claim")},
-        **{name: {"key": "chainmail"} for name in ("ruleset", "crib")},
+        **{name: {"key": "chainmail"} for name in ("ruleset", "crib", "copy-rules", "house-rules-effect")},
     }
     return lambda name, parameters: {each: (usual | special.get(name, {}))[each] for each in parameters}
 

@@ -13,6 +13,7 @@ from tournaments.backups.checking.rulings import rulings
 from tournaments.bouts.models import Bout, Remark, Ride, Rider
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.chronicle.models import SheetChange
+from tournaments.houserules.models import HouseRules
 from tournaments.notices.models import Preference
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.stands.models import Guess, Scheme
@@ -164,6 +165,7 @@ CONTENTS: dict[type[Model], Contents] = {
     ImportSettings: Contents(
         "campaign", section="import_settings", copied="take_out_dexterity ascending_ac", optional="dexterity_answered"
     ),
+    HouseRules: Contents("campaign", section="house_rules", copied="name rules", checks={"rules": values.house_rules}),
     ImportedRow: Contents("knight__campaign", section="imported_rows", copied="knight values"),
 }
 

@@ -13,10 +13,10 @@ HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent))
 
 from fe73c52 import make as earlier  # noqa: E402
-from tournaments.tourneys.reinstating import Reinstatement  # noqa: E402
 
 from tests.cast import Herald, dice, open_ride  # noqa: E402
 from tournaments.bouts.models import Bout  # noqa: E402
+from tournaments.tourneys.reinstating import Reinstatement  # noqa: E402
 from tournaments.tourneys.running import ticket  # noqa: E402
 from tournaments.tourneys.shapes import by_hand, challengers, ties  # noqa: E402
 

@@ -31,6 +31,11 @@ WALKS = {
         {"format": "double", "more": 2, "pace": "all", "clock": HOUR, "deal": True, **GOLD},
         "bout-orders entrant-orders deadline come-back watched since pause carry-on deal-in hand-back restore",
     ),
+    "for points": (
+        {"format": "single", "more": 2, "table_dice": "deciding", "deal": True, **DEADLY, **GOLD}
+        | {"ruleset": "for_points", "for_points_deadly": True},
+        "pick enter-die site-rolls site-picks undo-ride place-bet restore",
+    ),
     "round robin": (
         {"format": "round-robin", "more": 1, "starts_tied": True, "ruleset": "birthright", "prizes": "100, 1"},
         "play-off declare-match declare reopen withdraw disqualify reinstate share-chronicle revoke-chronicle",
