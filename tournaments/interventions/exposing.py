@@ -47,7 +47,7 @@ def sequels(tourney: TourneyState, state: EntrantState, cheat: Intervention, per
     for meeting in riding or won[-1:]:
         bout, title = Bout.objects.get(fixture=meeting.pk), tourney.draw.matches[meeting.match_key].title
         instruction = partial(on_bouts.Instruction, bout.campaign_id, bout.pk, person, bout.moved_tick)
-        if riding and bout.pk in tainted and bout.begun:
+        if riding and bout.pk in tainted and boons.is_under_way(bout):
             restart = partial(on_bouts.reopen, instruction(), afresh=True)
             found = [
                 Sequel("restart", "Start the bout again", "Its rides are struck out, and they ride fairly.", restart),
@@ -55,7 +55,11 @@ def sequels(tourney: TourneyState, state: EntrantState, cheat: Intervention, per
             ]
         foe, side = (meeting.b, Side.B) if entrant.seed == meeting.a else (meeting.a, Side.A)
         outcome = Outcome(side, Reason.FORFEIT)
-        lost = consequences_of(bout, result_changes=not riding, rides_again=False, outcome=outcome)
+        try:
+            lost = consequences_of(bout, result_changes=not riding, rides_again=False, outcome=outcome)
+        except Refused:
+            # Later play has fixed that result, but the cheat can still be exposed.
+            continue
         effect = f"{tourney.entrants[foe].name} wins it." + (
             f" This voids {'; '.join(lost.lines)}." if lost.lines else ""
         )

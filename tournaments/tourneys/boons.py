@@ -47,10 +47,14 @@ def make_known(state: EntrantState, boon: Intervention) -> None:
         rider.save(update_fields=["boon", "open_boon", "figures_unaided"])
 
 
+def is_under_way(bout: Bout) -> bool:
+    return bout.rides.filter(status__in=[Ride.Status.ROLLING, Ride.Status.RESOLVED]).exists()
+
+
 def shed_exposed(action: Action, bout: Bout, person: Person) -> None:
     """A bout's record has one sheet for each knight, so a cheat can leave a bout only while no ride of it stands."""
     tournament = Tournament.objects.filter(fixtures__bout=bout, interventions__kind=Boon.kind).first()
-    if not tournament or bout.rides.filter(status__in=[Ride.Status.ROLLING, Ride.Status.RESOLVED]).exists():
+    if not tournament or is_under_way(bout):
         return
     for state in TourneyState.of(tournament).states.values():
         used = state.boons_used.get(bout.pk, [])
