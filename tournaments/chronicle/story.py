@@ -47,7 +47,7 @@ class Chronicle:
         tournament = self.tournament
         peril = ", to the peril of their lives" if tournament.ruleset.can_kill else ""
         season = f" It counts towards {tournament.season}." if tournament.season else ""
-        return self.tourney.format.opening(self.tourney.draw, self.knights, tournament.ruleset.title + peril) + season
+        return self.tourney.format.opening(self.tourney.draw, self.knights, tournament.ruleset.name + peril) + season
 
     @cached_property
     def field(self) -> dict[int, ListedKnight]:

@@ -143,7 +143,7 @@ def correctable_dice(progress: BoutProgress) -> tuple[Ride | None, dict[Die, int
     before = bout.rides.filter(status=Ride.Status.RESOLVED, number=ride.number - 1).first()
     dice = Dice(ride.dice)
     with suppress(DiceNeeded):
-        bout.ruleset.ride(before.after if before else bout.opening_state, ride.picked, dice)
+        bout.ruleset.ride(before.after if before else bout.opening_state, ride.picked, dice, ride.feats)
     return ride, dice.rolled
 
 

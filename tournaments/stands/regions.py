@@ -19,7 +19,7 @@ from tournaments.core.live import Lane, Moment, Region, Topic
 from tournaments.stands import scheming
 from tournaments.stands.judging import guessed_rides, judge, pay_for
 from tournaments.stands.models import Guess, Scheme
-from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
 
 # A lapsed scheme has no mark, so only the tourneys that were schemed in last are searched for one that waits.
@@ -126,7 +126,7 @@ class SchemesToAnswer(Region):
             Q(schemes__answer="") | Q(schemes__found__gt=""), campaign=self.campaign_id
         )
         latest = tournaments.annotate(last=Max("schemes")).order_by("-last")[:TOURNEYS_SEARCHED]
-        waiting, found = [], {}
+        waiting, found = [], dict[Intervention, dict[str, Any]]()
         for tourney in TourneyState.of_each(latest, moment):
             seen = tourney.seen(for_dm=True)
             for scheme in tourney.tournament.schemes.filter(Q(answer="") | ~Q(found="")).select_related("guest"):

@@ -80,7 +80,7 @@ def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str)
         if tournament.schemes.filter(guest=guest, round=round).exists():
             raise Refused("You have sent your scheme for this round. You get another in the next.")
         if kind not in kinds_under(tournament.ruleset):
-            raise Refused(f"{tournament.ruleset.title} has no dice for that to change. Choose another scheme.")
+            raise Refused(f"{tournament.ruleset.name} has no dice for that to change. Choose another scheme.")
         entrant = still_in(tourney).get(seed)
         if not entrant:
             raise Refused("That knight is no longer in the tourney. Choose another.")

@@ -9,7 +9,7 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action
 from tournaments.campaigns.solving import solved, solves_first
 from tournaments.core.refusals import Refused
-from tournaments.tourneys import ordering_ahead
+from tournaments.tourneys import feats, ordering_ahead
 from tournaments.tourneys.boons import aid
 from tournaments.tourneys.changes import STALE, changing_tourney, log
 from tournaments.tourneys.details import PlayOffSet, RoundPaired
@@ -106,6 +106,8 @@ def bout_for(tourney: TourneyState, match: Match, *, with_boons: bool = True) ->
     for side, seed in zip(Side, seeds_of(match), strict=True):
         rider = bout.sides[side] = _rider(tourney.states[seed], with_boon=with_boons)
         rider.bout, rider.side, rider.guest_id = bout, side, guests[seed]
+        rider.has_feat = feats.has_feat(tournament, tourney.entrants[seed])
+        rider.is_last_bout = feats.are_played(tournament) and feats.is_last_bout(tourney, match, seed)
     return bout
 
 

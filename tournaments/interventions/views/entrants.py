@@ -12,6 +12,7 @@ from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.interventions import on_entrants, on_the_draw, reinstating
 from tournaments.interventions.forms import DisqualifyForm, MendForm, RevealBoonsForm, TakeBoonForm
+from tournaments.tourneys import feats
 from tournaments.tourneys.forms import BoonForm
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.views import tournament_of
@@ -46,6 +47,7 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
         "entrant": state.entrant,
         "mend": mend,
         "boon": boon,
+        "can_give_feat": feats.can_be_given(tournament, state.entrant),
         "disqualify": DisqualifyForm(),
         "can_hand_over": not state.is_out and can_hand_over(tourney, state.entrant),
         "can_swap": tournament.opened_at and any(on_the_draw.swaps_for(tourney, state.entrant.seed)),
@@ -69,6 +71,8 @@ def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
             on_entrants.withdraw(tournament, entrant_id, person, cleaned(DisqualifyForm(request.POST))["reason"])
         case "reinstate":
             reinstating.reinstate(tournament, entrant_id, person, request.POST.get("effect", ""))
+        case "give-feat" | "take-feat":
+            feats.give(tournament, entrant_id, given=deed == "give-feat")
         case "unmask":
             on_entrants.unmask(tournament, entrant_id, person)
         case "reveal-boons":
