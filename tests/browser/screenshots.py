@@ -32,7 +32,7 @@ def test_take_the_pictures(screens, cast):
     phone.locator(".chances").wait_for()
     choose(phone, "Dexter Chief", "Shield High")
     phone.screenshot(path=PICTURES / "pick.png", animations="disabled")
-    assert phone.locator("form.pick :checked").count() == 2
+    assert phone.locator("form.pick :is(.target, .posture) :checked").count() == 2
 
     table = screens.open(
         f"/table/{cast.campaign.table_key}/", device=TV, reduced_motion="reduce", device_scale_factor=0.75
