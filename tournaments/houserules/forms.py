@@ -16,7 +16,8 @@ from tournaments.houserules.words import LEVEL_GAPS, cell_label, label_of
 def field_for(option: Field[Any], **more: Any) -> forms.Field:
     more = {"label": label_of(option), "help_text": option.metadata.get("help", "")} | more
     if "range" not in option.metadata:
-        return forms.BooleanField(**more | {"required": False})
+        more["required"] = False
+        return forms.BooleanField(**more)
     low, high = option.metadata["range"]
     wanted = dict.fromkeys(
         ["required", "invalid", "min_value", "max_value"], f"Give a whole number from {low} to {high}."

@@ -202,3 +202,10 @@ def test_a_file_carries_the_rules_to_another_dm(cast):
 def test_a_bad_file_is_refused_by_name(cast, content, said):
     assert f"“theirs.json” was not added: {said}" in words(upload(cast, content).text)
     assert not HouseRules.objects.exists()
+
+
+def test_the_bridge_is_held_under_house_rules(cast):
+    house = make(cast, rides=1)
+    cast.dm.submit("new-tourney", preset="hold-the-bridge", holder="Brenna", challenger="Aldric", ruleset=house.key)
+    rules = Bout.objects.get().ruleset
+    assert (rules.name, rules) == ("Highmoor", house.ruleset.bloodless())
