@@ -59,6 +59,7 @@ def _arriving(cast):
         dm.tap("offer-code", to=device)
     yield "devices-dm", dm, dm.url("devices")
     yield "not-a-member", None, dm.url("hall")
+    yield "character", cast.watcher, anna.url("character")
     yield "notices-dm", dm, dm.url("notices")
     yield "notices-guest", anna, anna.url("notices")
     yield "arms", anna, anna.url("edit-arms", cast.aldric.pk)
@@ -157,6 +158,9 @@ def _stands(cast):
     cast.bram.tap("scheme", herald.pk, seed=4, kind="own", words="I swap her love letter")
     cast.dm.tap("answer-scheme", own := herald.tournament.schemes.last().pk, answer="works")
     yield "scheme-boon", cast.dm, cast.dm.url("scheme-boon", own)
+    cheat = {"boon": "", "boon-label": "A strapped saddle", "boon-secret": True, "boon-lasting": True}
+    cast.dm.submit("entrant", herald.pk, herald.entrant(3).pk, **cheat)
+    yield "expose", cast.dm, cast.dm.url("expose", herald.pk, herald.entrant(3).pk, herald.now.states[3].boon.pk)
     yield "scheme-to-answer", cast.dm, cast.dm.url("console", herald.pk)
     bout = herald.call(1, 2)
     cast.watcher.tap("call-ride", open_ride(bout).pk, guess="neither")

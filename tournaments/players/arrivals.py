@@ -9,12 +9,13 @@ from tournaments.campaigns.models import Guest
 from tournaments.core import limits
 from tournaments.core.names import is_taken
 from tournaments.core.refusals import Refused, get_or_not_found
+from tournaments.players.characters import play_character
 from tournaments.players.claiming import set_player
 from tournaments.tourneys.clocks import keep_clocks_and_pace
 from tournaments.wagers.purses import open_late_purses
 
 
-def join(campaign_id: int, name: str, credential: str) -> Guest:
+def join(campaign_id: int, name: str, credential: str, character: str = "", calling: str = "") -> Guest:
     with changing(campaign_id) as action:
         campaign = action.campaign
         if already := admitted_guests(credential).filter(campaign=campaign).first():
@@ -31,6 +32,8 @@ def join(campaign_id: int, name: str, credential: str) -> Guest:
         action.topics.add(topics.GUESTS)
         guest = campaign.guests.create(name=name)
         admit(guest, credential)
+        if character:
+            play_character(guest, character, calling)
         deal_drafts(campaign_id)
         open_late_purses(guest)
         return guest

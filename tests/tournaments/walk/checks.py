@@ -24,6 +24,10 @@ def check_the_draw(now):
     assert len(knights) == len(set(knights)), "A knight is in two bouts at once."
     open_rides = Ride.objects.filter(bout__in=riding, status__in=Ride.OPEN).values_list("bout", flat=True)
     assert sorted(open_rides) == sorted(riding.values_list("pk", flat=True))
+    standing = Ride.objects.filter(bout__fixture__tournament=now.tournament, bout__fixture__voided=False)
+    revealed = standing.filter(status__in=[Ride.Status.ROLLING, Ride.Status.RESOLVED])
+    spenders = [ride.bout.sides[side].knight_id for ride in revealed for side in ride.feats]
+    assert len(spenders) == len(set(spenders)), "A knight has spent two feats."
 
 
 def check_who_is_out(now):

@@ -95,7 +95,16 @@ def a_result(walk):
 
 def a_boon(walk):
     figures = {f"boon-{name}": walk.random.randint(-2, 2) for name in ("level", "lance_bonus", "attack_edge")}
-    return {"boon-label": walk.name(), "boon-secret": walk.any(["", "on", "on"]), **figures}
+    return {
+        "boon-label": walk.name(),
+        "boon-secret": walk.any(["", "on", "on"]),
+        "boon-lasting": walk.any(["", "on"]),
+        **figures,
+    }
+
+
+def a_feat(walk):
+    return {"feat": walk.any(["blow", "seat"]), "feat_name": walk.any(["", "Divine <b>Smite"])}
 
 
 # The draft
@@ -216,6 +225,14 @@ def pick(walk):
         walk.tap(walk.hand_of(rider), "pick", ride.pk, side=rider.side, **chosen)
 
 
+@move(PLAY, after="call")
+def spend_feat(walk):
+    ride = a_ride(walk, Ride.Status.PICKING, bout__riders__has_feat=True)
+    for rider in need([rider for rider in ride.bout.sides.values() if not rider.is_site]):
+        feat = a_feat(walk) if rider.has_feat else {}
+        walk.tap(walk.hand_of(rider), "pick", ride.pk, side=rider.side, aim="CP", position=4, **feat)
+
+
 @move(PLAY, after="site-picks call")
 def enter_die(walk):
     ride = a_ride(walk, Ride.Status.ROLLING)
@@ -332,6 +349,7 @@ def choose_ransom(walk):
 
 def leave_orders(walk, guest, url):
     orders = {"order": walk.random.sample(list(PICKS), walk.any([1, 3])), "repeats": walk.any(["", "on", "on"])}
+    orders |= a_feat(walk) if walk.tournament.feats and walk.maybe() else {}
     rides = on_the_page(walk, guest, "rides", url)
     walk.submit(guest, url, rides=rides, **orders if walk.maybe(0.8) else {"withdraw": "yes"})
 
@@ -467,6 +485,13 @@ def heal(walk):
 
 
 @move(MEDDLING)
+def give_feat(walk):
+    need(walk.tournament.feats)
+    entrant = an_entrant(walk)
+    tend(walk, "take-feat" if entrant.given_feat else "give-feat", entrant)
+
+
+@move(MEDDLING)
 def withdraw(walk):
     tend(walk, "withdraw", an_entrant(walk))
 
@@ -491,6 +516,13 @@ def unmask(walk):
 def reveal_boons(walk):
     entrant = an_entrant(walk, lambda state: state.boons_used)
     tend(walk, "reveal-boons", entrant, bout=walk.any(secret_boons(entrant).order_by("bout")).bout_id)
+
+
+@move(MEDDLING, after="boon")
+def expose(walk):
+    cheat = walk.any(cheat for state in walk.now.states.values() for cheat in state.cheats)
+    url = walk.dm.url("expose", walk.pk, cheat.entrant_id, cheat.pk)
+    walk.submit(walk.dm, url, sequel=walk.any(walk.get(walk.dm, url).context["form"].sequels), found_by=walk.name())
 
 
 @move(MEDDLING, after="boon")
@@ -570,7 +602,13 @@ def skip_highlights(walk):
 @move(MEDDLING, after="scheme")
 def answer_scheme(walk):
     scheme = walk.any(each for each in walk.tournament.schemes.all() if is_waiting(each, walk.now))
-    walk.tap(walk.dm, "answer-scheme", scheme.pk, answer=walk.any(["works", "works", "works", "fails", "caught"]))
+    walk.tap(
+        walk.dm,
+        "answer-scheme",
+        scheme.pk,
+        reply="Hush",
+        answer=walk.any(["works", "works", "works", "fails", "caught"]),
+    )
     scheme.refresh_from_db()
     if scheme.kind in ("favour", "meddle") and scheme.answer == "works" and walk.tournament.format != "pas-d-armes":
         undecided = {key for key, match in walk.now.draw.matches.items() if match.status in ("ready", "waiting")}
@@ -611,6 +649,11 @@ def revoke_chronicle(walk):
 
 
 # Around the tourney
+
+
+@move(MEDDLING)
+def character(walk):
+    walk.submit(walk.any(walk.guests), "character", character=walk.name(), calling=walk.any(["", "thief"]))
 
 
 @move(MEDDLING)

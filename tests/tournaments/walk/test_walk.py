@@ -57,10 +57,14 @@ WALKS = {
         {"format": "swiss", "more": 3, "swiss_rounds": 2, "knockout": 2, "deal": True, **GOLD, "ransom_by_level": True},
         "pair-round swiss-rounds swap substitute call put-back entrant take-boon choose-ransom",
     ),
+    "feats": (
+        {"format": "round-robin", "more": 1, "feats": True, "ruleset": "revisited", "table_dice": "deciding"},
+        "spend-feat give-feat undo-ride reopen correct-die",
+    ),
     "the site's knights": ({"format": "round-robin", "more": 4, **GOLD}, "ride-on ride-ahead"),
     "the show": (
         {"format": "single", "more": 2, "pace": "one", "clock": 30, "show": True, **DEADLY, **GOLD},
-        "scheme answer-scheme scheme-boon call-ride reveal-boons skip-highlights replay-at-table",
+        "scheme answer-scheme scheme-boon call-ride reveal-boons expose skip-highlights replay-at-table",
     ),
     "a challenger": (
         {"format": "single", "deal": True, **GOLD},
@@ -126,7 +130,7 @@ def any_terms(random):
         "more": [1, 2, 3, 5],
         "final_falls": ["", 3],
     }
-    switches = "revisited_deadly wounds_carry third_place takes_over deal show ransom_by_level"
+    switches = "revisited_deadly wounds_carry third_place takes_over deal show ransom_by_level feats"
     terms = GOLD | {name: random.choice(each) for name, each in choices.items()}
     terms |= {name: random.random() < 0.5 for name in switches.split()}
     shapes = [{"format": each} for each in ("single", "double", "round-robin", "swiss", "pas-d-armes")]

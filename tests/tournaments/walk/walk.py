@@ -97,6 +97,7 @@ class Walk:
         assert answer.status_code < (400 if has_acted else 500)
         if has_acted or (route.url_name in NO_ACTIONS and answer.status_code < 400):
             self.taken |= {route.url_name, "disqualify" if "disqualify" in data else route.kwargs.get("deed")}
+            self.taken |= {"spend-feat"} if "feat" in data else set()
             vars(self).pop("now", None)
         if bets and has_acted:
             (count, before), (new_count, after) = bets, self._bets_and_gold()

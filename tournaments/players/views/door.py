@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST
 
 from tournaments.campaigns import guests, passes, throttle, topics
 from tournaments.campaigns.access import Viewer, for_dms, for_guests, viewer_of
-from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import issue_credential
 from tournaments.campaigns.forms import CodeForm
 from tournaments.campaigns.models import Campaign, Claim, Guest, Pass
@@ -88,10 +87,9 @@ def door(request: HttpRequest, key: str) -> HttpResponse:
         return _forgetting_the_knock(redirect(campaign), campaign)
     form, character = JoinForm(request.POST or None), CharacterForm(request.POST or None)
     if form.is_valid() and character.is_valid():
-        with shown_on(form), locked(campaign.pk):
-            guest = arrivals.join(campaign.pk, form.cleaned_data["name"], credential)
-            if form.cleaned_data["knight"] == "character":
-                play_character(guest, **character.cleaned_data)
+        with shown_on(form):
+            plays = character.cleaned_data if form.cleaned_data["knight"] == "character" else {}
+            guest = arrivals.join(campaign.pk, form.cleaned_data["name"], credential, **plays)
             passes.own_pass(guest)
             return _after_joining(request, guest, form.cleaned_data["knight"])
     claim = Claim.objects.filter(guest__campaign=campaign, credential=credential).select_related("guest").first()
