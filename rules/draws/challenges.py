@@ -22,13 +22,13 @@ def with_challenges(draw: Draw, ledger: Ledger) -> Draw:
         key, challenger = match_key(Stage.CHALLENGE, round, 1), challenge.seed
         if called := ledger.knights_of(key):
             champion: int | None = called[0]
-        elif is_settled and holder in (None, challenger):
+        elif is_settled and (not holder or (challenge.against or holder) == challenger):
             continue
         else:
-            champion = holder if is_settled else None
+            champion = (challenge.against or holder) if is_settled else None
         status, winner = ledger.settle(key, champion, challenger) if champion else (Status.WAITING, None)
         title = "A challenge for the title" if challenge.for_title else "A challenge for honour"
-        number, a_from = number + 1, "" if champion else THE_CHAMPION
+        number, a_from = number + 1, "" if champion else "Their rival" if challenge.against else THE_CHAMPION
         matches.append(
             Match(key, Stage.CHALLENGE, round, champion, challenger, status, winner, "", a_from, "", number, title)
         )

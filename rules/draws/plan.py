@@ -106,6 +106,8 @@ class Swap:
 class Challenge:
     seed: int
     for_title: bool
+    # The seed whom they meet for honour, or 0 for the champion.
+    against: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +159,9 @@ def check_plan(plan: Plan) -> None:
             raise RuleError(f"Choose {tie_break.tie.places} of the knights who are level.")
     for challenge in plan.challenges:
         whole_number(challenge.seed, "A challenger's seed", 1, plan.size + plan.outsiders)
+        whole_number(
+            challenge.against, "A challenged seed", 0, 0 if challenge.for_title else plan.size + plan.outsiders
+        )
     _check_seeds(plan, list(plan.play_off), "The play-off")
     _check_seeds(plan, list(set(plan.comers or ())), "The list of comers")
     for number, pairings in enumerate(plan.pairings, 1):

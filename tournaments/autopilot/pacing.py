@@ -28,6 +28,7 @@ from tournaments.tourneys.clocks import PACE_JOB, wake_pace
 from tournaments.tourneys.details import BoutIntervention, TookBack
 from tournaments.tourneys.models import Pace, Tournament
 from tournaments.tourneys.progress import TourneyState, seeds_of
+from tournaments.tourneys.rivalry import has_the_nemesis, rivalry_of
 
 Step = Callable[[], object]
 # A verdict, or a new draw, is left to be read for this long.
@@ -62,6 +63,9 @@ def halt_of(tourney: TourneyState) -> Halt | None:
         return Halt("A death", f"{tourney.slain[0].entrant} is slain. The tourney waits for the DM.")
     if tournament.paused:
         return _paused(tourney, "tourney")
+    if (rivalry := rivalry_of(tourney)) and rivalry.awaits_the_dm:
+        words = f"{rivalry.nemesis} is knocked out. The tourney waits for the DM."
+        return Halt("Knocked out", words, needs_carrying_on=False)
     if tourney.down:
         words = f"{tourney.down[0].entrant} cannot ride until healed. The tourney waits for the DM."
         return Halt("A knight is down", words, needs_carrying_on=False)
@@ -221,7 +225,7 @@ def _open_one(tourney: TourneyState, matches: list[Match]) -> Step | None:
 
 
 def is_staged(tourney: TourneyState, match: Match) -> bool:
-    return not tourney.is_the_sites(match) or is_always_staged(tourney, match)
+    return not tourney.is_the_sites(match) or is_always_staged(tourney, match) or has_the_nemesis(tourney, match)
 
 
 def _has_been_read(tourney: TourneyState) -> bool:

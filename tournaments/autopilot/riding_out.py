@@ -19,6 +19,7 @@ from tournaments.tourneys.changes import NOT_OPEN, STALE, changing_tourney, tour
 from tournaments.tourneys.clocks import keep_clocks_and_pace
 from tournaments.tourneys.models import Fixture, Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.rivalry import has_the_nemesis
 
 # A step of the job stops at either, so that storing it holds the lock only briefly.
 BOUTS_A_STEP, RIDES_A_STEP = 6, 150
@@ -104,7 +105,8 @@ def the_sites_next(tourney: TourneyState, busy: set[int] | None = None) -> list[
 
 
 def may_pass_off_stage(tourney: TourneyState, match: Match) -> bool:
-    return tourney.is_the_sites(match) and not (tourney.tournament.show and is_always_staged(tourney, match))
+    is_staged = has_the_nemesis(tourney, match) or (tourney.tournament.show and is_always_staged(tourney, match))
+    return tourney.is_the_sites(match) and not is_staged
 
 
 def off_stage_next(tourney: TourneyState, busy: set[int] | None = None) -> list[Match]:
@@ -137,7 +139,7 @@ def _checked(tourney: TourneyState, tickets: list[str]) -> list[Match]:
     if not all(map(tourney.is_the_sites, matches)):
         raise Refused("Only a bout between two of the site's knights can be ridden with one tap.")
     if not all(may_pass_off_stage(tourney, match) for match in matches):
-        raise Refused("The show stages every final, and every bout of a masked knight. Start it instead.")
+        raise Refused("The show stages every final, and every bout of a masked knight or a nemesis. Start it instead.")
     return matches
 
 

@@ -93,7 +93,8 @@ CONTENTS: dict[type[Model], Contents] = {
         "campaign",
         copied="name format third_place swiss_rounds prize wounds_carry wagers opened_at",
         optional="groups knockout rulings semi_final_falls final_falls pace clock paused deaths_seen deal stands show"
-        " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at random_seeds feats",
+        " prizes ransom ransom_by_level coin season backdrop takes_over comers ended_at random_seeds feats"
+        " nemesis nemesis_of nemesis_waits nemesis_alias nemesis_answered_at",
         by_hand=f"{RULES} pairings play_off",
         left_out="carried_on_tick",
         checks={

@@ -37,6 +37,8 @@ def keep_out(tournament: Tournament, entrant_id: int, *, kept_out: bool) -> None
         tournament, entrant = tourney.tournament, tourney.state_of(entrant_id).entrant
         if tournament.opened_at and not can_hand_over(tourney, entrant):
             raise Refused(f"{entrant.name} cannot be handed to a player just now.")
+        if not kept_out and entrant.knight_id == tourney.tournament.nemesis_id:
+            raise Refused(f"{entrant.name} is your nemesis, whom no player rides.")
         entrant.kept_out = kept_out
         entrant.save(update_fields=["kept_out"])
         if tournament.opened_at:

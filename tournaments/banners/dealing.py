@@ -27,6 +27,7 @@ def strength(entrant: Entrant) -> int:
 
 def deal_draft(tournament: Tournament) -> None:
     """Deal a draft afresh. The same guests and field always give the same deal, so it can follow every change."""
+    _part_the_rivals(tournament)
     if not tournament.deal:
         tournament.banners.exclude(guest=None).delete()
         return
@@ -36,6 +37,24 @@ def deal_draft(tournament: Tournament) -> None:
             entrant.banner = None
     deal_the_rest(tournament, field, [each for each in field if not each.banner])
     tournament.banners.filter(guest__removed=True).delete()
+
+
+def _part_the_rivals(tournament: Tournament) -> None:
+    """Move a nemesis to where they meet their rival as late as can be, by a short swap with no player's knight."""
+    field = list(tournament.entrants.select_related("knight")) if tournament.nemesis_id else []
+    entered: dict[int | None, Entrant] = {each.knight_id: each for each in field}
+    nemesis, hero = entered.get(tournament.nemesis_id), entered.get(tournament.nemesis_of_id)
+    if not nemesis or not hero:
+        return
+    weights = earliness(Format(tournament.format), len(field), tournament.groups)[hero.seed]
+    if tournament.format == Format.SWISS:
+        # Only its first round is known, in which the top half meets the bottom.
+        half = len(field) // 2
+        weights[hero.seed + half if hero.seed <= half else hero.seed - half] = 1
+    others = (each for each in field if each != hero)
+    other = min(others, key=lambda at: (weights[at.seed], not at.knight.is_private, abs(at.seed - nemesis.seed)))
+    nemesis.seed, other.seed = other.seed, nemesis.seed
+    Entrant.objects.bulk_update([nemesis, other], ["seed"])
 
 
 def deal_the_rest(tournament: Tournament, field: list[Entrant], newcomers: list[Entrant]) -> None:

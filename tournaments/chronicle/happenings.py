@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from tournaments.chronicle.plots import cheats, schemes
 from tournaments.tourneys.details import Challenged, Cry, Disqualified, Unmasked
 from tournaments.tourneys.progress import TourneyState
 
@@ -14,18 +15,18 @@ class Happening(NamedTuple):
     bout_id: int | None = None
 
 
-def _from_the_log(tourney: TourneyState, for_dm: bool) -> Iterator[Happening]:
+def _from_the_log(tourney: TourneyState, for_dm: bool) -> Iterator[tuple[datetime, str]]:
     entrants = {entrant.pk: entrant for entrant in tourney.entrants.values()}
     for each in tourney.interventions:
         entrant = entrants.get(each.entrant_id or 0)
         match each.what:
             case Unmasked(alias) if entrant:
-                yield Happening(each.made_at, f"{alias} lifts the visor, and is {entrant.name}.")
+                yield each.made_at, f"{alias} lifts the visor, and is {entrant.name}."
             case Cry():
-                yield Happening(each.made_at, f"The herald cries: “{each.text}”")
+                yield each.made_at, f"The herald cries: “{each.text}”"
             case Challenged() | Disqualified() if entrant:
-                yield Happening(each.made_at, f"{entrant} {each.text}")
+                yield each.made_at, f"{entrant} {each.text}"
 
 
 # Each is asked whether the reader is a DM, and tells a player only what came out.
-TELLERS: list[Callable[[TourneyState, bool], Iterable[Happening]]] = [_from_the_log]
+TELLERS: list[Callable[[TourneyState, bool], Iterable[tuple[datetime, str]]]] = [_from_the_log, schemes, cheats]

@@ -22,6 +22,7 @@ def as_markdown(chronicle: Chronicle) -> str:
     blocks = [
         f"# {_plain(chronicle.tournament.name)}",
         _plain(chronicle.opening),
+        *(["## The party's story", _bullets(each.text for each in chronicle.party)] if chronicle.party else []),
         "## The field",
         "\n".join(f"{seed}. {line}" for seed, line in enumerate(field, start=1)),
     ]
@@ -33,14 +34,12 @@ def as_markdown(chronicle: Chronicle) -> str:
     if (bracket.is_league and not bracket.has_knockout) or bracket.draw.finished:
         blocks += ["## The standings", _standings(bracket.standings)]
     if chronicle.rounds:
-        blocks.append("## The bouts")
+        blocks.append(f"## {chronicle.rounds_title}")
     for title, passages in chronicle.rounds:
         blocks += [f"### {title}", _bullets(passage.text for passage in passages)]
     for title, lines in (
         ("The upsets", chronicle.upsets),
         ("The finest blows", chronicle.finest_blows),
-        ("The masks", chronicle.unmaskings),
-        ("The herald's cries", chronicle.cries),
         ("The banners", chronicle.banners),
     ):
         blocks += [f"## {title}", _bullets(lines)] if lines else []

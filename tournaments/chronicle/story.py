@@ -11,10 +11,11 @@ from tournaments.banners.scores import banner_scores, best_banner
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.visibility import Seen
 from tournaments.chronicle.deeds import Deed
+from tournaments.chronicle.happenings import Happening
+from tournaments.chronicle.party import party_story
 from tournaments.chronicle.tolls import Casualty, Toll, casualties_of_tourney
 from tournaments.stakes.spoils import Spoils
 from tournaments.tourneys.bracket import BracketLayout
-from tournaments.tourneys.details import Cry, Unmasked
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.wagers.purses import purses
 
@@ -72,11 +73,20 @@ class Chronicle:
         }
 
     @cached_property
+    def party(self) -> list[Happening]:
+        return party_story(self.tourney, self._deeds.values(), self.spoils, for_dm=self.for_dm)
+
+    @property
+    def rounds_title(self) -> str:
+        return "The other bouts" if any(each.bout_id for each in self.party) else "The bouts"
+
+    @cached_property
     def rounds(self) -> list[tuple[str, list[Passage]]]:
-        """In the order of play, so that a losers' bracket is told between the rounds that feed it."""
+        """What the party's story leaves, in the order of play, so that a losers' bracket lies between its feeders."""
+        told = {each.bout_id for each in self.party}
         rounds: dict[str, list[Passage]] = {}
         for key, match in self.tourney.draw.matches.items():
-            if deed := self._deeds.get(key):
+            if (deed := self._deeds.get(key)) and deed.bout.pk not in told:
                 rounds.setdefault(match.title, []).append(Passage(deed.text, deed.bout.pk))
             elif match.status == Status.WALKOVER:
                 text = self.tourney.format.walkover(match, self.knights)
@@ -109,19 +119,6 @@ class Chronicle:
     def finest_blows(self) -> list[str]:
         blows = ((deed.match.title, deed.blow) for deed in self._deeds.values())
         return _best([(blow.merit, f"{title}: {blow.text}") for title, blow in blows if blow])
-
-    @property
-    def unmaskings(self) -> list[str]:
-        names = {entrant.pk: self.knights[seed].name for seed, entrant in self.tourney.entrants.items()}
-        return [
-            f"{each.what.alias} lifts the visor, and is {names[each.entrant_id]}."
-            for each in self.tourney.interventions
-            if isinstance(each.what, Unmasked) and each.entrant_id
-        ]
-
-    @property
-    def cries(self) -> list[str]:
-        return [each.text for each in self.tourney.interventions if isinstance(each.what, Cry)]
 
     @cached_property
     def banners(self) -> list[str]:

@@ -15,7 +15,7 @@ from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.progress import BoutProgress, riding_knights_at
 from tournaments.bouts.regions import BoutRegion
-from tournaments.bouts.visibility import Seen
+from tournaments.bouts.visibility import Seen, has_secret_boon
 from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
 from tournaments.interventions import challengers, on_bouts, on_the_draw
@@ -24,6 +24,7 @@ from tournaments.tourneys.bracket import BracketLayout, bout_url
 from tournaments.tourneys.details import BoutIntervention, Cry
 from tournaments.tourneys.models import Entrant, Intervention, Pace, Tournament
 from tournaments.tourneys.progress import Meeting, TourneyState, seeds_of
+from tournaments.tourneys.rivalry import rivalry_of
 from tournaments.tourneys.running import ticket
 
 RECENT_BOUTS = 4
@@ -85,6 +86,7 @@ class Console(ConsoleRegion):
             "takes_late_entrants": tourney.format.has_rounds_to_pair,
             "take_back": _take_back(tourney),
             "offers": offers(tourney),
+            "rivalry": rivalry_of(tourney),
         }
         return render_to_string("console/console.html#console", context)
 
@@ -221,6 +223,12 @@ class MoreDmControls(DmControls):
                 for entrant in entrants
                 for rider in riders
                 if rider.knight_id == entrant.knight_id and (rider.alias or rider.figures_unaided)
+            ],
+            "cheats": [
+                cheat
+                for entrant in entrants
+                if has_secret_boon(display.bout)
+                for cheat in TourneyState.of(entrant.tournament).state_of(entrant.pk).cheats
             ],
             "strangers": [rider.knight for rider in riders if rider.knight and not rider.knight.on_roster],
         }

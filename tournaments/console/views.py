@@ -15,6 +15,7 @@ from tournaments.core.live import Region
 from tournaments.core.responses import done
 from tournaments.drafts.forms import SeedingForm
 from tournaments.drafts.regions import Draft, DraftEstimate, DraftRiders, DraftSeeds, TitleChances
+from tournaments.interventions import on_the_nemesis
 from tournaments.tourneys import running
 from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.progress import TourneyState
@@ -51,6 +52,13 @@ def pair_round(request: HttpRequest, viewer: Viewer, tournament_id: int, number:
 @require_POST
 def play_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     running.set_play_off(tournament_of(viewer, tournament_id), viewer.person)
+    return done(request)
+
+
+@for_dms
+@require_POST
+def answer_nemesis(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    on_the_nemesis.answer(tournament_of(viewer, tournament_id), request.POST.get("choice", ""), viewer.person)
     return done(request)
 
 

@@ -61,7 +61,9 @@ def estimate(tourney: TourneyState) -> Estimate:
         Share(name, round(picks[pk] / len(runs)), rides * fewest_bouts(plan, knights[pk]) if knights[pk] else 0)
         for pk, name in (names | ({THE_DM: "You"} if knights[THE_DM] else {})).items()
     ]
-    on_stage = pickers.keys() | {seed for seed, each in entrants.items() if each.alias}
+    on_stage = pickers.keys() | {
+        seed for seed, each in entrants.items() if each.alias or each.knight_id == tourney.tournament.nemesis_id
+    }
     length = sum((_length(tourney, run, on_stage) for run in runs), timedelta()) / len(runs)
     # However many bouts are open at once, one person makes one decision at a time.
     return Estimate(shares, max([length, *(DECISION * share.expected for share in shares)]))

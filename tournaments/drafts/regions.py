@@ -14,6 +14,7 @@ from tournaments.drafts.estimate import THE_DM, estimate, picker
 from tournaments.drafts.fitness import unfit_knights
 from tournaments.drafts.forecast import forecast_title
 from tournaments.tourneys.bracket import BracketLayout
+from tournaments.tourneys.rivalry import rivalry_of
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class DraftRiders(TourneyRegion):
             "riders": [(name, ridden[key]) for key, name in [*guests.items(), *others.items()]],
             "offered": own.exclude(pk__in=unfit_knights(campaign)),
             "makes_way": makes_way(tourney),
+            "rivalry": rivalry_of(tourney),
+            "has_a_party": any(not each.knight.is_private for each in tourney.entrants.values()),
         }
         return render_to_string("drafts/draft.html#riders", context)
 

@@ -13,6 +13,7 @@ from tournaments.core.responses import done
 from tournaments.drafts import drafting
 from tournaments.drafts.aliases import free_alias
 from tournaments.drafts.forms import EnterForm, MaskForm, SeedForm, SeedingForm
+from tournaments.drafts.nemesis import NemesisForm, name_nemesis
 from tournaments.drafts.terms_forms import AmendForm, NewTourneyForm
 from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.models import Tournament
@@ -108,6 +109,20 @@ def mask(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
     if tournament.deal:
         lead += " A masked knight rides under no player's banner, so the rest are dealt again."
     words = {"heading": f"Disguise {entrant.name}", "lead": lead, "submit": "Save"}
+    return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
+
+
+@for_dms
+@posts_under_lock
+def nemesis(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+    tournament = tournament_of(viewer, tournament_id)
+    form = NemesisForm(request.POST or None, TourneyState.of(tournament))
+    if form.is_valid():
+        with shown_on(form):
+            name_nemesis(tournament, **form.cleaned_data)
+            return redirect(tournament.console_url)
+    lead = "Your villain meets their rival as late as the draw allows. If they fall early, you choose what follows."
+    words = {"heading": "A nemesis", "lead": lead, "submit": "Save"}
     return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
 
 

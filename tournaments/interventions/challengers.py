@@ -6,6 +6,7 @@ from rules.draws import Match, Stage
 from rules.draws.draw import UNDECIDED
 from rules.draws.plan import MOST_CHALLENGES, Challenge
 from tournaments.campaigns.access import Person
+from tournaments.campaigns.changes import Action
 from tournaments.core.refusals import Refused
 from tournaments.drafts.joining import Newcomer, admit
 from tournaments.tourneys.changes import STALE, changing_tourney, log
@@ -15,6 +16,8 @@ from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.redrawing import redraw, ridden, strike_out
 from tournaments.tourneys.running import ticket
 
+TOO_MANY = f"A tourney takes at most {MOST_CHALLENGES} challenges."
+
 
 def why_no_challenge(tourney: TourneyState) -> str:
     draw = tourney.draw
@@ -23,7 +26,7 @@ def why_no_challenge(tourney: TourneyState) -> str:
     if (champion := tourney.states[draw.champion]).is_out:
         return f"{champion.entrant} is {champion.out_as}, and cannot answer a challenge."
     if max(len(draw.plan.challenges), draw.plan.outsiders) >= MOST_CHALLENGES:
-        return f"A tourney takes at most {MOST_CHALLENGES} challenges."
+        return TOO_MANY
     return ""
 
 
@@ -31,7 +34,6 @@ def challenge(tournament: Tournament, newcomer: Newcomer, person: Person, *, for
     with changing_tourney(tournament) as (action, tourney):
         if reason := why_no_challenge(tourney):
             raise Refused(reason)
-        tournament, plan = tourney.tournament, tourney.draw.plan
         entrant = admit(action, tourney, newcomer)
         state = tourney.states.get(entrant.seed)
         if entrant.seed == tourney.draw.champion:
@@ -39,15 +41,23 @@ def challenge(tournament: Tournament, newcomer: Newcomer, person: Person, *, for
         if state and state.is_out:
             link = ("Bring them back", entrant.get_absolute_url())
             raise Refused(f"{entrant.name} is {state.out_as}, and cannot challenge.", link=link)
-        if not state and entrant.knight.is_site:
-            # The DM's villain is no guest's to ride.
-            Entrant.objects.filter(pk=entrant.pk).update(kept_out=True, banner=None)
-        challenges = (*plan.challenges, Challenge(entrant.seed, for_title))
-        tournament.rulings = tournament.ruled(challenges=challenges, outsiders=plan.outsiders + (not state))
-        # A tourney that ran itself paused when it ended.
-        tournament.paused, tournament.deaths_seen = False, len(tourney.slain)
-        tournament.save(update_fields=["rulings", "paused", "deaths_seen"])
-        log(action, tournament, person, Challenged(for_title), entrant=entrant)
+        announce(action, tourney, entrant, Challenge(entrant.seed, for_title), person)
+
+
+def announce(action: Action, tourney: TourneyState, entrant: Entrant, challenge: Challenge, person: Person) -> None:
+    """It is ridden once all else is decided. `tourney` is as it stood before a new entrant joined."""
+    tournament, plan, is_new = tourney.tournament, tourney.draw.plan, entrant.seed not in tourney.entrants
+    if max(len(plan.challenges), plan.outsiders) >= MOST_CHALLENGES:
+        raise Refused(TOO_MANY)
+    if is_new and entrant.knight.is_site:
+        # The DM's villain is no guest's to ride.
+        Entrant.objects.filter(pk=entrant.pk).update(kept_out=True, banner=None)
+    tournament.rulings = tournament.ruled(challenges=(*plan.challenges, challenge), outsiders=plan.outsiders + is_new)
+    # A tourney that ran itself paused when it ended.
+    tournament.paused, tournament.deaths_seen = False, len(tourney.slain)
+    tournament.save(update_fields=["rulings", "paused", "deaths_seen"])
+    against = str(tourney.entrants.get(challenge.against, ""))
+    log(action, tournament, person, Challenged(challenge.for_title, against), entrant=entrant)
 
 
 def unanswered(tourney: TourneyState) -> Match | None:

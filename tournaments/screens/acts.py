@@ -13,6 +13,7 @@ from tournaments.campaigns.models import Guest
 from tournaments.heraldry.arms import PLAIN_ARMS
 from tournaments.screens.introduction import public_line
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.rivalry import billing
 
 
 def render_act(act: Act, context: dict[str, Any]) -> str:
@@ -29,7 +30,7 @@ def _knight(act: Act, seed: int) -> dict[str, str]:
     return {
         "name": alias or entrant.name,
         "arms": PLAIN_ARMS.code if alias else entrant.knight.arms,
-        "known_as": public_line(entrant.knight, alias),
+        "known_as": billing(act.tourney, entrant.knight_id) or public_line(entrant.knight, alias),
     }
 
 
@@ -37,8 +38,8 @@ def _highlight(act: Act) -> dict[str, Any]:
     assert act.meeting
     display = BoutDisplay.of(act.meeting.bout_id or 0, act.tourney.moment, for_dm=False)
     outcome = display.bout.outcome
-    billing = [_knight(act, seed)["known_as"] for seed in (act.meeting.a, act.meeting.b)]
-    return {"display": display, "billing": billing, "verdict": verdict(outcome, display.riders) if outcome else ""}
+    lines = [_knight(act, seed)["known_as"] for seed in (act.meeting.a, act.meeting.b)]
+    return {"display": display, "billing": lines, "verdict": verdict(outcome, display.riders) if outcome else ""}
 
 
 def _death(act: Act) -> dict[str, Any]:

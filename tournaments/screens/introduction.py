@@ -14,6 +14,8 @@ from tournaments.campaigns.models import Knight
 from tournaments.chronicle import tallies
 from tournaments.core.live import Moment
 from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.rivalry import billing
 
 UNDER_A_MASK = "Whose face no herald has seen"
 # By bout, whether the knight won it. None where nobody did.
@@ -30,6 +32,13 @@ def introduction(display: BoutDisplay, tournament: Tournament) -> dict[str, Any]
     ]
     gear = [display.riders[side].gear.sentence(name) for side, name in short_names(display.riders).items()]
     meetings = " ".join(filter(None, [*gear, _meetings(display, results)]))
+    if tournament.nemesis_id:
+        tourney = TourneyState.shared(tournament.pk, display.moment)
+        for knight, (side, rider) in zip(knights, riders.items(), strict=True):
+            if line := billing(tourney, rider.knight_id):
+                knight["known_as"] = line
+                if riders[side.other].knight_id == tournament.nemesis_of_id:
+                    meetings = f"Rival against rival! {meetings}"
     return {"knights": knights, "meetings": meetings, "has_book": tournament.wagers}
 
 

@@ -95,6 +95,14 @@ class Tournament(UnderRules):
     takes_over = models.BooleanField(default=False)
     comers = models.JSONField(default=list)
     ended_at = models.DateTimeField(null=True)
+    # One of the DM's knights, and the player's knight whose rival they are. See `Rivalry`.
+    nemesis = models.ForeignKey(Knight, models.SET_NULL, null=True, related_name="+")
+    nemesis_of = models.ForeignKey(Knight, models.SET_NULL, null=True, related_name="+")
+    # Whether the nemesis stays out of the draw, and the mask in which they will then come.
+    nemesis_waits = models.BooleanField(default=False)
+    nemesis_alias = models.CharField(max_length=limits.NAME_LENGTH, blank=True, default="")
+    # When the DM chose to go on without them. A later defeat stops the tourney again.
+    nemesis_answered_at = models.DateTimeField(null=True)
     # None while the draw is a draft, which only the DM sees.
     opened_at = models.DateTimeField(null=True)
 

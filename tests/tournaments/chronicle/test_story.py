@@ -31,11 +31,11 @@ def test_the_page_and_the_markdown_tell_the_whole_tourney(cast, fell, deadly):
     told = [
         "A single elimination of 4 knights, who ride under Chainmail Revisited, to the peril of their lives.",
         "Aldric unhorses Dara, and wins. It takes one ride. Dara loses 10 hit points.",
-        "Cedric does not ride, and Brenna has a walkover.",
+        "Make way!",
         "Aldric wins, and Brenna is slain.",
+        "Cedric does not ride, and Brenna has a walkover.",
         "Aldric, level 5, beats Dara, level 8.",
         "Final: Aldric fells Brenna with a blow to the top on the first ride: a natural 20.",
-        "Make way!",
         "Aldric is champion",
         "Brenna: slain.",
         "Dara: 10 hit points lost.",

@@ -41,4 +41,5 @@ def _swap(node: Node) -> Swap:
 
 
 def _challenge(node: Node) -> Challenge:
-    return Challenge(node["seed"].number(1, LAST_SEED), node["for_title"].flag())
+    against = node["against"].number(0, LAST_SEED) if "against" in node.mapping() else 0
+    return Challenge(node["seed"].number(1, LAST_SEED), node["for_title"].flag(), against)
