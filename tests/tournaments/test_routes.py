@@ -51,7 +51,7 @@ RULES = {
         new-tourney console amend enter reseed open-tourney call ride-on pair-round play-off tourney-herald
         pause carry-on next-challenger end-pas hold-on pause-clock skip-highlights
         deal keep-out new-banner edit-banner remove-banner
-        tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap
+        tie-play-off choose-from-tie reopen-tie challenger call-off swiss-rounds substitute swap nemesis answer-nemesis
         bring-in expose restake edit-season offer-code cancel-code sign-out-guest strike-out try-again play-online
         entrant move-entrant mask tend allow-wagers delete-tourney share-chronicle revoke-chronicle carry-back
     """,
