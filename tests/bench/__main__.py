@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from tests.bench import first_visit, history, neighbours, reveals
+from tests.bench import first_visit, frames, history, neighbours, reveals
 from tests.postgres import Postgres
 from tests.server import ROOT, Server
 
@@ -28,11 +28,13 @@ TARGETS = {
     "neighbour_worst_ms": 150,
     "first_page_kb": 200,
     "first_pick_s": 4,
+    "phone_first_frame_ms": 250,
+    "tv_first_frame_ms": 400,
     "elimination_128_s": 5,
     "odds_ordinary_ms": 100,
     "odds_worst_ms": 1000,
 }
-
+FLOORS = {"phone_frames_percent": 80, "tv_frames_percent": 80}
 
 ENVIRONMENT = {"DJANGO_SETTINGS_MODULE": "tests.bench.settings", "DATABASE_URL": "", "JOUSTING_URL": "", "WORKERS": ""}
 
@@ -101,6 +103,9 @@ def measure(parts, postgres, small, checkout):
     if "first" in parts:
         with site("empty", 0, postgres=postgres, scene_length=7) as running:
             yield first_visit.measure(*running)
+    if "frames" in parts:
+        with site("joust", 4, postgres=postgres, scene_length=frames.SCENE_SECONDS) as running:
+            yield from frames.measure(*running)
     if "rules" in parts:
         from tests.bench import odds
 
@@ -109,14 +114,17 @@ def measure(parts, postgres, small, checkout):
 
 
 def report(name, values):
-    value, target = median(values), TARGETS.get(name)
+    value, target = median(values), (TARGETS | FLOORS).get(name)
     spread = f"({min(values):.2f} to {max(values):.2f})  " if len(values) > 1 else ""
-    verdict = "" if not target else f"{'within' if value <= target else 'MISSES'} {target}"
+    verdict = ""
+    if target:
+        met = value >= target if name in FLOORS else value <= target
+        verdict = f"{'meets' if met else 'MISSES'} {target}"
     print(f"{name:<24}{value:>8.2f}  {spread}{verdict}", flush=True)
 
 
 def main():
-    every_part = ["table", "hall", "history", "neighbour", "first", "rules"]
+    every_part = ["table", "hall", "history", "neighbour", "first", "frames", "rules"]
     neighbour_parts = [f"neighbour-{part}" for part in neighbours.PARTS]
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
     parser.add_argument("--postgres", action="store_true", help="use a throwaway PostgreSQL and two workers")

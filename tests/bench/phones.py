@@ -35,7 +35,7 @@ class Phone:
         self._line = self._line or await asyncio.open_connection("127.0.0.1", self.port)
         (reader, writer), body = self._line, urlencode(form)
         post = f"X-CSRFToken: {TOKEN}\r\nHX-Request: true\r\nContent-Type: application/x-www-form-urlencoded\r\n"
-        head = f"{'POST' if form else 'GET'} {path} HTTP/1.1\r\n{self._headers}{post * bool(form)}"
+        head = f"{'POST' if form else 'GET'} {path} HTTP/1.1\r\n{self._headers}{post if form else ''}"
         started = time.perf_counter()
         writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
         answer = await reader.readuntil(b"\r\n\r\n")

@@ -101,6 +101,13 @@ def hall(night, bouts):
         night.seat(bout, watchers)
 
 
+def joust(night, knights):
+    """The first bout of a Swiss, alone on the table screen, between knights who outlast the run."""
+    tournament = night.tourney(night.knights(knights, True), "swiss", LONG_BOUTS, stands=True, deal=True)
+    [bout] = running.call(tournament, tickets(tournament)[:1])
+    night.seat(bout, [night.guest() for _ in range(4)])
+
+
 def empty(night, size):
     """A campaign and its DM."""
 
@@ -170,5 +177,6 @@ if __name__ == "__main__":
     call_command("migrate", verbosity=0)
     with chance_from(Random(1)), transaction.atomic():
         night = Night()
-        {"empty": empty, "table": table, "hall": hall, "history": history}[sys.argv[1]](night, int(sys.argv[2]))
+        scenes = {"empty": empty, "joust": joust, "table": table, "hall": hall, "history": history}
+        scenes[sys.argv[1]](night, int(sys.argv[2]))
     print(json.dumps(night.way_in))
