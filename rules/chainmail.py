@@ -43,6 +43,10 @@ class Chainmail(Ruleset):
     attacker_points = ATTACKER_POINTS
     defender_points = DEFENDER_POINTS
 
+    def can_lose(self, state: BoutState, side: Side) -> bool:
+        """A fall can end any ride, but only a joust's last is sure to be counted up."""
+        return state.joust_rides + 1 >= self.rides_in_a_joust
+
     def blows(self, attacker: Sheet, defender: Sheet) -> Blows:
         return {
             (aim, against): Counter([Blow("U" in letters, "H" in letters, "B" in letters)])

@@ -1,7 +1,7 @@
 """A ride in beats, for each knight: the match, the need, the dice, and a sentence that parts guess from luck."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.template.defaultfilters import pluralize
@@ -41,6 +41,8 @@ class Beat:
     match: str
     aim: Aim | None
     against: Position | None
+    # What the table screen says in place of the sentence.
+    cry: str
 
 
 class Beats:
@@ -83,7 +85,9 @@ class Beats:
             match = f"aims {aim.words}, against {against.label}{herald.stand_in(self.ride, side)}"
         title, sentence = (voiced(words, side, self.riders) for words in ("{Knights} lance", account.sentence))
         unhorses = ev.Unhorsed(side.other) in events
-        return Beat(side, self.riders[side], account, title, sentence, unhorses, match, aim, against)
+        riders = {each: replace(self.riders[each], name=name) for each, name in short_names(self.riders).items()}
+        cry = herald.best_line(side, herald.tell(self.ride, riders, self.wording)) or sentence[ONLOOKER]
+        return Beat(side, self.riders[side], account, title, sentence, unhorses, match, aim, against, cry)
 
     def _cost(self, event: ev.Event) -> str:
         if notable := broken_lances([event], self.riders, arithmetic=self.wording.arithmetic):

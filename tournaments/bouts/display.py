@@ -172,7 +172,7 @@ class BoutDisplay:
             {
                 "side": side,
                 "seen": seen,
-                "figures": self._figures(side, self._before),
+                "figures": self._figures(side, self.before),
                 "status": self._status(side),
                 "waited": self.waits[side].who if side in self.waits else "",
                 "dealt_to": visibility.dealt_to(self.bout.sides[side]),
@@ -185,7 +185,7 @@ class BoutDisplay:
         """Those who ride in with no helm. A mask is a helm to look at, and Chainmail's knights all have one."""
         if "helm" not in self.bout.ruleset.sheet_fields:
             return []
-        return [side for side in Side if self._before[side].sheet.helm == Helm.NONE and not self.bout.sides[side].alias]
+        return [side for side in Side if self.before[side].sheet.helm == Helm.NONE and not self.bout.sides[side].alias]
 
     @property
     def sounds(self) -> str:
@@ -193,7 +193,7 @@ class BoutDisplay:
         return " ".join([*kinds, "verdict"] if self.verdict else kinds)
 
     @cached_property
-    def _before(self) -> BoutState:
+    def before(self) -> BoutState:
         return self._ride_before.after if self._ride_before else self.bout.opening_state
 
     def _status(self, side: Side) -> str:

@@ -99,6 +99,14 @@ def tell(ride: Ride, riders: Mapping[Side, Seen], wording: Wording[Any]) -> list
     return [_line(event, ride, riders, wording, turn + index) for index, event in enumerate(ride.happenings)]
 
 
+def best_line(side: Side, lines: list[Line]) -> str:
+    """The most telling thing that one knight's lance did."""
+    deeds = {(line.event.kind, vars(line.event).get("side")): line.text for line in lines}
+    dealt = [(kind, side.other) for kind in ("unhorsed", "helm_struck")]
+    own = [(kind, side) for kind in ("missed", "lance_broke", "lance_held", "glanced")]
+    return next((deeds[deed] for deed in dealt + own if deed in deeds), "")
+
+
 def _line(event: ev.Event, ride: Ride, riders: Mapping[Side, Seen], wording: Wording[Any], turn: int) -> Line:
     if isinstance(event, ev.JoustLevel):
         return Line("deed", f"Joust {event.joust} ends level, at {event.points} points each.", event)

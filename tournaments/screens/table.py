@@ -27,6 +27,7 @@ from tournaments.screens.board.tourney import tourney_pages
 from tournaments.screens.board.turning import Foot, turned
 from tournaments.screens.hall import arrivals
 from tournaments.screens.introduction import introduction
+from tournaments.screens.match_point import at_stake
 from tournaments.screens.models import TableReplay
 from tournaments.stakes.spoils import Spoils
 from tournaments.stands.crowd import crowd_at
@@ -100,7 +101,7 @@ class Sideshow(Region):
 
 def _render_bout(display: BoutDisplay, context: dict[str, Any]) -> str:
     heralds = display.bout.remarks.filter(after_ride=display.progress.rides_done - display.is_playing)
-    context = context | {"display": display, "remark": heralds.last()}
+    context = context | {"display": display, "remark": heralds.last()} | at_stake(display)
     is_unridden = display.open_ride and not display.ride and not display.awaited
     if is_unridden and (tournament := Tournament.objects.filter(fixtures__bout=display.bout, show=True).first()):
         return render_to_string("screens/table_show.html#introduction", context | introduction(display, tournament))

@@ -1,0 +1,59 @@
+"""What hangs on a bout: whether it is a final, and whether a ride can end it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from rules.draws import Draw, Match, Stage
+from rules.draws.draw import UNDECIDED
+from rules.draws.last_rounds import LastRound, last_round
+from rules.state import Side
+from rules.wording.match_point import match_point
+from tournaments.bouts.display import BoutDisplay
+from tournaments.bouts.regions import BoutRegion
+from tournaments.bouts.voices import short_names
+from tournaments.core.live import Lane, Moment
+from tournaments.tourneys.models import Fixture
+from tournaments.tourneys.progress import TourneyState
+
+
+@dataclass(frozen=True)
+class MatchPoint(BoutRegion):
+    """Apart from the ride, so that no reveal waits for the draw to be derived."""
+
+    slot, lane = "match_point", Lane.HALL
+
+    def render(self, moment: Moment) -> str:
+        display = self.display(moment)
+        if not display.open_ride:
+            return ""
+        return render_to_string("screens/match_point.html", at_stake(display) | {"bout": display.bout})
+
+
+def at_stake(display: BoutDisplay) -> dict[str, Any]:
+    is_final, for_title = False, list[Side]()
+    if fixture := Fixture.objects.filter(bout=display.bout, voided=False).first():
+        draw = TourneyState.shared(fixture.tournament_id, display.moment).draw
+        if (match := draw.matches.get(fixture.match_key)) and _bears_on_the_title(draw, match):
+            is_final = last_round(draw.plan, match.stage, match.round) is LastRound.FINAL
+            for_title = _crowned_by(draw, match) if is_final else []
+    ridden, to_ride = (
+        match_point(display.bout.ruleset, state, short_names(display.riders), for_title) if ride else ""
+        for ride, state in ((display.ride, display.before), (display.open_ride, display.progress.state))
+    )
+    return {"is_final": is_final, "point_ridden": ridden, "point": to_ride}
+
+
+def _bears_on_the_title(draw: Draw, match: Match) -> bool:
+    if match.stage is Stage.CHALLENGE:
+        return draw.plan.challenges[match.round - 1].for_title
+    return match.stage is not Stage.THIRD
+
+
+def _crowned_by(draw: Draw, final: Match) -> list[Side]:
+    undecided = (each for each in draw.matches.values() if each.status in UNDECIDED and each.key != final.key)
+    if any(each.stage is Stage.CHALLENGE and _bears_on_the_title(draw, each) for each in undecided):
+        return []
+    # A second final is ridden if the unbeaten knight loses the first.
+    return [Side.A] if (final.stage, final.round) == (Stage.FINAL, 1) else list(Side)
