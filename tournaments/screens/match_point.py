@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.template.defaultfilters import truncatechars
 from django.template.loader import render_to_string
 
 from rules.draws import Draw, Match, Stage
@@ -16,6 +17,9 @@ from tournaments.bouts.voices import short_names
 from tournaments.core.live import Lane, Moment
 from tournaments.tourneys.models import Fixture
 from tournaments.tourneys.progress import TourneyState
+
+# The line has two rows of a phone.
+LONGEST_NAME = 30
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,9 @@ def at_stake(display: BoutDisplay) -> dict[str, Any]:
         if (match := draw.matches.get(fixture.match_key)) and _bears_on_the_title(draw, match):
             is_final = last_round(draw.plan, match.stage, match.round) is LastRound.FINAL
             for_title = _crowned_by(draw, match) if is_final else []
+    names = {side: truncatechars(name, LONGEST_NAME) for side, name in short_names(display.riders).items()}
     ridden, to_ride = (
-        match_point(display.bout.ruleset, state, short_names(display.riders), for_title) if ride else ""
+        match_point(display.bout.ruleset, state, names, for_title) if ride else ""
         for ride, state in ((display.ride, display.before), (display.open_ride, display.progress.state))
     )
     return {"is_final": is_final, "point_ridden": ridden, "point": to_ride}
