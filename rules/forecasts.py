@@ -20,6 +20,13 @@ def win_chances(ruleset: Ruleset, state: BoutState) -> dict[Side, float]:
     return odds(ruleset, state)
 
 
+def fall_chances(ruleset: Ruleset, state: BoutState) -> dict[Side, float]:
+    """Each side's chance of being unhorsed in the next ride."""
+    from rules.odds import unhorsing
+
+    return {side.other: chance for side, chance in unhorsing(ruleset, state, {}).items()}
+
+
 def match_up(ruleset: Ruleset, state: BoutState) -> dict[Side, dict[str, float]]:
     from rules.odds import odds, risks
 

@@ -17,8 +17,11 @@ from tournaments.bouts import visibility
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.pick_entries import PickEntry
 from tournaments.bouts.progress import BoutProgress
+from tournaments.campaigns.access import Person
 
 BOUTS_STUDIED = 30
+# A person changes their ways, so only their latest picks are counted, and the very latest are listed.
+PICKS_OF_A_PERSON, PICKS_LISTED = 20, 3
 # A position is open to an aim that unhorses at least this often.
 OPEN_FROM = 0.5
 
@@ -81,8 +84,11 @@ def past_picks(foe: Rider) -> dict[str, Any]:
     """How often the foe has taken each aim and position under this bout's ruleset, in rides that have been told.
 
     A mask starts a new history. Practice tells nothing of a real knight, but is all that the yard's own ever ride.
+    For a dealt knight they are the picks of the person who rides it, on any knight who wears no mask.
     """
-    same = Rider.objects.filter(bout__campaign=foe.bout.campaign_id, knight=foe.knight_id, alias=foe.alias)
+    person = visibility.dealt_to(foe)
+    whose = {"guest": foe.guest_id} if person else {"knight": foe.knight_id}
+    same = Rider.objects.filter(bout__campaign=foe.bout.campaign_id, alias=foe.alias, **whose)
     same = same.filter(bout__ruleset_key=foe.bout.ruleset_key).exclude(bout__status=Bout.Status.VOIDED)
     if foe.knight_id:
         same = same.exclude(bout__kind=Bout.Kind.PRACTICE)
@@ -90,10 +96,14 @@ def past_picks(foe: Rider) -> dict[str, Any]:
         same = same.filter(name=foe.name, guest=foe.guest_id)
     sides = dict(same.order_by("-bout").values_list("bout", "side")[:BOUTS_STUDIED])
     rides = Ride.objects.filter(bout__in=sides, status=Ride.Status.RESOLVED, told_at__lte=timezone.now())
-    entries = (both.get(Side(sides[bout])) for bout, both in rides.values_list("bout", "picks"))
+    newest_first = rides.order_by("-told_at", "-pk").values_list("bout", "picks")
+    entries = (both.get(Side(sides[bout])) for bout, both in newest_first)
     picks = [entry.pick for entry in entries if entry and entry.pick and _is_their_own(foe, entry)]
+    picks = picks[:PICKS_OF_A_PERSON] if person else picks
     aims, positions = Counter(pick.aim for pick in picks), Counter(pick.position for pick in picks)
     return {
+        "person": person,
+        "latest": picks[:PICKS_LISTED] if person else [],
         "rides": len(picks),
         "aims": [(aim, aims[aim], _heat(aims[aim], aims)) for aim in Aim],
         "positions": [(position, positions[position], _heat(positions[position], positions)) for position in Position],
@@ -102,6 +112,8 @@ def past_picks(foe: Rider) -> dict[str, Any]:
 
 def _is_their_own(knight: Rider, entry: PickEntry) -> bool:
     """A dealt knight's picks are a guest's, or are made in that guest's absence, and tell nothing of the knight."""
+    if knight.is_dealt:
+        return entry.by == Person(guest_id=knight.guest_id).key and not entry.stand_in
     return not (knight.knight_id and knight.is_private and (entry.stand_in or entry.by.startswith("guest:")))
 
 

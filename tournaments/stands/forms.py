@@ -10,12 +10,14 @@ def _saying(message: str) -> dict[str, str]:
 
 class GuessForm(forms.Form):
     guess = forms.ChoiceField(choices=Guess.Choice, error_messages=_saying("A guess is a, b or neither."))
+    pays = forms.IntegerField(required=False)
 
 
 class SchemeForm(forms.Form):
     seed = forms.IntegerField(error_messages=_saying("Choose a knight."))
     kind = forms.ChoiceField(choices=Scheme.Kind, error_messages=_saying("Choose a scheme."))
     words = LineField(required=False)
+    paid = forms.IntegerField(required=False)
 
     def clean(self) -> None:
         if self.cleaned_data.get("kind") == Scheme.Kind.OWN and self.cleaned_data.get("words") == "":

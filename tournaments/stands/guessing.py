@@ -6,8 +6,12 @@ from tournaments.bouts.reading import read_bout_of
 from tournaments.campaigns import topics
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Guest
+from tournaments.campaigns.solving import solves_first
+from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
+from tournaments.stands.judging import guessed_rides
 from tournaments.stands.models import Guess
+from tournaments.stands.prices import prices
 from tournaments.tourneys.models import Tournament
 
 TOO_LATE = "Too late: that ride has closed or was undone, so your guess was not changed."
@@ -17,24 +21,32 @@ def tournament_with_stands(bout_id: int) -> Tournament | None:
     return Tournament.objects.filter(fixtures__bout=bout_id, stands=True).first()
 
 
-def make_guess(guest: Guest, ride_id: int, choice: str) -> None:
-    """It replaces any guess that the guest has made on this ride."""
+@solves_first
+def make_guess(guest: Guest, ride_id: int, choice: str, offered: int | None = None) -> None:
+    """It replaces any other guess of the guest's. The one that already stands keeps its price, as its button says."""
     with changing(guest.campaign_id) as action:
         bout = read_bout_of(guest.campaign_id, ride_id)
-        if not tournament_with_stands(bout.pk):
+        if not (tournament := tournament_with_stands(bout.pk)):
             raise Refused("The stands are not open for this bout.")
         if any(rider.guest_id == guest.pk for rider in bout.sides.values()):
             raise Refused("You are riding in this bout, so the guesses are for the others.")
-        ride = BoutProgress.of(bout).open
+        progress = BoutProgress.of(bout)
+        ride = progress.open
         if not ride or (ride.pk, ride.status, bout.status) != (ride_id, Ride.Status.PICKING, Bout.Status.RIDING):
             raise Refused(TOO_LATE)
-        if not Guess.objects.filter(ride=ride, guest=guest).update(choice=choice):
-            Guess.objects.create(ride=ride, guest=guest, choice=choice)
+        guessed = guessed_rides(tournament.pk, Moment(), guest.pk)
+        if any(each.pk == ride.pk and each.choices.get(guest.pk) == choice for each in guessed):
+            return
+        pays = prices(progress)[choice]
+        if offered not in (None, pays):
+            raise Refused(f"That guess now pays {pays} gold. Tap it again if you still want it.")
+        if not Guess.objects.filter(ride=ride, guest=guest).update(choice=choice, pays=pays):
+            Guess.objects.create(ride=ride, guest=guest, choice=choice, pays=pays)
         action.topics.add(topics.guesses_by(guest.pk))
 
 
 def wake_guessers(action: Action, bout: Bout, **signal: object) -> None:
-    """A ride can change the streak and the purse of whoever has guessed in its bout, on any page."""
+    """A ride can change the purse of whoever has guessed in its bout, on any page."""
     guessers = Guess.objects.filter(ride__bout=bout).order_by().values_list("guest", flat=True).distinct()
     action.topics.update(map(topics.guesses_by, guessers))
 
@@ -42,5 +54,6 @@ def wake_guessers(action: Action, bout: Bout, **signal: object) -> None:
 def carry_guesses(undone: Ride, again: Ride) -> None:
     """The new ride starts with the guesses of the undone one, which keeps its own in case it comes back."""
     Guess.objects.bulk_create(
-        Guess(ride=again, guest_id=guess.guest_id, choice=guess.choice) for guess in undone.guesses.all()
+        Guess(ride=again, guest_id=guess.guest_id, choice=guess.choice, pays=guess.pays)
+        for guess in undone.guesses.all()
     )

@@ -17,7 +17,7 @@ PAY_STEP, MOST_PAY = 5, 25
 
 
 class GuessedRide(NamedTuple):
-    """A ride that stands, with the choice that counts on it for each guest."""
+    """A ride that stands, with the choice that counts on it for each guest, and its price."""
 
     pk: int
     bout_id: int
@@ -25,6 +25,7 @@ class GuessedRide(NamedTuple):
     told_at: datetime | None
     right_choices: list[Guess.Choice]
     choices: dict[int, str]
+    prices: dict[int, int | None]
 
 
 class Judged(NamedTuple):
@@ -34,16 +35,13 @@ class Judged(NamedTuple):
     streak: int
 
     @property
-    def choice(self) -> str:
-        return self.ride.choices[self.guest_id]
-
-    @property
     def pay(self) -> int:
-        return pay_for(self.streak)
+        return pay_for(self.ride.prices[self.guest_id], self.streak) if self.streak else 0
 
 
-def pay_for(streak: int) -> int:
-    return min(PAY_STEP * streak, MOST_PAY)
+def pay_for(price: int | None, streak: int) -> int:
+    """A streak counts only for a guess that was stored with no price, so that old purses stay as they were."""
+    return price or min(PAY_STEP * streak, MOST_PAY)
 
 
 def guessed_rides(tournament_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
@@ -65,9 +63,8 @@ def judge(guessed: Iterable[GuessedRide], moment: Moment) -> list[Judged]:
 def earnings(tournament_id: int, moment: Moment, guest_id: int | None = None) -> Counter[int]:
     """The gold won by each guest who has had a guess judged, or by one of them."""
     gold = Counter[int]()
-    judged = judge(guessed_rides(tournament_id, moment, guest_id), moment)
-    for (guesser, streak), times in Counter((each.guest_id, each.streak) for each in judged).items():
-        gold[guesser] += times * pay_for(streak)
+    for each in judge(guessed_rides(tournament_id, moment, guest_id), moment):
+        gold[each.guest_id] += each.pay
     return gold
 
 
@@ -83,7 +80,7 @@ class _RidesRead:
             rides = _rides().filter(bout__in=list(found))
             for pk, bout_id, number, told_at, a_fell, b_fell, *pickers in rides:
                 fallen = [side for side, fell in ((Guess.Choice.A, a_fell), (Guess.Choice.B, b_fell)) if fell]
-                ride = GuessedRide(pk, bout_id, number, told_at, fallen or [Guess.Choice.NEITHER], {})
+                ride = GuessedRide(pk, bout_id, number, told_at, fallen or [Guess.Choice.NEITHER], {}, {})
                 found[bout_id].append((ride, set(pickers)))
             self._by_bout.update(found)
         return [each for bout_id in bout_ids for each in self._by_bout[bout_id]]
@@ -96,25 +93,26 @@ def _rides() -> QuerySet[Ride, tuple[Any, ...]]:
     return rides.values_list("pk", "bout", "number", "told_at", *fell, KT("picks__a__by"), KT("picks__b__by"))
 
 
-def _guesses(tournament_id: int, only: int | None) -> QuerySet[Guess, tuple[int, int, int, str]]:
+def _guesses(tournament_id: int, only: int | None) -> QuerySet[Guess, tuple[int, int, int, str, int | None]]:
     guesses = Guess.objects.filter(ride__bout__fixture__tournament=tournament_id, ride__bout__fixture__voided=False)
     if only:
         guesses = guesses.filter(guest=only)
-    return guesses.values_list("ride__bout", "ride", "guest", "choice")
+    return guesses.values_list("ride__bout", "ride", "guest", "choice", "pays")
 
 
 def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[GuessedRide]:
-    """A guess stands for the later rides of its bout, until its guest makes another."""
-    made: dict[int, dict[int, str]] = defaultdict(dict)
-    standing: dict[int, dict[int, str]] = {}
+    """A guess stands for the later rides of its bout, at its price, until its guest makes another."""
+    made: dict[int, dict[int, tuple[str, int | None]]] = defaultdict(dict)
+    standing: dict[int, dict[int, tuple[str, int | None]]] = {}
     found = []
-    for bout_id, ride_id, guest_id, choice in _guesses(tournament_id, only):
-        made[ride_id][guest_id], standing[bout_id] = choice, {}
+    for bout_id, ride_id, guest_id, choice, pays in _guesses(tournament_id, only):
+        made[ride_id][guest_id], standing[bout_id] = (choice, pays), {}
     guessers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
     for ride, pickers in rides.of(standing.keys()):
-        choices = standing[ride.bout_id] = standing[ride.bout_id] | made[ride.pk]
+        counted = standing[ride.bout_id] = standing[ride.bout_id] | made[ride.pk]
         # Someone who is lent a knight after guessing must not gain by falling.
         for picker in pickers & guessers.keys():
-            choices.pop(guessers[picker], None)
-        found.append(GuessedRide(*ride[:-1], choices))
+            counted.pop(guessers[picker], None)
+        choices = {guest_id: choice for guest_id, (choice, _) in counted.items()}
+        found.append(GuessedRide(*ride[:-2], choices, {guest_id: pays for guest_id, (_, pays) in counted.items()}))
     return found

@@ -17,6 +17,8 @@ class Guess(models.Model):
     ride = models.ForeignKey(Ride, models.CASCADE, related_name="guesses")
     guest = models.ForeignKey(Guest, models.CASCADE, related_name="guesses")
     choice = models.CharField(max_length=7, choices=Choice)
+    # What its button offered for each ride on which it is right. One from before guesses had prices pays by its streak.
+    pays = models.PositiveSmallIntegerField(null=True)
 
     class Meta:
         db_table = "stands_call"
@@ -57,10 +59,14 @@ class Scheme(models.Model):
     # These two are for its sender alone: the DM's line, and the secret boons that a scout found, one to a line.
     reply = models.CharField(max_length=limits.LINE_LENGTH, blank=True)
     found = models.TextField(max_length=limits.NOTES_LENGTH, blank=True)
+    # The gold that it cost. A guest's first in a round is free.
+    paid = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["tournament", "guest", "round"], name="one_scheme_a_round")]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "guest", "round", "paid"], name="one_scheme_at_each_price")
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} in round {self.round}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
 from django.template.loader import render_to_string
 
 from rules.state import Side
@@ -19,6 +19,7 @@ from tournaments.core.live import Lane, Moment, Region, Topic
 from tournaments.stands import scheming
 from tournaments.stands.judging import guessed_rides, judge, pay_for
 from tournaments.stands.models import Guess, Scheme
+from tournaments.stands.prices import prices
 from tournaments.tourneys.models import Intervention, Tournament
 from tournaments.tourneys.progress import EntrantState, TourneyState
 
@@ -35,7 +36,8 @@ def choices_between(riders: dict[Side, Seen]) -> dict[str, Seen | None]:
 class Guesses(Region):
     """An onlooker's guess on the open ride, and how their last one went."""
 
-    slot, lane = "guesses", Lane.RIDE
+    # Its prices are solved, which must hold up neither the page nor a rider's pick.
+    slot, lane = "guesses", Lane.LATER
     tournament_id: int
     bout_id: int
     guest_id: int
@@ -56,12 +58,15 @@ class Guesses(Region):
         # Once a ride has closed, the page recalls the guess on it: while its dice are rolled, and while it is told.
         closed = ride if ride and not is_open else ridden
         recalled = own.get(closed.pk) if closed else None
+        offers = prices(display.progress) if is_open else {}
+        for each in guessed:
+            if ride and each.pk == ride.pk and (chosen := own[ride.pk]):
+                offers = offers | {chosen: pay_for(each.prices[self.guest_id], judged[-1].streak + 1 if judged else 1)}
         context = {
             "bout": display.bout,
-            "choices": choices,
+            "offers": [(choice, choices[choice], pays) for choice, pays in offers.items()],
             "ride": ride if is_open else None,
             "chosen": own.get(ride.pk) if ride else None,
-            "worth": pay_for(judged[-1].streak + 1 if judged else 1),
             "closed": closed,
             "recalled": recalled and {"knight": choices[recalled]},
             "is_pending": display.is_playing or (ride is not None and not is_open),
@@ -103,8 +108,9 @@ def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
                 "findings": _findings(tourney.states[seed]) if has_found else None,
             }
         )
-    may_send = bool(round) and all(scheme.round != round for scheme in sent)
-    return {"tournament": tourney.tournament, "listed": listed, "may_send": may_send, "is_on": bool(round)}
+    price = scheming.price_after(sum(scheme.round == round for scheme in sent))
+    offer = {"price": price, "may_send": bool(round) and price is not None, "is_on": bool(round)}
+    return {"tournament": tourney.tournament, "listed": listed} | offer
 
 
 def _findings(state: EntrantState) -> dict[str, Any]:
@@ -141,7 +147,7 @@ class SchemesToAnswer(Region):
 
 @dataclass(frozen=True)
 class SchemeAnswered(Region):
-    """The answer to a guest's latest scheme, on whatever page they are, until its round ends."""
+    """The latest answer to a guest's schemes, on whatever page they are, until its round ends."""
 
     slot, lane = "stands", Lane.LATER
     guest_id: int
@@ -151,13 +157,15 @@ class SchemeAnswered(Region):
         return (topics.schemes_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
-        scheme = Scheme.objects.filter(guest=self.guest_id).last()
-        if not scheme or not scheme.answer:
+        answered = Scheme.objects.filter(guest=self.guest_id).exclude(answer="")
+        scheme = answered.order_by(F("answered_at").asc(nulls_first=True), "pk").last()
+        if not scheme:
             return ""
         tourney = as_shown(TourneyState.shared(scheme.tournament_id, moment))
         if scheme.round != scheming.round_in_play(tourney):
             return ""
-        return render_to_string("stands/answered.html", {"each": own_schemes(tourney, self.guest_id)["listed"][0]})
+        each = next(each for each in own_schemes(tourney, self.guest_id)["listed"] if each["scheme"] == scheme)
+        return render_to_string("stands/answered.html", {"each": each})
 
 
 def schemes_for(viewer: Viewer) -> Region | None:

@@ -19,7 +19,7 @@ from tournaments.core.refusals import Refused
 from tournaments.stands.models import Scheme
 from tournaments.tourneys.changes import changing_entrant, changing_tourney, log
 from tournaments.tourneys.details import Boon, SchemeKind, SchemerCaught
-from tournaments.tourneys.models import Entrant, Tournament
+from tournaments.tourneys.models import Entrant
 from tournaments.tourneys.progress import EntrantState, TourneyState
 
 Kind, Answer = Scheme.Kind, Scheme.Answer
@@ -27,6 +27,8 @@ Kind, Answer = Scheme.Kind, Scheme.Answer
 NOT_OPEN = "The stands are not open in this tourney."
 KEPT_SECRET = "something that the DM keeps secret"
 MOST_FOUND = 10
+# About what three right guesses pay.
+SECOND_SCHEME = 40
 EDGES = {Kind.FAVOUR: {"attack_edge": 2}, Kind.MEDDLE: {"seat_edge": -2}}
 
 
@@ -70,29 +72,41 @@ def is_waiting(scheme: Scheme, tourney: TourneyState) -> bool:
     return scheme.kind not in EDGES or seed not in in_their_last_bout(tourney)
 
 
-def send(tournament: Tournament, guest: Guest, seed: int, kind: str, words: str) -> None:
-    with changing_tourney(tournament) as (action, tourney):
-        tournament, round = tourney.tournament, round_in_play(tourney)
-        if not tournament.stands:
-            raise Refused(NOT_OPEN)
-        if not round:
-            raise Refused("The tourney is over, so there is nobody left to scheme on.")
-        if tournament.schemes.filter(guest=guest, round=round).exists():
-            raise Refused("You have sent your scheme for this round. You get another in the next.")
-        if kind not in kinds_under(tournament.ruleset):
-            raise Refused(f"{tournament.ruleset.name} has no dice for that to change. Choose another scheme.")
-        entrant = still_in(tourney).get(seed)
-        if not entrant:
-            raise Refused("That knight is no longer in the tourney. Choose another.")
-        if kind in EDGES and seed in in_their_last_bout(tourney):
-            raise Refused(f"The draw gives {entrant} no bout after this one. Choose another knight, or another scheme.")
-        if kind == Kind.SCOUT and not (entrant.alias or entrant.knight.is_private):
-            raise Refused(f"Everyone can read the sheet of {entrant}. Scout one of the DM's knights.")
-        character = guest.story_title if guest.character else ""
-        tournament.schemes.create(
-            guest=guest, character=character, entrant=entrant, round=round, kind=kind, words=words
+def price_after(sent: int) -> int | None:
+    """What a guest's next scheme costs, once they have sent so many in a round. None if they may send no more."""
+    return {0: 0, 1: SECOND_SCHEME}.get(sent)
+
+
+def send(action: Action, tourney: TourneyState, guest: Guest, seed: int, kind: str, words: str, paid: int) -> None:
+    """The guest names the price, so a second tap buys nothing. The caller sees that they have the gold."""
+    tournament, round = tourney.tournament, round_in_play(tourney)
+    if not tournament.stands:
+        raise Refused(NOT_OPEN)
+    if not round:
+        raise Refused("The tourney is over, so there is nobody left to scheme on.")
+    price = price_after(tournament.schemes.filter(guest=guest, round=round).count())
+    if price is None:
+        raise Refused("You have sent both your schemes for this round. You get another in the next.")
+    if price and paid != price:
+        raise Refused(
+            f"You have sent this round's free scheme. Buy a second for {price} gold, or get another in the next."
         )
-        action.topics |= {topics.SCHEMES, topics.schemes_of(guest.pk)}
+    if paid != price:
+        raise Refused("Your first scheme in this round is free, so nothing was bought. Close this and hatch it again.")
+    if kind not in kinds_under(tournament.ruleset):
+        raise Refused(f"{tournament.ruleset.name} has no dice for that to change. Choose another scheme.")
+    entrant = still_in(tourney).get(seed)
+    if not entrant:
+        raise Refused("That knight is no longer in the tourney. Choose another.")
+    if kind in EDGES and seed in in_their_last_bout(tourney):
+        raise Refused(f"The draw gives {entrant} no bout after this one. Choose another knight, or another scheme.")
+    if kind == Kind.SCOUT and not (entrant.alias or entrant.knight.is_private):
+        raise Refused(f"Everyone can read the sheet of {entrant}. Scout one of the DM's knights.")
+    character = guest.story_title if guest.character else ""
+    tournament.schemes.create(
+        guest=guest, character=character, entrant=entrant, round=round, kind=kind, words=words, paid=paid
+    )
+    action.topics |= {topics.SCHEMES, topics.schemes_of(guest.pk)}
 
 
 def answer(scheme: Scheme, person: Person, verdict: str, reply: str) -> None:

@@ -4,7 +4,6 @@ from tournaments.stands import views
 
 urlpatterns = [
     path("c/<id:campaign_id>/rides/<id:ride_id>/call/", views.guess, name="call-ride"),
-    path("c/<id:campaign_id>/tourneys/<id:tournament_id>/scheme/", views.scheme, name="scheme"),
     path("c/<id:campaign_id>/schemes/<id:scheme_id>/answer/", views.answer_scheme, name="answer-scheme"),
     path("c/<id:campaign_id>/schemes/<id:scheme_id>/boon/", views.scheme_boon, name="scheme-boon"),
 ]

@@ -1,51 +1,26 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms, for_guests
 from tournaments.campaigns.pages import page
-from tournaments.core.refusals import Refused, cleaned, shown_on
+from tournaments.core.refusals import cleaned, shown_on
 from tournaments.core.responses import done
 from tournaments.stands import scheming
-from tournaments.stands.forms import AnswerForm, GuessForm, SchemeForm
+from tournaments.stands.forms import AnswerForm, GuessForm
 from tournaments.stands.guessing import make_guess
 from tournaments.stands.models import Scheme
-from tournaments.stands.regions import own_schemes
 from tournaments.tourneys.forms import BoonForm
-from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import tournament_of
 
 
 @for_guests
 @require_POST
 def guess(request: HttpRequest, viewer: Viewer, ride_id: int) -> HttpResponse:
     assert viewer.guest
-    make_guess(viewer.guest, ride_id, cleaned(GuessForm(request.POST))["guess"])
+    data = cleaned(GuessForm(request.POST))
+    make_guess(viewer.guest, ride_id, data["guess"], data["pays"])
     return done(request)
-
-
-@for_guests
-def scheme(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    """A GET fills the dialog, where no live update can disturb the form."""
-    assert viewer.guest
-    tournament = tournament_of(viewer, tournament_id)
-    if request.method == "POST":
-        scheming.send(tournament, viewer.guest, **cleaned(SchemeForm(request.POST)))
-        return done(request)
-    if not tournament.stands:
-        raise Refused(scheming.NOT_OPEN)
-    tourney = TourneyState.of(tournament)
-    seen = tourney.seen(for_dm=False)
-    seeds, last = scheming.still_in(tourney).keys(), scheming.in_their_last_bout(tourney)
-    knights = [(seed, seen[seed].name, seed in tourney.riding_seeds, seed in last) for seed in seeds]
-    kinds = scheming.kinds_under(tournament.ruleset)
-    context = own_schemes(tourney, viewer.guest.pk) | {
-        "knights": sorted(knights, key=lambda knight: knight[1].casefold()),
-        "kinds": [kind for kind in kinds if kind not in scheming.EDGES or seeds - last],
-        "words": SchemeForm().fields["words"],
-    }
-    return render(request, "stands/scheme_dialog.html", context)
 
 
 @for_dms

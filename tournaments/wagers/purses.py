@@ -1,14 +1,15 @@
-"""Purses, derived from bets, guesses and told results."""
+"""Purses, derived from bets, guesses, schemes and told results."""
 
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Sum
 
 from tournaments.bouts.models import Bout, Ride
 from tournaments.campaigns.models import Guest
 from tournaments.core.live import Moment
 from tournaments.stands.judging import earnings
+from tournaments.stands.models import Scheme
 from tournaments.tourneys.models import Tournament
 from tournaments.wagers.models import Bet, LatePurse
 
@@ -35,11 +36,12 @@ class Purse:
     staked: int
     from_guesses: int
     opening: int
+    spent: int
 
     @property
     def winnings(self) -> int:
         """From wagers alone."""
-        return self.gold + self.staked - self.opening - self.from_guesses
+        return self.gold + self.staked + self.spent - self.opening - self.from_guesses
 
 
 def settle(bets: QuerySet[Bet], moment: Moment) -> list[Settled]:
@@ -67,7 +69,18 @@ def gold_of(tournament_id: int, guest_id: int, moment: Moment) -> int:
     bets = Bet.objects.filter(tournament=tournament_id, guest=guest_id)
     from_guesses = earnings(tournament_id, moment, guest_id)[guest_id]
     opening = moment.shared(_late_purses, tournament_id).get(guest_id, OPENING_PURSE)
-    return opening + from_guesses + sum(each.gain for each in settle(bets, moment))
+    held = opening + from_guesses + sum(each.gain for each in settle(bets, moment))
+    return held - _spent(held, moment.shared(_bought, tournament_id).get(guest_id, 0))
+
+
+def _bought(tournament_id: int) -> dict[int, int]:
+    schemes = Scheme.objects.filter(tournament=tournament_id, paid__gt=0).order_by()
+    return dict(schemes.values_list("guest").annotate(Sum("paid")))
+
+
+def _spent(held: int, bought: int) -> int:
+    """If an undo takes back the gold that bought a scheme, the purse is left empty and not in debt."""
+    return min(bought, max(held, 0))
 
 
 def _late_purses(tournament_id: int) -> dict[int, int]:
@@ -89,18 +102,13 @@ def purses(tournament: Tournament, moment: Moment) -> list[Purse]:
         gains[each.bet.guest_id] += each.gain
         staked[each.bet.guest_id] += each.bet.stake if each.fate == "open" else 0
     from_guesses = earnings(tournament.pk, moment) if tournament.stands else Counter()
-    late = _late_purses(tournament.pk)
-    found = [
-        Purse(
-            guest,
-            late.get(guest.pk, OPENING_PURSE) + gains[guest.pk] + from_guesses[guest.pk],
-            staked[guest.pk],
-            from_guesses[guest.pk],
-            late.get(guest.pk, OPENING_PURSE),
-        )
-        for guest in Guest.objects.filter(campaign=tournament.campaign_id)
-        if not guest.removed or guest.pk in gains or guest.pk in from_guesses
-    ]
+    late, bought, found = _late_purses(tournament.pk), _bought(tournament.pk), []
+    for guest in Guest.objects.filter(campaign=tournament.campaign_id):
+        if not guest.removed or guest.pk in gains or guest.pk in from_guesses:
+            opening = late.get(guest.pk, OPENING_PURSE)
+            held = opening + gains[guest.pk] + from_guesses[guest.pk]
+            spent = _spent(held, bought.get(guest.pk, 0))
+            found.append(Purse(guest, held - spent, staked[guest.pk], from_guesses[guest.pk], opening, spent))
     return sorted(found, key=lambda purse: -purse.gold)
 
 

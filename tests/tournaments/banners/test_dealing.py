@@ -1,4 +1,5 @@
 from collections import Counter
+from datetime import timedelta
 
 from tests.cast import LOSING, SAFE, WINNING, open_ride
 
@@ -83,11 +84,28 @@ def test_the_site_takes_over_from_a_guest_who_is_removed_in_mid_bout(cast, worke
     assert "Wilma" not in riders(bout)
 
 
-def test_a_guests_picks_are_no_part_of_a_dealt_knights_study(cast):
+def test_a_dealt_knights_study_holds_its_riders_told_picks_but_none_from_under_a_mask(cast, clock):
+    earlier = cast.bout()
+    cast.ride(earlier, a=WINNING, b=LOSING)
+    clock.shift(timedelta(minutes=1))
     herald = cast.tourney(more=8, deal=True)
-    bout, side, other, foe = a_bout_of(cast, herald, cast.watcher)
-    cast.watcher.pick(bout, side, SAFE)
+    bout, side, other, foe = a_bout_of(cast, herald, cast.anna)
+
+    def studied():
+        return [pick.to_data() for pick in foe.get("study", bout.pk, side=other).context["past"]["latest"]]
+
+    cast.anna.pick(bout, side, SAFE)
+    assert studied() == [WINNING]
     foe.pick(bout, other, SAFE)
+    assert studied() == [WINNING]
+    clock.shift(timedelta(minutes=1))
+    assert studied() == [SAFE, WINNING]
+    assert "Anna rides this knight. Where they have aimed and sat, in their last 2" in foe.reads(
+        "study", bout.pk, side=other
+    )
+    earlier.riders.filter(side="a").update(alias="The Black Knight")
+    assert studied() == [SAFE]
+    bout.riders.filter(side=side).update(guest=None)
     assert "Where they have aimed" not in foe.reads("study", bout.pk, side=other)
 
 

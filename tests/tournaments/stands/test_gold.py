@@ -8,7 +8,7 @@ import pytest
 from tests.cast import LOSING, SAFE, WINNING, new_dm, open_ride
 from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import restored
-from tests.tournaments.stands.test_guesses import RASH
+from tests.tournaments.stands.test_guesses import RASH, offers
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Moment
 from tournaments.wagers.purses import purses
@@ -23,16 +23,15 @@ def gold(tournament):
 
 class Model:
     def __init__(self):
-        # For each ride that stands, in order: its bout, everyone's guess, and the right ones.
+        # For each ride that stands, in order: its bout, everyone's guess with its price, and the right ones.
         self.history, self.guesses = [], {}
 
     @property
     def gold(self):
-        won, streaks = {}, {}
+        won = {}
         for _, guesses, right in self.history:
-            for name, choice in guesses.items():
-                streaks[name] = streaks.get(name, 0) + 1 if choice in right else 0
-                won[name] = won.get(name, 0) + min(5 * streaks[name], 25)
+            for name, (choice, pays) in guesses.items():
+                won[name] = won.get(name, 0) + pays * (choice in right)
         return {name: amount for name, amount in won.items() if amount}
 
     def ride_again_from(self, at):
@@ -48,8 +47,9 @@ def test_gold_is_right_after_any_undo_and_after_a_restore(cast, seed):
 
     def call_at_random():
         for name in random.sample(list(guessers), random.randint(0, 2)):
-            model.guesses[name] = random.choice(["a", "b", "neither", "neither"])
-            guessers[name].tap("call-ride", open_ride(bouts[-1]).pk, guess=model.guesses[name])
+            choice = random.choice(["a", "b", "neither", "neither"])
+            model.guesses[name] = choice, (pays := offers(guessers[name], bouts[-1])[choice])
+            guessers[name].tap("call-ride", open_ride(bouts[-1]).pk, guess=choice, pays=pays)
 
     for _ in range(24):
         bout = bouts[-1]
@@ -92,6 +92,7 @@ def test_a_backup_in_mid_tourney_keeps_schemes_boons_and_the_calls_on_a_ride_tha
     for scheme in herald.tournament.schemes.all()[:2]:
         cast.dm.tap("answer-scheme", scheme.pk, answer="works")
     bout = herald.call(1, 2)
+    pays = offers(cast.watcher, bout)["neither"]
     cast.watcher.tap("call-ride", open_ride(bout).pk, guess="neither")
     cast.ride(bout, 1, 1)
     herald.intervene("undo-ride", bout)
@@ -103,4 +104,4 @@ def test_a_backup_in_mid_tourney_keeps_schemes_boons_and_the_calls_on_a_ride_tha
     assert all(each in page for each in ("Wilma would scout", "Anna's favour", "a secret: A loosened girth"))
     assert gold(tournament) == {}
     dm.submit("take-back", copy.pk, moved=copy.moved_tick)
-    assert gold(tournament) == {"Wilma": 5}
+    assert gold(tournament) == {"Wilma": pays}

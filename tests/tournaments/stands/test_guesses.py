@@ -9,6 +9,7 @@ from django.db import transaction
 from tests.cast import LOSING, SAFE, WINNING, open_ride
 from tests.tournaments.test_what_must_hold import SCENE, everything_within_reach, outside_the_scene
 from tournaments.core.live import Moment
+from tournaments.stands.models import Guess
 from tournaments.stands.regions import Guesses
 from tournaments.wagers.purses import gold_of
 
@@ -30,8 +31,14 @@ def won(herald, actor):
 
 
 def pressed(actor, bout):
-    page = BeautifulSoup(actor.get("bout", bout.pk).text, "html.parser")
+    page = BeautifulSoup(actor.html("bout", bout.pk), "html.parser")
     return [button["value"] for button in page.select("[name=guess][aria-pressed=true]")]
+
+
+def offers(actor, bout):
+    """The gold that each button says it pays."""
+    page = BeautifulSoup(actor.html("bout", bout.pk), "html.parser")
+    return {button["value"]: int(button.small.text.split()[0]) for button in page.select("[name=guess]")}
 
 
 def table(cast):
@@ -63,19 +70,23 @@ def test_who_is_right(cast, herald, a, b, right):
     guessers = {choice: cast.join(f"Says {choice}") for choice in ("a", "b", "neither")}
     for choice, actor in guessers.items():
         guess(actor, bout, choice)
+    pays = offers(cast.watcher, bout)
     cast.ride(bout, a=a, b=b)
     for choice, actor in guessers.items():
-        assert won(herald, actor) == 5 * (choice in right)
-        assert ("Right! +5 gold" if choice in right else "Not this time") in actor.reads("bout", bout.pk)
+        assert won(herald, actor) == pays[choice] * (choice in right)
+        assert (f"Right! +{pays[choice]} gold" if choice in right else "Not this time") in actor.reads("bout", bout.pk)
 
 
-def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cast, herald):
+def test_a_guess_stands_until_changed_and_one_stored_with_no_price_pays_by_its_streak(cast, herald):
     bout, paid = herald.call(1, 2), []
     guess(cast.watcher, bout, "a")
     guess(cast.watcher, bout, "neither")
+    Guess.objects.update(pays=None)
     for _ in range(6):
+        offered = offers(cast.watcher, bout)["neither"]
         cast.ride(bout, a=SAFE, b=SAFE)
         paid.append(won(herald, cast.watcher) - sum(paid))
+        assert paid[-1] == offered
         assert pressed(cast.watcher, bout) == ["neither"]
     assert paid == [5, 10, 15, 20, 25, 25]
     guess(cast.watcher, bout, "b")
@@ -85,6 +96,7 @@ def test_a_call_stands_until_changed_and_a_streak_pays_up_to_25_across_bouts(cas
     cast.ride(final, a=SAFE, b=SAFE)
     guess(cast.watcher, final, "neither")
     cast.ride(final, a=SAFE, b=SAFE)
+    Guess.objects.update(pays=None)
     assert won(herald, cast.watcher) == 150
     cast.ride(final, a=WINNING, b=LOSING)
     assert "Wilma 250 gold 150 won by guesses" in cast.anna.reads("tourney", herald.pk)
@@ -95,7 +107,9 @@ def test_gold_from_calls_can_be_staked(cast):
     herald = cast.tourney([cast.aldric, cast.brenna], format="double", stands=True, wagers=True)
     guess(cast.watcher, bout := herald.call(1, 2), "b")
     cast.ride(bout, a=WINNING, b=LOSING)
-    cast.watcher.tap("place-bet", herald.call(1, 2).pk, side="a", stake=105, pays="2.00", bets_seen=0)
+    cast.watcher.tap(
+        "place-bet", herald.call(1, 2).pk, side="a", stake=100 + Guess.objects.get().pays, pays="2.00", bets_seen=0
+    )
     assert won(herald, cast.watcher) == -100
 
 
@@ -135,7 +149,7 @@ def test_a_corrected_die_is_judged_by_the_call_that_was_made_before_it(cast):
     guess(cast.watcher, bout, "a")
     assert won(herald, cast.watcher) == 0
     herald.intervene("correct-die", bout, die="a.strike", face=20)
-    assert won(herald, cast.watcher) == 5
+    assert won(herald, cast.watcher) == Guess.objects.first().pays
 
 
 def test_a_call_lapses_for_a_guest_who_is_then_lent_a_seat_in_the_bout(cast, herald):
@@ -173,11 +187,11 @@ def test_the_split_shows_at_once_and_who_was_right_only_when_the_ride_is_told(ca
     assert seen[0] == seen[1] == seen[2]
     cast.ride(bout, a=WINNING, b=LOSING)
     assert "Aldric to fall Nobody No fall Xavier Brenna to fall Wilma" in table(cast)
-    assert "+5" not in table(cast)
+    assert f"+{(pays := Guess.objects.first().pays)}" not in table(cast)
     Guesses(herald.pk, bout.pk, cast.watcher.guest.pk).render(moment := Moment())
     assert moment.next_change == moment.now + SCENE
     clock.shift(SCENE + timedelta(seconds=1))
-    assert "Brenna to fall Wilma +5" in table(cast)
+    assert f"Brenna to fall Wilma +{pays}" in table(cast)
 
 
 def test_guests_but_not_the_dm_are_led_to_a_bout_that_was_called_by_hand(cast, herald):

@@ -91,7 +91,7 @@ def gold(tournament):
 
 
 def check_the_gold(now, late_purses):
-    """A purse is 100 or a latecomer's share, with what its calls and bets have won, less what it has staked."""
+    """A purse is 100 or a latecomer's share, with what its calls and bets have won, less stakes and schemes."""
     gains, standing = _won_by_guesses(now), {meeting.bout_id: key for key, meeting in now.meetings.items()}
     for bet in now.tournament.bets.select_related("guest", "bout"):
         key = standing.get(bet.bout_id)
@@ -102,25 +102,28 @@ def check_the_gold(now, late_purses):
             has_won = winner == getattr(now.meetings[key], bet.side)
             gains[who(bet.guest)] += int(bet.stake * bet.pays) * has_won - bet.stake
     held = gold(now.tournament)
-    assert held == {name: late_purses.get(name, 100) + gains[name] for name in {*held, *+gains, *-gains}}
+    due = {name: late_purses.get(name, 100) + gains[name] for name in {*held, *+gains, *-gains}}
+    for scheme in now.tournament.schemes.select_related("guest"):
+        if due.get(name := who(scheme.guest), 0) > 0:
+            due[name] = max(due[name] - scheme.paid, 0)
+    assert held == due
     if best := richest(now.tournament, Moment()):
         assert best.gold == max(held.values()) == gold_of(now.tournament.pk, best.guest.pk, Moment())
 
 
 def _won_by_guesses(now):
-    bouts, won, streaks, standing = [each.bout_id for each in now.meetings.values()], Counter(), Counter(), {}
+    bouts, won, standing = [each.bout_id for each in now.meetings.values()], Counter(), {}
     guesses = list(Guess.objects.filter(ride__bout__in=bouts).select_related("guest"))
     told = Ride.objects.filter(bout__in=bouts if guesses else [], status="resolved", told_at__lte=timezone.now())
     for ride in told.order_by("told_at", "bout", "number"):
         choices = standing.setdefault(ride.bout_id, {})
-        choices |= {guess.guest: guess.choice for guess in guesses if guess.ride_id == ride.pk}
+        choices |= {guess.guest: guess for guess in guesses if guess.ride_id == ride.pk}
         right = [side for side in "ab" if ride.state_after[side]["unhorsed"]] or ["neither"]
         for guest in list(choices):
             if f"guest:{guest.pk}" in (entry.by for entry in ride.picks.values()):
                 del choices[guest]
-            else:
-                streaks[guest] = streaks[guest] + 1 if choices[guest] in right else 0
-                won[who(guest)] += min(5 * streaks[guest], 25)
+            elif choices[guest].choice in right:
+                won[who(guest)] += choices[guest].pays
     return won
 
 

@@ -337,7 +337,9 @@ def yield_(walk):
 def scheme(walk):
     need(walk.tournament.stands)
     plot = {"seed": walk.any(still_in(walk.now)), "kind": walk.any(["scout", "favour", "meddle", "own", "own", "own"])}
-    walk.tap(walk.any(walk.guests), "scheme", walk.pk, words="By night", **plot)
+    guest = walk.any(walk.guests)
+    for paid in (0, 40)[: walk.any([1, 2])]:
+        walk.tap(guest, "scheme", walk.pk, words="By night", paid=paid, **plot)
 
 
 @move(MEDDLING, after="declare-match")
