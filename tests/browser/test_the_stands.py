@@ -88,7 +88,8 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
                 assert page.locator(".benches").bounding_box()["y"] >= scene["y"] + scene["height"]
             page.evaluate(DROP_HAS)
             benches = page.locator(".benches").bounding_box()
-            assert benches["y"] + benches["height"] <= page.locator(".screen-terms").bounding_box()["y"]
+            for line in page.locator(".screen-terms").all():
+                assert benches["y"] + benches["height"] <= line.bounding_box()["y"]
     assert not faults, "\n".join(faults)
 
 

@@ -275,7 +275,8 @@ def test_a_ride_wakes_its_callers_on_the_pages_of_other_bouts(cast, clock):
     room.check("A call", lambda: cast.watcher.tap("call-ride", called.rides.get().pk, guess="neither"))
     room.check("A ride", lambda: [cast.dm.pick(called, side) for side in "ab"])
     room.check("Waiting", lambda: clock.shift(SCENE))
-    assert any("A right guess pays 10 gold" in shown.html for shown in room.shown.values())
+    purse = f"Your purse: <b>{100 + cast.watcher.guest.guesses.get().pays}</b>"
+    assert any(purse in shown.html for shown in room.shown.values())
 
 
 def test_heralds_lines_boons_imports_restores_and_deleting_wake_what_they_change(cast, clock):

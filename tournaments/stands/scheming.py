@@ -88,9 +88,7 @@ def send(action: Action, tourney: TourneyState, guest: Guest, seed: int, kind: s
     if price is None:
         raise Refused("You have sent both your schemes for this round. You get another in the next.")
     if price and paid != price:
-        raise Refused(
-            f"You have sent this round's free scheme. Buy a second for {price} gold, or get another in the next."
-        )
+        raise Refused(f"Your free scheme is sent. Buy a second for {price} gold, or get another in the next.")
     if paid != price:
         raise Refused("Your first scheme in this round is free, so nothing was bought. Close this and hatch it again.")
     if kind not in kinds_under(tournament.ruleset):

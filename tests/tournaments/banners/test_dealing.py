@@ -85,7 +85,7 @@ def test_the_site_takes_over_from_a_guest_who_is_removed_in_mid_bout(cast, worke
 
 
 def test_a_dealt_knights_study_holds_its_riders_told_picks_but_none_from_under_a_mask(cast, clock):
-    earlier = cast.bout()
+    earlier = cast.bout(ruleset="chainmail")
     cast.ride(earlier, a=WINNING, b=LOSING)
     clock.shift(timedelta(minutes=1))
     herald = cast.tourney(more=8, deal=True)
