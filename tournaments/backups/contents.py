@@ -84,7 +84,7 @@ CONTENTS: dict[type[Model], Contents] = {
         by_hand="bout number status picks dice awaited events state_after opened_at told_at",
         left_out="time_left",
     ),
-    Guess: Contents("ride__bout__campaign", copied="guest choice", by_hand="ride"),
+    Guess: Contents("ride__bout__campaign", copied="guest choice", optional="pays", by_hand="ride"),
     Remark: Contents(
         "bout__campaign", copied="after_ride text is_heralds", by_hand="bout", left_out="author", order="bout_id pk"
     ),
@@ -149,7 +149,7 @@ CONTENTS: dict[type[Model], Contents] = {
         "tournament__campaign",
         section="schemes",
         copied="tournament guest entrant round kind words answer",
-        optional="outcome answered_at character reply found",
+        optional="outcome answered_at character reply found paid",
     ),
     SheetChange: Contents(
         "knight__campaign",
