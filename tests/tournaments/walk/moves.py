@@ -25,6 +25,7 @@ from tournaments.screens.orders import PICKS
 from tournaments.stakes.spoils import Spoils
 from tournaments.stands.scheming import is_waiting, still_in
 from tournaments.tourneys import ties
+from tournaments.tourneys.rivalry import rivalry_of
 from tournaments.tourneys.running import ticket
 from tournaments.wagers import book
 
@@ -570,6 +571,22 @@ def challenger(walk):
 @move(MEDDLING, after="challenger reinstate declare-match declare")
 def call_off(walk):
     walk.tap(walk.dm, "call-off", walk.pk, ticket=ticket(need(challengers.unanswered(walk.now))))
+
+
+@move(DRAFT)
+def nemesis(walk):
+    hero, rival = (
+        an_entrant(walk, lambda state, own=own: state.entrant.knight.is_private == own) for own in (False, True)
+    )
+    walk.submit(
+        walk.dm, "nemesis", walk.pk, nemesis=rival.knight_id, hero=hero.knight_id, alias=walk.any(["", walk.name()])
+    )
+
+
+@move(MEDDLING, after="declare-match declare")
+def answer_nemesis(walk):
+    need(need(rivalry_of(walk.now)).has_an_offer)
+    walk.tap(walk.dm, "answer-nemesis", walk.pk, choice=walk.any(["go-on", "challenge", "meet"]))
 
 
 @move(MEDDLING)

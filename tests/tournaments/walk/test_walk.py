@@ -66,6 +66,7 @@ WALKS = {
         {"format": "single", "more": 2, "pace": "one", "clock": 30, "show": True, **DEADLY, **GOLD},
         "scheme answer-scheme scheme-boon call-ride reveal-boons expose skip-highlights replay-at-table",
     ),
+    "a nemesis": ({"format": "single", "more": 4, "deal": True, **GOLD}, "nemesis answer-nemesis"),
     "a challenger": (
         {"format": "single", "deal": True, **GOLD},
         "new-tourney amend enter bring-in reseed move-entrant mask deal keep-out new-banner edit-banner remove-banner"
