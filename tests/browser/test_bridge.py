@@ -22,7 +22,7 @@ def test_send_in_takes_the_alias_and_ending_asks_first(cast, screens):
     dm.get_by_role("button", name="Remove Sir Bors").click()
     expect(dm.get_by_text("Waiting to ride: The Red Knight.")).to_be_visible()
 
-    dm.get_by_text("Players, disguises and ending").click()
+    expect(dm.get_by_role("button", name="End the contest")).to_be_visible()
     dm.get_by_role("button", name="End the contest").click()
     expect(dm.locator("#confirm")).to_contain_text("crown its champion? Those who wait are sent away: The Red Knight.")
     assert not bridge.now.draw.finished

@@ -66,6 +66,14 @@ def test_after_a_bout_the_dm_has_eight_controls_at_most_and_undo_is_in_view(cast
 
 
 @pytest.mark.long
+def test_on_a_bridge_the_next_challenger_is_in_view_among_eight_controls_at_most(cast, screens):
+    bout = hold(cast, pace="one").won_by("a")
+    dm = screens.open(bout.get_absolute_url(), cast.dm, **STILL)
+    expect(dm.get_by_role("button", name="Next challenger")).to_be_in_viewport(ratio=1)
+    assert dm.locator(CONTROLS).count() <= 8, dm.locator(CONTROLS).all_inner_texts()
+
+
+@pytest.mark.long
 def test_the_other_forms_are_short(cast, screens):
     for actor, route, most in [(cast.anna, "yard", 1.1), (cast.anna, "challenge", 1.1), (cast.dm, "new-knight", 1.7)]:
         page = screens.open(actor.url(route), actor)

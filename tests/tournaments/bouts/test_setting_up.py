@@ -59,7 +59,7 @@ def test_the_odds_say_how_often_nobody_wins(cast):
     weighed = cast.dm.get("new-bout", a=a.pk, b=b.pk, ruleset="birthright")
     rest = 1 - sum(corner["win"] for corner in weighed.context["corners"])
     assert rest > 0.01
-    assert f"Nobody wins {rest:.0%}" in words(weighed.text)
+    assert f"struck down at once: {rest:.0%}" in words(weighed.text)
     assert f"nobody wins {rest:.0%}" in cast.watcher.reads("bout", cast.bout(a, b, "birthright").pk)
 
 
