@@ -64,7 +64,7 @@ def test_the_reveal_keeps_its_secret_until_the_log_reaches_it(screens, cast):
     expect(watcher.locator(".verdict")).to_have_text("Aldric won the bout on points.", use_inner_text=True)
     assert "19 points" in watcher.locator(".score").inner_text()
     expect(watcher.locator("#announcer")).to_contain_text("Aldric won the bout on points.")
-    watcher.get_by_role("button", name="Again").click()
+    watcher.get_by_role("button", name="Replay").click()
     expect(watcher.locator("body.playing")).to_have_count(1)
 
 
