@@ -13,6 +13,7 @@ from django.utils import timezone
 from tournaments.campaigns.changes import locked
 from tournaments.campaigns.devices import credential_of
 from tournaments.campaigns.models import COOKIE_LASTS, Campaign, Device, Guest, Jouster, Knight, User
+from tournaments.core.addresses import is_through_tunnel
 from tournaments.core.snapshot import snapshot
 
 
@@ -41,6 +42,8 @@ class Viewer:
     dm: User | None = None
     guest: Guest | None = None
     device: Device | None = None
+    # A guest who came by the link of Play online, and so cannot see the TV.
+    is_at_home: bool = False
 
     @property
     def person(self) -> Person:
@@ -79,7 +82,9 @@ def viewer_of(request: HttpRequest, campaign_id: int) -> Viewer | None:
         return None
     admitted = Device.objects.filter(credential=credential, admitted_at__gt=timezone.now() - COOKIE_LASTS)
     device = admitted.filter(guest__campaign=campaign_id).select_related("guest__campaign").first()
-    return Viewer(device.guest.campaign, guest=device.guest, device=device) if device else None
+    if not device:
+        return None
+    return Viewer(device.guest.campaign, guest=device.guest, device=device, is_at_home=is_through_tunnel(request))
 
 
 CampaignView = Callable[Concatenate[HttpRequest, Viewer, ...], HttpResponse]

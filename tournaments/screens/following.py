@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.text import get_text_list
 
 from tournaments.autopilot.pacing import READING, halt_of
-from tournaments.autopilot.show import as_shown, scaled
+from tournaments.autopilot.show import ShowSchedule, as_shown, scaled
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.waiting import waited_for
 from tournaments.campaigns import topics
@@ -24,12 +24,13 @@ RESULT_LEADS_FOR = timedelta(minutes=5)
 
 @dataclass(frozen=True)
 class OnStage(Region):
-    """Why the tourney has stopped, the bout that was called first, or the result."""
+    """Why the tourney has stopped, the bout that was called first, or the result. At home, the show comes first."""
 
     slot, lane = "onstage", Lane.LATER
     watches = (topics.RESULTS,)
     campaign_id: int
     for_dm: bool
+    at_home: bool = False
 
     def render(self, moment: Moment) -> str:
         tourney = _followed(self.campaign_id, moment, by_guests=not self.for_dm)
@@ -45,7 +46,10 @@ class OnStage(Region):
         if tourney.tournament.is_slow:
             # Its players are apart, and are led nowhere.
             return render_to_string("screens/on_stage.html", context)
-        if meeting := min(tourney.riding.values(), key=lambda each: each.pk, default=None):
+        has_show = self.at_home and tourney.tournament.show and tourney.meetings
+        if has_show and (not tourney.is_over or ShowSchedule(self.campaign_id, moment).to_come):
+            context["to_the_table"] = True
+        elif meeting := min(tourney.riding.values(), key=lambda each: each.pk, default=None):
             knights = tourney.seen(for_dm=False)
             context |= {"bout_id": meeting.bout_id, "a": knights[meeting.a], "b": knights[meeting.b]}
             # An undo, or taking one back, can put a bout on stage for a second time.
@@ -109,4 +113,4 @@ def _followed(campaign_id: int, moment: Moment, *, by_guests: bool = False) -> T
 
 
 def on_stage_for(viewer: Viewer) -> OnStage | None:
-    return OnStage(viewer.campaign.pk, viewer.is_dm) if viewer.guest or viewer.dm else None
+    return OnStage(viewer.campaign.pk, viewer.is_dm, viewer.is_at_home) if viewer.guest or viewer.dm else None

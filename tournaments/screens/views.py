@@ -27,6 +27,7 @@ from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.screens.to_do import ToDo
 from tournaments.screens.tourney import DrawSoFar, Outlook
 from tournaments.screens.troubles import Troubles
+from tournaments.screens.watching import OwnPart
 from tournaments.stakes.regions import ChoicesLeft, OwnSpoils
 from tournaments.stands.regions import Guesses, Schemes
 from tournaments.tourneys.formats import FORMATS, format_of
@@ -121,9 +122,13 @@ def table(request: HttpRequest, key: str) -> HttpResponse:
 
 @for_members
 def watch(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """The table screen for a player with no TV. It needs no secret link, and calls them only to what is theirs."""
-    nudges = [region for region in following_regions(request, viewer) if not isinstance(region, OnStage | Troubles)]
-    regions = [*nudges, *_on_the_table(request, viewer.campaign)]
+    """The table screen for a player with no TV. It needs no secret link, and takes their guesses."""
+    # Whoever is led here keeps that nudge, or it would fetch them back as soon as they left. It also tells of a halt.
+    unwanted = HaltAtTable if viewer.is_at_home else OnStage
+    nudges = [region for region in following_regions(request, viewer) if not isinstance(region, Troubles)]
+    regions = [each for each in (*nudges, *_on_the_table(request, viewer.campaign)) if not isinstance(each, unwanted)]
+    if viewer.guest:
+        regions.append(OwnPart(viewer.campaign.pk, viewer.guest.pk))
     return page(request, Viewer(viewer.campaign), "screens/watch.html", regions=regions)
 
 
