@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.text import get_text_list
 
-from tournaments.autopilot.pacing import READING, halt_of
+from tournaments.autopilot.pacing import READING, Halt, halt_of
 from tournaments.autopilot.show import ShowSchedule, as_shown, scaled
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.waiting import waited_for
@@ -18,7 +18,9 @@ from tournaments.core.live import Lane, Moment, Region
 from tournaments.tourneys.details import BoutIntervention, TookBack
 from tournaments.tourneys.models import Pace, Tournament
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.rivalry import rivalry_of
 
+NEMESIS_WAITS = Halt("Your nemesis", "The final is over, but your nemesis has a part to play.", needs_carrying_on=False)
 RESULT_LEADS_FOR = timedelta(minutes=5)
 
 
@@ -60,7 +62,8 @@ class OnStage(Region):
         elif tourney.is_over:
             ended = tourney.last_result_at
             if ended and moment.is_past(ended + scaled(READING)) and not moment.is_past(ended + RESULT_LEADS_FOR):
-                context |= {"ended": ended}
+                goes_on = self.for_dm and (rivalry := rivalry_of(tourney)) and rivalry.has_an_offer
+                context |= {"halt": NEMESIS_WAITS} if goes_on else {"ended": ended}
         return render_to_string("screens/on_stage.html", context)
 
 
