@@ -21,6 +21,7 @@ from tournaments.screens.address import address_choice
 from tournaments.screens.controlling import start_replay
 from tournaments.screens.following import HaltAtTable, OnStage, Waiting
 from tournaments.screens.hall import Company, Lists
+from tournaments.screens.match_point import MatchPoint
 from tournaments.screens.online import online_regions
 from tournaments.screens.result import Result
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
@@ -58,6 +59,7 @@ def bout(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     # A device that is passed between the riders shows no more than a player's.
     for_dm = viewer.is_dm and not bout.one_device
     regions: list[Region] = [CurrentRide(bout.pk, for_dm), Log(bout.pk, for_dm), Chances(bout.pk, for_dm)]
+    regions.append(MatchPoint(bout.pk, for_dm=False))
     rides = any(is_expected_to_ride(person, bout, rider) for rider in bout.sides.values())
     if viewer.is_dm:
         regions += [RiderControls(bout.pk, person, _stand_in(request)), DmControls(bout.pk, for_dm=True)]
