@@ -13,10 +13,12 @@ from tests.cast import Actor
 from tests.tournaments.backups.saga import come_back, restored
 from tests.tournaments.walk import checks, moves
 from tests.tournaments.walk.moves import DRAFT, LEADING_TO, SCENE, NotNow, need
+from tournaments.autopilot.pacing import halt_of
 from tournaments.bouts.models import Bout, Remark, Ride
 from tournaments.campaigns.models import Campaign
 from tournaments.core.live import Lane, Moment
 from tournaments.tourneys.progress import TourneyState
+from tournaments.tourneys.rivalry import rivalry_of
 
 # They note what a guest has seen, which is no action on the campaign.
 NO_ACTIONS = ("watched", "since")
@@ -209,12 +211,14 @@ class Walk:
                 moves.intervene(self, "declare", bout, winner=self.any("ab"))
             for state in now.down:
                 moves.tend(self, "heal", state.entrant)
+            if (rivalry := rivalry_of(now)) and rivalry.awaits_the_dm:
+                self.tap(self.dm, "answer-nemesis", self.pk, choice="go-on")
             by_hand = [moves.call, moves.pair_round, moves.choose_from_tie, moves.play_off]
             ending = [] if now.draw.ready else [moves.end_bridge]
             for move in [moves.carry_on, *by_hand * (self.tournament.pace == "hand"), *ending]:
                 with suppress(NotNow):
                     move(self)
-        assert self.now.is_over
+        assert self.now.is_over, halt_of(self.now)
         assert not self.now.riding
         assert sorted(each.seed for each in self.now.draw.standings) == sorted(self.now.entrants)
         for bout in self.dm.get("export", self.pk).json()["bouts"]:
