@@ -5,11 +5,13 @@
 const SILENCE_MS = 25000; // The server pings every ten seconds.
 const ANSWER_MS = 3000; // A tap that succeeded is followed by news well within this.
 const FIRST_PING_MS = 500; // It also pings as a stream opens, and again a second later.
+const FRAME_MS = 300; // A hidden tab paints nothing.
 const HELD_MS = 2500;
 const REMEMBER_HELD_MS = 3600000;
 const { stream: url, keepAwake } = document.body.dataset;
 const banner = document.getElementById("offline");
-let source, polling, watchdog, retry, doubt, failures = 0, heardAt = 0;
+let source, polling, painted = Promise.resolve();
+let watchdog, retry, doubt, failures = 0, heardAt = 0;
 
 function expectNewsWithin(ms) {
   clearTimeout(watchdog);
@@ -63,6 +65,14 @@ function show(data) {
   htmx.swap({ target, text: html, swap: "innerMorph", sourceElement: target });
 }
 
+// A ride changes several regions, and on a slow phone the others would hold up its scene's first frame.
+document.addEventListener("ride:playing", () => {
+  painted = new Promise((resume) => {
+    requestAnimationFrame(() => setTimeout(resume));
+    setTimeout(resume, FRAME_MS);
+  });
+});
+
 function crowded() {
   disconnect();
   notice("This device has too many of the site's pages open, so this one is not live. Close some, and reload.", true);
@@ -70,7 +80,7 @@ function crowded() {
 
 function receive(event, data) {
   heard();
-  ({ message: show, gone: leave, crowded })[event]?.(data);
+  ({ message: () => painted.then(() => show(data)), gone: leave, crowded })[event]?.();
 }
 
 function stopPolling() {

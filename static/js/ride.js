@@ -18,10 +18,12 @@ const hasBeen = (how) => Number(localStorage[`${how}:${ride().dataset.bout}`]) >
 
 function play() {
   clearTimeout(ending);
-  classList.remove("playing");
-  scrollTo(0, 0);
-  document.body.offsetWidth; // A layout in between is what restarts the animations.
+  if (isPlaying()) {
+    classList.remove("playing");
+    document.body.offsetWidth; // A layout in between is what restarts the animations.
+  }
   classList.add("playing");
+  scrollTo(0, 0);
   // A highlight joins its ride part of the way through.
   const from = Number(ride().dataset.from ?? 0);
   if (from) for (const animation of ride().getAnimations({ subtree: true })) animation.currentTime = from;

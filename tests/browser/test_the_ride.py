@@ -52,6 +52,8 @@ def test_the_reveal_keeps_its_secret_until_the_log_reaches_it(screens, cast):
     cast.bram.pick(bout, "b", LOSING)
     commit(anna, "Fess Pale")
     expect(watcher.locator("body.playing")).to_have_count(1)
+    # The page takes no more news until it has drawn a frame.
+    watcher.clock.run_for(100)
     watcher.evaluate(SEEK, 4200)
     before_impact = watcher.locator(".score, .told").all_inner_texts()
     assert "aims centre, against Steady Seat" in before_impact[1]
