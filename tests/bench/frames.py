@@ -13,7 +13,8 @@ PICK = {"aim": "CP", "position": 4}
 BARE_PAGE = """<meta name="viewport" content="width=device-width">
 <style>
   body { margin: 0; overflow: hidden; }
-  div { position: fixed; inset: 0; background: linear-gradient(tan, green); animation: slide 1s infinite alternate; }
+  div { position: fixed; inset: 0; background: linear-gradient(tan, green);
+        animation: slide 1s infinite alternate; }
   div + div { inset: 25%; background: linear-gradient(navy, red); animation-direction: alternate-reverse; }
   @keyframes slide { to { transform: translateX(20%); } }
 </style><div></div><div></div>"""

@@ -163,11 +163,10 @@ def test_help_names_real_commands_and_settings_and_touches_nothing(new_site, tmp
 
 
 def test_the_manual_lists_every_limit():
-    listed = re.findall(r"\| ([\d,]+)( MB)? \|", MANUAL.partition("## Limits")[2])
-    in_code = [value for name, value in vars(limits).items() if name.isupper() and name != "MEGABYTE"]
-    assert sorted(int(figure.replace(",", "")) * (limits.MEGABYTE if mb else 1) for figure, mb in listed) == sorted(
-        in_code
-    )
+    listed = re.findall(r"\| ([\d,]+)(?: ([KM]B))? \|", MANUAL.partition("## Limits")[2])
+    in_code = [value for name, value in vars(limits).items() if isinstance(value, int) and name != "MEGABYTE"]
+    units = {"": 1, "KB": 1024, "MB": limits.MEGABYTE}
+    assert sorted(int(figure.replace(",", "")) * units[unit] for figure, unit in listed) == sorted(in_code)
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ def test_a_dm_reaches_nothing_by_ids_that_are_not_their_campaigns(cast, argument
 
 def test_no_bare_request_destroys_anything(cast, arguments):
     def census():
-        kept = [Guest.objects.filter(removed=False), Knight.objects.filter(retired=False), cast.campaign.dms.all()]
+        kept = [Guest.objects.filter(removed=False), Knight.objects.on_roster(), cast.campaign.dms.all()]
         kept += [model.objects.all() for model in (Campaign, Tournament, Banner, Bout)]
         return {(rows.model, pk) for rows in kept for pk in rows.values_list("pk", flat=True)}
 

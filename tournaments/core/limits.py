@@ -28,10 +28,11 @@ STREAMS_PER_DEVICE = 12
 REQUEST_BYTES = 2 * MEGABYTE
 HOUSE_RULES_BYTES = 64 * 1024
 BACKUP_BYTES = 100 * MEGABYTE
-UPLOAD_BYTES = {"/restore/": BACKUP_BYTES, r"/c/\d+/knights/(\d+/)?import/": 20 * MEGABYTE}
+IMPORT_BYTES = 20 * MEGABYTE
+_BY_PAGE = {"/restore/": BACKUP_BYTES, r"/c/\d+/knights/(\d+/)?import/": IMPORT_BYTES}
 
 
 def request_bytes(path: str) -> int:
     # The form around the files takes a little room too.
-    uploads = (most + MEGABYTE // 16 for page, most in UPLOAD_BYTES.items() if re.fullmatch(page, path))
+    uploads = (most + MEGABYTE // 16 for page, most in _BY_PAGE.items() if re.fullmatch(page, path))
     return next(uploads, REQUEST_BYTES)

@@ -64,7 +64,7 @@ class ExposeForm(forms.Form):
         error_messages={"required": "Choose what follows.", "invalid_choice": "Play has moved on. Choose again."}
     )
     found_by = NameField(
-        label="Who found it out", required=False, help_text="The herald names them. Clear it to name nobody."
+        label="Who caught them", required=False, help_text="The herald names them. Clear it to name nobody."
     )
 
     def __init__(self, data: Any, sequels: list[Sequel], found_by: str) -> None:

@@ -71,7 +71,9 @@ def test_a_renamed_guest_keeps_their_seat(cast):
     assert first.save(name="ANNA")
     assert not second.save(name="Hannah")
     assert second.save()
-    assert "Welcome, Hannah Aldric" in cast.anna.reads("hall")
+    hall = cast.anna.reads("hall")
+    assert "Welcome, Hannah" in hall
+    assert "Stop playing Aldric" in hall
 
 
 def test_a_signed_out_dm_signs_in_and_is_back_at_their_bookmark(cast):

@@ -23,7 +23,7 @@ def test_a_knight_who_has_ridden_is_retired_and_can_be_recalled(cast, fell):
     assert (cast.aldric.retired, cast.aldric.guest) == (True, None)
     assert [bout.kind for bout in cast.campaign.bouts.all()] == ["single"]
     assert "Aldric Retired 1 1 0" in cast.anna.reads("fame")
-    assert "Recall to the roster" in cast.dm.reads("knight", cast.aldric.pk)
+    assert "Bring back to the roster" in cast.dm.reads("knight", cast.aldric.pk)
 
 
 def test_nobody_is_removed_from_a_bout_or_an_unfinished_tourney(cast, fell):
