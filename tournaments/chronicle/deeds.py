@@ -1,6 +1,6 @@
 """One bout of a tourney in the herald's words. No line may need a pronoun."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.functional import cached_property
@@ -14,7 +14,9 @@ from tournaments.bouts.herald import verdict
 from tournaments.bouts.lances import first_breaks
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.chronicle.feats import feats_told
+from tournaments.chronicle.masks import name_at
 from tournaments.chronicle.tolls import hit_points
+from tournaments.tourneys.progress import TourneyState
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 # The herald's other verdicts name only the winner.
@@ -29,6 +31,7 @@ class FineBlow:
 
 @dataclass
 class Deed:
+    tourney: TourneyState
     match: Match
     bout: Bout
     last_ride: Ride | None
@@ -36,7 +39,13 @@ class Deed:
 
     @cached_property
     def riders(self) -> dict[Side, visibility.Seen]:
-        return visibility.see_both(self.bout, for_dm=self.for_dm)
+        riders = visibility.see_both(self.bout, for_dm=self.for_dm)
+        meeting = self.tourney.meetings[self.match.key]
+        for side, seed in zip(Side, (meeting.a, meeting.b), strict=True):
+            entrant = self.tourney.entrants[seed]
+            if (name := name_at(self.tourney, entrant, self.bout.over_at)) != str(entrant):
+                riders[side] = replace(riders[side], name=name)
+        return riders
 
     @property
     def text(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from tournaments.chronicle.masks import name_at
 from tournaments.chronicle.plots import cheats, schemes
 from tournaments.tourneys.details import Challenged, Cry, Disqualified, Unmasked
 from tournaments.tourneys.progress import TourneyState
@@ -25,7 +26,7 @@ def _from_the_log(tourney: TourneyState, for_dm: bool) -> Iterator[tuple[datetim
             case Cry():
                 yield each.made_at, f"The herald cries: “{each.text}”"
             case Challenged() | Disqualified() if entrant:
-                yield each.made_at, f"{entrant} {each.text}"
+                yield each.made_at, f"{name_at(tourney, entrant, each.made_at)} {each.text}"
 
 
 # Each is asked whether the reader is a DM, and tells a player only what came out.

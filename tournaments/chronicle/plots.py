@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from tournaments.chronicle.masks import name_at
 from tournaments.stands.models import Scheme
 from tournaments.tourneys.details import Boon, Exposed
 from tournaments.tourneys.progress import TourneyState
@@ -23,7 +24,8 @@ def schemes(tourney: TourneyState, for_dm: bool) -> Iterator[tuple[datetime, str
     assert tourney.tournament.opened_at
     answered = tourney.tournament.schemes.exclude(answer="").select_related("guest", "entrant__knight")
     for each in answered if for_dm else answered.filter(kind=Kind.FAVOUR, answer=Answer.WORKS):
-        line = f"{each.sender} sets out to {DEEDS[each.kind]} {each.entrant}, and {ENDINGS[each.answer]}."
+        knight = name_at(tourney, each.entrant, each.answered_at)
+        line = f"{each.sender} sets out to {DEEDS[each.kind]} {knight}, and {ENDINGS[each.answer]}."
         private = {"The plan": each.words, "Found": "; ".join(each.found.splitlines()), "Your reply": each.reply}
         told = [f"{what}: “{text}”" for what, text in private.items() if text and for_dm]
         yield each.answered_at or tourney.tournament.opened_at, " ".join([line, *told])
@@ -34,7 +36,8 @@ def cheats(tourney: TourneyState, for_dm: bool) -> Iterator[tuple[datetime, str]
         match each.what:
             case Boon() as boon if boon.exposed or (for_dm and boon.is_cheat):
                 entrant, secret = tourney.state_of(each.entrant_id or 0).entrant, not boon.exposed
-                line = f"Unknown to all, {entrant} has a trick: “{boon.label}”."
+                line = f"Unknown to all, {name_at(tourney, entrant, each.made_at)} has a trick: “{boon.label}”."
                 yield each.made_at, f"{line} It has not come out." if secret else line
             case Exposed():
-                yield each.made_at, f"{tourney.state_of(each.entrant_id or 0).entrant} {each.text}"
+                entrant = tourney.state_of(each.entrant_id or 0).entrant
+                yield each.made_at, f"{name_at(tourney, entrant, each.made_at)} {each.text}"

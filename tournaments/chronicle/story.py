@@ -67,7 +67,7 @@ class Chronicle:
         last_rides = {ride.bout_id: ride for ride in resolved.filter(~Exists(later), bout__in=bouts)}
         told = {bout.pk: bout for bout in bouts.told(self.tourney.moment.now).prefetch_related("riders")}
         return {
-            key: Deed(match, bout, last_rides.get(bout.pk), self.for_dm)
+            key: Deed(self.tourney, match, bout, last_rides.get(bout.pk), self.for_dm)
             for key, match in self.tourney.draw.matches.items()
             if match.status == Status.RIDDEN and (bout := told.get(self.tourney.meetings[key].bout_id or 0))
         }

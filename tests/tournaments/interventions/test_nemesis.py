@@ -4,6 +4,7 @@ import pytest
 
 from tests.cast import Herald, words
 from tests.tournaments.backups import saga
+from tests.tournaments.interventions.test_cheats import expose
 from tournaments.autopilot.pacing import halt_of
 
 MASK = "The Black Knight"
@@ -112,15 +113,36 @@ def test_they_come_back_as_the_last_challenger_and_the_chronicle_tells_it(cast, 
     herald.beats(3, 1)
     assert herald.now.draw.champion == 3
     told = [
-        "Aldric has a sworn rival: Mordred.",
-        "Brenna shows mercy to Mordred.",
-        "Mordred challenges the champion, for the title!",
+        f"Brenna meets {MASK}.",
+        f"Brenna shows mercy to {MASK}.",
+        f"{MASK} challenges the champion, for the title!",
         f"{MASK} lifts the visor, and is Mordred.",
+        "Aldric has a sworn rival: Mordred.",
         "A challenge for the title: The rivals meet.",
         "Mordred has the last word",
     ]
     for text in (cast.anna.reads("chronicle", herald.pk), cast.anna.get("chronicle-markdown", herald.pk).text):
         assert sorted(told, key=text.index) == told
+
+
+def test_a_cheat_exposed_under_a_mask_is_told_under_it(cast, four):
+    herald = four(MASK)
+    cheat = {"boon": "", "boon-label": "A strapped saddle", "boon-secret": True, "boon-lasting": True}
+    cast.dm.submit("entrant", herald.pk, herald.entrant(3).pk, **cheat)
+    expose(herald, herald.now.states[3].boon, "disqualified")
+    herald.tend(3, "unmask")
+    before, _, _ = cast.anna.reads("chronicle", herald.pk).partition("lifts the visor")
+    assert f"{MASK} has a trick" in before
+    assert f"{MASK} is exposed" in before
+    assert "Mordred" not in before
+
+
+def test_a_nemesis_at_the_bridge_is_secret_from_the_players(cast, mordred):
+    herald = name(cast, cast.draft([cast.aldric, mordred], more=2, format="pas-d-armes"), mordred, alias=MASK).open()
+    assert herald.entrant(seed(herald, mordred)).alias == MASK
+    assert "What follows?" not in cast.dm.reads("console", herald.pk)
+    assert not any(secret in seen_by_players(cast, herald) for secret in ("Mordred", "rival", "nemesis"))
+    assert f"Aldric has a sworn rival: Mordred, masked as {MASK}." in cast.dm.reads("chronicle", herald.pk)
 
 
 def test_rivals_who_never_met_are_offered_a_bout_that_moves_no_title(cast, four):
