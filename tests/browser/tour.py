@@ -148,6 +148,12 @@ def _shapes(cast):
     _let_verdicts_fade(cast)
     yield "knockout", cast.watcher, dm.url("tourney", herald.pk)
     yield "challenger", dm, dm.url("challenger", herald.pk)
+    villain, herald = cast.knight("Sir Mordaunt", played_by="site"), cast.draft([cast.aldric, cast.brenna], name="Yule")
+    dm.submit("nemesis", herald.pk, nemesis=villain.pk, hero=cast.aldric.pk, alias="The Red Knight", waits="on")
+    yield "nemesis", dm, dm.url("nemesis", herald.pk)
+    herald.open().beats(1, 2)
+    _let_verdicts_fade(cast)
+    yield "nemesis-waits", dm, dm.url("console", herald.pk)
 
 
 def _stands(cast):

@@ -34,6 +34,7 @@ class NemesisForm(forms.Form):
         entered, players = Q(pk__in=tournament.entrants.values("knight")), Q(played_by=PlayedBy.PLAYER)
         rivals = knights.filter(entered | Q(on_roster=True, retired=False), ~players).order_by("-on_roster", "name")
         self.fields["nemesis"].queryset = rivals  # type: ignore[attr-defined]
+        self.fields["nemesis"].help_text = "Add a villain of your own under Knights, played by the DM or the site."
         self.fields["hero"].queryset = knights.filter(entered, players)  # type: ignore[attr-defined]
         if rivalry := rivalry_of(tourney):
             alias = rivalry.nemesis.alias if rivalry.nemesis else tournament.nemesis_alias
