@@ -1,4 +1,4 @@
-"""The seven things that docs/architecture.md says must always hold. Races are in tests/jousting_site/."""
+"""The first seven things that docs/architecture.md says must always hold. Races are in tests/jousting_site/."""
 
 import re
 from contextvars import Context
