@@ -130,10 +130,13 @@ def test_in_mid_bout_the_herald_waits_for_the_scene_and_an_undo_sheds_the_cheat(
     assert "no longer be taken back" in cast.dm.refused("take-back", bout.pk, moved=bout.moved_tick)
 
 
-def test_a_bout_can_start_again_without_the_cheat(herald):
+def test_a_bout_can_start_again_without_the_cheat(cast, clock, herald):
     cheat, bout = give(herald), herald.call(BARON, BRENNA)
     ride(herald, bout)
+    clock.shift(timedelta(seconds=30))
     expose(herald, cheat, "Start the bout again")
+    clock.shift(timedelta(seconds=1))
+    assert "A cheat is exposed" in table(cast)
     assert (bonus_in(bout), bout.rides.filter(status="resolved").count()) == (0, 0)
 
 

@@ -31,6 +31,8 @@ _SPOTS = {
 class Mounted(Protocol):
     @property
     def coat(self) -> str: ...
+    @property
+    def horse_name(self) -> str: ...
 
 
 class Armed(Protocol):
@@ -68,7 +70,8 @@ def aim_on_position(aim: Aim, position: Position) -> dict[str, Any]:
 
 def _knight(side: Side, rider: Armed, part: Part) -> dict[str, Any]:
     paint, trim = livery(Arms.from_code(rider.arms))
-    coat = rider.gear.coat or _USUAL_COATS[side]
+    # A horse with a name keeps one coat, whichever side it is on.
+    coat = rider.gear.coat or _USUAL_COATS[Side.B if rider.gear.horse_name else side]
     states = {
         "unhorsed": part.unhorsed,
         "wounded": part.wounded,
