@@ -69,7 +69,7 @@ def test_from_the_first_link_to_a_bout_in_each_ruleset_with_a_restart_on_the_way
             screens.server.start()
             expect(riders[1].locator("#offline")).to_be_hidden()
             commit(riders[1])
-            expect(watcher.locator("#ride-sums")).to_contain_text("Aldric aims at Base, and takes Lower Helm")
+            expect(watcher.locator("#ride-sums")).to_contain_text("Aldric aims at the base, and takes Lower Helm")
             expect(riders[0].locator(".committed")).to_have_count(0)
         ride_to_the_end(*riders, random=random)
         for page in (dm, watcher, *riders):

@@ -66,7 +66,7 @@ def test_a_finished_bout_and_since_you_left_fit_a_phone(cast, clock, phone):
     clock.shift(SCENE)
     page = phone.show(whole_page(cast.anna, bout.get_absolute_url()))
     links = page.locator(".ride-notes .actions").bounding_box()
-    assert links["y"] + links["height"] <= page.locator(".bout-links").bounding_box()["y"]
+    assert links["y"] + links["height"] <= page.locator(".bout-links").first.bounding_box()["y"]
 
     page = phone.show(without_stream(cast.anna.get("since")))
     assert is_in_view(page.get_by_role("button", name="Go on"))

@@ -46,6 +46,7 @@ def test_a_second_tap_over_a_slow_link_is_not_sent_after_the_first(screens, cast
     page.route(f"**{cast.dm.url('proclaim', bout.pk)}", lambda route: held.append(route))
     form = page.locator(f"form[hx-post='{cast.dm.url('proclaim', bout.pk)}']")
     page.evaluate(COUNT_POSTS)
+    page.locator("#more > summary").click()
     form.get_by_role("textbox").fill("Oyez")
     form.get_by_role("button").click()
     form.get_by_role("button").click()

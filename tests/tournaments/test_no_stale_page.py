@@ -66,6 +66,7 @@ class Night:
             yield from ((actor, actor.url(*page)) for page in [["hall"], ["roster"], ["knight", self.cast.aldric.pk]])
         yield from ((actor, actor.url("tourney", self.herald.pk)) for actor in (anna, watcher))
         yield from ((actor, actor.url("spoils", self.herald.pk)) for actor in (dm, anna))
+        yield watcher, watcher.url("watch")
         yield watcher, watcher.url("knight", self.herald.entrant(3).knight_id)
         yield from ((dm, dm.url(route)) for route in ("notices", "devices"))
         for pk in sorted({self.bridge.pk, self.herald.pk, self.campaign.tournaments.latest("pk").pk}):
