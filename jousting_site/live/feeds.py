@@ -25,7 +25,7 @@ RETRY_SECONDS = 1.0
 # Every region but the ride waits this long. A burst of taps then costs one render, and the ride has gone out first.
 GATHERING_SECONDS = 0.03
 # A region that every ride wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
-REST_FACTOR = 40
+REST_FACTOR = 100
 # The limit for one that every action wakes, since it shows what a tap has done.
 LONGEST_REST_SECONDS = 1.0
 

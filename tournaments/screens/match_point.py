@@ -12,6 +12,7 @@ from rules.draws.last_rounds import LastRound, last_round
 from rules.state import Side
 from rules.wording.match_point import match_point
 from tournaments.bouts.display import BoutDisplay
+from tournaments.bouts.models import Bout
 from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.voices import short_names
 from tournaments.core.live import Lane, Moment
@@ -37,7 +38,8 @@ class MatchPoint(BoutRegion):
 
 def at_stake(display: BoutDisplay) -> dict[str, Any]:
     is_final, for_title = False, list[Side]()
-    if fixture := Fixture.objects.filter(bout=display.bout, voided=False).first():
+    fixture = Fixture.objects.filter(bout=display.bout, voided=False).first()
+    if fixture and not display.moment.shared(_is_crowded, fixture.tournament_id):
         draw = TourneyState.shared(fixture.tournament_id, display.moment).draw
         if (match := draw.matches.get(fixture.match_key)) and _bears_on_the_title(draw, match):
             is_final = last_round(draw.plan, match.stage, match.round) is LastRound.FINAL
@@ -48,6 +50,11 @@ def at_stake(display: BoutDisplay) -> dict[str, Any]:
         for ride, state in ((display.ride, display.before), (display.open_ride, display.progress.state))
     )
     return {"is_final": is_final, "point_ridden": ridden, "point": to_ride}
+
+
+def _is_crowded(tournament_id: int) -> bool:
+    """Only the bout for third place is ridden beside a final. Asking spares reading a large draw for every ride."""
+    return Bout.objects.filter(fixture__tournament=tournament_id, status=Bout.Status.RIDING).count() > 2
 
 
 def _bears_on_the_title(draw: Draw, match: Match) -> bool:

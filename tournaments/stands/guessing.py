@@ -34,6 +34,7 @@ def make_guess(guest: Guest, ride_id: int, choice: str, offered: int | None = No
         ride = progress.open
         if not ride or (ride.pk, ride.status, bout.status) != (ride_id, Ride.Status.PICKING, Bout.Status.RIDING):
             raise Refused(TOO_LATE)
+        action.topics.add(topics.guesses_by(guest.pk))
         guessed = guessed_rides(tournament.pk, Moment(), guest.pk)
         if any(each.pk == ride.pk and each.choices.get(guest.pk) == choice for each in guessed):
             return
@@ -42,7 +43,6 @@ def make_guess(guest: Guest, ride_id: int, choice: str, offered: int | None = No
             raise Refused(f"That guess now pays {pays} gold. Tap it again if you still want it.")
         if not Guess.objects.filter(ride=ride, guest=guest).update(choice=choice, pays=pays):
             Guess.objects.create(ride=ride, guest=guest, choice=choice, pays=pays)
-        action.topics.add(topics.guesses_by(guest.pk))
 
 
 def wake_guessers(action: Action, bout: Bout, **signal: object) -> None:

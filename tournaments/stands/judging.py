@@ -15,6 +15,9 @@ from tournaments.stands.models import Guess
 
 PAY_STEP, MOST_PAY = 5, 25
 
+# The bout, the ride, the guest, their choice and its price.
+Row = tuple[int, int, int, str, int | None]
+
 
 class GuessedRide(NamedTuple):
     """A ride that stands, with the choice that counts on it for each guest, and its price."""
@@ -47,6 +50,13 @@ def pay_for(price: int | None, streak: int) -> int:
 def guessed_rides(tournament_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
     """The rides of every bout in which a guess was made, open and untold ones included. With a guest, as if alone."""
     return moment.shared(_read, tournament_id, guest_id, moment.shared(_RidesRead))
+
+
+def guessed_by_onlooker(tournament_id: int, bout_id: int, guest_id: int, moment: Moment) -> list[GuessedRide]:
+    """As `guessed_rides` for one guest. All who have guessed in the bout that they watch share one query."""
+    if own := moment.shared(_by_guest, tournament_id, bout_id).get(guest_id):
+        return _counted(own, moment.shared(_RidesRead))
+    return guessed_rides(tournament_id, moment, guest_id)
 
 
 def judge(guessed: Iterable[GuessedRide], moment: Moment) -> list[Judged]:
@@ -93,19 +103,30 @@ def _rides() -> QuerySet[Ride, tuple[Any, ...]]:
     return rides.values_list("pk", "bout", "number", "told_at", *fell, KT("picks__a__by"), KT("picks__b__by"))
 
 
-def _guesses(tournament_id: int, only: int | None) -> QuerySet[Guess, tuple[int, int, int, str, int | None]]:
+def _guesses(tournament_id: int, only: int | None) -> QuerySet[Guess, Row]:
     guesses = Guess.objects.filter(ride__bout__fixture__tournament=tournament_id, ride__bout__fixture__voided=False)
     if only:
         guesses = guesses.filter(guest=only)
     return guesses.values_list("ride__bout", "ride", "guest", "choice", "pays")
 
 
+def _by_guest(tournament_id: int, bout_id: int) -> dict[int, list[Row]]:
+    guessers, rows = Guess.objects.filter(ride__bout=bout_id).values("guest"), defaultdict(list)
+    for row in _guesses(tournament_id, None).filter(guest__in=guessers):
+        rows[row[2]].append(row)
+    return rows
+
+
 def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[GuessedRide]:
+    return _counted(_guesses(tournament_id, only), rides)
+
+
+def _counted(guesses: Iterable[Row], rides: _RidesRead) -> list[GuessedRide]:
     """A guess stands for the later rides of its bout, at its price, until its guest makes another."""
     made: dict[int, dict[int, tuple[str, int | None]]] = defaultdict(dict)
     standing: dict[int, dict[int, tuple[str, int | None]]] = {}
     found = []
-    for bout_id, ride_id, guest_id, choice, pays in _guesses(tournament_id, only):
+    for bout_id, ride_id, guest_id, choice, pays in guesses:
         made[ride_id][guest_id], standing[bout_id] = (choice, pays), {}
     guessers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
     for ride, pickers in rides.of(standing.keys()):

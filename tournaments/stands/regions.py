@@ -17,7 +17,7 @@ from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.core.live import Lane, Moment, Region, Topic
 from tournaments.stands import scheming
-from tournaments.stands.judging import guessed_rides, judge, pay_for
+from tournaments.stands.judging import guessed_by_onlooker, judge, pay_for
 from tournaments.stands.models import Guess, Scheme
 from tournaments.stands.prices import prices
 from tournaments.tourneys.models import Intervention, Tournament
@@ -51,7 +51,7 @@ class Guesses(Region):
         if any(rider.guest_id == self.guest_id for rider in display.bout.sides.values()):
             return ""
         choices = choices_between(display.riders)
-        guessed = guessed_rides(self.tournament_id, moment, self.guest_id)
+        guessed = guessed_by_onlooker(self.tournament_id, self.bout_id, self.guest_id, moment)
         own, judged = {ride.pk: ride.choices.get(self.guest_id) for ride in guessed}, judge(guessed, moment)
         ride, ridden = display.open_ride, display.ride
         is_open = ride is not None and ride.status == Ride.Status.PICKING
