@@ -24,8 +24,10 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 1.0
 # Every region but the ride waits this long. A burst of taps then costs one render, and the ride has gone out first.
 GATHERING_SECONDS = 0.03
+# After a batch that no rider waits for, its lane rests this many times as long. In a crowd, onlookers then lag first.
+LANE_REST_FACTOR, LONGEST_LANE_REST_SECONDS = 5, 2.0
 # A region that every ride wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
-REST_FACTOR = 100
+REST_FACTOR = 40
 # The limit for one that every action wakes, since it shows what a tap has done.
 LONGEST_REST_SECONDS = 1.0
 
@@ -56,6 +58,7 @@ class CampaignFeeds:
         self._campaign_id, self._threads = campaign_id, threads
         self._watching: dict[Topic, dict[Feed, None]] = defaultdict(dict)
         self._waiting: dict[Lane, deque[Feed]] = defaultdict(deque)
+        self._resting_until: dict[Lane, float] = defaultdict(float)
         # The campaign's tick at the latest render, and what has been read as of that tick.
         self._read: tuple[int | None, Readings] = (None, {})
 
@@ -106,12 +109,18 @@ class CampaignFeeds:
             waiting = deque[Feed]() if lane == Lane.SLOW else self._waiting[lane]
             waiting.append(feed)
             if len(waiting) == 1:
-                delay = 0 if lane == Lane.REVEAL else GATHERING_SECONDS
-                loop.call_later(delay, self._threads[lane].submit, self._render_batch, waiting, loop)
+                loop.call_later(0 if lane == Lane.REVEAL else GATHERING_SECONDS, self._submit, lane, waiting)
 
-    def _render_batch(self, waiting: deque[Feed], loop: asyncio.AbstractEventLoop) -> None:
+    def _submit(self, lane: Lane, waiting: deque[Feed]) -> None:
+        loop = asyncio.get_running_loop()
+        if (rest := self._resting_until[lane] - time.monotonic()) > 0:
+            loop.call_later(rest, self._submit, lane, waiting)
+        else:
+            self._threads[lane].submit(self._render_batch, lane, waiting, loop)
+
+    def _render_batch(self, lane: Lane, waiting: deque[Feed], loop: asyncio.AbstractEventLoop) -> None:
         """Runs on a lane's thread. A change that comes once it has begun has a region rendered again."""
-        batch = deque[Feed]()
+        batch, started = deque[Feed](), time.thread_time()
         while waiting:
             batch.append(waiting.popleft())
             batch[-1].is_stale = False
@@ -125,6 +134,9 @@ class CampaignFeeds:
         except Exception as error:
             for feed in batch:
                 loop.call_soon_threadsafe(self._deliver, feed, error)
+        if lane in (Lane.HALL, Lane.LATER):
+            rest = min((time.thread_time() - started) * LANE_REST_FACTOR, LONGEST_LANE_REST_SECONDS)
+            self._resting_until[lane] = time.monotonic() + rest
 
     def _readings(self) -> Readings:
         """Rows are shared only between renders of one moment."""

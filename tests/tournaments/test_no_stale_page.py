@@ -24,7 +24,7 @@ from tournaments.bouts.watching import mark_watched, unwatched
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Claim
 from tournaments.core.chance import chance_from
-from tournaments.core.live import Region
+from tournaments.core.live import Region, changed
 from tournaments.jobs.running import due_jobs
 from tournaments.screens.online import Online
 from tournaments.tourneys.ties import open_ties
@@ -299,6 +299,20 @@ def test_heralds_lines_boons_imports_restores_and_deleting_wake_what_they_change
     ]
     for act in acts:
         assert room.check(str(act), act) or act.func is restored, act
+
+
+def test_a_repeated_guess_wakes_only_its_guesser(cast, django_capture_on_commit_callbacks):
+    ride, heard = cast.tourney([cast.aldric, cast.brenna], stands=True).call(1, 2).rides.get(), []
+
+    def hear(change, **signal):
+        heard.append(change.topics)
+
+    changed.connect(hear)
+    with django_capture_on_commit_callbacks(execute=True):
+        for _ in range(2):
+            cast.watcher.tap("call-ride", ride.pk, guess="a")
+    changed.disconnect(hear)
+    assert heard == [(topics.guesses_by(cast.watcher.guest.pk),)] * 2
 
 
 def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):

@@ -54,7 +54,7 @@ class Lane(Enum):
 
     # The ride itself.
     REVEAL = auto()
-    # What a rider or an onlooker taps.
+    # What a rider taps, and the table screen.
     RIDE = auto()
     HALL = auto()
     # Too slow to hold up a page: the page arrives without it, and its stream fills it in.

@@ -45,7 +45,7 @@ PODIUM_STAYS = timedelta(hours=6)
 
 @dataclass(frozen=True)
 class TableScreen(Region):
-    slot = "stage"
+    slot, lane = "stage", Lane.RIDE
     table_key: str
     address: str
 
