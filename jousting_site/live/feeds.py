@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
 # Every region but the ride waits this long. A burst of taps then costs one render, and the ride has gone out first.
-GATHERING_SECONDS = 0.03
+GATHERING_SECONDS = 0.04
 # After a batch that no rider waits for, its lane rests this many times as long. In a crowd, onlookers then lag first.
 LANE_REST_FACTOR, LONGEST_LANE_REST_SECONDS = 5, 2.0
 # A region that every ride wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
