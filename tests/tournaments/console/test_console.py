@@ -187,7 +187,7 @@ def test_a_pages_queries_do_not_grow_with_the_field(cast, format):
     for _ in range(2):
         cast.tourney(more=2)
     counts = []
-    for size in (8, 24):
+    for size in (16, 28):
         herald = cast.tourney(more=size, format=format, wagers=True)
         for then in ("ride", ""):
             matches = herald.now.callable_now(set())[: size // 4]
