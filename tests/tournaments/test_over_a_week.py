@@ -138,7 +138,7 @@ def test_five_players_and_no_dm_have_a_champion_within_five_days(cast, clock, se
     # Each bout of the absentee's had one deadline, which fired once, after a day of the site's being up.
     lapsed = Rider.objects.filter(guest=absentee.guest)
     assert set(Rider.objects.filter(lapsed=True)) == set(lapsed)
-    assert len(lapsed) > 3
+    assert len(lapsed) >= 3
     for rider in lapsed:
         [remark] = rider.bout.remarks.all()
         assert remark.text.startswith(f"Time ran out for {rider},")

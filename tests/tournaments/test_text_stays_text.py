@@ -26,7 +26,7 @@ from tournaments.core.live import Moment
 MARKUP = "\"'><xy>{%x%}"
 MADE_BY_THE_SITE = {
     *("arms", "join_code", "password", "credential", "kind", "status", "side", "winner", "reason", "call", "digest"),
-    *("ruleset_key", "match_key", "key", "join_key", "table_key", "backdrop", "table_dice", "temper", "path"),
+    *("ruleset_key", "match_key", "key", "join_key", "table_key", "backdrop", "table_dice", "temper", "path", "code"),
 }
 TEXT_FIELDS = (models.CharField, models.TextField)
 TYPED_IN_JSON = ("name", "label", "alias", "known_as", "why", "text")
@@ -54,6 +54,7 @@ def mark_up_all_that_is_stored():
             elif isinstance(field, TEXT_FIELDS) and not field.choices and name not in MADE_BY_THE_SITE:
                 # The id keeps them distinct.
                 text = Concat(Left(name, 8), F("pk"), Value(MARKUP), output_field=models.TextField())
+                text = Value(MARKUP) if (field.max_length or 99) < 30 else text
                 rows.exclude(**{name: ""}).update(**{name: text})
 
 

@@ -23,7 +23,7 @@ def someone_waits():
     if connection.vendor == "sqlite":
         return write_queue.next_in_line.locked()
     with connection.cursor() as cursor:
-        cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted")
+        cursor.execute("SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
         return cursor.fetchone()[0]
 
 

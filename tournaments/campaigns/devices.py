@@ -3,9 +3,11 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from django.conf import settings
 from django.core.signing import BadSignature, Signer
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.campaigns.models import COOKIE_LASTS, fingerprint
@@ -49,3 +51,10 @@ class DeviceMiddleware:
         # Pages hold picks and private sheets, and go stale within seconds.
         response.headers.setdefault("Cache-Control", "no-store")
         return response
+
+    def process_view(self, request: HttpRequest, _view: Any, _args: Any, named: dict[str, Any]) -> None:
+        """Finding the user ends a session that is out of date. That is a write, so it comes before any snapshot."""
+        if named.keys() & {"campaign_id", "key"}:
+            # A database that is down is for the view to report.
+            with suppress(OperationalError, InterfaceError):
+                bool(request.user)

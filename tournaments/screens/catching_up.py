@@ -1,10 +1,12 @@
 """Keeps a guest off any page that could spoil a result: until they have watched their rides, or the highlights end."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib import messages
+from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.shortcuts import redirect
@@ -51,14 +53,15 @@ class CatchingUpMiddleware:
         route, campaign_id = request.resolver_match.view_name, named.get("campaign_id")
         if request.method != "GET" or route in SPOIL_NOTHING or not (campaign_id or route.startswith("shared-")):
             return None
-        if route.startswith("shared-"):
-            links = SharedLink.objects.filter(key=named["key"])
-            campaign_id = links.values_list("tournament__campaign", flat=True).first()
-        if not campaign_id:
-            return None
-        with snapshot():
-            viewer = viewer_of(request, campaign_id)
-            return _detour(request, viewer.guest, route, named.get("bout_id")) if viewer and viewer.guest else None
+        # A database that is down is for the view to report.
+        with suppress(OperationalError, InterfaceError), snapshot():
+            if route.startswith("shared-"):
+                links = SharedLink.objects.filter(key=named["key"])
+                campaign_id = links.values_list("tournament__campaign", flat=True).first()
+            viewer = viewer_of(request, campaign_id) if campaign_id else None
+            if viewer and viewer.guest:
+                return _detour(request, viewer.guest, route, named.get("bout_id"))
+        return None
 
 
 def _detour(request: HttpRequest, guest: Guest, route: str, bout_id: int | None) -> HttpResponse | None:
