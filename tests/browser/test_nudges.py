@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -43,6 +44,7 @@ def test_a_knock_is_seen_on_a_bouts_page_and_neither_moves_nor_covers_the_pick(s
     expect(bar).to_be_hidden()
 
 
+@pytest.mark.long
 def test_a_call_waits_for_a_real_bout_to_end_and_then_for_its_last_ride_to_be_read(screens, cast):
     cedric, dagna = cast.knight("Cedric"), cast.knight("Dagna")
     cast.anna.tap("claim-knight", cedric.pk)

@@ -1,5 +1,6 @@
 """The pick screen and the reveal, on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import LAPTOP, choose, commit
@@ -21,6 +22,7 @@ def test_the_pick_screen_fits_a_small_phone_and_is_light(screens, cast):
     assert 50_000 < sum(sizes) <= 200_000
 
 
+@pytest.mark.long
 def test_choosing_explains_itself_survives_the_foes_pick_and_stays_face_down(screens, cast):
     bout = cast.bout()
     anna, bram = (screens.open(bout.get_absolute_url(), actor) for actor in (cast.anna, cast.bram))
@@ -43,6 +45,7 @@ def test_choosing_explains_itself_survives_the_foes_pick_and_stays_face_down(scr
     assert "Top, from Steady Seat" in bram.locator("#rider_controls").inner_text()
 
 
+@pytest.mark.long
 def test_the_reveal_keeps_its_secret_until_the_log_reaches_it(screens, cast):
     bout = cast.bout(ruleset="chainmail")
     anna, watcher = (screens.open(bout.get_absolute_url(), actor) for actor in (cast.anna, cast.watcher))
@@ -70,6 +73,7 @@ def test_the_reveal_keeps_its_secret_until_the_log_reaches_it(screens, cast):
     expect(watcher.locator("body.playing")).to_have_count(1)
 
 
+@pytest.mark.long
 def test_a_rider_who_was_away_sees_the_ride_once_and_keeps_it_until_they_tap_on(screens, cast):
     bout = cast.bout(ruleset="chainmail")
     cast.ride(bout, a=SAFE, b=SAFE)
@@ -119,6 +123,7 @@ def test_a_whole_bout_by_keyboard(brisk_screens, cast):
     expect(page.locator("#announcer")).to_contain_text("You won the bout on points.")
 
 
+@pytest.mark.long
 def test_one_device_hides_the_first_pick_behind_a_hand_over(screens, cast):
     page = screens.open(cast.bout(ruleset="chainmail", one_device=True).get_absolute_url(), cast.dm)
     commit(page, "Fess Pale")
@@ -129,6 +134,7 @@ def test_one_device_hides_the_first_pick_behind_a_hand_over(screens, cast):
     expect(page.locator(".verdict")).to_have_text("Aldric won the bout on points.", use_inner_text=True)
 
 
+@pytest.mark.long
 def test_a_refusal_is_shown_and_a_new_phone_shares_the_seat(screens, cast):
     herald = cast.tourney([cast.aldric, cast.brenna], wagers=True)
     old = screens.open(herald.call(1, 2).get_absolute_url(), cast.anna)

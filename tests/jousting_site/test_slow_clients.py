@@ -34,6 +34,7 @@ def get(actor, path):
     return f"GET {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {cookies}\r\n\r\n"
 
 
+@pytest.mark.long
 def test_play_goes_on_among_clients_that_stall_or_stop_reading(site, cast):
     bout = cast.bout(ruleset="chainmail")
     page, ride = bout.get_absolute_url(), open_ride(bout)

@@ -23,6 +23,7 @@ from tournaments.core import limits
 BOUND_BY_PERMISSIONS = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-all") if os.geteuid() == 0 else ()
 
 
+@pytest.mark.long
 def test_from_the_first_link_to_ctrl_c_with_streams_open(new_site, tmp_path):
     new_site.start()
     unused = first_dm_link(new_site)

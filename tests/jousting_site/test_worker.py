@@ -62,6 +62,7 @@ def test_each_job_is_done_once_across_a_kill(site, cast, stalled):
     assert "Traceback" not in site.output, site.output
 
 
+@pytest.mark.long
 def test_jobs_that_hang_or_fail_hold_up_no_other_job_and_no_shutdown(site, cast):
     for key in range(20):
         add(cast, "hang", key)

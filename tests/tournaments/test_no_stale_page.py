@@ -172,6 +172,7 @@ def test_whatever_an_action_changes_is_woken(cast, clock, worker, seed):
     assert len(night.acted) > 30, f"The site refused these: {set(night.tried) - night.acted}"
 
 
+@pytest.mark.long
 def test_whatever_the_clock_and_orders_ahead_change_is_woken(cast, clock, worker):
     dm, anna, bram, watcher, room = cast.dm, cast.anna, cast.bram, cast.watcher, Room()
     terms = {"ruleset": "revisited", "revisited_falls_to_lose": 9, "clock": 3600}

@@ -149,6 +149,7 @@ def test_a_dm_reaches_nothing_by_ids_that_are_not_their_campaigns(cast, argument
     assert set(reached) <= {"answer-claim"}
 
 
+@pytest.mark.long
 def test_no_bare_request_destroys_anything(cast, arguments):
     def census():
         kept = [Guest.objects.filter(removed=False), Knight.objects.on_roster(), cast.campaign.dms.all()]

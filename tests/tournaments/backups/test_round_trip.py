@@ -133,6 +133,7 @@ def _meddle(herald, random):
 
 
 @pytest.mark.parametrize("format", first_is_quick(Format))
+@pytest.mark.long
 def test_whatever_a_dm_does_can_be_restored(cast, format):
     random, keeper = Random(format.value), new_dm("nimue")
     with chance_from(random):

@@ -36,6 +36,7 @@ def test_the_bytes_are_the_same_whichever_pick_is_waiting(cast, clock, voided):
     assert len(backups) == 1
 
 
+@pytest.mark.long
 def test_the_bytes_do_not_depend_on_ids(cast):
     live_a_saga(cast)
     backup = cast.dm.get("backup").content

@@ -29,6 +29,7 @@ def play_on(herald, random):
 
 
 @pytest.mark.parametrize("format", first_is_quick(["single", "double", "round-robin", "swiss"]))
+@pytest.mark.long
 def test_after_any_undo_a_banner_has_one_point_for_each_bout_that_its_knights_have_won(cast, format):
     random, totals = Random(format), []
     with chance_from(random):

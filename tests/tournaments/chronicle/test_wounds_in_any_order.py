@@ -210,6 +210,7 @@ def test_so_does_undoing_the_wounds_that_left_none(cast, sheets, costing, order,
 
 
 @pytest.mark.parametrize("seed", first_is_quick(range(4)))
+@pytest.mark.long
 def test_the_sheet_follows_a_simple_model(cast, fell, sheets, deadly, seed):
     random, model, kinds = Random(seed), Model(), ["wounded", "wounded", "badly wounded", "badly wounded", "slain"]
     import_the_roster(cast.dm)

@@ -99,6 +99,7 @@ def test_the_draft_says_who_will_have_no_pick(cast):
     assert "Wilma None" in cast.dm.reads("console", herald.pk)
 
 
+@pytest.mark.long
 def test_a_game_night_needs_no_dm_and_goes_as_its_draft_said(cast, clock, worker):
     guests = {actor.guest.pk: actor for actor in (cast.anna, cast.bram, cast.watcher, cast.join("Kit"))}
     random, picks = Random(0), Counter()

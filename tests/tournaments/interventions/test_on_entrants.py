@@ -101,6 +101,7 @@ def test_a_boon_lasts_one_bout_and_a_secret_one_is_not_named(cast, secret):
 
 
 @pytest.mark.parametrize("ruleset", first_is_quick(["revisited", "birthright", "chainmail"]))
+@pytest.mark.long
 def test_nothing_that_a_player_can_get_betrays_the_black_knight(cast, ruleset):
     duke = cast.knight("Duke Mordaunt", played_by="dm", hit_points=777, strength=23, level=5, lance_bonus=4)
     cast.dm.submit("settings", name="Ours", show_odds=True, show_hints=True, joining_open=True)

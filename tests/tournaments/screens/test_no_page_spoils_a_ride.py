@@ -2,12 +2,14 @@
 
 from datetime import timedelta
 
+import pytest
 from django.urls import reverse
 
 from tests.cast import LOSING, SAFE, Actor, words
 from tests.tournaments.test_routes import routes
 
 
+@pytest.mark.long
 def test_no_page_tells_a_player_her_result_before_since_you_left(cast, clock, worker):
     herald = cast.tourney([cast.aldric, cast.brenna], clock=86400, season="Spring", ransom=10)
     cast.anna.submit("entrant-orders", herald.pk, herald.entrant(1).pk, rides="0-1", order=["SC-4", "FP-4"])

@@ -134,6 +134,7 @@ def test_an_unmasking_shows_nowhere_until_the_scene_is_over(cast, clock, worker,
         ]
     ),
 )
+@pytest.mark.long
 def test_a_secret_boon_changes_nothing_that_players_read_but_figures(cast, ruleset, rides):
     type(cast.campaign).objects.update(show_odds=True, show_hints=True)
     herald = cast.tourney([cast.aldric, cast.brenna], ruleset=ruleset, wagers=True, stands=True, show=True)

@@ -39,6 +39,7 @@ class Model:
 
 
 @pytest.mark.parametrize("seed", first_is_quick(range(3)))
+@pytest.mark.long
 def test_gold_is_right_after_any_undo_and_after_a_restore(cast, seed):
     random, model = Random(seed), Model()
     guessers = {"Wilma": cast.watcher, "Xavier": cast.join("Xavier")}
