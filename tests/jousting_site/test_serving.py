@@ -17,6 +17,7 @@ from jousting_site import server
 from jousting_site.handler import SiteHandler
 from tests.jousting_site.loops import run
 from tournaments.core import live
+from tournaments.core.tunnel.state import PORT_VARIABLE
 
 
 @pytest.fixture
@@ -27,6 +28,8 @@ def config(monkeypatch):
         runs = []
         monkeypatch.setattr(uvicorn.Server, "run", lambda self, sockets: runs.append(self.config))
         monkeypatch.setattr(uvicorn.Config, "configure_logging", lambda self: None)
+        # Starting sets this for the whole process, and later tests would find a tunnel's socket.
+        monkeypatch.setenv(PORT_VARIABLE, "0")
         monkeypatch.delenv("FORWARDED_ALLOW_IPS", raising=False)
         server.run(None, 1, reload=False)
         return runs[0]
