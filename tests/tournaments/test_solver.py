@@ -17,7 +17,7 @@ from rules.forecasts import win_chances
 from rules.revisited import Revisited
 from rules.sheet import Sheet
 from tests.server import ROOT
-from tests.tournaments.large_question import large_question
+from tests.tournaments.large_question import large_question, question_for_highs
 from tests.wire import eventually
 from tournaments.bouts.regions import Chances
 from tournaments.core.solver import solve, solver_running
@@ -77,6 +77,15 @@ def test_the_process_ends_with_a_server_that_is_killed(tmp_path):
         server.kill()
     eventually(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))
     assert children
+
+
+def test_the_process_stops_quietly_in_the_middle_of_a_question(tmp_path, capfd):
+    with ThreadPoolExecutor() as threads:
+        with solver_running():
+            answer = threads.submit(solve, question_for_highs, tmp_path)
+            eventually((tmp_path / "begun").exists)
+        (tmp_path / "enough").touch()
+    assert (answer.result(), capfd.readouterr().err) == (os.getpid(), "")
 
 
 def test_a_long_forecast_holds_up_neither_a_bouts_odds_nor_another_forecast(monkeypatch, transactional_db):

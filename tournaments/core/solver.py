@@ -4,6 +4,7 @@ A manager's process gives each thread that asks a thread of its own, so a small 
 A pool would need a process for each, with its own numpy and without the tables that the others have solved.
 """
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -107,6 +108,8 @@ def _settle_in(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)
+    # Python's own way out would abort a thread that is inside HiGHS, with a complaint in the DM's window.
+    atexit.register(os._exit, 0)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
 
 
