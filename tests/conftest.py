@@ -109,5 +109,6 @@ def server(transactional_db):
 
 @pytest.fixture(scope="session")
 def chromium():
-    with launched_chromium() as browser:
+    # Where only part of a tile is drawn again, a curve that crosses its edge differs by a shade from a whole drawing.
+    with launched_chromium("--disable-partial-raster") as browser:
         yield browser

@@ -40,12 +40,12 @@ SKIP_THE_SCENES = """document.addEventListener("ride:playing", (event) => {
 
 
 @contextmanager
-def launched_chromium():
+def launched_chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-        browser = playwright.chromium.launch(executable_path=found, args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(executable_path=found, args=[*CHROMIUM_FLAGS, *flags])
         yield browser
         browser.close()
 
