@@ -3,7 +3,6 @@
 taps.js adds a random `submission` field to every plain form. A request without one is left alone.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -13,6 +12,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
 
 from jousting_site.errors import explain
 from tournaments.campaigns import devices
@@ -23,14 +23,10 @@ CLAIMED = "jousting.submission"
 IDENTITY_COOKIES = (settings.SESSION_COOKIE_NAME, devices.COOKIE)
 
 
-class ResubmissionMiddleware:
+class ResubmissionMiddleware(MiddlewareMixin):
     """It stands before the session's middleware, to see the cookies that a response sets."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if digest := request.META.get(CLAIMED):
             claim = Submission.objects.filter(pk=digest)
             # A form that has acted must be told so, even if the database has just failed.

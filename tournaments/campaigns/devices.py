@@ -1,7 +1,6 @@
 """A browser's lasting secret. A guest has no account: they are whoever holds the device that joined."""
 
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.conf import settings
 from django.core.signing import BadSignature, Signer
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from tournaments.campaigns.models import COOKIE_LASTS, fingerprint
 
@@ -39,15 +39,14 @@ def _credential(secret: str) -> str:
     return fingerprint(secret)
 
 
-class DeviceMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
+def set_lasting_cookie(response: HttpResponse, name: str, value: str) -> None:
+    response.set_cookie(name, value, COOKIE_LASTS, secure=settings.SESSION_COOKIE_SECURE, httponly=True, samesite="Lax")
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+
+class DeviceMiddleware(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if secret := request.META.get(TO_SEND):
-            secure = settings.SESSION_COOKIE_SECURE
-            response.set_cookie(COOKIE, secret, max_age=COOKIE_LASTS, secure=secure, httponly=True, samesite="Lax")
+            set_lasting_cookie(response, COOKIE, secret)
         # Pages hold picks and private sheets, and go stale within seconds.
         response.headers.setdefault("Cache-Control", "no-store")
         return response

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -18,8 +17,8 @@ from django.utils.safestring import mark_safe  # noqa: TID251  (a region's HTML 
 
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer, admitted_guests, viewer_of
-from tournaments.campaigns.devices import credential_of
-from tournaments.campaigns.models import COOKIE_LASTS, Campaign, Claim
+from tournaments.campaigns.devices import credential_of, set_lasting_cookie
+from tournaments.campaigns.models import Campaign, Claim
 from tournaments.core.live import Lane, Moment, PageOutdated, Region, StreamRequest, revision
 from tournaments.core.snapshot import snapshot
 
@@ -99,10 +98,7 @@ def page(
     frame = {"viewer": viewer, "campaign": viewer.campaign, "live": live, "stream_url": stream_url}
     response = render(request, template, frame | (context or {}))
     if (viewer.dm or viewer.guest) and request.COOKIES.get(LAST_CAMPAIGN_COOKIE) != str(viewer.campaign.pk):
-        secure = settings.SESSION_COOKIE_SECURE
-        response.set_cookie(
-            LAST_CAMPAIGN_COOKIE, str(viewer.campaign.pk), COOKIE_LASTS, secure=secure, httponly=True, samesite="Lax"
-        )
+        set_lasting_cookie(response, LAST_CAMPAIGN_COOKIE, str(viewer.campaign.pk))
     return response
 
 

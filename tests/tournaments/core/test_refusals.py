@@ -23,4 +23,5 @@ def test_a_form_shows_a_refusals_link():
 
 
 def test_the_error_page_shows_a_refusals_link():
-    assert_leads_on(RefusalMiddleware(None).process_exception(RequestFactory().post("/"), REFUSAL).text)
+    middleware = RefusalMiddleware(lambda request: None)
+    assert_leads_on(middleware.process_exception(RequestFactory().post("/"), REFUSAL).text)

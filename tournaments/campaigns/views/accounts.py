@@ -81,9 +81,8 @@ def cancel_invite(request: HttpRequest, invite_id: int) -> HttpResponse:
     if not invitation.delete()[0]:
         raise Refused("That invitation has just been used.")
     messages.success(request, "The invitation is cancelled, and its link no longer works.")
-    return done(
-        request, reverse("settings", args=[invitation.campaign_id]) if invitation.campaign_id else reverse("home")
-    )
+    back = reverse("settings", args=[invitation.campaign_id]) if invitation.campaign_id else reverse("home")
+    return done(request, back)
 
 
 @login_required
