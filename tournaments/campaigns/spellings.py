@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from rules.sheet import RANGES, Helm, LanceSkill, Sheet
@@ -92,10 +92,14 @@ def is_blank(text: str) -> bool:
 
 def read_field(field: SheetField, text: str) -> Any:
     """A field that has a box or a cell to itself."""
-    if field.name in _OWN_READERS:
-        return _OWN_READERS[field.name](text)
+    if field.name == "armor_class":
+        return read_listed_armour_class(text, ascending=False)
+    if field.name == "helm":
+        return _choice(text, _HELMS, "a helm", "protective, fragile or none")
+    if field.name == "lance_skill":
+        return _choice(text, _SKILLS, "a skill with the lance", "none, proficient or specialised")
     if field.is_flag:
-        return read_yes_or_no(text)
+        return _choice(text, _YES_OR_NO, "an answer", "yes or no")
     if field.choices:
         meanings = {re.sub(r"[ .-]", "", word.casefold()): value for value, word in field.choices.items()}
         return _choice(text, meanings, field.label.lower(), " or ".join(field.choices.values()))
@@ -168,22 +172,16 @@ def read_full_hit_points(text: str) -> HitPoints:
     return HitPoints(now, full or now)
 
 
-def read_armour_class(text: str) -> int:
-    return read_listed_armour_class(text, ascending=False)
-
-
 def read_listed_armour_class(text: str, ascending: bool) -> int:
     """Counted down, and perhaps a little worse than a sheet allows. 2 [17] and 17 [2] are 2, ascending or not."""
     first, *others = armour_class_figures(text)
-    if others:
-        return _within(min(first, *others), "armor_class", "Armour class", text)
-    if not ascending and first > UNARMOURED:
+    if others or (not ascending and first <= UNARMOURED):
+        return _within(min([first, *others]), "armor_class", "Armour class", text)
+    if not ascending:
         raise Unreadable(
             f"Armour class {first} is from an edition that counts upward. "
             "Here it counts down, from 10 for no armour: take the figure from 20."
         )
-    if not ascending:
-        return _within(first, "armor_class", "Armour class", text)
     highest = 2 * UNARMOURED - RANGES["armor_class"][0]
     if not LOWEST_ASCENDING <= first <= highest:
         raise Unreadable(f"Counted upward, armour class runs from {LOWEST_ASCENDING} to {highest}, not {first}.")
@@ -201,7 +199,7 @@ def armour_class_figures(text: str) -> list[int]:
     return [first]
 
 
-def read_magic(text: str, field: str = "lance_bonus") -> int:
+def read_magic(text: str, field: str) -> int:
     tidy = _tidy(text).replace("+ ", "+")
     # In "lance (+2, flaming)" the brackets hold the figure itself.
     if re.search(r"\d", plain := _figures(tidy)) or not re.search(r"\d", tidy):
@@ -212,25 +210,6 @@ def read_magic(text: str, field: str = "lance_bonus") -> int:
     if not match or _DATE_OR_TIME.fullmatch(tidy):
         raise _unreadable(text, "a magic bonus", "+2, or nothing for ordinary gear")
     return _within(int(match[1]), field, "A magic bonus", text)
-
-
-def read_skill(text: str) -> LanceSkill:
-    return _choice(text, _SKILLS, "a skill with the lance", "none, proficient or specialised")
-
-
-def read_helm(text: str) -> Helm:
-    return _choice(text, _HELMS, "a helm", "protective, fragile or none")
-
-
-def read_yes_or_no(text: str) -> bool:
-    return _choice(text, _YES_OR_NO, "an answer", "yes or no")
-
-
-_OWN_READERS: dict[str, Callable[[str], object]] = {
-    "armor_class": read_armour_class,
-    "helm": read_helm,
-    "lance_skill": read_skill,
-}
 
 
 def write_field(field: SheetField, sheet: Sheet) -> str | int:

@@ -9,6 +9,11 @@ from rules.sheet import SHEET_FIELDS
 from tournaments.campaigns import spellings
 from tournaments.campaigns.spellings import Unreadable, read_class, read_level
 
+
+def reader_of(name):
+    return partial(spellings.read_field, SHEET_FIELDS[name])
+
+
 READINGS = {
     spellings.read_level: {"7": 7, "07": 7, "7.0": 7, "0": 0, "7th": 7, "Lvl 7": 7, "Ftr 7": 7, "F4/M5": 4},
     spellings.read_strength: {
@@ -27,7 +32,7 @@ READINGS = {
         **dict.fromkeys(["13 +1", "13+1", "13, +1", "+1 (13)", "13 (mod +1)", "１３"], (13, 0)),
         "18/00 (gauntlets)": (18, 100),
     },
-    partial(spellings.read_field, SHEET_FIELDS["dexterity"]): {"06": 6, "17/00": 17, "8 (−1)": 8, "10 (0)": 10},
+    reader_of("dexterity"): {"06": 6, "17/00": 17, "8 (−1)": 8, "10 (0)": 10},
     spellings.read_hit_points: {
         **dict.fromkeys(["9", "9 (hurt)", "9 hp", "9hp", "9, poisoned", "9 - hurt", "9?", "9 (2d8)"], (9, None)),
         **dict.fromkeys(["38/46", "38 of 46", "38/46 (hurt)", "38 (max 46)", "46 (now 38)", "38 (46)"], (38, 46)),
@@ -38,14 +43,14 @@ READINGS = {
         "45 (6d10+12)": (45, None),
     },
     spellings.read_full_hit_points: {"46": (46, 46), "0/46": (0, 46)},
-    spellings.read_armour_class: {"-2": -2, "–2": -2, "−2": -2, "2 [17]": 2, "7 (leather)": 7, "AC 0": 0},
-    spellings.read_magic: {
+    reader_of("armor_class"): {"-2": -2, "–2": -2, "−2": -2, "2 [17]": 2, "7 (leather)": 7, "AC 0": 0},
+    reader_of("lance_bonus"): {
         **dict.fromkeys(["+2", "2", "lance +2", "+2 lance", "Shield (+2)", "+ 2"], 2),
         **dict.fromkeys(["", "-", "—", "none", "0", "heavy lance"], 0),
         "-1 cursed": -1,
     },
-    spellings.read_skill: {"Specialised": "specialized", "spec.": "specialized", "yes": "proficient", "no": "none"},
-    spellings.read_helm: {"yes": "protective", "Great helm": "protective", "Fragile": "fragile", "none": "none"},
+    reader_of("lance_skill"): {"Specialised": "specialized", "spec.": "specialized", "yes": "proficient", "no": "none"},
+    reader_of("helm"): {"yes": "protective", "Great helm": "protective", "Fragile": "fragile", "none": "none"},
 }
 
 
@@ -119,12 +124,12 @@ def test_a_date_or_a_time_is_never_guessed_at(read, text):
         (spellings.read_hit_points, "46/38", "more hit points now"),
         (spellings.read_hit_points, "-3/38", "stop at 0"),
         (spellings.read_full_hit_points, "0", "0/46"),
-        (spellings.read_armour_class, "17", "counts upward"),
-        (spellings.read_armour_class, "-11", "from -10 to 10"),
-        (spellings.read_magic, "+6", "from -5 to 5"),
-        (spellings.read_magic, "magic", "like \\+2"),
-        (spellings.read_magic, "+1, +3 vs dragons", "like \\+2"),
-        (spellings.read_skill, "master", "none, proficient or specialised"),
+        (reader_of("armor_class"), "17", "counts upward"),
+        (reader_of("armor_class"), "-11", "from -10 to 10"),
+        (reader_of("lance_bonus"), "+6", "from -5 to 5"),
+        (reader_of("lance_bonus"), "magic", "like \\+2"),
+        (reader_of("lance_bonus"), "+1, +3 vs dragons", "like \\+2"),
+        (reader_of("lance_skill"), "master", "none, proficient or specialised"),
     ],
 )
 def test_a_refusal_names_its_cause(read, text, cause):
