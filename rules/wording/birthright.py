@@ -54,7 +54,8 @@ class BirthrightWording(Wording[Birthright]):
             ending = FELL if unhorses else "No fall."
             return f"{{Knight}} hit with {attack.die}, and {{foe}} rolled {defence.die}. {ending}"
         if not defence.succeeded:
-            return f"{{Knight}} hit. {{Foe}} needed {_highest(defence)} or under, rolled {defence.die}, and fell!"
+            highest = defence.dexterity + defence.die - defence.checked
+            return f"{{Knight}} hit. {{Foe}} needed {highest} or under, rolled {defence.die}, and fell!"
         if attack.score == defence.score:
             return f"{{Knight}} hit, and a tie at {attack.score} goes to the attack. {FELL}"
         if unhorses:
@@ -97,11 +98,6 @@ class BirthrightWording(Wording[Birthright]):
 
 def _attack_need(strength: int) -> Need:
     return Need(f"Hits with {strength} or under, and higher is harder", _passing(strength))
-
-
-def _highest(check: ev.Attack | ev.Defence) -> int:
-    """The highest face that would have passed."""
-    return check.strength if isinstance(check, ev.Attack) else check.dexterity + check.die - check.checked
 
 
 def _passing(highest: int) -> tuple[str, ...]:

@@ -71,9 +71,10 @@ class Wording(Generic[Rules]):
 
     def modified(self, first: str, **modifiers: int) -> str:
         """The one term is there even at 0, or its coming would tell of a secret."""
-        if self.itemised:
-            return with_modifiers(first, **modifiers)
-        return f"{first}, {sum(modifiers.values()):+} for skill and gear"
+        if not self.itemised:
+            return f"{first}, {sum(modifiers.values()):+} for skill and gear"
+        named = (f"{value:+} for {name.replace('_', ' ')}" for name, value in modifiers.items() if value)
+        return ", ".join([first, *named])
 
     @property
     def what_wins(self) -> str:
@@ -115,11 +116,6 @@ def find(kind: type[Kind], side: Side, events: Sequence[ev.Event]) -> Kind | Non
 
 def aim_against(aim: str, against: int) -> str:
     return f"{Aim(aim).words.capitalize()} against {Position(against).label}"
-
-
-def with_modifiers(first: str, **modifiers: int) -> str:
-    named = (f"{value:+} for {name.replace('_', ' ')}" for name, value in modifiers.items() if value)
-    return ", ".join([first, *named])
 
 
 def _of(side: Side, events: Sequence[ev.Event]) -> list[ev.Event]:
