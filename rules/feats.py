@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from enum import StrEnum
 
-from rules.state import BoutState, Side
+from rules.state import BoutState, KnightState, Side
 
 FEAT_EDGE = 4
 
@@ -23,15 +23,10 @@ Feats = Mapping[Side, Feat]
 
 def with_feats(state: BoutState, feats: Feats, edge: int = FEAT_EDGE) -> BoutState:
     """The state as a ride with these feats reads it. Its edges may pass 5, so it is not one to store."""
-    a, b = (
-        replace(
-            knight,
-            sheet=replace(
-                knight.sheet,
-                attack_edge=knight.sheet.attack_edge + (edge if feat == Feat.BLOW else 0),
-                seat_edge=knight.sheet.seat_edge + (edge if feat == Feat.SEAT else 0),
-            ),
-        )
-        for knight, feat in ((state[side], feats.get(side)) for side in Side)
-    )
-    return replace(state, a=a, b=b)
+
+    def spending(knight: KnightState, feat: Feat | None) -> KnightState:
+        attack = knight.sheet.attack_edge + (edge if feat == Feat.BLOW else 0)
+        seat = knight.sheet.seat_edge + (edge if feat == Feat.SEAT else 0)
+        return replace(knight, sheet=replace(knight.sheet, attack_edge=attack, seat_edge=seat))
+
+    return replace(state, a=spending(state.a, feats.get(Side.A)), b=spending(state.b, feats.get(Side.B)))

@@ -105,8 +105,5 @@ def _champion(first: list[int], tally: Tally, holder: int | None) -> int | None:
     if len(first) != 1:
         return None
     [seed] = first
-    return (
-        seed
-        if tally.wins[seed] or (seed == holder and not any(seed in each for each in tally.beaten.values()))
-        else None
-    )
+    is_unbeaten = not any(seed in each for each in tally.beaten.values())
+    return seed if tally.wins[seed] or (seed == holder and is_unbeaten) else None

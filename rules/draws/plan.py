@@ -149,19 +149,14 @@ class Plan:
 def check_plan(plan: Plan) -> None:
     check_field(plan.format, plan.size, plan.swiss_rounds, plan.groups, plan.knockout)
     for tie_break in plan.tie_breaks:
-        _check_seeds(plan, list(tie_break.tie.seeds), "A tie")
-        if (
-            tie_break.chosen
-            and not len(tie_break.chosen)
-            == len(set(tie_break.chosen) & set(tie_break.tie.seeds))
-            == tie_break.tie.places
-        ):
-            raise RuleError(f"Choose {tie_break.tie.places} of the knights who are level.")
+        tie, chosen = tie_break.tie, tie_break.chosen
+        _check_seeds(plan, list(tie.seeds), "A tie")
+        if chosen and not len(chosen) == len(set(chosen) & set(tie.seeds)) == tie.places:
+            raise RuleError(f"Choose {tie.places} of the knights who are level.")
+    last_seed = plan.size + plan.outsiders
     for challenge in plan.challenges:
-        whole_number(challenge.seed, "A challenger's seed", 1, plan.size + plan.outsiders)
-        whole_number(
-            challenge.against, "A challenged seed", 0, 0 if challenge.for_title else plan.size + plan.outsiders
-        )
+        whole_number(challenge.seed, "A challenger's seed", 1, last_seed)
+        whole_number(challenge.against, "A challenged seed", 0, 0 if challenge.for_title else last_seed)
     _check_seeds(plan, list(plan.play_off), "The play-off")
     _check_seeds(plan, list(set(plan.comers or ())), "The list of comers")
     for number, pairings in enumerate(plan.pairings, 1):
