@@ -1,7 +1,6 @@
 """Deleting a campaign or a tourney, and counting what would go with it."""
 
 from datetime import timedelta
-from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
@@ -21,39 +20,31 @@ from tournaments.wagers.models import Bet
 
 LEFT_TO_THE_WORKER_AFTER = timedelta(minutes=1)
 
-
-class Loss(NamedTuple):
-    number: int
-    one: str
-    many: str
-
-    def __str__(self) -> str:
-        return f"{self.number:,} {self.one if self.number == 1 else self.many}"
+# How many there are, and what to call one and several.
+Loss = tuple[int, str, str]
 
 
-def lost_with_campaign(campaign: Campaign) -> list[Loss]:
-    return _some(
-        Loss(campaign.knights.count(), "knight, with sheet and arms", "knights, with their sheets and arms"),
-        Loss(campaign.guests.filter(removed=False).count(), "player", "players"),
-        Loss(campaign.tournaments.count(), "tourney, with its chronicle", "tourneys, with their chronicles"),
+def lost_with_campaign(campaign: Campaign) -> list[str]:
+    return _in_words(
+        (campaign.knights.count(), "knight, with sheet and arms", "knights, with their sheets and arms"),
+        (campaign.guests.filter(removed=False).count(), "player", "players"),
+        (campaign.tournaments.count(), "tourney, with its chronicle", "tourneys, with their chronicles"),
         *_bouts(Bout.objects.filter(campaign=campaign)),
-        Loss(Bet.objects.filter(tournament__campaign=campaign).count(), "bet", "bets"),
+        (Bet.objects.filter(tournament__campaign=campaign).count(), "bet", "bets"),
     )
 
 
-def lost_with_tourney(tournament: Tournament) -> list[Loss]:
+def lost_with_tourney(tournament: Tournament) -> list[str]:
     entered_elsewhere = Entrant.objects.filter(knight=OuterRef("pk")).exclude(tournament=tournament)
     rode_elsewhere = Rider.objects.filter(knight=OuterRef("pk")).exclude(bout__fixture__tournament=tournament)
     strangers = Knight.objects.filter(
         ~Exists(entered_elsewhere), ~Exists(rode_elsewhere), entries__tournament=tournament, on_roster=False
     )
-    return _some(
-        Loss(tournament.entrants.count(), "entrant's place in the draw", "entrants' places in the draw"),
+    return _in_words(
+        (tournament.entrants.count(), "entrant's place in the draw", "entrants' places in the draw"),
         *_bouts(Bout.objects.filter(fixture__tournament=tournament)),
-        Loss(tournament.bets.count(), "bet", "bets"),
-        Loss(
-            strangers.count(), "generated knight who appears nowhere else", "generated knights who appear nowhere else"
-        ),
+        (tournament.bets.count(), "bet", "bets"),
+        (strangers.count(), "generated knight who appears nowhere else", "generated knights who appear nowhere else"),
     )
 
 
@@ -83,10 +74,10 @@ def delete_tourney(tournament: Tournament) -> None:
 def _bouts(bouts: BoutQuerySet) -> list[Loss]:
     now = timezone.now()
     return [
-        Loss(bouts.told(now).count(), "finished bout", "finished bouts"),
-        Loss(bouts.in_the_lists(now).count(), "bout that is still being ridden", "bouts that are still being ridden"),
+        (bouts.told(now).count(), "finished bout", "finished bouts"),
+        (bouts.in_the_lists(now).count(), "bout that is still being ridden", "bouts that are still being ridden"),
     ]
 
 
-def _some(*losses: Loss) -> list[Loss]:
-    return [loss for loss in losses if loss.number]
+def _in_words(*losses: Loss) -> list[str]:
+    return [f"{number:,} {one if number == 1 else many}" for number, one, many in losses if number]
