@@ -30,11 +30,8 @@ def parse(content: bytes) -> Any:
     """
 
     def pack(parsed: dict[str, Any]) -> dict[str, Any] | bytes:
-        return (
-            json.dumps(parsed, default=json.loads).encode()
-            if "riders" in parsed and "called_tick" in parsed
-            else parsed
-        )
+        is_bout = "riders" in parsed and "called_tick" in parsed
+        return json.dumps(parsed, default=json.loads).encode() if is_bout else parsed
 
     return json.loads(content, object_hook=pack)
 
@@ -143,9 +140,6 @@ class Node:
             raise self._must_be(f"the number of a {noun}")
         self.require(1 <= self.value <= len(rows), f"there is no {noun} {reprlib.repr(self.value)}")
         return rows[self.value - 1]
-
-    def among_or_none(self, rows: Sequence[Value], noun: str) -> Value | None:
-        return None if self.is_null else self.among(rows, noun)
 
     def check(self, judge: Callable[..., Value], *arguments: Any) -> Value:
         """Ask the rules, and lay what they forbid at this place."""

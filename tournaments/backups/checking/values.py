@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from rules.draws.plan import LARGEST_FIELD, MOST_COMERS, MOST_SWISS_ROUNDS
@@ -26,6 +27,11 @@ GEAR = ("lance_bonus", "helm")
 MOST_HP = RANGES["max_hp"][1]
 # A sheet may have been edited since a toll was taken, so a toll's figures are held only to what any sheet allows.
 ANY_SHEET = Sheet("unnamed", max_hp=MOST_HP).to_data()
+
+swiss_rounds = partial(Node.number, low=1, high=MOST_SWISS_ROUNDS)
+falls = partial(Node.number, low=1, high=MOST_FALLS)
+clock = partial(Node.number, low=limits.SHORTEST_CLOCK, high=limits.LONGEST_CLOCK)
+stake = partial(Node.number, low=1, high=LARGEST_STAKE)
 
 
 def figures(node: Node) -> dict[str, Any]:
@@ -96,28 +102,12 @@ def house_rules(node: Node) -> dict[str, Any]:
     return as_data(node["options"].check(ruleset_for, node["ruleset"].choice(RULESETS), node["options"].mapping()))
 
 
-def swiss_rounds(node: Node) -> int:
-    return node.number(1, MOST_SWISS_ROUNDS)
-
-
 def comers(node: Node) -> list[int]:
     return [each.number(1, LARGEST_FIELD) for each in node.each("comer", MOST_COMERS)]
 
 
-def falls(node: Node) -> int:
-    return node.number(1, MOST_FALLS)
-
-
 def prizes(node: Node) -> list[int]:
     return [each.number(1, limits.LARGEST_SUM) for each in node.each("prize", limits.PRIZES)]
-
-
-def clock(node: Node) -> int:
-    return node.number(limits.SHORTEST_CLOCK, limits.LONGEST_CLOCK)
-
-
-def stake(node: Node) -> int:
-    return node.number(1, LARGEST_STAKE)
 
 
 def price(node: Node) -> Decimal:
@@ -128,8 +118,6 @@ def price(node: Node) -> Decimal:
 
 
 def discord_id(node: Node) -> str:
-    given = node.value
-    node.require(
-        isinstance(given, str) and bool(re.fullmatch(DISCORD_ID, given)), "it must be 17 to 20 digits, or empty"
-    )
-    return str(given)
+    is_id = isinstance(node.value, str) and re.fullmatch(DISCORD_ID, node.value)
+    node.require(is_id, "it must be 17 to 20 digits, or empty")
+    return str(node.value)

@@ -28,7 +28,8 @@ def store_interventions(
         node.require(tourney or bout, "it concerns neither a tourney nor a bout")
         node.require(not tourney or tourney.tournament.opened_at, "a draft has no interventions")
         node.require(not bout or homes.get(bout.pk) is tourney, "its bout and its tourney do not go together")
-        each.entrant = node["seed"].among_or_none(tourney.entrants if tourney else [], "seed")
+        if not node["seed"].is_null:
+            each.entrant = node["seed"].among(tourney.entrants if tourney else [], "seed")
         node.require(not read or each.tick >= read[-1].tick, "its tick is before that of the one above")
         each.kind = node["kind"].choice(KINDS)
         kind = KINDS[each.kind]

@@ -75,14 +75,7 @@ def _read_entrants(loader: Loader, listed: Node, tournament: Tournament) -> list
 def _read_pairings(listed: Node, tournament: Tournament, size: int) -> list[list[list[Any]]]:
     rounds = []
     for announced in listed.each("round", MOST_SWISS_ROUNDS):
-        pairings = [
-            [
-                each["a"].number(1, size),
-                None if each["b"].is_null else each["b"].number(1, size),
-                each["rematch"].flag(),
-            ]
-            for each in announced.each("pairing", size)
-        ]
+        pairings = [_read_pairing(each, size) for each in announced.each("pairing", size)]
         announced.require(any(b for _, b, _ in pairings), "it pairs nobody")
         rounds.append(pairings)
     if tournament.format == Format.SWISS and tournament.opened_at:
@@ -90,6 +83,10 @@ def _read_pairings(listed: Node, tournament: Tournament, size: int) -> list[list
     else:
         listed.require(not rounds, "only an open Swiss tourney has them")
     return rounds
+
+
+def _read_pairing(node: Node, size: int) -> list[Any]:
+    return [node["a"].number(1, size), None if node["b"].is_null else node["b"].number(1, size), node["rematch"].flag()]
 
 
 def _check_fixture(
