@@ -2,18 +2,8 @@
 
 from typing import Any
 
-from tournaments.rosters.characters.character import (
-    SCORES,
-    Character,
-    at,
-    dexterity_share,
-    each,
-    is_named,
-    modifier,
-    plus_in,
-    total,
-    whole,
-)
+from tournaments.rosters.characters.character import SCORES, Character, dexterity_share, modifier
+from tournaments.rosters.characters.values import at, each, is_named, plus_in, total, whole
 from tournaments.rosters.columns import Column
 from tournaments.rosters.matching import grouped
 

@@ -3,16 +3,8 @@
 from xml.etree.ElementTree import Element
 
 from tournaments.core.refusals import Malformed
-from tournaments.rosters.characters.character import (
-    MONSTER,
-    SCORES,
-    Character,
-    dexterity_share,
-    is_named,
-    plus_in,
-    total,
-    whole,
-)
+from tournaments.rosters.characters.character import MONSTER, SCORES, Character, dexterity_share
+from tournaments.rosters.characters.values import is_named, plus_in, total, whole
 from tournaments.rosters.columns import Column
 
 ARMOURS = {"no": "heavy", "max2": "medium"}

@@ -14,7 +14,8 @@ from defusedxml.ElementTree import iterparse
 from tournaments.core.limits import MEGABYTE
 from tournaments.core.refusals import Malformed
 from tournaments.rosters.characters import beyond, fantasy_grounds, foundry
-from tournaments.rosters.characters.character import COLUMNS, MONSTER, Character, at
+from tournaments.rosters.characters.character import COLUMNS, MONSTER, Character
+from tournaments.rosters.characters.values import at
 from tournaments.rosters.layout import RosterTable
 
 MAX_BYTES = 5 * MEGABYTE

@@ -4,19 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 from tournaments.core.refusals import Malformed
-from tournaments.rosters.characters.character import (
-    MONSTER,
-    SCORES,
-    Character,
-    at,
-    dexterity_share,
-    each,
-    is_named,
-    modifier,
-    plus_in,
-    total,
-    whole,
-)
+from tournaments.rosters.characters.character import MONSTER, SCORES, Character, dexterity_share, modifier
+from tournaments.rosters.characters.values import at, each, is_named, plus_in, total, whole
 from tournaments.rosters.columns import Column
 
 # Before version 14, a change's type was a numbered mode.
