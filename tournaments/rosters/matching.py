@@ -1,4 +1,4 @@
-"""BoutDisplay which stored knight each row is about, even where several have one name."""
+"""Telling which stored knight each row is about, even where several have one name."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
