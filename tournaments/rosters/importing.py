@@ -1,7 +1,7 @@
 """The action that stores a roster: all of it, or none. It is planned and staged first, so that the lock is brief."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import TextField
@@ -28,21 +28,11 @@ STORED_PLAIN = ("name", "arms", "played_by", "temper", "known_as", "notes", *GEA
 Previewed = Mapping[int, tuple[bool, str]]
 
 
-@dataclass(frozen=True)
-class Imported:
-    added: int
-    updated: int
-    left: int
+def import_roster(campaign_id: int, table: RosterTable, *, previewed: Previewed | None = None, **chosen: Any) -> str:
+    """Returns a sentence that says what was stored.
 
-    def __str__(self) -> str:
-        counts = {"added": self.added, "updated": self.updated, "left unchanged": self.left}
-        return ", ".join(f"{count:,} knight{pluralize(count)} {what}" for what, count in counts.items() if count) + "."
-
-
-def import_roster(
-    campaign_id: int, table: RosterTable, *, previewed: Previewed | None = None, **chosen: Any
-) -> Imported:
-    """`chosen` are fields of `Choices`. With `previewed`, no knight is stored otherwise than the preview showed."""
+    `chosen` are fields of `Choices`. With `previewed`, no knight is stored otherwise than the preview showed.
+    """
     for _ in range(ATTEMPTS):
         campaign = get_or_not_found(Campaign.objects, pk=campaign_id)
         planned_for = _snapshot(campaign)
@@ -78,7 +68,7 @@ class _Plan:
         knights.fit_out(campaign, self.new)
         self.rows = _rows_to_remember(entries)
 
-    def store(self, key: str) -> Imported:
+    def store(self, key: str) -> str:
         # The new knights are counted already, and the copies of the others are about to go.
         knights.check_room_for_knights(self.campaign, -len(self.changed))
         bring_in(key, ["figures", *STORED_PLAIN], len(self.new) + len(self.changed))
@@ -93,7 +83,8 @@ class _Plan:
             rearm_riders(self.rearmed)
         if self.settings:
             ImportSettings.objects.update_or_create(campaign=self.campaign, defaults=self.settings)
-        return Imported(len(self.new), len(self.changed), self.left)
+        counts = {"added": len(self.new), "updated": len(self.changed), "left unchanged": self.left}
+        return ", ".join(f"{count:,} knight{pluralize(count)} {what}" for what, count in counts.items() if count) + "."
 
 
 def _snapshot(campaign: Campaign) -> list[Any]:

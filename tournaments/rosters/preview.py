@@ -1,6 +1,5 @@
 """How every row was read, laid out for the DM to check before anything is stored."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from tournaments.rosters.columns import FIELDS, Column, written
@@ -8,28 +7,6 @@ from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.reading import Entry, faults_in
 
 FAULTS_LISTED = 10
-
-
-@dataclass(frozen=True)
-class PreviewCell:
-    """`typed` and `was` are empty where they would only repeat the reading."""
-
-    column: Column
-    reading: str
-    typed: str
-    was: str
-    # The site's value stays, though the roster's differs.
-    kept: bool
-    without_dexterity: str
-    doubt: str
-    fault: str
-
-
-@dataclass(frozen=True)
-class PreviewRow:
-    number: int
-    fate: str
-    cells: list[PreviewCell]
 
 
 def preview(table: RosterTable, entries: list[Entry]) -> dict[str, Any]:
@@ -56,25 +33,29 @@ def preview(table: RosterTable, entries: list[Entry]) -> dict[str, Any]:
     }
 
 
-def _row(entry: Entry, columns: list[Column]) -> PreviewRow:
+def _row(entry: Entry, columns: list[Column]) -> dict[str, Any]:
     now = written(entry.knight)
     before = written(entry.before) if entry.before else now
-    bare, cells = entry.bare_armour_class, []
-    if bare == entry.values.get("armor_class"):
-        bare = None
-    for column in columns:
-        typed, fault = entry.row.cells.get(column, ""), entry.faults.get(column, "")
-        reading = typed if fault else str(now[column])
-        cells.append(
-            PreviewCell(
-                column,
-                reading,
-                typed="" if typed.casefold() == reading.casefold() else typed,
-                was="" if fault or before[column] == now[column] else str(before[column]),
-                kept=not entry.kept.keys().isdisjoint(FIELDS[column]),
-                without_dexterity=str(bare) if column == Column.ARMOUR_CLASS and bare is not None and not fault else "",
-                doubt=entry.doubts.get(column, ""),
-                fault=fault,
-            )
-        )
-    return PreviewRow(entry.row.number, "update" if entry.is_change else "unchanged" if entry.before else "new", cells)
+    return {
+        "number": entry.row.number,
+        "fate": "update" if entry.is_change else "unchanged" if entry.before else "new",
+        "cells": [_cell(entry, column, before[column], now[column]) for column in columns],
+    }
+
+
+def _cell(entry: Entry, column: Column, before: str | int, now: str | int) -> dict[str, Any]:
+    """`typed` and `was` are empty where they would only repeat the reading."""
+    typed, fault = entry.row.cells.get(column, ""), entry.faults.get(column, "")
+    reading, bare = typed if fault else str(now), entry.bare_armour_class
+    shows_bare = column == Column.ARMOUR_CLASS and not fault and bare not in (None, entry.values.get("armor_class"))
+    return {
+        "column": column,
+        "reading": reading,
+        "typed": "" if typed.casefold() == reading.casefold() else typed,
+        "was": "" if fault or before == now else str(before),
+        # The site's value stays, though the roster's differs.
+        "kept": not entry.kept.keys().isdisjoint(FIELDS[column]),
+        "without_dexterity": str(bare) if shows_bare else "",
+        "doubt": entry.doubts.get(column, ""),
+        "fault": fault,
+    }

@@ -96,7 +96,7 @@ class ImportPages:
             imported = import_roster(self.viewer.campaign.pk, table, previewed=previewed, **chosen)
         except Refused as refusal:
             return self._preview(table, Choices(**chosen), str(refusal))
-        messages.success(self.request, str(imported))
+        messages.success(self.request, imported)
         return redirect(self.knight) if self.knight else redirect("roster", self.viewer.campaign.pk)
 
     def _source(self, *sent: Any) -> SourceForm | SheetFileForm:
