@@ -1,9 +1,7 @@
 """The hall of fame, and each knight's page."""
 
-from typing import Any
-
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -17,6 +15,7 @@ from tournaments.campaigns.pages import page, stream
 from tournaments.chronicle import fame, removing, seasons, tallies
 from tournaments.chronicle.portrait import Portrait
 from tournaments.chronicle.summaries import bring_up_to_date
+from tournaments.chronicle.views import leaf
 from tournaments.core.confirming import check_confirmed
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
@@ -36,16 +35,16 @@ def hall_of_fame(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     visible = tournaments if viewer.is_dm else tournaments.exclude(opened_at=None)
     bring_up_to_date(visible)
     summarised = visible.select_related("summary")
-    finished = _leaf(request, "tourneys", summarised.filter(summary__finished=True), CHAMPIONS_A_PAGE)
-    names = _leaf(request, "seasons", seasons.names(viewer), SEASONS_A_PAGE)
+    finished = leaf(request, "tourneys", summarised.filter(summary__finished=True), CHAMPIONS_A_PAGE)
+    names = leaf(request, "seasons", seasons.names(viewer), SEASONS_A_PAGE)
     who = {"pk": F("knight"), "name": F("knight__name"), "arms": F("knight__arms"), "retired": F("knight__retired")}
     context = {
         "finished": finished,
         "laurels": fame.laurels(finished, viewer),
-        "unfinished": _leaf(request, "unfinished", summarised.filter(summary__finished=False), UNFINISHED_A_PAGE),
+        "unfinished": leaf(request, "unfinished", summarised.filter(summary__finished=False), UNFINISHED_A_PAGE),
         "season_names": names,
         "seasons": [seasons.Season(name, viewer) for name in names],
-        "records": _leaf(request, "records", tallies.tallies(viewer).values(*tallies.COUNTS, **who), TALLIES_A_PAGE),
+        "records": leaf(request, "records", tallies.tallies(viewer).values(*tallies.COUNTS, **who), TALLIES_A_PAGE),
     }
     return page(request, viewer, "chronicle/fame.html", context)
 
@@ -61,7 +60,7 @@ def knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse
     past = Paginator(rides.order_by("-pk").select_related("bout").prefetch_related("bout__riders"), BOUTS_A_PAGE)
     past.count = tally.bouts
     bouts = past.get_page(request.GET.get("bouts"))
-    won = _leaf(request, "titles", fame.titles(knight, viewer), TITLES_A_PAGE)
+    won = leaf(request, "titles", fame.titles(knight, viewer), TITLES_A_PAGE)
     context = {
         "knight": knight,
         "won": won,
@@ -72,10 +71,6 @@ def knight(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse
         "past": [_past_bout(rider, viewer) for rider in bouts],
     }
     return page(request, viewer, "chronicle/knight.html", context, regions)
-
-
-def _leaf(request: HttpRequest, name: str, rows: Any, size: int) -> "Page[Any]":
-    return Paginator(rows, size).get_page(request.GET.get(name))
 
 
 def _past_bout(rider: Rider, viewer: Viewer) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """One season's page, and the DM's form for it. A season is named in the query, since its name may hold anything."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -9,6 +8,7 @@ from tournaments.campaigns.access import Viewer, for_dms, for_members, posts_und
 from tournaments.campaigns.pages import page
 from tournaments.chronicle import seasons
 from tournaments.chronicle.summaries import bring_up_to_date
+from tournaments.chronicle.views import leaf
 from tournaments.stakes.forms import seasons_of
 
 ROWS_A_PAGE = 50
@@ -24,9 +24,9 @@ def season(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     bring_up_to_date(shown.tournaments)
     context = {
         "season": shown,
-        "knights": Paginator(shown.knights, ROWS_A_PAGE).get_page(request.GET.get("knights")),
-        "takings": Paginator(shown.takings, ROWS_A_PAGE).get_page(request.GET.get("takings")),
-        "tourneys": Paginator(shown.tournaments, ROWS_A_PAGE).get_page(request.GET.get("tourneys")),
+        "knights": leaf(request, "knights", shown.knights, ROWS_A_PAGE),
+        "takings": leaf(request, "takings", shown.takings, ROWS_A_PAGE),
+        "tourneys": leaf(request, "tourneys", shown.tournaments, ROWS_A_PAGE),
     }
     return page(request, viewer, "chronicle/season.html", context)
 
