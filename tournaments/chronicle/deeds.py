@@ -7,13 +7,13 @@ from django.utils.functional import cached_property
 
 from rules import events as ev
 from rules.draws import Match
+from rules.feats import Feat
 from rules.picks import Aim
 from rules.state import ENDED_BY_A_PERSON, Reason, Side
 from tournaments.bouts import visibility
 from tournaments.bouts.herald import verdict
 from tournaments.bouts.lances import first_breaks
 from tournaments.bouts.models import Bout, Ride, Rider
-from tournaments.chronicle.feats import feats_told
 from tournaments.chronicle.masks import name_at
 from tournaments.chronicle.tolls import hit_points
 from tournaments.tourneys.progress import TourneyState
@@ -21,12 +21,6 @@ from tournaments.tourneys.progress import TourneyState
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 # The herald's other verdicts name only the winner.
 NAMING_BOTH = (Reason.DEATH, Reason.FALLS, Reason.UNCONSCIOUS, Reason.YIELD, Reason.FORFEIT)
-
-
-@dataclass(frozen=True)
-class FineBlow:
-    merit: int
-    text: str
 
 
 @dataclass
@@ -49,7 +43,7 @@ class Deed:
 
     @property
     def text(self) -> str:
-        riding = [self._result(), self._riding(), *feats_told(self.bout, self.riders)]
+        riding = [self._result(), self._riding(), *self._feats()]
         return " ".join(filter(None, [*map(self._gear, Side), *riding, *map(self._harm, Side)]))
 
     def _gear(self, side: Side) -> str:
@@ -78,6 +72,22 @@ class Deed:
             return f"{length}, and ends {own.points} points to {other.points}."
         return f"{length}, and ends {other.falls} falls to {own.falls}." if other.falls > 1 else f"{length}."
 
+    def _feats(self) -> list[str]:
+        if not any(rider.has_feat for rider in self.bout.sides.values()):
+            return []
+        rides = self.bout.rides.filter(status=Ride.Status.RESOLVED)
+        return [self._feat(ride, side) for ride in rides for side in Side if side in ride.feats]
+
+    def _feat(self, ride: Ride, side: Side) -> str:
+        knight, foe = self.riders[side].name, self.riders[side.other].name
+        fells, falls = (ev.Unhorsed(each) in ride.happenings for each in (side.other, side))
+        if ride.feats[side] == Feat.BLOW:
+            upshot = f"and {foe} falls" if fells else f"but {foe} stays in the saddle"
+        else:
+            upshot = "but falls all the same" if falls else "and stays in the saddle"
+        when = f"{self.bout.ruleset.ride_word} {ride.number}"
+        return f"In {when}, {knight} spends a feat on {ride.picks[side].feat}, {upshot}."
+
     def _harm(self, side: Side) -> str:
         rider, seen = self.bout.sides[side], self.riders[side]
         wounds = rider.figures["hp"] - (rider.hp_after or 0)
@@ -99,8 +109,8 @@ class Deed:
         return bool(self.bout.winner) and self.bout.reason not in ENDED_BY_A_PERSON
 
     @property
-    def blow(self) -> FineBlow | None:
-        """The unhorsing that won the bout, judged only by what the whole table saw."""
+    def blow(self) -> tuple[int, str] | None:
+        """The unhorsing that won the bout: its merit, judged only by what the whole table saw, and its line."""
         if not self.last_ride or not self.was_ridden_out:
             return None
         winner, happenings = Side(self.bout.winner), self.last_ride.happenings
@@ -121,7 +131,8 @@ class Deed:
         where = f" with a blow to the {Aim(aim).words}" if aim else ""
         when = f"on the {_ordinal(self.last_ride.number)} {self.bout.ruleset.ride_word}"
         how = f": {', '.join(words for _, words in flourishes)}" if flourishes else ""
-        return FineBlow(merit, f"{self.riders[winner].name} fells {self.riders[winner.other].name}{where} {when}{how}.")
+        victor, fallen = self.riders[winner].name, self.riders[winner.other].name
+        return merit, f"{self.match.title}: {victor} fells {fallen}{where} {when}{how}."
 
 
 def _ordinal(number: int) -> str:

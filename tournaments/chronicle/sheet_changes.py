@@ -151,9 +151,8 @@ def _changing_sheets(cause: Tournament | Bout) -> Iterator[SheetLedger]:
         if isinstance(cause, Bout):
             casualties = casualties_of_bout(get_or_not_found(action.campaign.bouts, pk=cause.pk))
         else:
-            casualties = casualties_of_tourney(
-                TourneyState.of(get_or_not_found(action.campaign.tournaments, pk=cause.pk))
-            )
+            tournament = get_or_not_found(action.campaign.tournaments, pk=cause.pk)
+            casualties = casualties_of_tourney(TourneyState.of(tournament))
         yield SheetLedger(cause, casualties)
 
 

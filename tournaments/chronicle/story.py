@@ -117,8 +117,7 @@ class Chronicle:
 
     @cached_property
     def finest_blows(self) -> list[str]:
-        blows = ((deed.match.title, deed.blow) for deed in self._deeds.values())
-        return _best([(blow.merit, f"{title}: {blow.text}") for title, blow in blows if blow])
+        return _best([blow for deed in self._deeds.values() if (blow := deed.blow)])
 
     @cached_property
     def banners(self) -> list[str]:

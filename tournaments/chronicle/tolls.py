@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from rules.sheet import Helm, Sheet
 from rules.state import Side
-from tournaments.bouts.models import Bout
+from tournaments.bouts.models import Bout, Rider
 from tournaments.bouts.visibility import Seen, see
 from tournaments.campaigns.models import Knight
 from tournaments.core.live import Moment
@@ -94,12 +94,11 @@ def casualties_of_bout(bout: Bout) -> list[Casualty]:
     for rider in bout.riders.select_related("knight"):
         assert rider.knight
         assert rider.hp_after is not None
-        lost = _gear_lost(Aftermath(rider.hp_after, rider.died, rider.lance_lost, rider.helm_lost))
         left = replace(rider.sheet, hp=rider.hp_after, lance_bonus=0, helm=Helm.NONE)
-        if toll := Toll.between(rider.sheet, left, died=rider.died, lost=lost):
+        if toll := Toll.between(rider.sheet, left, died=rider.died, lost=_gear_lost(rider)):
             found.append(Casualty(rider.knight, see(rider, for_dm=True), rider.sheet, toll))
     return found
 
 
-def _gear_lost(after: Aftermath) -> set[str]:
+def _gear_lost(after: Aftermath | Rider) -> set[str]:
     return {name for name, lost in (("lance_bonus", after.lance_lost), ("helm", after.helm_lost)) if lost}
