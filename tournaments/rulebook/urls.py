@@ -4,6 +4,6 @@ from tournaments.rulebook import views
 
 urlpatterns = [
     path("rules/", views.index, name="rules"),
-    path("rules/<slug:key>/", views.ruleset, name="ruleset"),
-    path("rules/<slug:key>/crib/", views.crib, name="crib"),
+    path("rules/<slug:key>/", views.ruleset, {"template": "rules.html"}, name="ruleset"),
+    path("rules/<slug:key>/crib/", views.ruleset, {"template": "crib.html"}, name="crib"),
 ]

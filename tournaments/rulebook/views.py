@@ -18,20 +18,10 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def ruleset(request: HttpRequest, key: str) -> HttpResponse:
-    return _page_of(request, key, "rules.html")
-
-
-@require_safe
-def crib(request: HttpRequest, key: str) -> HttpResponse:
-    return _page_of(request, key, "crib.html")
-
-
-def _page_of(request: HttpRequest, key: str, name: str) -> HttpResponse:
+def ruleset(request: HttpRequest, key: str, template: str) -> HttpResponse:
     """The address holds any house rules, so a bout's link shows its own, whatever has been edited since."""
     try:
         rules = ruleset_for(key, json.loads(request.GET.get("house", "{}")))
     except (ValueError, RecursionError) as error:
         raise Http404 from error
-    template = [f"rulebook/{key}/{name}", f"rulebook/generic/{name}"]
-    return public_page(request, template, facts_of(rules))
+    return public_page(request, [f"rulebook/{key}/{template}", f"rulebook/generic/{template}"], facts_of(rules))
