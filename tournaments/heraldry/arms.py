@@ -8,7 +8,7 @@ from itertools import product
 from random import Random
 from typing import Self, TypeVar
 
-from tournaments.heraldry.terms import DESIGNS, Charge, Design, Division, Ordinary, Tincture
+from tournaments.heraldry.terms import DESIGNS, Charge, Design, Division, Ordinary, Term, Tincture
 
 # These ordinaries bear the charge themselves. With any other it lies on the field.
 _BEARERS = (Ordinary.PALE, Ordinary.PILE)
@@ -17,7 +17,7 @@ _CODE = re.compile(r"([a-z]+)(?:\.([a-z-]+)-([a-z]+))?(?:\.([a-z]+)-([a-z]+))?")
 _ROLLS = 10_000
 _ROLLS_TO_DIFFER = 40
 
-Term = TypeVar("Term", bound=str)
+SomeTerm = TypeVar("SomeTerm", bound=Term)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +161,7 @@ def _roll(random: Random) -> Arms:
     return Arms(field, design, random.choice(contrast) if design else None, charge, charge_tincture)
 
 
-def _term(word: str, terms: Iterable[Term], kind: str) -> Term:
+def _term(word: str, terms: Iterable[SomeTerm], kind: str) -> SomeTerm:
     for term in terms:
         if term == word:
             return term

@@ -3,7 +3,13 @@
 from enum import StrEnum
 
 
-class Tincture(StrEnum):
+class Term(StrEnum):
+    @property
+    def label(self) -> str:
+        return self.replace("-", " ").capitalize()
+
+
+class Tincture(Term):
     OR = "or"
     ARGENT = "argent"
     GULES = "gules"
@@ -13,15 +19,11 @@ class Tincture(StrEnum):
     SABLE = "sable"
 
     @property
-    def label(self) -> str:
-        return self.title()
-
-    @property
     def is_metal(self) -> bool:
         return self in (Tincture.OR, Tincture.ARGENT)
 
 
-class Division(StrEnum):
+class Division(Term):
     PER_PALE = "per-pale"
     PER_FESS = "per-fess"
     PER_BEND = "per-bend"
@@ -33,12 +35,8 @@ class Division(StrEnum):
     PALY = "paly"
     CHEQUY = "chequy"
 
-    @property
-    def label(self) -> str:
-        return self.replace("-", " ").capitalize()
 
-
-class Ordinary(StrEnum):
+class Ordinary(Term):
     CHIEF = "chief"
     FESS = "fess"
     PALE = "pale"
@@ -49,12 +47,8 @@ class Ordinary(StrEnum):
     PILE = "pile"
     BORDURE = "bordure"
 
-    @property
-    def label(self) -> str:
-        return self.title()
 
-
-class Charge(StrEnum):
+class Charge(Term):
     ANCHOR = "anchor"
     COCK = "cock"
     CROWN = "crown"
