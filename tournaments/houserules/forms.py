@@ -29,6 +29,8 @@ def field_for(option: Field[Any], **more: Any) -> forms.Field:
 
 
 class HouseRulesForm(EditForm):
+    positions = tuple(Position)
+
     house_name = NameField(label="Name", help_text="Players see it on every bout.")
 
     def __init__(self, data: Any, start: Ruleset, *, overwrites: bool) -> None:
@@ -61,10 +63,6 @@ class HouseRulesForm(EditForm):
     @property
     def base_numbers(self) -> list[tuple[str, list[forms.BoundField]]]:
         return [(Aim(aim).label, cells) for aim, cells in self._table("matrix").items()]
-
-    @property
-    def positions(self) -> list[Position]:
-        return list(Position)
 
     @property
     def least_totals(self) -> list[tuple[str, tuple[forms.BoundField, ...]]]:
