@@ -10,7 +10,8 @@ from tournaments.campaigns.pages import page
 from tournaments.core.confirming import check_confirmed
 from tournaments.core.refusals import shown_on
 from tournaments.core.responses import done
-from tournaments.tourneys.views import tournament_of
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.views import dm_tap, tournament_of
 
 
 @for_dms
@@ -27,28 +28,21 @@ def edit_banner(request: HttpRequest, viewer: Viewer, tournament_id: int, banner
     return page(request, viewer, "banners/edit.html", {"form": form, "banner": banner, **words})
 
 
-@for_dms
-@require_POST
-def remove_banner(request: HttpRequest, viewer: Viewer, tournament_id: int, banner_id: int) -> HttpResponse:
-    tournament = tournament_of(viewer, tournament_id)
+@dm_tap
+def remove_banner(request: HttpRequest, viewer: Viewer, tournament: Tournament, banner_id: int) -> None:
     check_confirmed(request, str(get_object_or_404(tournament.banners, pk=banner_id)))
     arranging.remove_banner(tournament, banner_id)
-    return done(request)
 
 
-@for_dms
-@require_POST
-def deal(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    arranging.set_deal(tournament_of(viewer, tournament_id), dealt="stop" not in request.POST)
-    return done(request)
+@dm_tap
+def deal(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    arranging.set_deal(tournament, dealt="stop" not in request.POST)
 
 
-@for_dms
-@require_POST
-def keep_out(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
-    tournament = tournament_of(viewer, tournament_id)
+@dm_tap
+def keep_out(request: HttpRequest, viewer: Viewer, tournament: Tournament, entrant_id: int) -> str | None:
     arranging.keep_out(tournament, entrant_id, kept_out="deal" not in request.POST)
-    return done(request, tournament.console_url if "leave" in request.POST else None)
+    return tournament.console_url if "leave" in request.POST else None
 
 
 def _guest_of(viewer: Viewer, guest_id: int) -> Guest:

@@ -8,15 +8,14 @@ from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.drafts.joining import Newcomer
-from tournaments.tourneys.views import tournament_of
+from tournaments.tourneys.models import Tournament
+from tournaments.tourneys.views import dm_tap
 
 
-@for_dms
-@require_POST
-def next_challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    tournament = tournament_of(viewer, tournament_id)
+@dm_tap
+def next_challenger(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> str:
     bout = comers.next_challenger(tournament, _named(request), cleaned(SeenForm(request.POST))["comers"])
-    return done(request, bout.get_absolute_url() if bout else tournament.console_url)
+    return bout.get_absolute_url() if bout else tournament.console_url
 
 
 @for_dms
@@ -27,19 +26,15 @@ def hold_on(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     return done(request, bout.get_absolute_url() if bout else tournament.console_url)
 
 
-@for_dms
-@require_POST
-def strike_out(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    comers.strike_out(tournament_of(viewer, tournament_id), cleaned(StrikeOutForm(request.POST))["seed"])
-    return done(request)
+@dm_tap
+def strike_out(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    comers.strike_out(tournament, cleaned(StrikeOutForm(request.POST))["seed"])
 
 
-@for_dms
-@require_POST
-def end(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    tournament = tournament_of(viewer, tournament_id)
+@dm_tap
+def end(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> str:
     comers.end(tournament, viewer.person, cleaned(SeenForm(request.POST))["comers"])
-    return done(request, tournament.console_url)
+    return tournament.console_url
 
 
 def _named(request: HttpRequest) -> Newcomer:

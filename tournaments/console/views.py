@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from tournaments.autopilot import riding_out
 from tournaments.banners.regions import BannerStandings, DraftBanners
@@ -12,54 +11,44 @@ from tournaments.console.prompter import Prompter
 from tournaments.console.regions import Console, Field, PaceControls
 from tournaments.core.addresses import site_address
 from tournaments.core.live import Region
-from tournaments.core.responses import done
 from tournaments.drafts.forms import SeedingForm
 from tournaments.drafts.regions import Draft, DraftEstimate, DraftRiders, DraftSeeds, TitleChances
 from tournaments.interventions import on_the_nemesis
 from tournaments.tourneys import running
 from tournaments.tourneys.formats import format_of
+from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import tournament_of
+from tournaments.tourneys.views import dm_tap, tournament_of
 from tournaments.wagers.regions import Purses
 
 
-@for_dms
-@require_POST
-def call(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+@dm_tap
+def call(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> str | None:
     """With `then`, the site may `ride` it out or the DM `watch` it. `declare` calls nothing, and asks for a result."""
-    tournament, then = tournament_of(viewer, tournament_id), request.POST.get("then")
-    tickets = request.POST.getlist("ticket")
+    then, tickets = request.POST.get("then"), request.POST.getlist("ticket")
     if then == "declare":
         running.matches_named(TourneyState.of(tournament), tickets)
-        return done(
-            request, reverse("declare-match", args=[viewer.campaign.pk, tournament.pk], query={"ticket": tickets[0]})
-        )
+        return reverse("declare-match", args=[viewer.campaign.pk, tournament.pk], query={"ticket": tickets[0]})
     if then == "ride":
         riding_out.ride_matches(tournament, tickets)
-        return done(request)
+        return None
     bouts = running.call(tournament, tickets)
-    return done(request, bouts[0].get_absolute_url() if then == "watch" else None)
+    return bouts[0].get_absolute_url() if then == "watch" else None
 
 
-@for_dms
-@require_POST
-def pair_round(request: HttpRequest, viewer: Viewer, tournament_id: int, number: int) -> HttpResponse:
-    running.pair_round(tournament_of(viewer, tournament_id), number, viewer.person)
-    return done(request)
+@dm_tap
+def pair_round(request: HttpRequest, viewer: Viewer, tournament: Tournament, number: int) -> None:
+    running.pair_round(tournament, number, viewer.person)
 
 
-@for_dms
-@require_POST
-def play_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    running.set_play_off(tournament_of(viewer, tournament_id), viewer.person)
-    return done(request)
+@dm_tap
+def play_off(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    running.set_play_off(tournament, viewer.person)
 
 
-@for_dms
-@require_POST
-def answer_nemesis(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    on_the_nemesis.answer(tournament_of(viewer, tournament_id), request.POST.get("choice", ""), viewer.person)
-    return done(request)
+@dm_tap
+def answer_nemesis(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    on_the_nemesis.answer(tournament, request.POST.get("choice", ""), viewer.person)
 
 
 @for_dms

@@ -3,13 +3,11 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
 
 from tournaments.banners.shares import shares_in_words
 from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
-from tournaments.core.responses import done
 from tournaments.drafts import drafting
 from tournaments.drafts.aliases import free_alias
 from tournaments.drafts.forms import EnterForm, MaskForm, SeedForm, SeedingForm
@@ -18,7 +16,7 @@ from tournaments.drafts.terms_forms import AmendForm, NewTourneyForm
 from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import tournament_of
+from tournaments.tourneys.views import dm_tap, tournament_of
 
 
 @for_dms
@@ -66,27 +64,21 @@ def enter(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRespo
     return page(request, viewer, "drafts/enter.html", {"form": form, "tournament": tournament})
 
 
-@for_dms
-@require_POST
-def bring_in(request: HttpRequest, viewer: Viewer, tournament_id: int, knight_id: int) -> HttpResponse:
-    drafting.bring_in(tournament_of(viewer, tournament_id), knight_id)
-    return done(request)
+@dm_tap
+def bring_in(request: HttpRequest, viewer: Viewer, tournament: Tournament, knight_id: int) -> None:
+    drafting.bring_in(tournament, knight_id)
 
 
-@for_dms
-@require_POST
-def reseed(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
+@dm_tap
+def reseed(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
     data = cleaned(SeedingForm(request.POST))
-    drafting.reseed(tournament_of(viewer, tournament_id), data["seeding"], apart=data["apart"])
-    return done(request)
+    drafting.reseed(tournament, data["seeding"], apart=data["apart"])
 
 
-@for_dms
-@require_POST
-def move(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int) -> HttpResponse:
+@dm_tap
+def move(request: HttpRequest, viewer: Viewer, tournament: Tournament, entrant_id: int) -> None:
     seed = None if "scratch" in request.POST else cleaned(SeedForm(request.POST))["seed"]
-    drafting.move(tournament_of(viewer, tournament_id), entrant_id, seed)
-    return done(request)
+    drafting.move(tournament, entrant_id, seed)
 
 
 @for_dms
@@ -126,9 +118,7 @@ def nemesis(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
 
 
-@for_dms
-@require_POST
-def open_tourney(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    tournament = tournament_of(viewer, tournament_id)
+@dm_tap
+def open_tourney(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> str:
     drafting.open_tourney(tournament, request.POST.get("revision", ""))
-    return done(request, tournament.console_url)
+    return tournament.console_url

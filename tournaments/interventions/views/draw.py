@@ -5,19 +5,17 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from rules.draws import Format
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import Refused, shown_on
-from tournaments.core.responses import done
 from tournaments.interventions import challengers, on_the_draw
 from tournaments.interventions.draw_forms import ChallengerForm, NewcomerForm, RoundsForm, SwapForm, TieForm
 from tournaments.tourneys import ties
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import tournament_of
+from tournaments.tourneys.views import dm_tap, tournament_of
 
 
 def _ask(
@@ -43,11 +41,9 @@ def _turn_back(request: HttpRequest, tournament: Tournament, reason: str) -> Htt
     return redirect(tournament.console_url)
 
 
-@for_dms
-@require_POST
-def tie_play_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    ties.break_tie(tournament_of(viewer, tournament_id), request.POST.get("tie", ""), viewer.person)
-    return done(request)
+@dm_tap
+def tie_play_off(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    ties.break_tie(tournament, request.POST.get("tie", ""), viewer.person)
 
 
 @for_dms
@@ -66,11 +62,9 @@ def choose_from_tie(request: HttpRequest, viewer: Viewer, tournament_id: int) ->
     return _ask(request, viewer, tournament, form, choose, submit="Send them through", **words)
 
 
-@for_dms
-@require_POST
-def reopen_tie(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    ties.reopen_tie(tournament_of(viewer, tournament_id), request.POST.get("tie", ""), viewer.person)
-    return done(request)
+@dm_tap
+def reopen_tie(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    ties.reopen_tie(tournament, request.POST.get("tie", ""), viewer.person)
 
 
 @for_dms
@@ -90,11 +84,9 @@ def challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> Http
     return _ask(request, viewer, tournament, form, challenge, knights=knights, submit="Announce the challenge", **words)
 
 
-@for_dms
-@require_POST
-def call_off(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    challengers.call_off(tournament_of(viewer, tournament_id), request.POST.get("ticket", ""), viewer.person)
-    return done(request)
+@dm_tap
+def call_off(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    challengers.call_off(tournament, request.POST.get("ticket", ""), viewer.person)
 
 
 @for_dms

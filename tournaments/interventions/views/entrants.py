@@ -2,27 +2,24 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from tournaments.banners.arranging import can_hand_over
 from tournaments.bouts.forms import HeraldForm
 from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
-from tournaments.core.responses import done
 from tournaments.interventions import on_entrants, on_the_draw, reinstating
 from tournaments.interventions.forms import DisqualifyForm, MendForm, RevealBoonsForm, TakeBoonForm
 from tournaments.tourneys import feats
 from tournaments.tourneys.forms import BoonForm
+from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import tournament_of
+from tournaments.tourneys.views import dm_tap, tournament_of
 
 
-@for_dms
-@require_POST
-def proclaim(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    on_entrants.proclaim(tournament_of(viewer, tournament_id), viewer.person, cleaned(HeraldForm(request.POST))["text"])
-    return done(request)
+@dm_tap
+def proclaim(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    on_entrants.proclaim(tournament, viewer.person, cleaned(HeraldForm(request.POST))["text"])
 
 
 @for_dms
@@ -58,10 +55,9 @@ def entrant(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id
     return page(request, viewer, "interventions/entrant.html", context)
 
 
-@for_dms
-@require_POST
-def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: int, deed: str) -> HttpResponse:
-    tournament, person = tournament_of(viewer, tournament_id), viewer.person
+@dm_tap
+def tend(request: HttpRequest, viewer: Viewer, tournament: Tournament, entrant_id: int, deed: str) -> str | None:
+    person = viewer.person
     match deed:
         case "heal":
             on_entrants.mend(tournament, entrant_id, person, may_revive="alive" not in request.POST)
@@ -81,4 +77,4 @@ def tend(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
             on_entrants.take_boon(tournament, entrant_id, cleaned(TakeBoonForm(request.POST))["boon"])
         case _:
             raise Http404
-    return done(request, tournament.console_url if "leave" in request.POST else None)
+    return tournament.console_url if "leave" in request.POST else None
