@@ -1,11 +1,9 @@
 from django.http import HttpRequest
 
 from tournaments.autopilot import pacing, riding_out, show
-from tournaments.autopilot.forms import CarryOnForm
 from tournaments.campaigns.access import Viewer
-from tournaments.core.refusals import cleaned
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.views import dm_tap
+from tournaments.tourneys.views import dm_tap, posted_number
 
 
 @dm_tap
@@ -20,7 +18,7 @@ def pause(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
 
 @dm_tap
 def carry_on(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
-    pacing.carry_on(tournament, cleaned(CarryOnForm(request.POST))["deaths"])
+    pacing.carry_on(tournament, deaths_seen=posted_number(request, "deaths", min_value=0))
 
 
 @dm_tap

@@ -5,16 +5,6 @@ from tournaments.drafts.forms import knight_name_field, level_field
 from tournaments.drafts.joining import Newcomer
 
 
-class SeenForm(forms.Form):
-    """How many had come when the DM's page was shown."""
-
-    comers = forms.IntegerField(error_messages={"required": "Reload the page, and try again."})
-
-
-class StrikeOutForm(forms.Form):
-    seed = forms.IntegerField(error_messages={"required": "Say whom to strike out."})
-
-
 class ChallengerForm(forms.Form):
     challenger = knight_name_field("Who comes next?", error_messages={"required": "Name the challenger."})
     level = level_field()

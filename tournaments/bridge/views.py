@@ -3,18 +3,18 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from tournaments.bridge import comers
-from tournaments.bridge.forms import ChallengerForm, SeenForm, StrikeOutForm
+from tournaments.bridge.forms import ChallengerForm
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.drafts.joining import Newcomer
 from tournaments.tourneys.models import Tournament
-from tournaments.tourneys.views import dm_tap
+from tournaments.tourneys.views import dm_tap, posted_number
 
 
 @dm_tap
 def next_challenger(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> str:
-    bout = comers.next_challenger(tournament, _named(request), cleaned(SeenForm(request.POST))["comers"])
+    bout = comers.next_challenger(tournament, _named(request), comers_seen=posted_number(request, "comers"))
     return bout.get_absolute_url() if bout else tournament.console_url
 
 
@@ -28,12 +28,14 @@ def hold_on(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
 
 @dm_tap
 def strike_out(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
-    comers.strike_out(tournament, cleaned(StrikeOutForm(request.POST))["seed"])
+    comers.strike_out(
+        tournament, posted_number(request, "seed", error_messages={"required": "Say whom to strike out."})
+    )
 
 
 @dm_tap
 def end(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> str:
-    comers.end(tournament, viewer.person, cleaned(SeenForm(request.POST))["comers"])
+    comers.end(tournament, viewer.person, comers_seen=posted_number(request, "comers"))
     return tournament.console_url
 
 

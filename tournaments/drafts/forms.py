@@ -59,10 +59,6 @@ class EnterForm(FillForm):
             self.add_error("alias", "An alias is for one entrant at a time.")
 
 
-class SeedForm(forms.Form):
-    seed = forms.IntegerField(error_messages={"required": "Give a seed.", "invalid": "A seed is a whole number."})
-
-
 class MaskForm(EditForm):
     alias = NameField(label="Rides as", required=False, help_text="With plain arms. Leave it blank for no disguise.")
 

@@ -10,13 +10,13 @@ from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
 from tournaments.drafts import drafting
 from tournaments.drafts.aliases import free_alias
-from tournaments.drafts.forms import EnterForm, MaskForm, SeedForm, SeedingForm
+from tournaments.drafts.forms import EnterForm, MaskForm, SeedingForm
 from tournaments.drafts.nemesis import NemesisForm, name_nemesis
 from tournaments.drafts.terms_forms import AmendForm, NewTourneyForm
 from tournaments.tourneys.formats import format_of
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import dm_tap, tournament_of
+from tournaments.tourneys.views import dm_tap, posted_number, tournament_of
 
 
 @for_dms
@@ -77,7 +77,8 @@ def reseed(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None
 
 @dm_tap
 def move(request: HttpRequest, viewer: Viewer, tournament: Tournament, entrant_id: int) -> None:
-    seed = None if "scratch" in request.POST else cleaned(SeedForm(request.POST))["seed"]
+    faults = {"required": "Give a seed.", "invalid": "A seed is a whole number."}
+    seed = None if "scratch" in request.POST else posted_number(request, "seed", error_messages=faults)
     drafting.move(tournament, entrant_id, seed)
 
 

@@ -49,14 +49,6 @@ class DisqualifyForm(forms.Form):
     )
 
 
-class TakeBoonForm(forms.Form):
-    boon = forms.IntegerField(error_messages=RELOAD)
-
-
-class RevealBoonsForm(forms.Form):
-    bout = forms.IntegerField(error_messages=RELOAD)
-
-
 class ExposeForm(forms.Form):
     """A sequel is named by all that the page said of it, so one that has changed since is not carried out."""
 

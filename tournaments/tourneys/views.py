@@ -4,11 +4,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from tournaments.campaigns.access import Viewer, for_dms
+from tournaments.core.fields import RELOAD
+from tournaments.core.refusals import cleaned
 from tournaments.core.responses import done
 from tournaments.tourneys.models import Tournament
 
@@ -29,3 +32,10 @@ def dm_tap(tap: Callable[Concatenate[HttpRequest, Viewer, Tournament, ...], str 
         return done(request, tap(request, viewer, tournament_of(viewer, tournament_id), **arguments))
 
     return view
+
+
+def posted_number(request: HttpRequest, name: str, error_messages: dict[str, str] = RELOAD, **options: Any) -> int:
+    """For a tap that sends one number. `options` are those of an `IntegerField`."""
+    form = forms.Form(request.POST)
+    form.fields[name] = forms.IntegerField(error_messages=error_messages, **options)
+    return int(cleaned(form)[name])

@@ -9,12 +9,12 @@ from tournaments.campaigns.access import Viewer, for_dms, posts_under_lock
 from tournaments.campaigns.pages import page
 from tournaments.core.refusals import cleaned, shown_on
 from tournaments.interventions import on_entrants, on_the_draw, reinstating
-from tournaments.interventions.forms import DisqualifyForm, MendForm, RevealBoonsForm, TakeBoonForm
+from tournaments.interventions.forms import DisqualifyForm, MendForm
 from tournaments.tourneys import feats
 from tournaments.tourneys.forms import BoonForm
 from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import dm_tap, tournament_of
+from tournaments.tourneys.views import dm_tap, posted_number, tournament_of
 
 
 @dm_tap
@@ -72,9 +72,9 @@ def tend(request: HttpRequest, viewer: Viewer, tournament: Tournament, entrant_i
         case "unmask":
             on_entrants.unmask(tournament, entrant_id, person)
         case "reveal-boons":
-            on_entrants.reveal_boons(tournament, entrant_id, cleaned(RevealBoonsForm(request.POST))["bout"])
+            on_entrants.reveal_boons(tournament, entrant_id, posted_number(request, "bout"))
         case "take-boon":
-            on_entrants.take_boon(tournament, entrant_id, cleaned(TakeBoonForm(request.POST))["boon"])
+            on_entrants.take_boon(tournament, entrant_id, posted_number(request, "boon"))
         case _:
             raise Http404
     return tournament.console_url if "leave" in request.POST else None
