@@ -1,14 +1,15 @@
 from django.urls import include, path
 
+from tournaments.interventions import on_bouts
 from tournaments.interventions.views import bouts, cheats, draw, entrants
 
 on_a_bout = [
-    path("undo/", bouts.undo_ride, name="undo-ride"),
-    path("reopen/", bouts.reopen, name="reopen"),
+    path("undo/", bouts.intervene, {"action": on_bouts.undo_ride}, name="undo-ride"),
+    path("reopen/", bouts.intervene, {"action": on_bouts.reopen}, name="reopen"),
     path("declare/", bouts.declare, name="declare"),
     path("correct-die/", bouts.correct_die, name="correct-die"),
-    path("put-back/", bouts.put_back, name="put-back"),
-    path("take-back/", bouts.take_back, name="take-back"),
+    path("put-back/", bouts.intervene, {"action": on_bouts.put_back}, name="put-back"),
+    path("take-back/", bouts.intervene, {"action": on_bouts.take_back}, name="take-back"),
 ]
 
 in_a_tourney = [

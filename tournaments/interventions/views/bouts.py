@@ -23,6 +23,8 @@ from tournaments.tourneys import running
 from tournaments.tourneys.progress import TourneyState, seeds_of
 from tournaments.tourneys.views import tournament_of
 
+DECLARING = {"heading": "Declare a result", "submit": "Declare it"}
+
 
 def _carry_out(
     request: HttpRequest, viewer: Viewer, bout_id: int, action: Callable[..., None], *arguments: Any
@@ -39,9 +41,8 @@ def _carry_out(
             "again": again | {"fallout": [asked.consequences.revision]},
         }
         if request.headers.get("HX-Request"):
-            return reswap(
-                retarget(render(request, "interventions/confirm.html#question", context), "#dialog"), "innerHTML"
-            )
+            question = render(request, "interventions/confirm.html#question", context)
+            return reswap(retarget(question, "#dialog"), "innerHTML")
         return page(request, viewer, "interventions/confirm.html", context)
     bout.refresh_from_db(fields=["status"])
     if bout.status == Bout.Status.VOIDED:
@@ -51,20 +52,9 @@ def _carry_out(
 
 @for_dms
 @require_POST
-def undo_ride(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, on_bouts.undo_ride)
-
-
-@for_dms
-@require_POST
-def reopen(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, on_bouts.reopen)
-
-
-@for_dms
-@require_POST
-def take_back(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, on_bouts.take_back)
+def intervene(request: HttpRequest, viewer: Viewer, bout_id: int, action: Callable[..., None]) -> HttpResponse:
+    """For an action that needs only the DM's word. The route names it."""
+    return _carry_out(request, viewer, bout_id, action)
 
 
 @for_dms
@@ -74,23 +64,13 @@ def correct_die(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpRespo
 
 
 @for_dms
-@require_POST
-def put_back(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
-    return _carry_out(request, viewer, bout_id, on_bouts.put_back)
-
-
-@for_dms
 def declare(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
     bout = get_object_or_404(viewer.campaign.bouts, pk=bout_id)
     form = DeclareForm(request.POST or None, see_both(bout, for_dm=True), initial={"moved": bout.moved_tick})
     if form.is_valid():
         return _carry_out(request, viewer, bout_id, on_bouts.declare, form.outcome, form.cleaned_data["why"])
-    words = {
-        "heading": "Declare a result",
-        "lead": "The rides so far, and their wounds, stand.",
-        "submit": "Declare it",
-    }
-    return page(request, viewer, "form_page.html", {"form": form, "back": bout.get_absolute_url(), **words})
+    lead, back = "The rides so far, and their wounds, stand.", bout.get_absolute_url()
+    return page(request, viewer, "form_page.html", DECLARING | {"form": form, "lead": lead, "back": back})
 
 
 @for_dms
@@ -110,9 +90,5 @@ def declare_match(request: HttpRequest, viewer: Viewer, tournament_id: int) -> H
         with shown_on(form):
             on_bouts.declare_uncalled(tournament, ticket, viewer.person, form.outcome, form.cleaned_data["why"])
             return redirect(tournament.console_url)
-    words = {
-        "heading": "Declare a result",
-        "lead": f"{match.title}. Nobody rides, and a boon keeps for the next bout.",
-        "submit": "Declare it",
-    }
-    return page(request, viewer, "form_page.html", {"form": form, "back": tournament.console_url, **words})
+    lead, back = f"{match.title}. Nobody rides, and a boon keeps for the next bout.", tournament.console_url
+    return page(request, viewer, "form_page.html", DECLARING | {"form": form, "lead": lead, "back": back})

@@ -1,7 +1,5 @@
-from collections.abc import Callable
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -18,22 +16,9 @@ from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.views import dm_tap, tournament_of
 
 
-def _ask(
-    request: HttpRequest,
-    viewer: Viewer,
-    tournament: Tournament,
-    form: forms.Form,
-    carry_out: Callable[[], None],
-    **context: Any,
-) -> HttpResponse:
+def _ask(request: HttpRequest, viewer: Viewer, tournament: Tournament, **context: Any) -> HttpResponse:
     """A page of one form, which leads back to the console."""
-    if form.is_valid():
-        with shown_on(form):
-            carry_out()
-            return redirect(tournament.console_url)
-    return page(
-        request, viewer, "interventions/draw_form.html", {"form": form, "back": tournament.console_url, **context}
-    )
+    return page(request, viewer, "interventions/draw_form.html", {"back": tournament.console_url, **context})
 
 
 def _turn_back(request: HttpRequest, tournament: Tournament, reason: str) -> HttpResponse:
@@ -54,12 +39,12 @@ def choose_from_tie(request: HttpRequest, viewer: Viewer, tournament_id: int) ->
     except Refused:
         return _turn_back(request, tournament, "That tie has been broken or undone already, so nothing was changed.")
     form = TieForm(request.POST or None, named)
-
-    def choose() -> None:
-        ties.break_tie(tournament, named.ticket, viewer.person, form.cleaned_data["chosen"])
-
+    if form.is_valid():
+        with shown_on(form):
+            ties.break_tie(tournament, named.ticket, viewer.person, form.cleaned_data["chosen"])
+            return redirect(tournament.console_url)
     words = {"heading": "Break the tie", "lead": f"{named} The log will say that you chose."}
-    return _ask(request, viewer, tournament, form, choose, submit="Send them through", **words)
+    return _ask(request, viewer, tournament, form=form, submit="Send them through", **words)
 
 
 @dm_tap
@@ -73,15 +58,17 @@ def challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> Http
     tourney, form = TourneyState.of(tournament), ChallengerForm(request.POST or None)
     if reason := challengers.why_no_challenge(tourney):
         return _turn_back(request, tournament, reason)
-
-    def challenge() -> None:
-        challengers.challenge(tournament, form.newcomer, viewer.person, for_title=form.cleaned_data["stake"] == "title")
-
+    if form.is_valid():
+        with shown_on(form):
+            challengers.challenge(
+                tournament, form.newcomer, viewer.person, for_title=form.cleaned_data["stake"] == "title"
+            )
+            return redirect(tournament.console_url)
     champion = tourney.entrants[tourney.draw.champion or 0]
     known = {*viewer.campaign.knights.on_roster(), *(each.knight for each in tourney.entrants.values())}
     knights = sorted(known - {champion.knight}, key=str)
     words = {"heading": "A challenger", "lead": f"Any knight may ride one bout against {champion}, the champion."}
-    return _ask(request, viewer, tournament, form, challenge, knights=knights, submit="Announce the challenge", **words)
+    return _ask(request, viewer, tournament, form=form, knights=knights, submit="Announce the challenge", **words)
 
 
 @dm_tap
@@ -96,14 +83,14 @@ def substitute(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant
     entrant = tourney.state_of(entrant_id).entrant
     if reason := on_the_draw.why_no_substitute(tourney, entrant.seed):
         return _turn_back(request, tournament, reason)
-
-    def replace() -> None:
-        on_the_draw.substitute(tournament, entrant_id, form.newcomer, viewer.person)
-
+    if form.is_valid():
+        with shown_on(form):
+            on_the_draw.substitute(tournament, entrant_id, form.newcomer, viewer.person)
+            return redirect(tournament.console_url)
     knights = viewer.campaign.knights.on_roster().exclude(entries__tournament=tournament)
     lead = f"They take this place in the draw. {entrant.name} leaves the tourney, with any boon that was waiting."
     words = {"heading": f"A substitute for {entrant.name}", "lead": lead}
-    return _ask(request, viewer, tournament, form, replace, knights=knights, submit="Send them in", **words)
+    return _ask(request, viewer, tournament, form=form, knights=knights, submit="Send them in", **words)
 
 
 @for_dms
@@ -114,23 +101,23 @@ def swap(request: HttpRequest, viewer: Viewer, tournament_id: int, entrant_id: i
     if not (offers := list(on_the_draw.swaps_for(tourney, entrant.seed))):
         return _turn_back(request, tournament, f"{entrant.name} can be swapped only in a round that nobody has ridden.")
     form = SwapForm(request.POST or None, tourney, offers)
-
-    def change_places() -> None:
-        on_the_draw.swap(tournament, entrant_id, form.cleaned_data["other"], viewer.person)
-
+    if form.is_valid():
+        with shown_on(form):
+            on_the_draw.swap(tournament, entrant_id, form.cleaned_data["other"], viewer.person)
+            return redirect(tournament.console_url)
     for_good = tournament.format == Format.ROUND_ROBIN and not tourney.draw.qualified
     lead = "Each takes the other's place in every round." if for_good else "Each takes the other's place in that round."
     words = {"heading": f"Swap {entrant.name}", "lead": f"{lead} A bout that has been started for them is put back."}
-    return _ask(request, viewer, tournament, form, change_places, submit="Swap them", **words)
+    return _ask(request, viewer, tournament, form=form, submit="Swap them", **words)
 
 
 @for_dms
 def swiss_rounds(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
     tournament = tournament_of(viewer, tournament_id)
     form = RoundsForm(request.POST or None, initial={"swiss_rounds": tournament.swiss_rounds})
-
-    def change() -> None:
-        on_the_draw.set_rounds(tournament, form.cleaned_data["swiss_rounds"], viewer.person)
-
+    if form.is_valid():
+        with shown_on(form):
+            on_the_draw.set_rounds(tournament, form.cleaned_data["swiss_rounds"], viewer.person)
+            return redirect(tournament.console_url)
     words = {"heading": "More or fewer rounds", "lead": "A round in which anyone has ridden stands."}
-    return _ask(request, viewer, tournament, form, change, submit="Save", **words)
+    return _ask(request, viewer, tournament, form=form, submit="Save", **words)
