@@ -21,6 +21,8 @@ class Details:
     kind: ClassVar[str]
     # Whether some of a bout was ridden or resolved anew. Merely giving a result leaves the rides standing.
     rides_again: ClassVar[bool] = False
+    # Its sentence, with the names of fields in braces. A kind whose words vary overrides `sentence` instead.
+    wording: ClassVar[str]
 
     def __init_subclass__(cls, kind: str = "") -> None:
         if kind:
@@ -40,7 +42,7 @@ class Details:
 
     @property
     def sentence(self) -> str:
-        raise NotImplementedError
+        return self.wording.format_map(vars(self))
 
 
 class AboutEntrant(Details):
@@ -107,25 +109,18 @@ class Exposed(AboutEntrant, kind="expose"):
 
 @dataclass(frozen=True)
 class StartsFairly(AboutEntrant, kind="start-fairly"):
-    @property
-    def sentence(self) -> str:
-        return "starts the bout without the cheat."
+    wording = "starts the bout without the cheat."
 
 
 @dataclass(frozen=True)
 class Withdrew(AboutEntrant, kind="withdraw"):
-    @property
-    def sentence(self) -> str:
-        return "withdraws."
+    wording = "withdraws."
 
 
 @dataclass(frozen=True)
 class Disqualified(Withdrew, kind="disqualify"):
     reason: str
-
-    @property
-    def sentence(self) -> str:
-        return f"is disqualified: {self.reason}"
+    wording = "is disqualified: {reason}"
 
 
 @dataclass(frozen=True)
@@ -150,29 +145,20 @@ class Reinstated(AboutEntrant, kind="reinstate"):
 @dataclass(frozen=True)
 class Unmasked(AboutEntrant, kind="unmask"):
     alias: str
-
-    @property
-    def sentence(self) -> str:
-        return f"is unmasked, having ridden as {self.alias}!"
+    wording = "is unmasked, having ridden as {alias}!"
 
 
 @dataclass(frozen=True)
 class Substituted(AboutEntrant, kind="substitute"):
     replaced: str
-
-    @property
-    def sentence(self) -> str:
-        return f"rides in place of {self.replaced}."
+    wording = "rides in place of {replaced}."
 
 
 @dataclass(frozen=True)
 class Swapped(AboutEntrant, kind="swap"):
     other: str
     round_title: str
-
-    @property
-    def sentence(self) -> str:
-        return f"changes places with {self.other} ({self.round_title})."
+    wording = "changes places with {other} ({round_title})."
 
 
 @dataclass(frozen=True)
@@ -188,9 +174,7 @@ class Challenged(AboutEntrant, kind="challenge"):
 
 @dataclass(frozen=True)
 class ChosenFromTie(AboutEntrant, kind="choose-from-tie"):
-    @property
-    def sentence(self) -> str:
-        return "goes through to the knockout from a tie, by the DM's choice."
+    wording = "goes through to the knockout from a tie, by the DM's choice."
 
 
 class BoutIntervention(Details):
@@ -209,10 +193,7 @@ class RideUndone(BoutIntervention, kind="undo"):
     # What the bout's rules call a ride.
     ride_word: str
     number: int
-
-    @property
-    def sentence(self) -> str:
-        return f"The DM undid {self.ride_word} {self.number}."
+    wording = "The DM undid {ride_word} {number}."
 
     @property
     def name(self) -> str:
@@ -338,10 +319,7 @@ class PutBack(Details, kind="put-back"):
 @dataclass(frozen=True)
 class RoundPaired(Details, kind="pair-round"):
     number: int
-
-    @property
-    def sentence(self) -> str:
-        return f"Round {self.number} is paired."
+    wording = "Round {number} is paired."
 
 
 @dataclass(frozen=True)
@@ -395,43 +373,30 @@ class TieReopened(Details, kind="reopen-tie"):
 
 @dataclass(frozen=True)
 class ChallengeCalledOff(Details, kind="call-off"):
-    @property
-    def sentence(self) -> str:
-        return "The challenge is called off."
+    wording = "The challenge is called off."
 
 
 @dataclass(frozen=True)
 class Ended(Details, kind="end"):
-    @property
-    def sentence(self) -> str:
-        return "The heralds cry an end."
+    wording = "The heralds cry an end."
 
 
 @dataclass(frozen=True)
 class GuestDealtIn(Details, kind="deal-in"):
     guest: str
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.guest} is dealt in."
+    wording = "{guest} is dealt in."
 
 
 @dataclass(frozen=True)
 class GuestLeft(Details, kind="leave"):
     guest: str
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.guest} has left, so the site rides for them."
+    wording = "{guest} has left, so the site rides for them."
 
 
 @dataclass(frozen=True)
 class GuestCameBack(Details, kind="come-back"):
     guest: str
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.guest} is back."
+    wording = "{guest} is back."
 
 
 @dataclass(frozen=True)
@@ -439,10 +404,7 @@ class OldNote(Details, kind="note"):
     """A line of an earlier release that no kind says today. It changes nothing."""
 
     text: str
-
-    @property
-    def sentence(self) -> str:
-        return self.text
+    wording = "{text}"
 
 
 class Cry(Details):
@@ -452,10 +414,7 @@ class Cry(Details):
 @dataclass(frozen=True)
 class Proclaimed(Cry, kind="herald"):
     text: str
-
-    @property
-    def sentence(self) -> str:
-        return self.text
+    wording = "{text}"
 
 
 SchemeKind = Literal["scout", "favour", "meddle", "own"]
