@@ -42,15 +42,13 @@ class Consequences:
         ]
 
 
-def consequences_of(
-    bout: Bout, *, result_changes: bool, rides_again: bool, outcome: Outcome | None = None
-) -> Consequences:
-    """`outcome` is the new result, if that is known."""
+def consequences_of(bout: Bout, outcome: Outcome | None = None, *, result_changes: bool = True) -> Consequences:
+    """`outcome` is the new result. With none, the bout is ridden again."""
     fixture = Fixture.objects.filter(bout=bout).select_related("tournament").first()
     if not fixture:
         return Consequences()
     tourney = TourneyState.of(fixture.tournament)
-    changed = tourney.meetings[fixture.match_key]
+    changed, rides_again = tourney.meetings[fixture.match_key], outcome is None
     keys = tourney.draw.dependants(changed.match_key) if result_changes else set()
     withdrawals = [withdrawal_that_ended(tourney, changed, bout)] if rides_again else []
     voided = _dependent(tourney, changed, keys, rides_again=rides_again)
@@ -74,12 +72,8 @@ def withdrawal_that_ended(tourney: TourneyState, meeting: Meeting, bout: Bout) -
     if not withdrawal or withdrawal.tick == bout.moved_tick:
         return withdrawal
     # An intervention that was taken back has moved the bout's tick on, but names the withdrawal that it voided.
-    interventions = (each for each in tourney.interventions if each.bout_id == bout.pk and each.what.rides_again)
-    return (
-        withdrawal
-        if any(withdrawal.pk in intervention.before.interventions for intervention in interventions)
-        else None
-    )
+    rewinds = (each for each in tourney.interventions if each.bout_id == bout.pk and each.what.rides_again)
+    return withdrawal if any(withdrawal.pk in each.before.interventions for each in rewinds) else None
 
 
 def _displaced(

@@ -56,15 +56,15 @@ def sequels(tourney: TourneyState, state: EntrantState, cheat: Intervention, per
         foe, side = (meeting.b, Side.B) if entrant.seed == meeting.a else (meeting.a, Side.A)
         outcome = Outcome(side, Reason.FORFEIT)
         try:
-            lost = consequences_of(bout, result_changes=not riding, rides_again=False, outcome=outcome)
+            lost = consequences_of(bout, outcome, result_changes=not riding)
         except Refused:
             # Later play has fixed that result, but the cheat can still be exposed.
             continue
-        effect = f"{tourney.entrants[foe].name} wins it." + (
-            f" This voids {'; '.join(lost.lines)}." if lost.lines else ""
-        )
+        voids = f" This voids {'; '.join(lost.lines)}." if lost.lines else ""
         forfeit = partial(on_bouts.declare, instruction(lost.revision), outcome, why)
-        found.append(Sequel("forfeit", f"They forfeit: {title}", effect, forfeit))
+        found.append(
+            Sequel("forfeit", f"They forfeit: {title}", f"{tourney.entrants[foe].name} wins it.{voids}", forfeit)
+        )
     for match in [] if riding else [each for each in tourney.uncalled if entrant.seed in (each.a, each.b)][:1]:
         outcome = Outcome(Side.B if entrant.seed == match.a else Side.A, Reason.FORFEIT)
         forfeit = partial(on_bouts.declare_uncalled, tournament, ticket(match), person, outcome, why)

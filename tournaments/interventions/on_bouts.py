@@ -19,21 +19,12 @@ from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.interventions.consequences import Consequences, consequences_of
 from tournaments.interventions.kept_picks import keep_picks, waiting_picks
 from tournaments.stands.guessing import carry_guesses
-from tournaments.tourneys import clocks, putting_back
+from tournaments.tourneys import clocks, details, putting_back
 from tournaments.tourneys.boons import shed_exposed
 from tournaments.tourneys.changes import changing_tourney, log
-from tournaments.tourneys.details import (
-    BeforeIntervention,
-    BoutIntervention,
-    CorrectedDie,
-    Cry,
-    Declared,
-    DiceCorrected,
-    Reopened,
-    RideUndone,
-    TookBack,
-)
+from tournaments.tourneys.details import BeforeIntervention, BoutIntervention
 from tournaments.tourneys.models import Fixture, Intervention, Tournament
+from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.running import check_fit_to_ride, matches_named, open_match
 
 STALE = "The bout has moved on since that was shown, so nothing was changed. Look again."
@@ -63,7 +54,7 @@ def undo_ride(instruction: Instruction) -> None:
         ride = rolling or progress.last
         if not ride:
             raise Refused("There is no ride to undo.")
-        _rewind(action, progress, instruction, RideUndone(progress.bout.ruleset.ride_word, ride.number))
+        _rewind(action, progress, instruction, details.RideUndone(progress.bout.ruleset.ride_word, ride.number))
         _ride_again_from(action, progress, ride.number)
         shed_exposed(action, progress.bout, instruction.person)
 
@@ -74,31 +65,29 @@ def reopen(instruction: Instruction, *, afresh: bool = False) -> None:
         if progress.bout.status != Bout.Status.FINISHED and not afresh:
             raise Refused("That bout is still open.")
         afresh = afresh or progress.state.outcome is not None
-        _rewind(action, progress, instruction, Reopened(afresh))
+        _rewind(action, progress, instruction, details.Reopened(afresh))
         _ride_again_from(action, progress, 1 if afresh else progress.rides_done + 1)
         shed_exposed(action, progress.bout, instruction.person)
 
 
-def resume_forfeited(action: Action, bout: Bout, person: Person) -> None:
+def resume_forfeited(action: Action, tourney: TourneyState, bout: Bout, person: Person) -> None:
     """Reopen a bout for a knight who is being reinstated. The caller has found that nothing else rests on it."""
     progress = BoutProgress.of(bout)
-    tournament = Tournament.objects.get(fixtures__bout=bout)
-    _log_intervention(action, progress, person, Reopened(), tournament, Consequences())
+    _log_intervention(action, progress, person, details.Reopened(), Consequences(tourney))
     _ride_again_from(action, progress, progress.rides_done + 1)
 
 
 def declare(instruction: Instruction, outcome: Outcome, why: str = "") -> None:
     """The new result replaces any old one whole. The rides, and their wounds, stand."""
     with _intervening(instruction, undoes=False) as (action, progress):
-        give_result(action, progress, instruction, outcome, why)
+        _give_result(action, progress, instruction, outcome, why)
 
 
-def give_result(action: Action, progress: BoutProgress, instruction: Instruction, outcome: Outcome, why: str) -> None:
+def _give_result(action: Action, progress: BoutProgress, instruction: Instruction, outcome: Outcome, why: str) -> None:
     bout = progress.bout
     if outcome == bout.outcome:
         raise Refused("That is the result already, so nothing was changed.")
-    changes = not bout.outcome or bout.outcome.winner != outcome.winner
-    _rewind(action, progress, instruction, Declared(bool(bout.outcome), why), result_changes=changes, outcome=outcome)
+    _rewind(action, progress, instruction, details.Declared(bool(bout.outcome), why), outcome)
     finish(action, progress, outcome)
 
 
@@ -110,14 +99,16 @@ def correct_dice(instruction: Instruction, typed: dict[str, int]) -> None:
             raise Refused("That die was not rolled in the latest ride.")
         faces = ride.dice | {die.name: read_face(typed[die.name], die.sides) for die in dice if die.name in typed}
         changes = [
-            CorrectedDie(die.sides, was, faces[die.name], str(progress.bout.sides[die.side]) if die.side else "")
+            details.CorrectedDie(
+                die.sides, was, faces[die.name], str(progress.bout.sides[die.side]) if die.side else ""
+            )
             for die, was in dice.items()
             if faces[die.name] != was
         ]
         if not changes:
             raise Refused("No die was changed. Type the right number over the wrong one.")
         picks, waiting = dict(ride.picks), waiting_picks(progress)
-        _rewind(action, progress, instruction, DiceCorrected(changes))
+        _rewind(action, progress, instruction, details.DiceCorrected(changes))
         progress = _ride_again_from(action, progress, ride.number)
         assert progress.open
         progress.open.picks, progress.open.dice = picks, faces
@@ -165,35 +156,21 @@ def _intervening(instruction: Instruction, *, undoes: bool = True) -> Iterator[t
 
 
 def _rewind(
-    action: Action,
-    progress: BoutProgress,
-    instruction: Instruction,
-    what: BoutIntervention,
-    *,
-    result_changes: bool = True,
-    outcome: Outcome | None = None,
+    action: Action, progress: BoutProgress, instruction: Instruction, what: BoutIntervention, new: Outcome | None = None
 ) -> None:
-    """Carry on only if the DM has seen just what rests on the bout. With no new `outcome`, it is ridden again."""
-    consequences = consequences_of(
-        progress.bout, result_changes=result_changes, rides_again=not outcome, outcome=outcome
-    )
+    """Carry on only if the DM has seen just what rests on the bout. With no `new` result, it is ridden again."""
+    old = progress.bout.outcome
+    consequences = consequences_of(progress.bout, new, result_changes=not (old and new and old.winner == new.winner))
     if consequences.revision != instruction.consequences_seen:
         raise NeedsConfirming(consequences) if consequences.revision else Refused(STALE)
-    tournament = consequences.tourney.tournament if consequences.tourney else None
-    _log_intervention(action, progress, instruction.person, what, tournament, consequences)
+    _log_intervention(action, progress, instruction.person, what, consequences)
 
 
 def _log_intervention(
-    action: Action,
-    progress: BoutProgress,
-    person: Person,
-    what: BoutIntervention,
-    tournament: Tournament | None,
-    consequences: Consequences,
+    action: Action, progress: BoutProgress, person: Person, what: BoutIntervention, consequences: Consequences
 ) -> None:
     """Void what rests on the bout, and log all that it would take to put things back."""
-    bout = progress.bout
-    later = Bout.objects.filter(fixture__in=[meeting.pk for meeting in consequences.meetings])
+    bout, tournament = progress.bout, consequences.tourney.tournament if consequences.tourney else None
     before = BeforeIntervention(
         outcome=bout.outcome,
         rides=list(bout.rides.exclude(status=Ride.Status.VOIDED).values_list("pk", "status")),
@@ -203,7 +180,7 @@ def _log_intervention(
     )
     log(action, tournament, person, what, bout=bout, before_order=before.to_data())
     remark(progress, person, what.sentence)
-    later.update(status=Bout.Status.VOIDED, over_at=timezone.now())
+    Bout.objects.filter(fixture__in=before.fixtures).update(status=Bout.Status.VOIDED, over_at=timezone.now())
     _mark(before, voided=True)
     if tournament and consequences.play_off:
         Tournament.objects.filter(pk=tournament.pk).update(play_off=[])
@@ -248,7 +225,7 @@ def can_take_back(bout: Bout) -> Intervention | None:
     if ridden_since.exclude(bout__kind=Bout.Kind.PRACTICE).exists():
         return None
     if tournament := latest.tournament:
-        since = tournament.interventions.filter(pk__gt=latest.pk, voided=False).exclude(kind__in=Cry.kinds())
+        since = tournament.interventions.filter(pk__gt=latest.pk, voided=False).exclude(kind__in=details.Cry.kinds())
         if since.exists() or tournament.fixtures.filter(bout__called_tick__gt=latest.tick).exists():
             return None
     return latest
@@ -280,7 +257,7 @@ def take_back(instruction: Instruction) -> None:
         _mark(before, voided=False)
         Tournament.objects.filter(interventions=latest).update(play_off=before.play_off)
         assert isinstance(latest.what, BoutIntervention)
-        taken_back = log(action, latest.tournament, instruction.person, TookBack(latest.what), bout=bout)
+        taken_back = log(action, latest.tournament, instruction.person, details.TookBack(latest.what), bout=bout)
         remark(progress, instruction.person, taken_back.text)
         keep_picks(progress, waiting, instruction.person)
 
@@ -292,4 +269,4 @@ def declare_uncalled(tournament: Tournament, named: str, person: Person, outcome
         check_fit_to_ride(tourney, [match])
         progress = open_match(action, tourney, match, with_boons=False)
         instruction = Instruction(action.campaign.pk, progress.bout.pk, person, action.tick)
-        give_result(action, progress, instruction, outcome, why)
+        _give_result(action, progress, instruction, outcome, why)

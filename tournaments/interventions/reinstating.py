@@ -55,7 +55,7 @@ def reinstate(tournament: Tournament, entrant_id: int, person: Person, seen_revi
         if seen_revision != effect.revision:
             raise Refused(STALE, link=("See what it would do now", state.entrant.get_absolute_url()))
         if effect.forfeited and effect.resumes:
-            resume_forfeited(action, effect.forfeited, person)
+            resume_forfeited(action, tourney, effect.forfeited, person)
         if effect.voids_play_off:
             _void_play_off(tourney)
         reinstated = Reinstated(
@@ -78,7 +78,7 @@ def _forfeited(tourney: TourneyState, state: EntrantState) -> Bout | None:
 def _can_resume(bout: Bout, state: EntrantState) -> bool:
     """Whether both knights are free and in, and reopening the bout would void nothing else."""
     try:
-        consequences = consequences_of(bout, result_changes=True, rides_again=True)
+        consequences = consequences_of(bout)
     except Refused:
         return False
     assert consequences.tourney
