@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import QuerySet
@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from rules.draws.draw import UNDECIDED
 from tournaments.autopilot.regions import TourneyRegion
 from tournaments.banners.arranging import can_hand_over
-from tournaments.banners.scores import BannerScore, banner_scores, best_banner, seeds_still_in
+from tournaments.banners.scores import banner_scores, best_banner, seeds_still_in
 from tournaments.banners.shares import unevenness
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Guest
@@ -94,20 +94,6 @@ def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
     }
 
 
-class BannerRow(NamedTuple):
-    banner_id: int
-    name: str
-    arms: str
-    place: int
-    points: int
-    still_in: tuple[str, ...]
-
-
-def _row(score: BannerScore, tourney: TourneyState) -> BannerRow:
-    banner, still_in = score.banner, tuple(str(tourney.entrants[seed]) for seed in score.still_in)
-    return BannerRow(banner.pk, str(banner), banner.arms, score.place, score.points, still_in)
-
-
 def _seeds_by_guest(tourney: TourneyState) -> dict[int | None, set[int]]:
     seeds = defaultdict(set)
     for seed, entrant in tourney.entrants.items():
@@ -131,7 +117,7 @@ class BannerStandings(TourneyRegion):
         tournament = tourney.tournament
         context = {
             "tournament": tournament,
-            "rows": [_row(score, tourney) for score in banner_scores(tourney)],
+            "rows": [(score, [tourney.entrants[seed] for seed in score.still_in]) for score in banner_scores(tourney)],
             "verdict": tourney.draw.finished and best_banner(tourney),
             "for_dm": self.for_dm,
         }

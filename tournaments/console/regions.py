@@ -1,13 +1,12 @@
 """The DM's live panels: a tourney's console, and their controls on a bout's page."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.template.loader import render_to_string
 
 from rules.dice import Die
 from rules.draws import Match
-from rules.sheet import Sheet
 from tournaments.autopilot import riding_out
 from tournaments.autopilot.pacing import halt_of
 from tournaments.autopilot.regions import TourneyRegion
@@ -15,7 +14,7 @@ from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.bouts.progress import BoutProgress, riding_knights_at
 from tournaments.bouts.regions import BoutRegion
-from tournaments.bouts.visibility import Seen, has_secret_boon
+from tournaments.bouts.visibility import has_secret_boon
 from tournaments.bouts.waiting import waited_for
 from tournaments.core.live import Moment, Topic
 from tournaments.interventions import challengers, on_bouts, on_the_draw
@@ -103,14 +102,6 @@ class PaceControls(ConsoleRegion):
         return "" if tourney.is_over else render_to_string("console/pace.html", context)
 
 
-class FieldRow(NamedTuple):
-    entrant_id: int
-    knight: Seen
-    out_as: str
-    sheet: Sheet
-    boons: tuple[str, ...]
-
-
 @dataclass(frozen=True)
 class Field(ConsoleRegion):
     """Apart from the console, which every pick wakes, because it changes only between bouts."""
@@ -119,10 +110,7 @@ class Field(ConsoleRegion):
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
-        field = [
-            FieldRow(each.entrant.pk, knight, each.out_as, each.sheet, tuple(boon.as_boon.label for boon in each.boons))
-            for each, knight in zip(tourney.states.values(), tourney.seen(for_dm=True).values(), strict=True)
-        ]
+        field = list(zip(tourney.states.values(), tourney.seen(for_dm=True).values(), strict=True))
         return render_to_string("console/console.html#field", {"tournament": tourney.tournament, "field": field})
 
 
