@@ -16,7 +16,7 @@ from tournaments.banners.shares import unevenness
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.sheet_words import figures_in_words
-from tournaments.core.live import Moment, Topic
+from tournaments.core.live import Moment
 from tournaments.tourneys.models import named_apart
 from tournaments.tourneys.progress import TourneyState
 
@@ -106,11 +106,8 @@ class BannerStandings(TourneyRegion):
     """On the console, it also offers to deal guests in and to hand their knights back."""
 
     slot = "banners"
+    watches = (topics.RESULTS, topics.GUESTS)
     for_dm: bool
-
-    @property
-    def watches(self) -> tuple[Topic, ...]:
-        return (topics.RESULTS, topics.GUESTS)
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
@@ -135,10 +132,7 @@ class BannerStandings(TourneyRegion):
 @dataclass(frozen=True)
 class DraftBanners(TourneyRegion):
     slot = "draft_banners"
-
-    @property
-    def watches(self) -> tuple[Topic, ...]:
-        return (topics.RESULTS, topics.GUESTS)
+    watches = (topics.RESULTS, topics.GUESTS)
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)

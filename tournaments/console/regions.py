@@ -16,7 +16,7 @@ from tournaments.bouts.progress import BoutProgress, riding_knights_at
 from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.visibility import has_secret_boon
 from tournaments.bouts.waiting import waited_for
-from tournaments.core.live import Moment, Topic
+from tournaments.core.live import Moment
 from tournaments.interventions import challengers, on_bouts, on_the_draw
 from tournaments.tourneys import putting_back, running, ties
 from tournaments.tourneys.bracket import BracketLayout, bout_url
@@ -40,10 +40,7 @@ class ConsoleRegion(TourneyRegion):
 @dataclass(frozen=True)
 class Console(ConsoleRegion):
     slot = "console"
-
-    @property
-    def watches(self) -> tuple[Topic, ...]:
-        return ()
+    watches = ()
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
@@ -164,11 +161,8 @@ class DmControls(BoutRegion):
     """What comes next, and undo."""
 
     slot = "dm_controls"
-
-    @property
-    def watches(self) -> tuple[Topic, ...]:
-        # Play in any other bout can end the chance to take an intervention back.
-        return ()
+    # Play in any other bout can end the chance to take an intervention back.
+    watches = ()
 
     def render(self, moment: Moment) -> str:
         display = self.display(moment)

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from tournaments.autopilot.regions import TourneyRegion
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import PlayedBy
-from tournaments.core.live import Lane, Moment, PageOutdated, Topic
+from tournaments.core.live import Lane, Moment, PageOutdated
 from tournaments.drafts.drafting import draft_revision, makes_way
 from tournaments.drafts.estimate import THE_DM, estimate, picker
 from tournaments.drafts.fitness import unfit_knights
@@ -20,11 +20,8 @@ from tournaments.tourneys.rivalry import rivalry_of
 @dataclass(frozen=True)
 class Draft(TourneyRegion):
     slot = "draft"
-
-    @property
-    def watches(self) -> tuple[Topic, ...]:
-        # A guest who arrives is dealt in.
-        return (topics.RESULTS, topics.GUESTS)
+    # A guest who arrives is dealt in.
+    watches = (topics.RESULTS, topics.GUESTS)
 
     def render(self, moment: Moment) -> str:
         tourney = self.tourney(moment)
