@@ -71,9 +71,8 @@ class EntrantState:
     # The bout that killed them, until they are revived.
     slain_in: Meeting | None = None
     withdrawal: Intervention | None = None
-    # Given since their last bout was called, and so for the next one, or else lasting.
-    boon: Intervention | None = None
-    extra_boons: list[Intervention] = field(default_factory=list)
+    # Given since their last bout was called, and so for the next one, or else lasting. The extra ones come last.
+    boons: list[Intervention] = field(default_factory=list)
     # The boons that they have carried into bouts, by the bout's id.
     boons_used: dict[int, list[Intervention]] = field(default_factory=dict)
     # What `changes` was as each of those bouts was called.
@@ -108,8 +107,9 @@ class EntrantState:
         return not self.is_out and self.sheet.hp == 0
 
     @property
-    def boons(self) -> list[Intervention]:
-        return [each for each in (self.boon, *self.extra_boons) if each]
+    def boon(self) -> Intervention | None:
+        """The one that is not extra, which the DM's next replaces."""
+        return next((each for each in self.boons if not each.as_boon.extra), None)
 
     @property
     def all_boons(self) -> list[Intervention]:
@@ -122,13 +122,10 @@ class EntrantState:
 
     def use_boons(self, bout_id: int) -> None:
         self.boons_used[bout_id], self.changes_before[bout_id] = self.boons, dict(self.changes)
-        for each in self.boons:
-            if not each.as_boon.lasting:
-                self.lose(each)
+        self.boons = [each for each in self.boons if each.as_boon.lasting]
 
     def lose(self, boon: Intervention) -> None:
-        self.boon = None if self.boon is boon else self.boon
-        self.extra_boons = [each for each in self.extra_boons if each is not boon]
+        self.boons = [each for each in self.boons if each is not boon]
 
     def die(self, meeting: Meeting, aftermath: Aftermath) -> None:
         self.slain_in, self.changes["hp"] = meeting, aftermath.hp
@@ -148,9 +145,9 @@ class EntrantState:
                 if values.get("hp"):
                     self.slain_in = None
             case Boon(extra=True):
-                self.extra_boons.append(intervention)
+                self.boons.append(intervention)
             case Boon():
-                self.boon = intervention
+                self.boons = [intervention, *(each for each in self.boons if each.as_boon.extra)]
             case Withdrew():
                 self.withdrawal = intervention
             case Reinstated():
@@ -276,10 +273,7 @@ class TourneyState:
                 interventions.append(each)
             elif each.bout_id == meeting.bout_id and isinstance(each.what, TookBack):
                 del interventions[-1:]
-        return max(
-            (intervention.tick for intervention in interventions if intervention.what.rides_again),
-            default=meeting.called_tick,
-        )
+        return max((each.tick for each in interventions if each.what.rides_again), default=meeting.called_tick)
 
     @cached_property
     def withdrawn(self) -> set[int]:
