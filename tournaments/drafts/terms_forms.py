@@ -22,6 +22,7 @@ from tournaments.stakes.forms import StakesFields, stakes_as_shown
 from tournaments.tourneys.formats import FORMATS, FormatRules
 from tournaments.tourneys.models import FALLS, FORMAT_LABELS, MOST_FALLS, USUAL_COIN, Pace, Tournament
 
+SWITCHES = ["wounds_carry", "wagers", "stands", "deal", "feats", "show"]
 LAST_ROUNDS = ["semi_final_falls", "final_falls"]
 # What a field says in its fold's summary (folds.js), where its label would be too long.
 SAYS = {
@@ -117,13 +118,17 @@ class TermsForm(RulesForm, StakesFields):
         return FORMATS.get(self["format"].data, FormatRules)
 
     def unused_fields(self) -> list[str]:
-        in_use = {
+        return super().unused_fields() + [name for name, applies in self._draw_terms().items() if not applies]
+
+    def _draw_terms(self) -> dict[str, bool]:
+        """Whether each applies to the chosen draw."""
+        return {
+            "third_place": self["format"].data == Format.SINGLE or self._has_knockout(),
             "swiss_rounds": self["format"].data == Format.SWISS,
             "groups": self["format"].data == Format.ROUND_ROBIN,
             "knockout": self._is_league(),
             **dict.fromkeys(LAST_ROUNDS, self._has_last_rounds()),
         }
-        return super().unused_fields() + [name for name, is_used in in_use.items() if not is_used]
 
     def _is_league(self) -> bool:
         return self["format"].data in (Format.ROUND_ROBIN, Format.SWISS)
@@ -147,29 +152,13 @@ class TermsForm(RulesForm, StakesFields):
 
     @property
     def terms(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        own_terms, unset = self.chosen_format.terms_fields(), Tournament()
-        as_given = (
-            "name",
-            "format",
-            "prize",
-            "wounds_carry",
-            "wagers",
-            "stands",
-            "deal",
-            "feats",
-            "show",
-            "table_dice",
-        )
-        return {name: data[name] for name in as_given} | {
-            "third_place": data["third_place"] and (data["format"] == Format.SINGLE or self._has_knockout()),
-            "groups": (data["groups"] or 1) if data["format"] == Format.ROUND_ROBIN else 1,
-            "knockout": data["knockout"] if self._has_knockout() else 0,
-            "swiss_rounds": data["swiss_rounds"] if data["format"] == Format.SWISS else None,
-            **{name: data[name] if self._has_last_rounds() else None for name in LAST_ROUNDS},
-            "clock": data["clock"],
-            **{name: data[name] if name in own_terms else getattr(unset, name) for name in self.format_terms},
-            "pace": data["pace"],
+        """A term that is blank, or does not apply, takes the model's default."""
+        data, unset, draw_terms = self.cleaned_data, Tournament(), self._draw_terms()
+        given = ["name", "format", "prize", "table_dice", "clock", "pace", *SWITCHES]
+        given += [name for name, applies in draw_terms.items() if applies and data[name]]
+        return {
+            **{name: getattr(unset, name) for name in (*draw_terms, *self.format_terms)},
+            **{name: data[name] for name in (*given, *self.chosen_format.terms_fields())},
             "ruleset_key": self.rules.key,
             "options": self.rules.options,
             **self.stakes,
