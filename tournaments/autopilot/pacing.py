@@ -93,19 +93,13 @@ def _paused(tourney: TourneyState, what: str) -> Halt:
     words = f"The {what} is paused until the DM carries on."
     interventions = [each for each in tourney.interventions if isinstance(each.what, BoutIntervention | TookBack)]
     went_on = max([tourney.tournament.carried_on_tick, *(each.called_tick for each in tourney.meetings.values())])
-    if (
-        not interventions
-        or isinstance((intervention := interventions[-1]).what, TookBack)
-        or intervention.tick <= went_on
-    ):
+    latest = interventions[-1] if interventions else None
+    if not latest or isinstance(latest.what, TookBack) or latest.tick <= went_on:
         return Halt("Paused", words)
-    if intervention.what.rides_again:
-        return Halt(
-            "Paused after an undo",
-            f"{Truncator(intervention.text).chars(CAUSE_LENGTH)} {words}",
-            intervention_id=intervention.pk,
-        )
-    return Halt("Paused after a ruling", f"The DM gave a result. {words}", intervention_id=intervention.pk)
+    if latest.what.rides_again:
+        cause = Truncator(latest.text).chars(CAUSE_LENGTH)
+        return Halt("Paused after an undo", f"{cause} {words}", intervention_id=latest.pk)
+    return Halt("Paused after a ruling", f"The DM gave a result. {words}", intervention_id=latest.pk)
 
 
 def pause(tournament: Tournament) -> None:
@@ -215,9 +209,8 @@ def _open_one(tourney: TourneyState, matches: list[Match]) -> Step | None:
         return None
     in_round = [match for match in matches if (match.stage, match.round) == (matches[0].stage, matches[0].round)]
     off_stage = [match for match in in_round if not is_staged(tourney, match)]
-    if not (off_stage and _is_settling(tourney, off_stage[0])) and not (
-        _has_been_read(tourney) and _is_stage_free(tourney)
-    ):
+    is_settling = off_stage and _is_settling(tourney, off_stage[0])
+    if not is_settling and not (_has_been_read(tourney) and _is_stage_free(tourney)):
         return None
     if off_stage:
         return _settle(tourney, off_stage)

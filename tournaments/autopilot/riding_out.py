@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from rules.draws import Match, Status
+from rules.draws import Match
+from rules.draws.draw import UNDECIDED
 from tournaments.autopilot.show import is_always_staged
 from tournaments.bouts.feats import sides_with_one_left
 from tournaments.bouts.models import Bout, Ride
@@ -66,9 +67,8 @@ def ride_out(job: Job) -> None:
     with completing(job), changing_since(as_read) as (action, tourney):
         if tourney is not as_read or not matches:
             matches = off_stage_next(tourney)
-        if tourney.draw.needs_pairing and all(
-            each.knight.is_site and not each.dealt_to for each in tourney.entrants.values()
-        ):
+        has_a_person = any(not each.knight.is_site or each.dealt_to for each in tourney.entrants.values())
+        if tourney.draw.needs_pairing and not has_a_person:
             running.announce_pairings(tourney)
         elif matches:
             store(action, tourney, matches, played)
@@ -87,9 +87,7 @@ def progress_of(tourney: TourneyState) -> RoundProgress | None:
         return None
     present = next(iter(tourney.draw.ready), bouts[-1])
     statuses = [match.status for match in bouts if (match.stage, match.round) == (present.stage, present.round)]
-    return RoundProgress(
-        present.title, sum(each not in (Status.READY, Status.WAITING) for each in statuses), len(statuses)
-    )
+    return RoundProgress(present.title, sum(each not in UNDECIDED for each in statuses), len(statuses))
 
 
 def the_sites_next(tourney: TourneyState, busy: set[int] | None = None) -> list[Match]:

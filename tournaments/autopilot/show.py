@@ -28,9 +28,6 @@ HOLD = timedelta(seconds=4)
 # The bracket, and who is next.
 INTERVAL = timedelta(seconds=6)
 HIGHLIGHT = timedelta(seconds=6)
-DEATH = timedelta(seconds=8)
-UNMASKING = timedelta(seconds=8)
-EXPOSURE = timedelta(seconds=10)
 CHAMPION = timedelta(seconds=14)
 # What has found no gap between rides for this long is no longer news.
 STALE_AFTER = timedelta(minutes=10)
@@ -52,9 +49,9 @@ class Kind(StrEnum):
 
 LENGTHS = {
     Kind.HIGHLIGHT: HIGHLIGHT,
-    Kind.DEATH: DEATH,
-    Kind.UNMASKING: UNMASKING,
-    Kind.EXPOSURE: EXPOSURE,
+    Kind.DEATH: timedelta(seconds=8),
+    Kind.UNMASKING: timedelta(seconds=8),
+    Kind.EXPOSURE: timedelta(seconds=10),
     Kind.CHAMPION: CHAMPION,
 }
 
@@ -84,12 +81,8 @@ class Act:
             return False
         entrants = self.tourney.entrants
         winner, loser = entrants[won], entrants[self.meeting.b if won == self.meeting.a else self.meeting.a]
-        tournament = self.tourney.tournament
-        if (
-            tournament.campaign.show_odds
-            and "level" in tournament.ruleset.sheet_fields
-            and not winner.alias + loser.alias
-        ):
+        tournament, is_masked = self.tourney.tournament, winner.alias or loser.alias
+        if tournament.campaign.show_odds and "level" in tournament.ruleset.sheet_fields and not is_masked:
             return loser.sheet.level - winner.sheet.level >= UPSET_LEVELS
         return self.tourney.format.seeds_rank and winner.seed - loser.seed >= max(len(entrants) / 2, 2)
 

@@ -2,15 +2,8 @@
 
 from collections.abc import Collection
 
-from tournaments.banners.dealing import (
-    changing_draft,
-    deal_draft,
-    deal_late,
-    deal_the_rest,
-    keep_points,
-    raise_banner,
-    seed_banners_apart,
-)
+from tournaments.banners import dealing
+from tournaments.banners.dealing import changing_draft, deal_draft
 from tournaments.banners.following import assign_riders, ride_on_without
 from tournaments.banners.leaving import set_away
 from tournaments.campaigns.access import Person
@@ -42,8 +35,8 @@ def keep_out(tournament: Tournament, entrant_id: int, *, kept_out: bool) -> None
         entrant.kept_out = kept_out
         entrant.save(update_fields=["kept_out"])
         if tournament.opened_at:
-            deal_the_rest(tournament, list(tourney.entrants.values()), [entrant])
-            keep_points(tourney, {entrant.seed: None})
+            dealing.deal_the_rest(tournament, list(tourney.entrants.values()), [entrant])
+            dealing.keep_points(tourney, {entrant.seed: None})
             assign_riders(tournament)
         else:
             deal_draft(tournament)
@@ -70,7 +63,7 @@ def save_banner(
         banner.save()
         if entrant_ids is not None and set(entrant_ids) != set(banner.entrants.values_list("pk", flat=True)):
             banner.entrants.set(tournament.entrants.filter(pk__in=entrant_ids))
-            seed_banners_apart(tournament, list(tournament.entrants.select_related("banner")))
+            dealing.seed_banners_apart(tournament, list(tournament.entrants.select_related("banner")))
             deal_draft(tournament)
 
 
@@ -86,7 +79,7 @@ def hand_back(tournament: Tournament, guest: Guest, person: Person) -> None:
         if not tournament.opened_at:
             if not tournament.deal:
                 raise Refused(NO_DEAL)
-            tournament.banners.filter(pk=raise_banner(tournament, guest.pk).pk).update(handed_back=True)
+            tournament.banners.filter(pk=dealing.raise_banner(tournament, guest.pk).pk).update(handed_back=True)
             deal_draft(tournament)
             return
         if not any(each.guest_id == guest.pk and not each.away for each in tourney.entrants.values()):
@@ -110,7 +103,7 @@ def deal_in(tournament: Tournament, guest: Guest, person: Person) -> None:
         if tournament.opened_at:
             if any(each.dealt_to == guest.pk for each in tourney.entrants.values()):
                 raise Refused(f"{guest} is already dealt in.")
-            deal_late(tourney, guest)
+            dealing.deal_late(tourney, guest)
             set_away(tournament, guest, away=False)
             assign_riders(tournament)
             log(action, tournament, person, GuestDealtIn(guest.name))

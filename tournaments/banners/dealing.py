@@ -77,7 +77,7 @@ def deal_the_rest(tournament: Tournament, field: list[Entrant], newcomers: list[
     raised = raise_banners(tournament, given.values())
     for entrant, guest_id in given.items():
         entrant.banner = raised[guest_id]
-    store_banners(newcomers)
+    Entrant.objects.bulk_update(newcomers, ["banner"])
 
 
 def raise_banner(tournament: Tournament, guest_id: int) -> Banner:
@@ -101,10 +101,6 @@ def raise_banners(tournament: Tournament, guest_ids: Iterable[int]) -> dict[int 
     return banners
 
 
-def store_banners(entrants: list[Entrant]) -> None:
-    Entrant.objects.bulk_update(entrants, ["banner"])
-
-
 def deal_late(tourney: TourneyState, guest: Guest) -> None:
     """Give a guest a share of the knights still in: first those that nobody rides, then from the largest banners."""
     tournament, field = tourney.tournament, list(tourney.entrants.values())
@@ -122,10 +118,8 @@ def deal_late(tourney: TourneyState, guest: Guest) -> None:
         for each in still_in
         if each.can_be_dealt and each.seed not in tourney.riding_seeds and (not each.banner or each.banner.guest_id)
     ]
-    weights, mean = (
-        earliness(Format(tournament.format), len(field), tournament.groups),
-        fmean(map(strength, still_in or field)),
-    )
+    weights = earliness(Format(tournament.format), len(field), tournament.groups)
+    mean = fmean(map(strength, still_in or field))
     while True:
         own = [each.seed for each in still_in if each.banner == banner]
         holds = Counter(each.guest_id for each in still_in if each.guest_id and not each.alias)
@@ -145,20 +139,16 @@ def deal_late(tourney: TourneyState, guest: Guest) -> None:
         chosen.banner = banner
     if not any(each.dealt_to == guest.pk for each in still_in):
         raise Refused(f"No knight can be spared for {guest} just now, so nothing was changed.")
-    store_banners(field)
+    Entrant.objects.bulk_update(field, ["banner"])
     keep_points(tourney, before)
 
 
 def keep_points(tourney: TourneyState, before: dict[int, int | None]) -> None:
     """A bye or a walkover stays with the banner that each of these seeds had `before`."""
     for key, match in tourney.draw.matches.items():
-        winner = tourney.entrants.get(match.winner or 0)
-        if (
-            winner
-            and winner.banner_id != before.get(winner.seed, winner.banner_id)
-            and is_a_win(tourney, match)
-            and key not in tourney.meetings
-        ):
+        if match.winner not in before or key in tourney.meetings or not is_a_win(tourney, match):
+            continue
+        if (winner := tourney.entrants[match.winner]).banner_id != before[winner.seed]:
             winner.kept_points.get_or_create(match_key=key, defaults={"banner_id": before[winner.seed]})
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
 
 from rules.draws import Format, Match, Stage
 from rules.draws.draw import DECIDED
@@ -66,9 +67,9 @@ def best_banner(tourney: TourneyState) -> str:
     best = [score for score in banner_scores(tourney) if score.leads]
     if not best:
         return ""
-    *others, last = (str(score.banner) for score in best)
+    who = get_text_list([str(score.banner) for score in best], "and")
     won = f"{best[0].points} bout{pluralize(best[0].points)} won"
-    if others:
+    if len(best) > 1:
         verb = "share the honours" if tourney.draw.finished else "share the lead"
-        return f"{', '.join(others)} and {last} {verb}, with {won} each."
-    return f"{'The honours go to' if tourney.draw.finished else 'The lead is with'} {last}, for {won}."
+        return f"{who} {verb}, with {won} each."
+    return f"{'The honours go to' if tourney.draw.finished else 'The lead is with'} {who}, for {won}."

@@ -28,9 +28,8 @@ def hold_on(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpResponse:
 
 @dm_tap
 def strike_out(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
-    comers.strike_out(
-        tournament, posted_number(request, "seed", error_messages={"required": "Say whom to strike out."})
-    )
+    seed = posted_number(request, "seed", error_messages={"required": "Say whom to strike out."})
+    comers.strike_out(tournament, seed)
 
 
 @dm_tap

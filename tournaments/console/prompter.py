@@ -5,7 +5,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from tournaments.autopilot.show import Kind, ShowSchedule
+from tournaments.autopilot.show import highlights_to_come
 from tournaments.bouts.models import Bout
 from tournaments.bouts.visibility import see
 from tournaments.core.live import Moment, Region
@@ -24,8 +24,7 @@ class Prompter(Region):
         bouts = Bout.objects.filter(campaign=self.campaign_id).in_the_lists(moment.now)
         bouts = bouts.filter(pk=self.bout_id) if self.bout_id else bouts.filter(fixture__tournament=self.tournament_id)
         bout = next((bout for bout in bouts if not moment.is_past(bout.over_at)), None)
-        acts = ShowSchedule(self.campaign_id, moment).to_come
-        highlight = next((act for act in acts if act.kind == Kind.HIGHLIGHT), None)
+        highlight = next(iter(highlights_to_come(self.campaign_id, moment)), None)
         context = {"bout": bout, "parts": _parts(bout) if bout else [], "highlight": highlight}
         return render_to_string("console/prompter.html", context).strip()
 

@@ -5,14 +5,13 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from rules.dice import Die
 from rules.draws import Match
 from tournaments.autopilot import riding_out
 from tournaments.autopilot.pacing import halt_of
 from tournaments.autopilot.regions import TourneyRegion
 from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Ride, Rider
-from tournaments.bouts.progress import BoutProgress, riding_knights_at
+from tournaments.bouts.progress import riding_knights_at
 from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.visibility import has_secret_boon
 from tournaments.bouts.waiting import waited_for
@@ -193,12 +192,13 @@ class MoreDmControls(DmControls):
 
     def offered(self, display: BoutDisplay) -> dict[str, Any]:
         riders = list(display.bout.sides.values())
+        _, dice = on_bouts.correctable_dice(display.progress)
         entrants = Entrant.objects.filter(
             tournament__fixtures__bout=display.bout, knight__in=[each.knight_id for each in riders]
         )
         return {
             "riders": riders,
-            "dice": _dice(display.progress, display.riders),
+            "dice": [(die, face, die.side and display.riders[die.side]) for die, face in dice.items()],
             "can_put_back": putting_back.can_put_back(display.progress),
             "secrets": [
                 (entrant, rider)
@@ -214,10 +214,6 @@ class MoreDmControls(DmControls):
             ],
             "strangers": [rider.knight for rider in riders if rider.knight and not rider.knight.on_roster],
         }
-
-
-def _dice(progress: BoutProgress, riders: dict[Any, Any]) -> list[tuple[Die, int, Any]]:
-    return [(die, face, riders.get(die.side)) for die, face in on_bouts.correctable_dice(progress)[1].items()]
 
 
 def offers(tourney: TourneyState) -> dict[str, Any]:

@@ -16,6 +16,8 @@ def free_alias(field: Collection[Entrant]) -> str:
 
 def check_alias(entrant: Entrant, field: Collection[Entrant]) -> None:
     """True names count even under a mask, since it may come off."""
+    if not entrant.alias:
+        return
     key = name_key(entrant.alias)
     for other in (entrant, *field):
         if key == name_key(other.name):
@@ -28,8 +30,7 @@ def check_alias(entrant: Entrant, field: Collection[Entrant]) -> None:
 
 
 def check_names(newcomer: Entrant, field: Collection[Entrant]) -> None:
-    if newcomer.alias:
-        check_alias(newcomer, field)
+    check_alias(newcomer, field)
     for other in field:
         if other.alias and name_key(other.alias) == name_key(newcomer.name):
             raise Refused(f"{other.name} rides as {other.alias}, so no knight of that name can enter.")

@@ -8,14 +8,8 @@ from django.utils import timezone
 
 from rules.draws import Format, keep_apart
 from rules.draws.plan import FIELDS
-from tournaments.banners.dealing import (
-    changing_draft,
-    deal_draft,
-    numbered,
-    raise_banners,
-    seed_banners_apart,
-    store_seeds,
-)
+from tournaments.banners import dealing
+from tournaments.banners.dealing import changing_draft, deal_draft
 from tournaments.bouts.calling import remember_rules
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.generation import with_magic
@@ -61,7 +55,7 @@ def draft(
         store_new(action, tournament, remember=remember)
         knights = [*knights, *_generated(action, fill)]
         field = [Entrant(tournament=tournament, knight=knight, kept_out=is_the_dms(knight)) for knight in knights]
-        Entrant.objects.bulk_create(numbered(_seeded(tournament, field, seeding, apart=apart)))
+        Entrant.objects.bulk_create(dealing.numbered(_seeded(tournament, field, seeding, apart=apart)))
         deal_draft(tournament)
         return tournament
 
@@ -117,7 +111,7 @@ def bring_in(tournament: Tournament, knight_id: int) -> None:
 def reseed(tournament: Tournament, seeding: Seeding, *, apart: bool) -> None:
     with changing_draft(tournament) as tourney:
         field = _seeded(tourney.tournament, list(tourney.entrants.values()), seeding, apart=apart)
-        seed_banners_apart(tourney.tournament, field)
+        dealing.seed_banners_apart(tourney.tournament, field)
         Tournament.objects.filter(pk=tournament.pk).update(random_seeds=seeding == Seeding.RANDOM)
 
 
@@ -141,7 +135,7 @@ def move(tournament: Tournament, entrant_id: int, seed: int | None) -> None:
             field.insert(seed - 1, entrant)
         else:
             raise Refused(f"Seeds run from 1 to {len(field) + 1}.")
-        store_seeds(field)
+        dealing.store_seeds(field)
 
 
 def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
@@ -149,8 +143,7 @@ def mask(tournament: Tournament, entrant_id: int, alias: str) -> None:
     with changing_draft(tournament) as tourney:
         entrant = tourney.state_of(entrant_id).entrant
         entrant.alias = alias
-        if alias:
-            check_alias(entrant, tourney.entrants.values())
+        check_alias(entrant, tourney.entrants.values())
         entrant.save(update_fields=["alias"])
 
 
@@ -175,8 +168,7 @@ def open_draft(tourney: TourneyState) -> None:
     tournament, field = tourney.tournament, list(tourney.entrants.values())
     for entrant in field:
         # A knight may have been renamed since the mask went on.
-        if entrant.alias:
-            check_alias(entrant, field)
+        check_alias(entrant, field)
         entrant.entered_sheet = entrant.knight.sheet.to_data()
     Entrant.objects.bulk_update(field, ["entered_sheet"])
     tournament.opened_at = timezone.now()
@@ -185,7 +177,7 @@ def open_draft(tourney: TourneyState) -> None:
         announce_pairings(tourney)
     if tournament.deal and not tourney.format.has_a_draw:
         # Its field is yet to come, so even a guest who was dealt nobody needs a banner.
-        raise_banners(tournament, tournament.campaign.guests.filter(removed=False).values_list("pk", flat=True))
+        dealing.raise_banners(tournament, tournament.campaign.guests.filter(removed=False).values_list("pk", flat=True))
     tournament.save()
 
 
@@ -209,6 +201,5 @@ def _seeded(tournament: Tournament, field: list[Entrant], seeding: Seeding, *, a
     if not apart:
         return field
     players = {place for place, entrant in enumerate(field) if not entrant.knight.is_private}
-    return [
-        field[place] for place in keep_apart(range(len(field)), players, Format(tournament.format), tournament.groups)
-    ]
+    places = keep_apart(range(len(field)), players, Format(tournament.format), tournament.groups)
+    return [field[place] for place in places]

@@ -59,8 +59,7 @@ def name_nemesis(tournament: Tournament, nemesis: Knight | None, hero: Knight, a
             if not nemesis.on_roster:
                 raise Refused(f"{nemesis.name} was generated for this draw. Only a knight of your roster can wait.")
             check_fit(tourney.tournament.campaign, nemesis)
-            if alias:
-                check_alias(Entrant(knight=nemesis, alias=alias), [each for each in field if each != entrant])
+            check_alias(Entrant(knight=nemesis, alias=alias), [each for each in field if each != entrant])
             if entrant:
                 drafting.move(tournament, entrant.pk, None)
         elif nemesis:

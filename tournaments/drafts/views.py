@@ -23,19 +23,13 @@ from tournaments.tourneys.views import dm_tap, posted_number, tournament_of
 def new_tourney(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = NewTourneyForm(request.POST or None, viewer.campaign)
     if form.is_valid():
-        data, tournament = form.cleaned_data, Tournament(campaign=viewer.campaign, **form.terms)
+        data, remember = form.cleaned_data, form.sets_the_rules
+        tournament = Tournament(campaign=viewer.campaign, **form.terms)
         with shown_on(form):
             if not format_of(tournament).has_a_draw:
-                bout = format_of(tournament).begin(data, remember=form.sets_the_rules)
-                return redirect(bout or tournament.console_url)
-            drafting.draft(
-                tournament,
-                data["knights"],
-                form.fill,
-                data["seeding"],
-                apart=data["apart"],
-                remember=form.sets_the_rules,
-            )
+                return redirect(format_of(tournament).begin(data, remember=remember) or tournament.console_url)
+            knights, seeding = data["knights"], data["seeding"]
+            drafting.draft(tournament, knights, form.fill, seeding, apart=data["apart"], remember=remember)
             return redirect(tournament.console_url)
     return page(request, viewer, "drafts/terms.html", {"form": form})
 

@@ -61,10 +61,9 @@ def sequels(tourney: TourneyState, state: EntrantState, cheat: Intervention, per
             # Later play has fixed that result, but the cheat can still be exposed.
             continue
         voids = f" This voids {'; '.join(lost.lines)}." if lost.lines else ""
+        effect = f"{tourney.entrants[foe].name} wins it.{voids}"
         forfeit = partial(on_bouts.declare, instruction(lost.revision), outcome, why)
-        found.append(
-            Sequel("forfeit", f"They forfeit: {title}", f"{tourney.entrants[foe].name} wins it.{voids}", forfeit)
-        )
+        found.append(Sequel("forfeit", f"They forfeit: {title}", effect, forfeit))
     for match in [] if riding else [each for each in tourney.uncalled if entrant.seed in (each.a, each.b)][:1]:
         outcome = Outcome(Side.B if entrant.seed == match.a else Side.A, Reason.FORFEIT)
         forfeit = partial(on_bouts.declare_uncalled, tournament, ticket(match), person, outcome, why)

@@ -22,7 +22,7 @@ from tournaments.stands.guessing import carry_guesses
 from tournaments.tourneys import clocks, details, putting_back
 from tournaments.tourneys.boons import shed_exposed
 from tournaments.tourneys.changes import changing_tourney, log
-from tournaments.tourneys.details import BeforeIntervention, BoutIntervention
+from tournaments.tourneys.details import BeforeIntervention, BoutIntervention, CorrectedDie
 from tournaments.tourneys.models import Fixture, Intervention, Tournament
 from tournaments.tourneys.progress import TourneyState
 from tournaments.tourneys.running import check_fit_to_ride, matches_named, open_match
@@ -99,9 +99,7 @@ def correct_dice(instruction: Instruction, typed: dict[str, int]) -> None:
             raise Refused("That die was not rolled in the latest ride.")
         faces = ride.dice | {die.name: read_face(typed[die.name], die.sides) for die in dice if die.name in typed}
         changes = [
-            details.CorrectedDie(
-                die.sides, was, faces[die.name], str(progress.bout.sides[die.side]) if die.side else ""
-            )
+            CorrectedDie(die.sides, was, faces[die.name], str(progress.bout.sides[die.side]) if die.side else "")
             for die, was in dice.items()
             if faces[die.name] != was
         ]

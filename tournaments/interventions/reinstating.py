@@ -70,9 +70,8 @@ def reinstate(tournament: Tournament, entrant_id: int, person: Person, seen_revi
 def _forfeited(tourney: TourneyState, state: EntrantState) -> Bout | None:
     own = {each.bout_id: each for each in tourney.meetings.values() if state.entrant.seed in (each.a, each.b)}
     bouts = Bout.objects.filter(pk__in=filter(None, own))
-    return next(
-        (each for each in bouts if withdrawal_that_ended(tourney, own[each.pk], each) == state.withdrawal), None
-    )
+    ended = (each for each in bouts if withdrawal_that_ended(tourney, own[each.pk], each) == state.withdrawal)
+    return next(ended, None)
 
 
 def _can_resume(bout: Bout, state: EntrantState) -> bool:

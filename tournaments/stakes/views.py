@@ -36,9 +36,6 @@ def restake(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpRes
     if form.is_valid():
         choosing.restake(tournament, **form.stakes)
         return redirect(tournament.spoils_url)
-    words = {
-        "heading": f"The stakes of {tournament.name}",
-        "lead": "New amounts also count for the bouts already ridden.",
-        "submit": "Save",
-    }
+    lead = "New amounts also count for the bouts already ridden."
+    words = {"heading": f"The stakes of {tournament.name}", "lead": lead, "submit": "Save"}
     return page(request, viewer, "stakes/restake.html", {"form": form, "back": tournament.spoils_url, **words})

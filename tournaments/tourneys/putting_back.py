@@ -26,11 +26,8 @@ def put_back(action: Action, progress: BoutProgress, person: Person, cause: PutB
     bout = progress.bout
     tourney = TourneyState.of(bout.fixture.tournament)
     match = tourney.draw.matches[bout.fixture.match_key]
-    walkovers = (
-        []
-        if match.stage == Stage.PLAY_OFF and tourney.tournament.play_off
-        else _walkovers_fixed_for(tourney, match.key)
-    )
+    is_for_first_place = match.stage == Stage.PLAY_OFF and tourney.tournament.play_off
+    walkovers = [] if is_for_first_place else _walkovers_fixed_for(tourney, match.key)
     Fixture.objects.filter(pk__in=[bout.fixture.pk, *(each.pk for each in walkovers)]).update(voided=True)
     discard_open_ride(progress)
     hand_back(bout)

@@ -60,9 +60,8 @@ def challenger(request: HttpRequest, viewer: Viewer, tournament_id: int) -> Http
         return _turn_back(request, tournament, reason)
     if form.is_valid():
         with shown_on(form):
-            challengers.challenge(
-                tournament, form.newcomer, viewer.person, for_title=form.cleaned_data["stake"] == "title"
-            )
+            for_title = form.cleaned_data["stake"] == "title"
+            challengers.challenge(tournament, form.newcomer, viewer.person, for_title=for_title)
             return redirect(tournament.console_url)
     champion = tourney.entrants[tourney.draw.champion or 0]
     known = {*viewer.campaign.knights.on_roster(), *(each.knight for each in tourney.entrants.values())}
