@@ -4,12 +4,16 @@ import json
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import unified_diff
+from functools import reduce
 
 from bs4 import BeautifulSoup
+from django.db.models import Model
+from django.forms import model_to_dict
 from django.test import TestCase
 from django.utils import timezone
 
-from tournaments.core.live import Moment, changed
+from tournaments.bouts.models import Bout
+from tournaments.core.live import Moment, Readings, changed
 
 
 @dataclass
@@ -19,15 +23,18 @@ class Shown:
 
 
 class Room:
-    """Renders every region after every act, and fails if one has changed that the hub would have left asleep."""
+    """Renders every region after every act, and fails if one has changed that the hub would have left asleep.
+
+    It also fails if the hub would have kept a reading that no longer holds.
+    """
 
     def __init__(self):
-        self.pages, self.shown = {}, {}
+        self.pages, self.shown, self.readings = {}, {}, Readings()
 
     def look_at(self, pages):
         """Have these pages open, and no others. Each is an actor and a URL."""
         self.pages = {page: self.pages.get(page) or _regions_of(*page) for page in pages}
-        regions, readings = dict.fromkeys(region for regions in self.pages.values() for region in regions), {}
+        regions, readings = dict.fromkeys(region for regions in self.pages.values() for region in regions), Readings()
         self.shown = {region: self.shown.get(region) or _render(region, readings) for region in regions}
 
     def check(self, name, act):
@@ -41,7 +48,7 @@ class Room:
         with TestCase.captureOnCommitCallbacks(execute=True):
             act()
         changed.disconnect(hear)
-        readings = {}
+        readings, kept = Readings(), reduce(Readings.after, changes, self.readings)
         for region, before in self.shown.items():
             after = _render(region, readings)
             is_due = before.next_change and before.next_change <= timezone.now()
@@ -51,6 +58,10 @@ class Room:
                 assert after.html == before.html, (
                     f"{name} changed {region}, and sent {changes}:\n{_diff(before, after)}"
                 )
+        for key in kept.rows.keys() & readings.rows.keys():
+            if kept.rows[key][1]:
+                assert _stored(kept.rows[key][0]) == _stored(readings.rows[key][0]), f"{name} left {key} outdated."
+        self.readings = Readings(changes[-1].tick if changes else kept.tick, readings.rows)
         self.pages = {
             page: regions
             for page, regions in self.pages.items()
@@ -73,6 +84,15 @@ def _regions_of(actor, url):
 def _render(region, readings):
     moment = Moment(readings)
     return Shown(region.render_if_current(moment), moment.next_change)
+
+
+def _stored(rows):
+    """The fields of each row in a reading that outlasts a change, and of a bout's riders and their guests."""
+    if isinstance(rows, list | tuple):
+        return list(map(_stored, rows))
+    if isinstance(rows, Bout):
+        return model_to_dict(rows), [(model_to_dict(rider), str(rider.guest)) for rider in rows.sides.values()]
+    return model_to_dict(rows) if isinstance(rows, Model) else rows
 
 
 def _diff(before, after):

@@ -24,12 +24,14 @@ logger = logging.getLogger(__name__)
 RETRY_SECONDS = 1.0
 # Every region but the ride waits this long. A burst of taps then costs one render, and the ride has gone out first.
 GATHERING_SECONDS = 0.04
-# After a batch that no rider waits for, its lane rests this many times as long. In a crowd, onlookers then lag first.
-LANE_REST_FACTOR, LONGEST_LANE_REST_SECONDS = 5, 2.0
-# A region that every ride wakes rests this many times as long as it took, so that it cannot crowd out the reveals.
-REST_FACTOR = 40
+# Python runs one thread at a time, and a pick gives up its turn at every query. So a batch pauses between its regions,
+# for this many times as long as the last one took.
+PAUSE_FACTOR, LONGEST_PAUSE_SECONDS = 2, 0.01
+# A region that every ride or pick wakes rests this many times as long as it took, and longer for each open page.
+# One table hardly notices, and in a full hall it cannot crowd out the reveals.
+REST_FACTOR, REST_FACTOR_A_PAGE = 5, 0.5
 # The limit for one that every action wakes, since it shows what a tap has done.
-LONGEST_REST_SECONDS = 1.0
+LONGEST_REST_SECONDS = 4.0
 
 
 @dataclass(eq=False)
@@ -58,11 +60,11 @@ class CampaignFeeds:
         self._campaign_id, self._threads = campaign_id, threads
         self._watching: dict[Topic, dict[Feed, None]] = defaultdict(dict)
         self._waiting: dict[Lane, deque[Feed]] = defaultdict(deque)
-        self._resting_until: dict[Lane, float] = defaultdict(float)
-        # The campaign's tick at the latest render, and what has been read as of that tick.
-        self._read: tuple[int | None, Readings] = (None, {})
+        self._read = Readings()
+        self._pages = 0
 
     def join(self, stream: Stream) -> None:
+        self._pages += 1
         for region in stream.regions:
             feed = self.feeds.get(region) or self._open(region)
             feed.streams.add(stream)
@@ -78,6 +80,7 @@ class CampaignFeeds:
         return feed
 
     def leave(self, stream: Stream) -> None:
+        self._pages -= 1
         for feed in map(self.feeds.__getitem__, stream.regions):
             feed.streams.remove(stream)
             if not feed.streams:
@@ -93,6 +96,7 @@ class CampaignFeeds:
             feed.timer.cancel()
 
     def hear(self, change: Change) -> None:
+        self._read = self._read.after(change)
         watching = (feed for topic in (*change.topics, EVERYTHING) for feed in self._watching.get(topic, ()))
         for feed in dict.fromkeys(watching if change.topics else self.feeds.values()):
             self._wake(feed)
@@ -109,18 +113,12 @@ class CampaignFeeds:
             waiting = deque[Feed]() if lane == Lane.SLOW else self._waiting[lane]
             waiting.append(feed)
             if len(waiting) == 1:
-                loop.call_later(0 if lane == Lane.REVEAL else GATHERING_SECONDS, self._submit, lane, waiting)
+                wait = 0 if lane == Lane.REVEAL else GATHERING_SECONDS
+                loop.call_later(wait, self._threads[lane].submit, self._render_batch, waiting, loop)
 
-    def _submit(self, lane: Lane, waiting: deque[Feed]) -> None:
-        loop = asyncio.get_running_loop()
-        if (rest := self._resting_until[lane] - time.monotonic()) > 0:
-            loop.call_later(rest, self._submit, lane, waiting)
-        else:
-            self._threads[lane].submit(self._render_batch, lane, waiting, loop)
-
-    def _render_batch(self, lane: Lane, waiting: deque[Feed], loop: asyncio.AbstractEventLoop) -> None:
+    def _render_batch(self, waiting: deque[Feed], loop: asyncio.AbstractEventLoop) -> None:
         """Runs on a lane's thread. A change that comes once it has begun has a region rendered again."""
-        batch, started = deque[Feed](), time.thread_time()
+        batch = deque[Feed]()
         while waiting:
             batch.append(waiting.popleft())
             batch[-1].is_stale = False
@@ -129,22 +127,21 @@ class CampaignFeeds:
             with snapshot():
                 readings = self._readings()
                 while batch:
-                    loop.call_soon_threadsafe(self._deliver, batch[0], _rendered(batch[0], readings))
-                    batch.popleft()
+                    feed, started = batch.popleft(), time.thread_time()
+                    loop.call_soon_threadsafe(self._deliver, feed, _rendered(feed, readings))
+                    if batch and feed.region.lane != Lane.REVEAL:
+                        time.sleep(min((time.thread_time() - started) * PAUSE_FACTOR, LONGEST_PAUSE_SECONDS))
         except Exception as error:
             for feed in batch:
                 loop.call_soon_threadsafe(self._deliver, feed, error)
-        if lane in (Lane.HALL, Lane.LATER):
-            rest = min((time.thread_time() - started) * LANE_REST_FACTOR, LONGEST_LANE_REST_SECONDS)
-            self._resting_until[lane] = time.monotonic() + rest
 
     def _readings(self) -> Readings:
         """Rows are shared only between renders of one moment."""
         tick = Campaign.objects.filter(pk=self._campaign_id).values_list("tick", flat=True).first()
+        if self._read.tick is None:
+            self._read = Readings(tick)
         read = self._read
-        if tick != read[0]:
-            read = self._read = tick, {}
-        return read[1]
+        return read if read.tick == tick else Readings()
 
     def _deliver(self, feed: Feed, render: Rendered | Exception) -> None:
         loop = asyncio.get_running_loop()
@@ -163,10 +160,11 @@ class CampaignFeeds:
                 stream.offer(feed.region.slot, message)
         if until and feed.streams:
             feed.timer = loop.call_later((until - timezone.now()).total_seconds(), self._wake, feed)
+        rest = cost * (REST_FACTOR + REST_FACTOR_A_PAGE * self._pages)
         if EVERYTHING in feed.watches:
-            loop.call_later(min(cost * REST_FACTOR, LONGEST_REST_SECONDS), self._release, feed)
+            loop.call_later(min(rest, LONGEST_REST_SECONDS), self._release, feed)
         elif RIDES in feed.watches:
-            loop.call_later(cost * REST_FACTOR, self._release, feed)
+            loop.call_later(rest, self._release, feed)
         else:
             self._release(feed)
 

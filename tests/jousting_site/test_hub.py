@@ -105,3 +105,24 @@ def test_regions_share_what_they_read_only_within_one_moment():
 
     run(open_and_change())
     assert seen == [1, 1, 2, 3]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_reading_lasts_until_a_change_that_it_watches_or_one_that_was_missed():
+    campaign, reads, seen = Campaign.objects.create(name="The Marches", tick=1), count(1), []
+
+    def draw(moment):
+        seen.append(moment.shared(next, reads, watches=["bout"]))
+        return len(seen)
+
+    async def open_and_change():
+        hub = Hub()
+        page = Page(hub, Bracket(draw), campaign_id=campaign.pk)
+        await page.next()
+        for tick, topics in {2: ("results",), 3: ("results", "bout"), 4: (), 6: ("results",)}.items():
+            Campaign.objects.update(tick=tick)
+            hub.wake(Change(campaign.pk, tick, topics))
+            await page.next()
+
+    run(open_and_change())
+    assert seen == [1, 1, 2, 3, 4]

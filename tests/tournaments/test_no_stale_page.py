@@ -323,3 +323,12 @@ def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):
     room.look_at([(cast.anna, cast.anna.url("tourney", herald.pk))])
     with pytest.raises(AssertionError, match="A bet changed Purses"):
         room.check("A bet", lambda: cast.watcher.tap("place-bet", bout.pk, side="a", stake=5, pays="2.00", bets_seen=0))
+
+
+def test_a_reading_that_misses_a_topic_is_caught(cast, monkeypatch):
+    monkeypatch.setattr(topics, "rows_of", lambda bout_id: (topics.bout(bout_id),))
+    bout, room = cast.bout(), Room()
+    room.look_at([(cast.anna, bout.get_absolute_url())])
+    room.check("A herald's line", lambda: cast.dm.tap("proclaim", bout.pk, text="Oyez"))
+    with pytest.raises(AssertionError, match="A pick left .* outdated"):
+        room.check("A pick", lambda: cast.anna.pick(bout, "a"))

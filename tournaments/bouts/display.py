@@ -21,6 +21,7 @@ from tournaments.bouts.reading import latest_rides, read_bout
 from tournaments.bouts.table_dice import need_of
 from tournaments.bouts.voices import Voiced
 from tournaments.bouts.waiting import Wait, Wanted
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.core.live import Moment
 
@@ -85,7 +86,8 @@ class BoutDisplay:
 
     @classmethod
     def of(cls, bout_id: int, moment: Moment, *, for_dm: bool, at_ride: int | None = None) -> Self:
-        return cls(*moment.shared(_read, bout_id, at_ride), moment, for_dm=for_dm)
+        bout, rides = moment.shared(_read, bout_id, at_ride, watches=topics.rows_of(bout_id))
+        return cls(bout, rides, moment, for_dm=for_dm)
 
     @property
     def is_playing(self) -> bool:

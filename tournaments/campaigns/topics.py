@@ -45,6 +45,11 @@ def picks_of(bout_id: int, guest_id: int | None) -> Topic:
     return Topic(f"picks:{bout_id}:{guest_id}")
 
 
+def rows_of(bout_id: int) -> tuple[Topic, ...]:
+    """All that can change a bout's own rows, with those of its riders and their guests."""
+    return (bout(bout_id), picks(bout_id), RESULTS, KNIGHTS, GUESTS)
+
+
 def summons_of(guest_id: int) -> Topic:
     """A guest's bout or challenge has begun or ended."""
     return Topic(f"summons:{guest_id}")

@@ -3,7 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any, ClassVar, NewType, TypeVar, cast
@@ -19,11 +19,35 @@ changed = Signal()
 # A thing that actions change and regions show. campaigns/topics.py lists them.
 Topic = NewType("Topic", str)
 Rows = TypeVar("Rows")
-Readings = dict[Hashable, Any]
 
 
 class PageOutdated(Exception):
     """Raised by a region whose page must load again: its viewer has lost access, or it would be another page now."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """One action on a campaign. With no topics named, it may have changed anything there."""
+
+    campaign_id: int
+    tick: int
+    topics: tuple[Topic, ...] = ()
+
+    def touches(self, watched: frozenset[Topic]) -> bool:
+        return not self.topics or not watched or not watched.isdisjoint(self.topics)
+
+
+@dataclass(frozen=True)
+class Readings:
+    """What regions have read as of one tick, each with the topics that outdate it."""
+
+    tick: int | None = None
+    rows: dict[Hashable, tuple[Any, frozenset[Topic]]] = field(default_factory=dict)
+
+    def after(self, change: Change) -> "Readings":
+        """Those that still hold. If a change was missed, none can be trusted."""
+        rows = self.rows.copy() if self.tick == change.tick - 1 else {}
+        return Readings(change.tick, {key: read for key, read in rows.items() if not change.touches(read[1])})
 
 
 class Moment:
@@ -32,14 +56,14 @@ class Moment:
     def __init__(self, readings: Readings | None = None) -> None:
         self.now = timezone.now()
         self.next_change: datetime | None = None
-        self._readings = {} if readings is None else readings
+        self._rows = readings.rows if readings else {}
 
-    def shared(self, read: Callable[..., Rows], *arguments: Hashable) -> Rows:
-        """Rows that are read once for all the regions that one change woke. They must not be modified."""
+    def shared(self, read: Callable[..., Rows], *arguments: Hashable, watches: Iterable[Topic] = ()) -> Rows:
+        """Rows that many regions read once, and must not modify. They last until a change that would wake `watches`."""
         key = (read, *arguments)
-        if key not in self._readings:
-            self._readings[key] = read(*arguments)
-        return cast(Rows, self._readings[key])
+        if key not in self._rows:
+            self._rows[key] = read(*arguments), frozenset(watches)
+        return cast(Rows, self._rows[key][0])
 
     def is_past(self, when: datetime | None) -> bool:
         if when is None:
@@ -85,18 +109,6 @@ class Region(ABC):
             return self.render(moment)
         except (PageOutdated, ObjectDoesNotExist):
             return None
-
-
-@dataclass(frozen=True)
-class Change:
-    """One action on a campaign. With no topics named, it may have changed anything there."""
-
-    campaign_id: int
-    tick: int
-    topics: tuple[Topic, ...] = ()
-
-    def touches(self, watched: frozenset[Topic]) -> bool:
-        return not self.topics or not watched or not watched.isdisjoint(self.topics)
 
 
 class StreamRequest(HttpResponse):

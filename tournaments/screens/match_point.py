@@ -15,7 +15,8 @@ from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout
 from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.voices import short_names
-from tournaments.core.live import Lane, Moment
+from tournaments.campaigns import topics
+from tournaments.core.live import Moment
 from tournaments.tourneys.models import Fixture
 from tournaments.tourneys.progress import TourneyState
 
@@ -27,7 +28,7 @@ LONGEST_NAME = 30
 class MatchPoint(BoutRegion):
     """Apart from the ride, so that no reveal waits for the draw to be derived."""
 
-    slot, lane = "match_point", Lane.HALL
+    slot = "match_point"
 
     def render(self, moment: Moment) -> str:
         display = self.display(moment)
@@ -38,8 +39,7 @@ class MatchPoint(BoutRegion):
 
 def at_stake(display: BoutDisplay) -> dict[str, Any]:
     is_final, for_title = False, list[Side]()
-    fixture = Fixture.objects.filter(bout=display.bout, voided=False).first()
-    if fixture and not display.moment.shared(_is_crowded, fixture.tournament_id):
+    if fixture := display.moment.shared(_possible_final, display.bout.pk, watches=[topics.RESULTS]):
         draw = TourneyState.shared(fixture.tournament_id, display.moment).draw
         if (match := draw.matches.get(fixture.match_key)) and _bears_on_the_title(draw, match):
             is_final = last_round(draw.plan, match.stage, match.round) is LastRound.FINAL
@@ -52,9 +52,11 @@ def at_stake(display: BoutDisplay) -> dict[str, Any]:
     return {"is_final": is_final, "point_ridden": ridden, "point": to_ride}
 
 
-def _is_crowded(tournament_id: int) -> bool:
+def _possible_final(bout_id: int) -> Fixture | None:
     """Only the bout for third place is ridden beside a final. Asking spares reading a large draw for every ride."""
-    return Bout.objects.filter(fixture__tournament=tournament_id, status=Bout.Status.RIDING).count() > 2
+    fixture = Fixture.objects.filter(bout=bout_id, voided=False).first()
+    riding = Bout.objects.filter(status=Bout.Status.RIDING)
+    return fixture if fixture and riding.filter(fixture__tournament=fixture.tournament_id).count() <= 2 else None
 
 
 def _bears_on_the_title(draw: Draw, match: Match) -> bool:

@@ -1,12 +1,12 @@
 from django.utils import timezone
 
 from tests.cast import LOSING, WINNING
-from tournaments.core.live import Moment
+from tournaments.core.live import Moment, Readings
 from tournaments.tourneys.progress import TourneyState
 
 
 def test_regions_share_one_reading_and_each_keeps_its_own_time(cast, clock, settings, django_assert_num_queries):
-    herald, readings = cast.tourney([cast.aldric, cast.brenna]), {}
+    herald, readings = cast.tourney([cast.aldric, cast.brenna]), Readings()
     cast.ride(herald.call(1, 2), a=WINNING, b=LOSING)
     first, second = Moment(readings), Moment(readings)
     during = TourneyState.shared(herald.pk, first)
