@@ -4,12 +4,12 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.reading import read_bout_of
 from tournaments.campaigns import topics
-from tournaments.campaigns.changes import Action, changing
+from tournaments.campaigns.changes import Action, redrawing
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.solving import solves_first
 from tournaments.core.live import Moment
 from tournaments.core.refusals import Refused
-from tournaments.stands.judging import guessed_rides
+from tournaments.stands.judging import guessed_in
 from tournaments.stands.models import Guess
 from tournaments.stands.prices import prices
 from tournaments.tourneys.models import Tournament
@@ -17,16 +17,17 @@ from tournaments.tourneys.models import Tournament
 TOO_LATE = "Too late: that ride has closed or was undone, so your guess was not changed."
 
 
-def tournament_with_stands(bout_id: int) -> Tournament | None:
-    return Tournament.objects.filter(fixtures__bout=bout_id, stands=True).first()
+def has_stands(bout_id: int) -> bool:
+    return Tournament.objects.filter(fixtures__bout=bout_id, stands=True).exists()
 
 
 @solves_first
 def make_guess(guest: Guest, ride_id: int, choice: str, offered: int | None = None) -> None:
     """It replaces any other guess of the guest's. The one that already stands keeps its price, as its button says."""
-    with changing(guest.campaign_id) as action:
+    with redrawing(guest.campaign_id) as action:
         bout = read_bout_of(guest.campaign_id, ride_id)
-        if not (tournament := tournament_with_stands(bout.pk)):
+        bout.campaign = action.campaign
+        if not has_stands(bout.pk):
             raise Refused("The stands are not open for this bout.")
         if any(rider.guest_id == guest.pk for rider in bout.sides.values()):
             raise Refused("You are riding in this bout, so the guesses are for the others.")
@@ -35,8 +36,9 @@ def make_guess(guest: Guest, ride_id: int, choice: str, offered: int | None = No
         if not ride or (ride.pk, ride.status, bout.status) != (ride_id, Ride.Status.PICKING, Bout.Status.RIDING):
             raise Refused(TOO_LATE)
         action.topics.add(topics.guesses_by(guest.pk))
-        guessed = guessed_rides(tournament.pk, Moment(), guest.pk)
-        if any(each.pk == ride.pk and each.choices.get(guest.pk) == choice for each in guessed):
+        guessed = guessed_in(bout.pk, Moment(), guest.pk)
+        standing = next((each.guesses.get(guest.pk) for each in guessed if each.pk == ride.pk), None)
+        if standing and standing.choice == choice:
             return
         pays = prices(progress)[choice]
         if offered not in (None, pays):

@@ -1,34 +1,50 @@
 """Which guess counts on each ride, whether it was right, and what it paid. All is derived, so it follows every undo."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
-from django.db.models.fields.json import KT, KeyTransform
+from django.db.models.fields.json import KT
 
 from tournaments.bouts.models import Ride
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.core.live import Moment
 from tournaments.stands.models import Guess
+from tournaments.tourneys.models import Fixture
 
 PAY_STEP, MOST_PAY = 5, 25
 
-# The bout, the ride, the guest, their choice and its price.
-Row = tuple[int, int, int, str, int | None]
+GUESSES = Guess.objects.filter(ride__bout__fixture__voided=False).order_by()
+# Only what judging needs of each ride that stands: who fell, and who picked.
+RIDES = (
+    Ride.objects.exclude(status=Ride.Status.VOIDED)
+    .order_by()
+    .values_list(
+        *("number", "pk", "bout", "told_at"),
+        *("state_after__a__unhorsed", "state_after__b__unhorsed", KT("picks__a__by"), KT("picks__b__by")),
+    )
+)
+
+
+class Row(NamedTuple):
+    bout_id: int
+    ride_id: int
+    guest_id: int
+    choice: str
+    pays: int | None
 
 
 class GuessedRide(NamedTuple):
-    """A ride that stands, with the choice that counts on it for each guest, and its price."""
+    """A ride that stands, with the guess that counts on it for each guest."""
 
     pk: int
     bout_id: int
     number: int
     told_at: datetime | None
     right_choices: list[Guess.Choice]
-    choices: dict[int, str]
-    prices: dict[int, int | None]
+    guesses: dict[int, Row]
 
 
 class Judged(NamedTuple):
@@ -39,7 +55,7 @@ class Judged(NamedTuple):
 
     @property
     def pay(self) -> int:
-        return pay_for(self.ride.prices[self.guest_id], self.streak) if self.streak else 0
+        return pay_for(self.ride.guesses[self.guest_id].pays, self.streak) if self.streak else 0
 
 
 def pay_for(price: int | None, streak: int) -> int:
@@ -49,25 +65,28 @@ def pay_for(price: int | None, streak: int) -> int:
 
 def guessed_rides(tournament_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
     """The rides of every bout in which a guess was made, open and untold ones included. With a guest, as if alone."""
-    return moment.shared(_read, tournament_id, guest_id, moment.shared(_RidesRead))
+    return moment.shared(_read, tournament_id, guest_id)
 
 
-def guessed_by_onlooker(tournament_id: int, bout_id: int, guest_id: int, moment: Moment) -> list[GuessedRide]:
-    """As `guessed_rides` for one guest. All who have guessed in the bout that they watch share one query."""
-    if own := moment.shared(_by_guest, tournament_id, bout_id).get(guest_id):
-        return _counted(own, moment.shared(_RidesRead))
-    return guessed_rides(tournament_id, moment, guest_id)
+def guessed_in(bout_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
+    """As `guessed_rides`, for what one bout shows. All its onlookers share two queries."""
+    guesses = [row for row in moment.shared(_guesses_in, bout_id) if guest_id in (None, row.guest_id)]
+    if any(row.pays is None for row in guesses):
+        # Such a guess pays by a streak, which runs from bout to bout.
+        return guessed_rides(Fixture.objects.get(bout=bout_id).tournament_id, moment, guest_id)
+    if not guesses:
+        return []
+    return _counted(guesses, moment.shared(_rides_in, bout_id, watches=topics.rows_of(bout_id)))
 
 
-def judge(guessed: Iterable[GuessedRide], moment: Moment) -> list[Judged]:
+def judge(guessed: Iterable[GuessedRide], moment: Moment) -> Iterator[Judged]:
     """Every guess on a ride that has been told, in the order of telling. A ride with no guess breaks no streak."""
     told = [ride for ride in guessed if moment.is_past(ride.told_at)]
-    streaks, judged = dict[int, int](), []
+    streaks: dict[int, int] = {}
     for ride in sorted(told, key=lambda ride: (ride.told_at, ride.bout_id, ride.number)):
-        for guest_id, choice in ride.choices.items():
-            streak = streaks[guest_id] = streaks.get(guest_id, 0) + 1 if choice in ride.right_choices else 0
-            judged.append(Judged(ride, guest_id, streak))
-    return judged
+        for guest_id, guess in ride.guesses.items():
+            streak = streaks[guest_id] = streaks.get(guest_id, 0) + 1 if guess.choice in ride.right_choices else 0
+            yield Judged(ride, guest_id, streak)
 
 
 def earnings(tournament_id: int, moment: Moment, guest_id: int | None = None) -> Counter[int]:
@@ -78,62 +97,38 @@ def earnings(tournament_id: int, moment: Moment, guest_id: int | None = None) ->
     return gold
 
 
-class _RidesRead:
-    """Each bout's rides that stand, with no choices yet, and who picked in each. Its guessers share one reading."""
-
-    def __init__(self) -> None:
-        self._by_bout: dict[int, list[tuple[GuessedRide, set[str]]]] = {}
-
-    def of(self, bout_ids: Set[int]) -> list[tuple[GuessedRide, set[str]]]:
-        found: dict[int, list[tuple[GuessedRide, set[str]]]] = {pk: [] for pk in bout_ids if pk not in self._by_bout}
-        if found:
-            rides = _rides().filter(bout__in=list(found))
-            for pk, bout_id, number, told_at, a_fell, b_fell, *pickers in rides:
-                fallen = [side for side, fell in ((Guess.Choice.A, a_fell), (Guess.Choice.B, b_fell)) if fell]
-                ride = GuessedRide(pk, bout_id, number, told_at, fallen or [Guess.Choice.NEITHER], {}, {})
-                found[bout_id].append((ride, set(pickers)))
-            self._by_bout.update(found)
-        return [each for bout_id in bout_ids for each in self._by_bout[bout_id]]
+def _read(tournament_id: int, guest_id: int | None) -> list[GuessedRide]:
+    of_the_guest = {"guest": guest_id} if guest_id else {}
+    guesses = _guesses(ride__bout__fixture__tournament=tournament_id, **of_the_guest)
+    return _counted(guesses, _rides_in(*{row.bout_id for row in guesses}))
 
 
-def _rides() -> QuerySet[Ride, tuple[Any, ...]]:
-    # Django finds a key that is named in a string by catching an error, whose traceback would keep all the readings.
-    fell = (KeyTransform("unhorsed", KeyTransform(side, "state_after")) for side in "ab")
-    rides = Ride.objects.exclude(status=Ride.Status.VOIDED).order_by("number")
-    return rides.values_list("pk", "bout", "number", "told_at", *fell, KT("picks__a__by"), KT("picks__b__by"))
+def _guesses_in(bout_id: int) -> list[Row]:
+    return _guesses(ride__bout=bout_id)
 
 
-def _guesses(tournament_id: int, only: int | None) -> QuerySet[Guess, Row]:
-    guesses = Guess.objects.filter(ride__bout__fixture__tournament=tournament_id, ride__bout__fixture__voided=False)
-    if only:
-        guesses = guesses.filter(guest=only)
-    return guesses.values_list("ride__bout", "ride", "guest", "choice", "pays")
+def _guesses(**where: int) -> list[Row]:
+    return list(map(Row._make, GUESSES.filter(**where).values_list("ride__bout", "ride", "guest", "choice", "pays")))
 
 
-def _by_guest(tournament_id: int, bout_id: int) -> dict[int, list[Row]]:
-    guessers, rows = Guess.objects.filter(ride__bout=bout_id).values("guest"), defaultdict(list)
-    for row in _guesses(tournament_id, None).filter(guest__in=guessers):
-        rows[row[2]].append(row)
-    return rows
+def _rides_in(*bout_ids: int) -> list[tuple[Any, ...]]:
+    return sorted(RIDES.filter(bout__in=bout_ids))
 
 
-def _read(tournament_id: int, only: int | None, rides: _RidesRead) -> list[GuessedRide]:
-    return _counted(_guesses(tournament_id, only), rides)
-
-
-def _counted(guesses: Iterable[Row], rides: _RidesRead) -> list[GuessedRide]:
+def _counted(guesses: list[Row], rides: list[tuple[Any, ...]]) -> list[GuessedRide]:
     """A guess stands for the later rides of its bout, at its price, until its guest makes another."""
-    made: dict[int, dict[int, tuple[str, int | None]]] = defaultdict(dict)
-    standing: dict[int, dict[int, tuple[str, int | None]]] = {}
+    made: dict[int, dict[int, Row]] = defaultdict(dict)
+    standing: dict[int, dict[int, Row]] = defaultdict(dict)
+    for row in guesses:
+        made[row.ride_id][row.guest_id] = row
+    guessers = {Person(guest_id=guest_id).key: guest_id for guest_id in {row.guest_id for row in guesses}}
     found = []
-    for bout_id, ride_id, guest_id, choice, pays in guesses:
-        made[ride_id][guest_id], standing[bout_id] = (choice, pays), {}
-    guessers = {Person(guest_id=guest_id).key: guest_id for guest_id in set().union(*made.values())}
-    for ride, pickers in rides.of(standing.keys()):
-        counted = standing[ride.bout_id] = standing[ride.bout_id] | made[ride.pk]
+    for number, pk, bout_id, told_at, a_fell, b_fell, *pickers in rides:
+        counted = standing[bout_id]
+        counted |= made[pk]
         # Someone who is lent a knight after guessing must not gain by falling.
-        for picker in pickers & guessers.keys():
+        for picker in guessers.keys() & pickers:
             counted.pop(guessers[picker], None)
-        choices = {guest_id: choice for guest_id, (choice, _) in counted.items()}
-        found.append(GuessedRide(*ride[:-2], choices, {guest_id: pays for guest_id, (_, pays) in counted.items()}))
+        fallen = [side for side, fell in ((Guess.Choice.A, a_fell), (Guess.Choice.B, b_fell)) if fell]
+        found.append(GuessedRide(pk, bout_id, number, told_at, fallen or [Guess.Choice.NEITHER], counted.copy()))
     return found

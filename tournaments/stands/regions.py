@@ -17,7 +17,7 @@ from tournaments.campaigns.access import Viewer
 from tournaments.campaigns.sheet_words import figures_in_words
 from tournaments.core.live import Lane, Moment, Region, Topic
 from tournaments.stands import scheming
-from tournaments.stands.judging import guessed_by_onlooker, judge, pay_for
+from tournaments.stands.judging import earnings, guessed_in, judge, pay_for
 from tournaments.stands.models import Guess, Scheme
 from tournaments.stands.prices import prices
 from tournaments.tourneys.models import Intervention, Tournament
@@ -51,27 +51,28 @@ class Guesses(Region):
         if any(rider.guest_id == self.guest_id for rider in display.bout.sides.values()):
             return ""
         choices = choices_between(display.riders)
-        guessed = guessed_by_onlooker(self.tournament_id, self.bout_id, self.guest_id, moment)
-        own, judged = {ride.pk: ride.choices.get(self.guest_id) for ride in guessed}, judge(guessed, moment)
+        guessed = guessed_in(self.bout_id, moment, self.guest_id)
+        own, judged = {ride.pk: ride.guesses.get(self.guest_id) for ride in guessed}, list(judge(guessed, moment))
         ride, ridden = display.open_ride, display.ride
         is_open = ride is not None and ride.status == Ride.Status.PICKING
         # Once a ride has closed, the page recalls the guess on it: while its dice are rolled, and while it is told.
         closed = ride if ride and not is_open else ridden
         recalled = own.get(closed.pk) if closed else None
-        offers = prices(display.progress) if is_open else {}
-        for each in guessed:
-            if ride and each.pk == ride.pk and (chosen := own[ride.pk]):
-                offers = offers | {chosen: pay_for(each.prices[self.guest_id], judged[-1].streak + 1 if judged else 1)}
+        chosen = own.get(ride.pk) if ride else None
+        # They are solved while the ride before is told, and so are ready when its scene ends.
+        offers = prices(display.progress) if display.progress.open else {}
+        if chosen:
+            offers = offers | {chosen.choice: pay_for(chosen.pays, judged[-1].streak + 1 if judged else 1)}
         context = {
             "bout": display.bout,
             "offers": [(choice, choices[choice], pays) for choice, pays in offers.items()],
             "ride": ride if is_open else None,
-            "chosen": own.get(ride.pk) if ride else None,
+            "chosen": chosen and chosen.choice,
             "closed": closed,
-            "recalled": recalled and {"knight": choices[recalled]},
+            "recalled": recalled and {"knight": choices[recalled.choice]},
             "is_pending": display.is_playing or (ride is not None and not is_open),
             "judged": next((each for each in judged if ridden and each.ride.pk == ridden.pk), None),
-            "gold": sum(each.pay for each in judged),
+            "gold": display.bout.over_at and earnings(self.tournament_id, moment, self.guest_id)[self.guest_id],
         }
         return render_to_string("stands/guesses.html", context)
 
@@ -94,7 +95,7 @@ class Schemes(Region):
 
 
 def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
-    sent = Scheme.objects.filter(tournament=tourney.tournament, guest=guest_id).select_related("entrant").reverse()
+    sent = [scheme for scheme in tourney.once(_schemes) if scheme.guest_id == guest_id]
     round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False) if sent else {}
     listed = []
     for scheme in sent:
@@ -111,6 +112,10 @@ def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
     price = scheming.price_after(sum(scheme.round == round for scheme in sent))
     offer = {"price": price, "may_send": bool(round) and price is not None, "is_on": bool(round)}
     return {"tournament": tourney.tournament, "listed": listed} | offer
+
+
+def _schemes(tourney: TourneyState) -> list[Scheme]:
+    return list(tourney.tournament.schemes.select_related("entrant").reverse())
 
 
 def _findings(state: EntrantState) -> dict[str, Any]:
@@ -150,6 +155,7 @@ class SchemeAnswered(Region):
     """The latest answer to a guest's schemes, on whatever page they are, until its round ends."""
 
     slot, lane = "stands", Lane.LATER
+    campaign_id: int
     guest_id: int
 
     @property
@@ -157,8 +163,7 @@ class SchemeAnswered(Region):
         return (topics.schemes_of(self.guest_id), topics.RESULTS, topics.KNIGHTS)
 
     def render(self, moment: Moment) -> str:
-        answered = Scheme.objects.filter(guest=self.guest_id).exclude(answer="")
-        scheme = answered.order_by(F("answered_at").asc(nulls_first=True), "pk").last()
+        scheme = moment.shared(_last_answered, self.campaign_id).get(self.guest_id)
         if not scheme:
             return ""
         tourney = as_shown(TourneyState.shared(scheme.tournament_id, moment))
@@ -168,7 +173,13 @@ class SchemeAnswered(Region):
         return render_to_string("stands/answered.html", {"each": each})
 
 
+def _last_answered(campaign_id: int) -> dict[int, Scheme]:
+    """By guest. Every result wakes all their panels, which share this."""
+    answered = Scheme.objects.filter(tournament__campaign=campaign_id).exclude(answer="")
+    return {scheme.guest_id: scheme for scheme in answered.order_by(F("answered_at").asc(nulls_first=True), "pk")}
+
+
 def schemes_for(viewer: Viewer) -> Region | None:
     if viewer.is_dm:
         return SchemesToAnswer(viewer.campaign.pk)
-    return SchemeAnswered(viewer.guest.pk) if viewer.guest else None
+    return SchemeAnswered(viewer.campaign.pk, viewer.guest.pk) if viewer.guest else None
