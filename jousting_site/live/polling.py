@@ -47,8 +47,8 @@ class Polls:
         may_wait = self._waiting < MOST_WAITING
         self._waiting += 1
         try:
-            with stream.ending_on_hang_up(receive):
-                news = await stream.news(PING_SECONDS if may_wait else 0)
+            with stream.attended(receive, PING_SECONDS if may_wait else 0):
+                news = await stream.news()
         finally:
             self._waiting -= 1
         self._drop(key)

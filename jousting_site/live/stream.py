@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from tournaments.core.live import StreamRequest, revision
@@ -43,44 +43,47 @@ class Stream:
         self._stirred.set()
 
     @contextmanager
-    def ending_on_hang_up(self, receive: Receive) -> Iterator[None]:
+    def attended(self, receive: Receive, first_ping_seconds: float) -> Iterator[None]:
+        """Ping the page now and then, and end if it hangs up."""
+
+        async def ping() -> None:
+            await asyncio.sleep(first_ping_seconds)
+            while True:
+                self.offer("", PING)
+                await asyncio.sleep(PING_SECONDS)
+
         async def watch() -> None:
             await receive()
             self.end()
 
-        watching = asyncio.create_task(watch())
+        tasks = asyncio.create_task(ping()), asyncio.create_task(watch())
         try:
             yield
         finally:
-            watching.cancel()
+            for task in tasks:
+                task.cancel()
 
-    async def news(self, seconds: float) -> bytes:
-        """What is unsent, or a ping if nothing comes in that time. At the end, GONE or nothing."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._stirred.wait()
+    async def news(self) -> bytes:
+        """Wait for whatever is unsent. At the end, GONE or nothing."""
+        await self._stirred.wait()
         self._stirred.clear()
         messages, self._unsent = list(self._unsent.values()), {}
         if GONE in messages:
             return GONE
-        return b"" if self._ended else b"".join(messages) or PING
+        return b"" if self._ended else b"".join(messages)
 
     async def pour(self, send: Send) -> bytes:
         """Send until the stream ends, and return its last words."""
         news = PING
         while news not in (GONE, b""):
             await send({"type": "http.response.body", "body": news, "more_body": True})
-            news = await self.news(PING_SECONDS)
+            news = await self.news()
         return news
 
     async def serve(self, receive: Receive, send: Send) -> None:
-        second_ping = asyncio.get_running_loop().call_later(SECOND_PING_SECONDS, self.offer, "", PING)
-        try:
-            await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-            with self.ending_on_hang_up(receive):
-                await send({"type": "http.response.body", "body": await self.pour(send)})
-        finally:
-            second_ping.cancel()
+        await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+        with self.attended(receive, SECOND_PING_SECONDS):
+            await send({"type": "http.response.body", "body": await self.pour(send)})
 
 
 async def turn_away(send: Send) -> None:
