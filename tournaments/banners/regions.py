@@ -32,7 +32,7 @@ class OwnBanner(TourneyRegion):
         tourney = self.tourney(moment)
         # At the end it is shown with the podium.
         own = None if tourney.draw.finished else own_banner(tourney, self.guest_id)
-        return render_to_string("banners/own.html", {"own": own}).strip()
+        return render_to_string("banners/own.html", {"own": own}).strip() if own else ""
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,13 @@ from rules.state import Side
 from tournaments.bouts.models import Bout, Ride, Rider
 from tournaments.core.refusals import NotFound
 
+# Unordered, because Django takes longer to order so wide a query than the database does to answer it.
+RIDERS = Rider.objects.select_related("bout").order_by()
+
 
 def read_bout(bout_id: int) -> Bout:
     """With its riders, and their guests."""
-    riders = list(Rider.objects.filter(bout=bout_id).select_related("bout", "guest"))
+    riders = list(RIDERS.filter(bout=bout_id).select_related("guest"))
     if not riders:
         raise Bout.DoesNotExist
     return _with_sides(riders)
@@ -15,7 +18,7 @@ def read_bout(bout_id: int) -> Bout:
 
 def read_bout_of(campaign_id: int, ride_id: int) -> Bout:
     """For an action, which names the ride that it answers."""
-    riders = list(Rider.objects.filter(bout__campaign=campaign_id, bout__rides=ride_id).select_related("bout"))
+    riders = list(RIDERS.filter(bout__campaign=campaign_id, bout__rides=ride_id))
     if not riders:
         raise NotFound
     return _with_sides(riders)
@@ -31,7 +34,7 @@ def latest_rides(bout_id: int, up_to: int | None = None) -> list[Ride]:
 
 def _with_sides(riders: list[Rider]) -> Bout:
     bout = riders[0].bout
-    bout.sides = {Side(rider.side): rider for rider in riders}
+    bout.sides = {Side(rider.side): rider for rider in sorted(riders, key=lambda rider: rider.side)}
     for rider in riders:
         rider.bout = bout
     return bout

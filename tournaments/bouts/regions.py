@@ -61,12 +61,12 @@ class Log(BoutRegion):
     def render(self, moment: Moment) -> str:
         display = self.display(moment)
         bout, on_stage = display.bout, display.progress.rides_done
-        before = bout.rides.filter(status=Ride.Status.RESOLVED, number__lt=on_stage).defer("state_after")
+        before = bout.rides.filter(status=Ride.Status.RESOLVED, number__lt=on_stage).order_by()
         entries: list[tuple[int, int, dict[str, Any]]] = [
             *((ride.number, 0, {"ride": ride, "tale": display.tale(ride)}) for ride in before),
             *(
                 (min(remark.after_ride, on_stage), remark.pk, {"remark": remark})
-                for remark in Remark.objects.filter(bout=bout)
+                for remark in Remark.objects.filter(bout=bout).order_by()
                 if remark.after_ride < on_stage or not display.is_playing
             ),
         ]

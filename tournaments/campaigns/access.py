@@ -81,8 +81,9 @@ def viewer_of(request: HttpRequest, campaign_id: int) -> Viewer | None:
     if not (credential := credential_of(request)):
         return None
     admitted = Device.objects.filter(credential=credential, admitted_at__gt=timezone.now() - COOKIE_LASTS)
-    device = admitted.filter(guest__campaign=campaign_id).select_related("guest__campaign").first()
-    if not device:
+    try:
+        device = admitted.select_related("guest__campaign").get(guest__campaign=campaign_id)
+    except Device.DoesNotExist:
         return None
     return Viewer(device.guest.campaign, guest=device.guest, device=device, is_at_home=is_through_tunnel(request))
 

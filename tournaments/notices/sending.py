@@ -5,7 +5,6 @@ action -> `look` (which channels have something due?) -> `send`, one to a channe
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournaments.bouts.models import Bout
@@ -30,13 +29,9 @@ RETRIES = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60))
 REMEMBERED = timedelta(days=14)
 
 
-def _working_channels(campaign_id: int) -> QuerySet[Channel]:
-    return Channel.objects.filter(campaign=campaign_id).working()
-
-
 def look_soon(campaign_id: int, **signal: object) -> None:
     """Called inside every action. With no channel it writes nothing."""
-    if not _working_channels(campaign_id).exists():
+    if not Channel.objects.filter(campaign=campaign_id, address__gt="").exists():
         return
     now = timezone.now()
     # A look that is already due may have read the campaign before this action, so it is replaced.
@@ -48,7 +43,8 @@ def look_soon(campaign_id: int, **signal: object) -> None:
 def look(job: Job) -> None:
     with snapshot():
         outbox = Outbox(job.campaign_id)
-        times = {channel.pk: outbox.due_at(channel) for channel in _working_channels(job.campaign_id)}
+        channels = Channel.objects.filter(campaign=job.campaign_id).working()
+        times = {channel.pk: outbox.due_at(channel) for channel in channels}
     with completing(job):
         later = [outbox.moment.next_change]
         for channel_id, due_at in times.items():

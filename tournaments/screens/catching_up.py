@@ -1,6 +1,5 @@
 """Keeps a guest off any page that could spoil a result: until they have watched their rides, or the highlights end."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
@@ -11,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
 
 from tournaments.autopilot.show import highlights_to_come
 from tournaments.bouts.models import Bout
@@ -41,13 +41,7 @@ KEEP_IN_STEP = {"hall", "tourney", "watch", "spoils", "scheme", "study", "device
 FRONT_PAGES, LONG_ENOUGH_AWAY = {"hall", "tourney"}, timedelta(hours=1)
 
 
-class CatchingUpMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
-
+class CatchingUpMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, _view: Any, _args: Any, named: dict[str, Any]) -> HttpResponse | None:
         assert request.resolver_match
         route, campaign_id = request.resolver_match.view_name, named.get("campaign_id")
