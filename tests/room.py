@@ -91,7 +91,9 @@ def _stored(rows):
     if isinstance(rows, list | tuple):
         return list(map(_stored, rows))
     if isinstance(rows, Bout):
-        return model_to_dict(rows), [(model_to_dict(rider), str(rider.guest)) for rider in rows.sides.values()]
+        # What a rider has watched is noted by no action, and no region reads it from here.
+        riders = [(model_to_dict(rider, exclude=["rides_watched"]), str(rider.guest)) for rider in rows.sides.values()]
+        return model_to_dict(rows), riders
     return model_to_dict(rows) if isinstance(rows, Model) else rows
 
 

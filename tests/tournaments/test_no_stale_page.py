@@ -330,5 +330,5 @@ def test_a_reading_that_misses_a_topic_is_caught(cast, monkeypatch):
     bout, room = cast.bout(), Room()
     room.look_at([(cast.anna, bout.get_absolute_url())])
     room.check("A herald's line", lambda: cast.dm.tap("proclaim", bout.pk, text="Oyez"))
-    with pytest.raises(AssertionError, match="A pick left .* outdated"):
+    with pytest.raises(AssertionError, match=r"A pick left .* outdated"):
         room.check("A pick", lambda: cast.anna.pick(bout, "a"))
