@@ -11,8 +11,9 @@ from tournaments.core.responses import done
 from tournaments.stands import scheming
 from tournaments.stands.forms import SchemeForm
 from tournaments.stands.regions import own_schemes
+from tournaments.tourneys.models import Tournament
 from tournaments.tourneys.progress import TourneyState
-from tournaments.tourneys.views import tournament_of
+from tournaments.tourneys.views import dm_tap, tournament_of
 from tournaments.wagers import book
 from tournaments.wagers.fields import PriceField, StakeField
 from tournaments.wagers.purses import gold_of
@@ -53,11 +54,9 @@ def set_price(request: HttpRequest, viewer: Viewer, bout_id: int) -> HttpRespons
     return done(request)
 
 
-@for_dms
-@require_POST
-def allow_wagers(request: HttpRequest, viewer: Viewer, tournament_id: int) -> HttpResponse:
-    book.allow_wagers(tournament_of(viewer, tournament_id), allowed=request.POST.get("answer") == "yes")
-    return done(request)
+@dm_tap
+def allow_wagers(request: HttpRequest, viewer: Viewer, tournament: Tournament) -> None:
+    book.allow_wagers(tournament, allowed=request.POST.get("answer") == "yes")
 
 
 @for_guests
