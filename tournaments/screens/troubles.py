@@ -8,7 +8,6 @@ from django.views.decorators.http import require_POST
 
 from tournaments.bouts.models import Ride
 from tournaments.bouts.progress import MOST_RIDES
-from tournaments.campaigns import topics
 from tournaments.campaigns.access import Viewer, for_dms
 from tournaments.core.live import Lane, Moment, Region
 from tournaments.core.responses import done
@@ -20,7 +19,6 @@ from tournaments.notices import regions as notices
 @dataclass(frozen=True)
 class Troubles(Region):
     slot, lane = "troubles", Lane.LATER
-    watches = (topics.FAULTS, topics.NOTICES, topics.RESULTS)
     campaign_id: int
     for_dm: bool
 
