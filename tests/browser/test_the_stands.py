@@ -47,7 +47,7 @@ def moments(cast, clock, bout):
         return whole_page(cast.watcher, bout.get_absolute_url()), whole_page(Actor(), table)
 
     found = {"called": pages()}
-    for end in ("a lance", "both fall", "a death"):
+    for end in ("a lance", "a fall", "both fall", "a death"):
         with transaction.atomic():
             cast.ride(bout, *REVISITED[end], a=AT_THE_HELM, b=AT_THE_HELM)
             clock.shift(timedelta(seconds=8))
@@ -65,6 +65,7 @@ def test_the_calls_are_in_view_on_a_small_phone_and_the_crowd_and_the_book_fit_t
             page.evaluate("document.body.classList.toggle('holding', document.body.matches('.ridden'))")
             buttons = page.locator("[name=guess]").all()
             assert len(buttons) == (0 if moment == "a death" else 3)
+            assert page.locator(".match-point").is_visible() == (moment in ("a fall", "both fall"))
             for button in buttons:
                 box = button.bounding_box()
                 assert min(box["width"], box["height"]) >= 60

@@ -32,8 +32,6 @@ class MatchPoint(BoutRegion):
 
     def render(self, moment: Moment) -> str:
         display = self.display(moment)
-        if not display.open_ride:
-            return ""
         return render_to_string("screens/match_point.html", at_stake(display) | {"bout": display.bout})
 
 

@@ -54,7 +54,8 @@ def test_it_waits_for_the_scene_and_follows_an_undo(cast, clock, format, prize):
 
     cast.ride(bout, *B_FALLS)
     assert lines() == {""}
-    assert bool(on(Actor(), table, ".is-final")) == (format == "single")
+    for page in (Actor(), table), (cast.watcher, bout.get_absolute_url()):
+        assert bool(on(*page, ".is-final")) == (format == "single")
     under_the_dice = on(cast.watcher, bout.get_absolute_url(), "#ride-sums .is-deed")
     assert len(set(on(Actor(), table, ".blow-cry")) & set(under_the_dice)) == 2
     assert not on(Actor(), table, ".screen-terms")
