@@ -1,6 +1,6 @@
 // The herald reads the table screen aloud. He reads only what can already be seen, so he is never ahead of a scene.
 
-const LINES = `[data-herald], .blow-cry, .verdict, .feat-cry b, .upshot > :is(b, p), .screen-remark, .match-point.later,
+const LINES = `[data-herald], .verdict, .feat-cry b, .upshot > :is(b, p), .screen-remark, .match-point.later,
   .meetings, .taunt, .moment :is(h1, p)`;
 const LOOK_EVERY_MS = 250;
 const said = new Set();
@@ -17,19 +17,25 @@ function canBeSeen(line) {
   return line.offsetHeight > 0 && getComputedStyle(line).visibility === "visible";
 }
 
+// A fall is all that the room wants to hear, and a result leaves time for one lance only.
+function lancesWorthTelling() {
+  const lances = [...document.querySelectorAll(".blow-cry")], falls = lances.filter((each) => each.matches(".is-unhorsing"));
+  return (falls.length ? falls : lances).slice(0, document.querySelector(".verdict") ? 1 : 2);
+}
+
 function read() {
   const shown = document.querySelector(".ride[data-ride], .introduction, .moment");
   const now = shown?.dataset.ride ?? shown?.id;
   const isNew = now !== picture;
   picture = now;
   if (isNew) said.clear();
-  // He drops what he was saying, and so never falls behind.
-  if (isNew && now) window.speechSynthesis?.cancel();
+  // He drops what he was saying, and so never falls behind. A result is finished under the fanfare that follows it.
+  if (isNew && now && !shown.matches(".moment")) window.speechSynthesis?.cancel();
   // An undo puts an older ride back on stage, and that is no news.
   const isOld = isNew && shown?.matches(".ride") && !isPlaying();
   const voice = localVoice();
   if (!isOld && (!voice || performance.now() < silentUntil)) return;
-  for (const line of [...document.querySelectorAll(LINES)].filter(canBeSeen)) {
+  for (const line of [...lancesWorthTelling(), ...document.querySelectorAll(LINES)].filter(canBeSeen)) {
     const words = (line.dataset.herald ?? line.innerText).trim();
     if (!isOld && !said.has(words)) {
       speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang }));

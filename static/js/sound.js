@@ -158,7 +158,7 @@ toggle.onclick = () => {
   if (!audio) startAudio();
   setting = setting === "off" ? "on" : setting === "on" && localVoice() ? "voiceless" : "off";
   toggle.setAttribute("aria-pressed", isOn());
-  toggle.textContent = { off: "Sound is off", on: "Sound is on", voiceless: "Voice is off" }[setting];
+  toggle.textContent = { off: "Sound is off", on: "Sound is on", voiceless: "Sound, no voice" }[setting];
   setSpeaking(setting === "on");
   if (setting === "on") fanfare(newVoice());
   if (setting === "off") voice.disconnect();

@@ -64,14 +64,14 @@ def test_nothing_is_heard_early_or_unasked_and_only_a_local_voice_speaks(chromiu
         assert [tap(), spoken(), tap(), tap()] == ["Sound is on", [], "Sound is off", "Sound is on"]
         page.evaluate("voice => voices.push(voice)", LOCAL)
         assert ["local", "The final! Aldric; against Brenna."] in spoken()
-        assert [tap(), spoken(4000), tap()] == ["Voice is off", [], "Sound is off"]
+        assert [tap(), spoken(4000), tap()] == ["Sound, no voice", [], "Sound is off"]
 
-        for html in pages:
+        for html, worth_telling in zip(pages, (".blow-cry", ".blow-cry.is-unhorsing"), strict=True):
             stills.show(html).evaluate("voice => voices.push(voice)", LOCAL)
             tap()
             page.evaluate(PLAY)
             assert spoken(IMPACT * 1000) == []
-            assert [words for _, words in spoken(5500)] == page.locator(".blow-cry").all_inner_texts()
+            assert [words for _, words in spoken(5500)] == page.locator(worth_telling).all_inner_texts()
             sounds.append(page.evaluate("heard"))
         assert spoken(6950) == [["local", "Aldric won the bout."]]
     miss, fall = ([sound for sound in each if sound[0] < IMPACT] for each in sounds)
