@@ -179,6 +179,8 @@ class Chronicle:
                 )
             if purse.from_guesses:
                 lines.append(f"{purse.guest.story_name} wins {purse.from_guesses:,} gold by calling the rides.")
+            if purse.spent:
+                lines.append(f"{purse.guest.story_name} spends {purse.spent:,} gold.")
         return lines
 
 

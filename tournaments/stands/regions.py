@@ -106,6 +106,7 @@ def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
                 "scheme": scheme,
                 "knight": seen[seed],
                 "fate": scheme.answer or ("waiting" if scheming.is_waiting(scheme, tourney) else "lapsed"),
+                "is_for_a_bout": scheme.kind in scheming.EDGES,
                 "findings": _findings(tourney.states[seed]) if has_found else None,
             }
         )

@@ -72,6 +72,7 @@ def test_gold_buys_one_more_scheme_and_no_second_tap_is_charged(cast, herald):
         assert won(herald, cast.watcher) == -paid
     cast.dm.tap("answer-scheme", herald.tournament.schemes.first().pk, answer="fails")
     assert "it failed" in cast.watcher.reads("roster")
+    assert "Wilma spends 40 gold." in cast.dm.reads("chronicle", herald.pk)
     copy = restored(new_dm("nimue"), cast.dm.get("backup").content).campaign.tournaments.get()
     poorest = purses(copy, Moment())[-1]
     assert (poorest.guest.name, poorest.gold, poorest.winnings) == ("Wilma", 60, 0)

@@ -173,6 +173,7 @@ def test_favours_meddling_and_the_dms_boon_add_up_for_the_next_bout_only(cast, h
     boon = {"boon": "", "boon-label": "A fine horse", "boon-seat_edge": 1}
     cast.dm.submit("entrant", herald.pk, herald.entrant(BARON).pk, **boon)
     assert "The Baron will ride with: Wilma's favour." in cast.bram.reads("tourney", herald.pk)
+    assert "it worked! It counts in the next bout that they start." in cast.watcher.reads("roster")
     bout = herald.call(BRENNA, BARON)
     sheet = bout.riders.get(name="The Baron").sheet
     assert (sheet.attack_edge, sheet.seat_edge) == (4, -1)
