@@ -26,10 +26,10 @@ RETRY_SECONDS = 1.0
 GATHERING_SECONDS = 0.04
 # Python runs one thread at a time, and a pick gives up its turn at every query. So a batch pauses between its regions,
 # for this many times as long as the last one took.
-PAUSE_FACTOR, LONGEST_PAUSE_SECONDS = 2, 0.01
+PAUSE_FACTOR, LONGEST_PAUSE_SECONDS = 3, 0.01
 # A region that every ride or pick wakes rests this many times as long as it took, and longer for each open page.
 # One table hardly notices, and in a full hall it cannot crowd out the reveals.
-REST_FACTOR, REST_FACTOR_A_PAGE = 5, 0.5
+REST_FACTOR, REST_FACTOR_A_PAGE = 3, 0.3
 # The limit for one that every action wakes, since it shows what a tap has done.
 LONGEST_REST_SECONDS = 4.0
 

@@ -74,7 +74,7 @@ def _forecast(ruleset: Revisited, a: Sheet, b: Sheet, score: Score, forced_a: bo
     )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _table(ruleset: Revisited, a: Sheet, b: Sheet, start: Score) -> Table:
     caution, scores = CAUTION, scoring(ruleset, start)
     while True:

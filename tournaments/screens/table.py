@@ -13,6 +13,7 @@ from tournaments.banners.scores import banner_scores, best_banner
 from tournaments.bouts.display import BoutDisplay
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.regions import Chances
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign
 from tournaments.core.addresses import for_phones
@@ -85,6 +86,8 @@ class Sideshow(Region):
     """The odds, the book and the richest punter. Apart from the stage, because the odds may take a while."""
 
     slot, lane = "sideshow", Lane.LATER
+    # Neither a guess nor a pick that waits can change it.
+    watches = (topics.RESULTS, topics.RIDES, topics.TABLE, topics.BETS, topics.SCHEMES, topics.GUESTS, topics.KNIGHTS)
     campaign_id: int
 
     def render(self, moment: Moment) -> str:
