@@ -74,7 +74,8 @@ def _forecast(ruleset: Revisited, a: Sheet, b: Sheet, score: Score, forced_a: bo
     )
 
 
-@lru_cache(maxsize=8)
+# One for each bout of a full hall. Most take under half a megabyte.
+@lru_cache(maxsize=64)
 def _table(ruleset: Revisited, a: Sheet, b: Sheet, start: Score) -> Table:
     caution, scores = CAUTION, scoring(ruleset, start)
     while True:

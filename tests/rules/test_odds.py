@@ -99,6 +99,15 @@ def test_a_bout_is_solved_once_whatever_the_names_and_the_score():
     assert revisited._table.cache_info().misses == solved
 
 
+def test_the_bouts_of_a_full_hall_are_each_solved_once():
+    ruleset = Revisited(falls_to_lose=2, deadly=False)
+    states = [ruleset.start(replace(PLAIN, max_hp=hp, hp=hp), PLAIN) for hp in range(100, 150)]
+    assert all(odds(ruleset, state) for state in states)
+    solved = revisited._table.cache_info().misses
+    assert all(odds(ruleset, replace(state, b=replace(state.b, falls=1))) for state in states)
+    assert revisited._table.cache_info().misses == solved
+
+
 def test_threads_get_the_same_answers_and_cannot_spoil_them():
     ruleset = Revisited(forced_seat=True)
     states = [ruleset.start(replace(PLAIN, hp=hp, helm=Helm.NONE), PLAIN) for hp in (7, 15, 23)] * 4
