@@ -22,11 +22,10 @@ from tournaments.core.snapshot import snapshot
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-# Every region but the ride waits this long. A burst of taps then costs one render, and the ride has gone out first.
-GATHERING_SECONDS = 0.04
-# Python runs one thread at a time, and a pick gives up its turn at every query. So a batch pauses between its regions,
-# for this many times as long as the last one took.
-PAUSE_FACTOR, LONGEST_PAUSE_SECONDS = 3, 0.01
+# Every region but the ride waits for a lull in the campaign's actions, so that a burst of taps costs one render.
+LULL_SECONDS, LONGEST_WAIT_SECONDS = 0.025, 0.1
+# A lane's thread serves every campaign, and one campaign's regions have it for about this long at a time.
+TURN_SECONDS = 0.008
 # A region that every ride or pick wakes rests this many times as long as it took, and longer for each open page.
 # One table hardly notices, and in a full hall it cannot crowd out the reveals.
 REST_FACTOR, REST_FACTOR_A_PAGE = 3, 0.3
@@ -48,20 +47,22 @@ class Feed:
 
 
 class Rendered(NamedTuple):
-    message: bytes
+    message: bytes | Exception
     # When time alone will next change it.
-    until: datetime | None
-    processor_seconds: float
+    until: datetime | None = None
+    processor_seconds: float = 0
 
 
 class CampaignFeeds:
     def __init__(self, campaign_id: int, threads: Mapping[Lane, Executor]) -> None:
         self.feeds: dict[Region, Feed] = {}
-        self._campaign_id, self._threads = campaign_id, threads
+        self._threads = threads
         self._watching: dict[Topic, dict[Feed, None]] = defaultdict(dict)
         self._waiting: dict[Lane, deque[Feed]] = defaultdict(deque)
         self._read = Readings()
-        self._pages = 0
+        self._tick = Campaign.objects.filter(pk=campaign_id).values_list("tick", flat=True)
+        self._pages, self._heard_at = 0, 0.0
+        self._tasks: set[asyncio.Task[None]] = set()
 
     def join(self, stream: Stream) -> None:
         self._pages += 1
@@ -96,7 +97,7 @@ class CampaignFeeds:
             feed.timer.cancel()
 
     def hear(self, change: Change) -> None:
-        self._read = self._read.after(change)
+        self._read, self._heard_at = self._read.after(change), time.monotonic()
         watching = (feed for topic in (*change.topics, EVERYTHING) for feed in self._watching.get(topic, ()))
         for feed in dict.fromkeys(watching if change.topics else self.feeds.values()):
             self._wake(feed)
@@ -108,52 +109,67 @@ class CampaignFeeds:
     def _start(self, feed: Feed) -> None:
         if feed.is_stale and feed.streams and not feed.busy:
             feed.busy = True
-            lane, loop = feed.region.lane, asyncio.get_running_loop()
-            # A slow one waits for the solver, and would keep the rest of a batch waiting with it.
+            lane = feed.region.lane
+            # A slow one waits for the solver, and would keep any others waiting with it.
             waiting = deque[Feed]() if lane == Lane.SLOW else self._waiting[lane]
             waiting.append(feed)
             if len(waiting) == 1:
-                wait = 0 if lane == Lane.REVEAL else GATHERING_SECONDS
-                loop.call_later(wait, self._threads[lane].submit, self._render_batch, waiting, loop)
+                task = asyncio.create_task(self._work_through(waiting, lane))
+                self._tasks.add(task)
+                task.add_done_callback(self._tasks.discard)
 
-    def _render_batch(self, waiting: deque[Feed], loop: asyncio.AbstractEventLoop) -> None:
-        """Runs on a lane's thread. A change that comes once it has begun has a region rendered again."""
-        batch = deque[Feed]()
+    async def _work_through(self, waiting: deque[Feed], lane: Lane) -> None:
+        loop = asyncio.get_running_loop()
         while waiting:
-            batch.append(waiting.popleft())
-            batch[-1].is_stale = False
+            if lane != Lane.REVEAL:
+                await self._lull()
+            # A change that comes from now on has a region rendered again.
+            for feed in waiting:
+                feed.is_stale = False
+            turn = 0 if lane == Lane.REVEAL else TURN_SECONDS
+            for render in await loop.run_in_executor(self._threads[lane], self._render_some, list(waiting), turn):
+                self._deliver(waiting[0], *render)
+                waiting.popleft()
+
+    async def _lull(self) -> None:
+        wait, latest = LULL_SECONDS, time.monotonic() + LONGEST_WAIT_SECONDS
+        while wait > 0:
+            await asyncio.sleep(wait)
+            wait = min(self._heard_at + LULL_SECONDS, latest) - time.monotonic()
+
+    def _render_some(self, feeds: list[Feed], seconds: float) -> list[Rendered]:
+        """On a lane's thread: the first, and as many more as there is time for."""
+        renders: list[Rendered] = []
         try:
             close_old_connections()
             with snapshot():
-                readings = self._readings()
-                while batch:
-                    feed, started = batch.popleft(), time.thread_time()
-                    loop.call_soon_threadsafe(self._deliver, feed, _rendered(feed, readings))
-                    if batch and feed.region.lane != Lane.REVEAL:
-                        time.sleep(min((time.thread_time() - started) * PAUSE_FACTOR, LONGEST_PAUSE_SECONDS))
+                readings, ends_at = self._readings(), time.monotonic() + seconds
+                for feed in feeds:
+                    renders.append(_rendered(feed, readings))
+                    if time.monotonic() >= ends_at:
+                        break
         except Exception as error:
-            for feed in batch:
-                loop.call_soon_threadsafe(self._deliver, feed, error)
+            return [Rendered(error)] * len(feeds)
+        return renders
 
     def _readings(self) -> Readings:
         """Rows are shared only between renders of one moment."""
-        tick = Campaign.objects.filter(pk=self._campaign_id).values_list("tick", flat=True).first()
+        tick = self._tick.first()
         if self._read.tick is None:
             self._read = Readings(tick)
         read = self._read
         return read if read.tick == tick else Readings()
 
-    def _deliver(self, feed: Feed, render: Rendered | Exception) -> None:
+    def _deliver(self, feed: Feed, message: bytes | Exception, until: datetime | None, cost: float) -> None:
         loop = asyncio.get_running_loop()
         if feed.timer:
             feed.timer.cancel()
-        if isinstance(render, Exception):
-            outage = isinstance(render, OperationalError | InterfaceError)
-            logger.error("Could not render %s: %s", feed.region.slot, render, exc_info=None if outage else render)
+        if isinstance(message, Exception):
+            outage = isinstance(message, OperationalError | InterfaceError)
+            logger.error("Could not render %s: %s", feed.region.slot, message, exc_info=None if outage else message)
             feed.timer = loop.call_later(RETRY_SECONDS, self._wake, feed)
             self._release(feed)
             return
-        message, until, cost = render
         if message != feed.message:
             feed.message = message
             for stream in feed.streams:
@@ -173,11 +189,11 @@ class CampaignFeeds:
         self._start(feed)
 
 
-def _rendered(feed: Feed, readings: Readings) -> Rendered | Exception:
+def _rendered(feed: Feed, readings: Readings) -> Rendered:
     moment, started = Moment(readings), time.thread_time()
     try:
         html = feed.region.render_if_current(moment) if feed.streams else None
     except Exception as error:
-        return error
+        return Rendered(error)
     message = GONE if html is None else encode(feed.region.slot, html)
     return Rendered(message, moment.next_change, time.thread_time() - started)

@@ -5,9 +5,11 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
+from jousting_site.live import feeds
 from jousting_site.live.hub import Hub
 from jousting_site.live.stream import Stream
 from tests.jousting_site.loops import run
@@ -68,6 +70,75 @@ def test_a_reveal_does_not_queue_behind_a_slow_region():
         return shown + await page.next()
 
     assert run(ride_meanwhile()) == ["reveal", "reveal", "bracket"]
+
+
+def test_a_burst_of_changes_costs_one_render(monkeypatch):
+    monkeypatch.setattr(feeds, "LONGEST_WAIT_SECONDS", 60)
+    now, renders = [0.0], count()
+    monkeypatch.setattr(feeds, "time", SimpleNamespace(monotonic=lambda: now[0], thread_time=lambda: 0))
+
+    async def change_again_and_again():
+        hub = Hub()
+        page = Page(hub, Bracket(lambda moment: next(renders)), Reveal())
+        for tick in range(5):
+            hub.wake(Change(1, tick, ("results", "bout")))
+            assert await page.next() == ["reveal"]
+            await asyncio.sleep(feeds.LULL_SECONDS)
+        now[0] += 1
+        return await page.next()
+
+    assert run(change_again_and_again()) == ["bracket"]
+    assert next(renders) == 1
+
+
+def test_a_region_is_rendered_though_the_changes_never_stop(monkeypatch):
+    monkeypatch.setattr(feeds, "LULL_SECONDS", 0.5)
+
+    async def change_until_it_is_shown():
+        hub = Hub()
+        page = Page(hub, Bracket())
+        async with asyncio.timeout(30):
+            while page.offered.empty():
+                hub.wake(Change(1, 0, ("bout",)))
+                await asyncio.sleep(0.01)
+        return await page.next()
+
+    assert run(change_until_it_is_shown()) == ["bracket"]
+
+
+def test_campaigns_take_turns_at_a_lane(monkeypatch):
+    monkeypatch.setattr(feeds, "TURN_SECONDS", 0)
+    drawn = []
+
+    async def open_two():
+        hub = Hub()
+        busy = Page(hub, Bracket(lambda moment: drawn.append("busy")), Purse(lambda moment: drawn.append("busy")))
+        quiet = Page(hub, Bracket(lambda moment: drawn.append("quiet")), campaign_id=2)
+        await busy.next(2)
+        await quiet.next()
+
+    run(open_two())
+    assert drawn[-1] == "busy"
+    assert len(drawn) == 3
+
+
+def test_a_change_during_a_render_has_it_rendered_again():
+    begun, changed, renders = threading.Event(), threading.Event(), count()
+
+    def draw(moment):
+        begun.set()
+        changed.wait(30)
+        return next(renders)
+
+    async def change_meanwhile():
+        hub = Hub()
+        page = Page(hub, Bracket(draw))
+        await asyncio.to_thread(begun.wait, 30)
+        hub.wake(Change(1, 2, ("results",)))
+        changed.set()
+        return await page.next(2)
+
+    assert run(change_meanwhile()) == ["bracket", "bracket"]
 
 
 def test_a_page_that_lists_a_region_twice_is_sent_it_once_and_can_leave():
