@@ -13,6 +13,7 @@ from tournaments.autopilot.regions import TourneyRegion
 from tournaments.banners.arranging import can_hand_over
 from tournaments.banners.scores import banner_scores, best_banner, seeds_still_in
 from tournaments.banners.shares import unevenness
+from tournaments.bouts.visibility import Seen
 from tournaments.campaigns import topics
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.sheet_words import figures_in_words
@@ -65,7 +66,7 @@ def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
     }
     if not score:
         return presence if playing else None
-    knights, rows = tourney.seen(for_dm=False), []
+    knights, rows = tourney.once(_seen_by_all), []
     # The matches are in their order of play, and so the rows are too.
     coming = [match for match in tourney.draw.matches.values() if match.status in UNDECIDED]
     for seed in score.still_in:
@@ -92,6 +93,10 @@ def own_banner(tourney: TourneyState, guest_id: int) -> dict[str, Any] | None:
         and score.banner.handed_back
         and any(tourney.entrants[seed].can_be_dealt for seed in score.still_in),
     }
+
+
+def _seen_by_all(tourney: TourneyState) -> dict[int, Seen]:
+    return tourney.seen(for_dm=False)
 
 
 def _seeds_by_guest(tourney: TourneyState) -> dict[int | None, set[int]]:

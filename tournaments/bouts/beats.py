@@ -1,6 +1,6 @@
 """A ride in beats, for each knight: the match, the need, the dice, and a sentence that parts guess from luck."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,8 +41,8 @@ class Beat:
     match: str
     aim: Aim | None
     against: Position | None
-    # What the table screen says in place of the sentence.
-    cry: str
+    # What the table screen says in place of the sentence. No phone needs it, so it is worded only when asked for.
+    cry: Callable[[], str]
 
 
 class Beats:
@@ -85,8 +85,11 @@ class Beats:
             match = f"aims {aim.words}, against {against.label}{herald.stand_in(self.ride, side)}"
         title, sentence = (voiced(words, side, self.riders) for words in ("{Knights} lance", account.sentence))
         unhorses = ev.Unhorsed(side.other) in events
-        riders = {each: replace(self.riders[each], name=name) for each, name in short_names(self.riders).items()}
-        cry = herald.best_line(side, herald.tell(self.ride, riders, self.wording)) or sentence[ONLOOKER]
+
+        def cry() -> str:
+            riders = {each: replace(self.riders[each], name=name) for each, name in short_names(self.riders).items()}
+            return herald.best_line(side, herald.tell(self.ride, riders, self.wording)) or sentence[ONLOOKER]
+
         return Beat(side, self.riders[side], account, title, sentence, unhorses, match, aim, against, cry)
 
     def _cost(self, event: ev.Event) -> str:

@@ -6,6 +6,7 @@ from tournaments.core.refusals import NotFound
 
 # Unordered, because Django takes longer to order so wide a query than the database does to answer it.
 RIDERS = Rider.objects.select_related("bout").order_by()
+NEWEST_FIRST = Ride.objects.exclude(status=Ride.Status.VOIDED).order_by("-number")
 
 
 def read_bout(bout_id: int) -> Bout:
@@ -26,7 +27,7 @@ def read_bout_of(campaign_id: int, ride_id: int) -> Bout:
 
 def latest_rides(bout_id: int, up_to: int | None = None) -> list[Ride]:
     """The last three that stand, newest first: enough for an open ride, the one on stage and the one before it."""
-    rides = Ride.objects.filter(bout=bout_id).exclude(status=Ride.Status.VOIDED).order_by("-number")
+    rides = NEWEST_FIRST.filter(bout=bout_id)
     if up_to:
         rides = rides.filter(number__lte=up_to)
     return list(rides[:3])

@@ -128,7 +128,7 @@ class RiderControls(Region):
         ]
         context: dict[str, Any] = {"bout": bout, "ride": ride}
         if ride.status == Ride.Status.ROLLING:
-            return render_to_string("bouts/dice.html", context | self._dice(display, ride, mine)).strip()
+            return render_to_string("bouts/dice.html", context | self._dice(display, mine)).strip()
         if not mine:
             return ""
         side = next((side for side in mine if side in display.waits), mine[0])
@@ -157,7 +157,7 @@ class RiderControls(Region):
             context |= {"hand_over": side.other in ride.picks, "hand_back": shared and display.ride and not ride.picks}
         return render_to_string("bouts/pick.html", context | self._choices(display, ride, side))
 
-    def _dice(self, display: BoutDisplay, ride: Ride, mine: list[Side]) -> dict[str, Any]:
+    def _dice(self, display: BoutDisplay, mine: list[Side]) -> dict[str, Any]:
         bout, throw = display.bout, throw_of(display.progress)
         for_dm = self.person.is_dm and not bout.one_device
         sides = (*Side, None) if self.person.is_dm else (*mine, None)
