@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 TOKEN = "t" * 32
 RIDE_TO_PICK = re.compile(rb'"slot": "rider_controls".*?hx-post=\\"([^\\]+/pick/)')
+RIDE_TO_GUESS = re.compile(rb'hx-post=\\"([^\\]+)/call/')
 
 
 def p95(samples):
@@ -29,6 +30,8 @@ class Phone:
         self._headers = f"Host: 127.0.0.1\r\nCookie: csrftoken={TOKEN}; {cookie}\r\nAccept-Encoding: gzip\r\n"
         self._news, self._rides = asyncio.Condition(), set()
         self.pick_url, self.rides_seen, self.seen_at, self.over = None, 0, {}, False
+        # The rides on which it has been offered a pick or a guess, each by the address of its pick.
+        self.offers = set()
 
     async def request(self, path, **form):
         """Returns the milliseconds that it took."""
@@ -65,6 +68,10 @@ class Phone:
             elif line.startswith(b'data: {"slot": "rider_controls"'):
                 offered = b"Your turn" in line and RIDE_TO_PICK.search(line)
                 self.pick_url = offered[1].decode() if offered else None
+                if offered:
+                    self.offers.add(self.pick_url)
+            elif line.startswith(b'data: {"slot": "guesses"') and (offered := RIDE_TO_GUESS.search(line)):
+                self.offers.add(f"{offered[1].decode()}/pick/")
             else:
                 continue
             async with self._news:

@@ -17,10 +17,10 @@ random = Random(1)
 
 
 async def seated(port, bout):
-    """The two riders' phones, and then the watchers'."""
+    """The two riders' phones, and then the watchers'. Only the first watcher reads what it is sent."""
     phones = [Phone(port, cookie) for cookie in bout["riders"] + bout["watchers"]]
     for place, phone in enumerate(phones):
-        await phone.watch(bout["url"], listening=place < 2)
+        await phone.watch(bout["url"], listening=place < 3)
     return phones
 
 
@@ -82,4 +82,7 @@ async def hall(server, way_in):
     for phone in (*extras, *(phone for phones in bouts for phone in phones)):
         phone.close()
     figures = {"hall_p95_ms": p95(samples), "hall_p50_ms": median(samples), "hall_rss_mb": max(memory)}
+    # Of the rides, those for which an onlooker was offered a guess before the riders had picked.
+    turns = [url in watcher.offers for rider, _, watcher, *_ in bouts for url in rider.offers]
+    figures["hall_offers_percent"] = 100 * sum(turns) / len(turns)
     return figures | {"hall_rides_per_s": len(samples) / HALL_SECONDS}
