@@ -13,7 +13,8 @@ IMPACT = 4.3
 RECORD = """
 window.spoken = []; window.heard = []; window.voices = [];
 Object.defineProperty(window, "speechSynthesis", { value: {
-  getVoices: () => voices, cancel() {}, speak: ({ text, voice }) => spoken.push([voice.name, text]),
+  getVoices: () => voices, cancel: () => { window.cutOff = true; },
+  speak: ({ text, voice }) => spoken.push([voice.name, text]),
 } });
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
 window.AudioContext = class extends AudioContext { get currentTime() { return 0; } };
@@ -31,6 +32,15 @@ for (const [kind, method] of [
 REMOTE, LOCAL = ({"name": name, "lang": "en-GB", "localService": name == "local"} for name in ("remote", "local"))
 # Shows the ride anew, as a live update would.
 PLAY = """() => { heard.length = spoken.length = 0; document.querySelector(".ride").dataset.ride += "-again"; }"""
+BOTH_FALL = f"""() => {{
+  document.querySelectorAll(".blow-cry").forEach((each) => each.classList.add("is-unhorsing"));
+  ({PLAY})();
+}}"""
+REPLACE_THE_PICTURE = """name => {
+  cutOff = false;
+  const next = Object.assign(document.createElement("div"), { className: name, id: name });
+  document.querySelector(".ride, .moment").replaceWith(next);
+}"""
 
 
 @pytest.mark.long
@@ -74,6 +84,13 @@ def test_nothing_is_heard_early_or_unasked_and_only_a_local_voice_speaks(chromiu
             assert [words for _, words in spoken(5500)] == page.locator(worth_telling).all_inner_texts()
             sounds.append(page.evaluate("heard"))
         assert spoken(6950) == [["local", "Aldric won the bout."]]
+
+        page.evaluate(BOTH_FALL)
+        assert [words for _, words in spoken(5500)] == page.locator(".blow-cry").all_inner_texts()[:1]
+        for picture, cuts_him_off in ("moment", False), ("introduction", True):
+            page.evaluate(REPLACE_THE_PICTURE, picture)
+            spoken()
+            assert page.evaluate("cutOff") is cuts_him_off
     miss, fall = ([sound for sound in each if sound[0] < IMPACT] for each in sounds)
     assert miss == fall != []
     assert sounds[0] != sounds[1]

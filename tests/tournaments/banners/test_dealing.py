@@ -96,6 +96,7 @@ def test_a_dealt_knights_study_holds_its_riders_told_picks_but_none_from_under_a
 
     cast.anna.pick(bout, side, SAFE)
     assert studied() == [WINNING]
+    assert "in their last ride" in foe.reads("study", bout.pk, side=other)
     foe.pick(bout, other, SAFE)
     assert studied() == [WINNING]
     clock.shift(timedelta(minutes=1))
