@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from rules.draws import Format
 from tests.cast import Actor, dice, new_dm, open_ride
-from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import (
     come_back,
     herald_of,
@@ -132,7 +131,7 @@ def _meddle(herald, random):
             dm.post(route, bout.pk, **order, fallout=asked.context["consequences"].revision)
 
 
-@pytest.mark.parametrize("format", first_is_quick(Format))
+@pytest.mark.parametrize("format", Format)
 @pytest.mark.long
 def test_whatever_a_dm_does_can_be_restored(cast, format):
     random, keeper = Random(format.value), new_dm("nimue")

@@ -8,7 +8,6 @@ from django.urls import reverse
 
 from rules.draws import Status
 from tests.cast import LOSING, WINNING, Actor, words
-from tests.marks import first_is_quick
 from tests.tournaments.banners.test_arranging import exported, points
 from tests.tournaments.interventions.test_any_night import meddle
 from tournaments.bouts.models import Bout
@@ -28,7 +27,7 @@ def play_on(herald, random):
         herald.call(ready[0].a, ready[0].b)
 
 
-@pytest.mark.parametrize("format", first_is_quick(["single", "double", "round-robin", "swiss"]))
+@pytest.mark.parametrize("format", ["single", "double", "round-robin", "swiss"])
 @pytest.mark.long
 def test_after_any_undo_a_banner_has_one_point_for_each_bout_that_its_knights_have_won(cast, format):
     random, totals = Random(format), []

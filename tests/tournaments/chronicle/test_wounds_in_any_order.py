@@ -6,7 +6,6 @@ from random import Random
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import restored
 from tests.tournaments.chronicle.conftest import Sheets
 from tests.tournaments.chronicle.test_sheet_changes import edit, figures, hp
@@ -209,7 +208,7 @@ def test_so_does_undoing_the_wounds_that_left_none(cast, sheets, costing, order,
         assert hp(cast.brenna) == expected
 
 
-@pytest.mark.parametrize("seed", first_is_quick(range(4)))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.long
 def test_the_sheet_follows_a_simple_model(cast, fell, sheets, deadly, seed):
     random, model, kinds = Random(seed), Model(), ["wounded", "wounded", "badly wounded", "badly wounded", "slain"]

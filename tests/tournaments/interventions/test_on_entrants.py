@@ -1,7 +1,6 @@
 import pytest
 
 from tests.cast import STEADY
-from tests.marks import first_is_quick
 
 AT_THE_HELM = {"aim": "HELM", "position": 4}
 DEADLY = {"ruleset": "revisited", "revisited_deadly": True}
@@ -100,7 +99,7 @@ def test_a_boon_lasts_one_bout_and_a_secret_one_is_not_named(cast, secret):
     assert herald.call(1, 2).riders.get(name="Aldric").sheet.lance_bonus == 0
 
 
-@pytest.mark.parametrize("ruleset", first_is_quick(["revisited", "birthright", "chainmail"]))
+@pytest.mark.parametrize("ruleset", ["revisited", "birthright", "chainmail"])
 @pytest.mark.long
 def test_nothing_that_a_player_can_get_betrays_the_black_knight(cast, ruleset):
     duke = cast.knight("Duke Mordaunt", played_by="dm", hit_points=777, strength=23, level=5, lance_bonus=4)

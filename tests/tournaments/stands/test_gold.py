@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from tests.cast import LOSING, SAFE, WINNING, new_dm, open_ride
-from tests.marks import first_is_quick
 from tests.tournaments.backups.saga import restored
 from tests.tournaments.stands.test_guesses import RASH, offers
 from tournaments.core.chance import chance_from
@@ -38,7 +37,7 @@ class Model:
         self.guesses, self.history = dict(self.history[at][1]), self.history[:at]
 
 
-@pytest.mark.parametrize("seed", first_is_quick(range(3)))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.long
 def test_gold_is_right_after_any_undo_and_after_a_restore(cast, seed):
     random, model = Random(seed), Model()
