@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from tournaments.bouts.models import Bout
 from tournaments.core.live import Moment, Readings, changed
+from tournaments.tourneys.progress import TourneyState
 
 
 @dataclass
@@ -49,8 +50,12 @@ class Room:
             act()
         changed.disconnect(hear)
         readings, kept = Readings(), reduce(Readings.after, changes, self.readings)
+        kept_and_used = Readings(kept.tick, dict(kept.rows))
         for region, before in self.shown.items():
             after = _render(region, readings)
+            if kept.rows:
+                from_kept = _render(region, kept_and_used)
+                assert from_kept.html == after.html, f"{name} left {region} old rows:\n{_diff(from_kept, after)}"
             is_due = before.next_change and before.next_change <= timezone.now()
             if is_due or any(change.touches(frozenset(region.watches)) for change in changes):
                 self.shown[region] = after
@@ -88,8 +93,15 @@ def _render(region, readings):
 
 def _stored(rows):
     """The fields of each row in a reading that outlasts a change, and of a bout's riders and their guests."""
+    if isinstance(rows, dict):
+        # What is derived from a tourney's rows is filled in only as it is asked for.
+        return {key: each for key, each in rows.items() if not isinstance(each, TourneyState)}
     if isinstance(rows, list | tuple):
         return list(map(_stored, rows))
+    if isinstance(rows, TourneyState):
+        # Only pages that read a tourney afresh show an entrant's orders.
+        field = [(model_to_dict(each, exclude=["orders"]), each.knight) for each in rows.entrants.values()]
+        return _stored([rows.tournament, field, rows.interventions, rows.banners, rows.meetings, rows.kept_points])
     if isinstance(rows, Bout):
         # What a rider has watched is noted by no action, and no region reads it from here.
         riders = [(model_to_dict(rider, exclude=["rides_watched"]), str(rider.guest)) for rider in rows.sides.values()]

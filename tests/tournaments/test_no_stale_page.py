@@ -306,14 +306,14 @@ def test_a_repeated_guess_wakes_only_its_guesser(cast, django_capture_on_commit_
     ride, heard = cast.tourney([cast.aldric, cast.brenna], stands=True).call(1, 2).rides.get(), []
 
     def hear(change, **signal):
-        heard.append(change.topics)
+        heard.append(set(change.topics))
 
     changed.connect(hear)
     with django_capture_on_commit_callbacks(execute=True):
         for _ in range(2):
             cast.watcher.tap("call-ride", ride.pk, guess="a")
     changed.disconnect(hear)
-    assert heard == [(topics.guesses_by(cast.watcher.guest.pk),)] * 2
+    assert heard == [{topics.guesses_by(cast.watcher.guest.pk), topics.guesses_on(ride.bout_id)}] * 2
 
 
 def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):
@@ -326,9 +326,9 @@ def test_a_region_that_misses_a_topic_is_caught(cast, monkeypatch):
 
 
 def test_a_reading_that_misses_a_topic_is_caught(cast, monkeypatch):
-    monkeypatch.setattr(topics, "rows_of", lambda bout_id: (topics.bout(bout_id),))
+    monkeypatch.setattr(topics, "rides_of", lambda bout_id: (topics.bout(bout_id),))
     bout, room = cast.bout(), Room()
     room.look_at([(cast.anna, bout.get_absolute_url())])
     room.check("A herald's line", lambda: cast.dm.tap("proclaim", bout.pk, text="Oyez"))
-    with pytest.raises(AssertionError, match=r"A pick left .* outdated"):
+    with pytest.raises(AssertionError, match=r"A pick left CurrentRide.* old rows"):
         room.check("A pick", lambda: cast.anna.pick(bout, "a"))

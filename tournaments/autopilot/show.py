@@ -201,7 +201,9 @@ def stage_free_at(tournament: Tournament, moment: Moment | None = None) -> datet
 
 def as_shown(tourney: TourneyState) -> TourneyState:
     """The tourney as players may know it: as it stood before the first bout whose highlight is yet to end."""
-    highlights = tourney.once(_highlights) if tourney.tournament.show else []
+    if not tourney.tournament.show:
+        return tourney
+    highlights = tourney.moment.shared(_highlights, tourney.tournament, frozenset(tourney.riding))
     first = next((meeting for meeting, ends_at in highlights if not tourney.moment.is_past(ends_at)), None)
     if not first:
         return tourney
@@ -213,12 +215,15 @@ def as_shown(tourney: TourneyState) -> TourneyState:
     return replace(tourney, tournament=tournament, meetings=meetings, interventions=interventions)
 
 
-def _highlights(tourney: TourneyState) -> list[tuple[Meeting, datetime]]:
-    """Each with the time at which it ends if uncut, so that neither a ride nor a skip need wake every bracket."""
+def _highlights(tournament: Tournament, untold: frozenset[str]) -> list[tuple[Meeting, datetime]]:
+    """Each with the time at which it ends if uncut, so that neither a ride nor a skip need wake every bracket.
+
+    They are read again when `untold` differs, since a bout has no highlight until it is told.
+    """
     return [
         (act.meeting, act.starts_at + scaled(HIGHLIGHT))
-        for act in ShowSchedule(tourney.tournament.campaign_id, tourney.moment).acts
-        if act.kind == Kind.HIGHLIGHT and act.meeting and act.tourney.tournament == tourney.tournament
+        for act in ShowSchedule(tournament.campaign_id, Moment()).acts
+        if act.kind == Kind.HIGHLIGHT and act.meeting and act.tourney.tournament == tournament
     ]
 
 

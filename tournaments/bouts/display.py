@@ -86,7 +86,8 @@ class BoutDisplay:
 
     @classmethod
     def of(cls, bout_id: int, moment: Moment, *, for_dm: bool, at_ride: int | None = None) -> Self:
-        bout, rides = moment.shared(_read, bout_id, at_ride, watches=topics.rows_of(bout_id))
+        bout = moment.shared(read_bout, bout_id, watches=topics.rows_of(bout_id))
+        rides = moment.shared(latest_rides, bout_id, at_ride, watches=topics.rides_of(bout_id))
         return cls(bout, rides, moment, for_dm=for_dm)
 
     @property
@@ -124,11 +125,11 @@ class BoutDisplay:
     def is_over(self) -> bool:
         return self.bout.status == Bout.Status.FINISHED and not self.is_playing
 
-    @property
+    @cached_property
     def verdict(self) -> Voiced:
         return verdict(self.bout.outcome, self.on_stage.riders) if self.bout.outcome else {}
 
-    @property
+    @cached_property
     def waits(self) -> dict[Side, Wait]:
         return self.progress.waits if self.open_ride else {}
 
@@ -168,7 +169,7 @@ class BoutDisplay:
     def has_record(self) -> bool:
         return visibility.may_have_record(self.bout, for_dm=self.for_dm)
 
-    @property
+    @cached_property
     def corners(self) -> list[dict[str, Any]]:
         return [
             {
@@ -182,7 +183,7 @@ class BoutDisplay:
             for side, seen in self.riders.items()
         ]
 
-    @property
+    @cached_property
     def bareheaded(self) -> list[Side]:
         """Those who ride in with no helm. A mask is a helm to look at, and Chainmail's knights all have one."""
         if "helm" not in self.bout.ruleset.sheet_fields:
@@ -220,7 +221,3 @@ class BoutDisplay:
             return {"share": hp * 100 // max_hp, "words": down if not hp else f"{hp}/{max_hp} hp"}
         share, words = next(band for band in HEALTH if max(hp * 100 // max_hp, min(hp, 1)) >= band[0])
         return {"share": share, "words": down or words}
-
-
-def _read(bout_id: int, at_ride: int | None) -> tuple[Bout, list[Ride]]:
-    return read_bout(bout_id), latest_rides(bout_id, at_ride)

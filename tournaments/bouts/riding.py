@@ -15,6 +15,7 @@ from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 from tournaments.bouts.progress import BoutProgress, advance, finish, play_on, stand_in, store_rides
 from tournaments.bouts.reading import read_bout_of
 from tournaments.bouts.table_dice import throw_of
+from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
 from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.solving import solves_first
@@ -96,6 +97,8 @@ def commit(
             raise Refused(f"You have no feat to spend for {rider}, so nothing was entered.")
         entry = PickEntry(person.key, feat=feat) if is_theirs else stand_in(rider, person.key)
         if is_theirs and bout.clock:
+            if rider.lapsed:
+                action.topics.add(topics.bout(bout.pk))
             rider.lapsed, rider.rides_watched = False, progress.rides_done
             rider.save(update_fields=["lapsed", "rides_watched"])
         if bout.ruleset.has_picks:

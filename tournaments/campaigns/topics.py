@@ -28,6 +28,8 @@ ONLINE = Topic("online")
 SPOILS = Topic("spoils")
 # What the DM has put on the table screen.
 TABLE = Topic("table")
+# All but the picks, rides and guesses of bouts that go on.
+BETWEEN_RIDES = (ACCESS, BETS, GUESTS, KNIGHTS, RESULTS, SCHEMES, SPOILS, TABLE)
 
 
 def bout(bout_id: int) -> Topic:
@@ -46,8 +48,12 @@ def picks_of(bout_id: int, guest_id: int | None) -> Topic:
 
 
 def rows_of(bout_id: int) -> tuple[Topic, ...]:
-    """All that can change a bout's own rows, with those of its riders and their guests."""
-    return (bout(bout_id), picks(bout_id), RESULTS, KNIGHTS, GUESTS)
+    """All that can change a bout's own row, or those of its riders and their guests."""
+    return (bout(bout_id), RESULTS, KNIGHTS, GUESTS)
+
+
+def rides_of(bout_id: int) -> tuple[Topic, ...]:
+    return (*rows_of(bout_id), picks(bout_id))
 
 
 def summons_of(guest_id: int) -> Topic:
@@ -67,3 +73,7 @@ def schemes_of(guest_id: int) -> Topic:
 def guesses_by(guest_id: int | None) -> Topic:
     """A guest's guesses on rides, and what they have paid."""
     return Topic(f"guesses-by:{guest_id}")
+
+
+def guesses_on(bout_id: int) -> Topic:
+    return Topic(f"guesses-on:{bout_id}")

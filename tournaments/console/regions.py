@@ -150,8 +150,8 @@ def _riding(tourney: TourneyState, bracket: BracketLayout) -> list[dict[str, Any
 
 def _take_back(tourney: TourneyState) -> Intervention | None:
     latest = next((each for each in reversed(tourney.interventions) if not isinstance(each.what, Cry)), None)
-    if latest and isinstance(latest.what, BoutIntervention) and latest.bout:
-        return on_bouts.can_take_back(latest.bout)
+    if latest and isinstance(latest.what, BoutIntervention) and latest.bout_id:
+        return on_bouts.can_take_back(Bout.objects.get(pk=latest.bout_id))
     return None
 
 

@@ -1,5 +1,6 @@
 """What hangs on a bout: whether it is a final, and whether a ride can end it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,6 @@ from rules.draws.last_rounds import LastRound, last_round
 from rules.state import Side
 from rules.wording.match_point import match_point
 from tournaments.bouts.display import BoutDisplay
-from tournaments.bouts.models import Bout
 from tournaments.bouts.regions import BoutRegion
 from tournaments.bouts.voices import short_names
 from tournaments.campaigns import topics
@@ -22,6 +22,7 @@ from tournaments.tourneys.progress import TourneyState
 
 # The line has two rows of a phone.
 LONGEST_NAME = 30
+STANDING = Fixture.objects.filter(voided=False)
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class MatchPoint(BoutRegion):
 
 def at_stake(display: BoutDisplay) -> dict[str, Any]:
     is_final, for_title = False, list[Side]()
-    if fixture := display.moment.shared(_possible_final, display.bout.pk, watches=[topics.RESULTS]):
+    no_finals = display.moment.shared(_no_finals, display.bout.campaign_id, watches=[topics.RESULTS])
+    if display.bout.pk not in no_finals and (fixture := STANDING.filter(bout=display.bout).first()):
         draw = TourneyState.shared(fixture.tournament_id, display.moment).draw
         if (match := draw.matches.get(fixture.match_key)) and _bears_on_the_title(draw, match):
             is_final = last_round(draw.plan, match.stage, match.round) is LastRound.FINAL
@@ -50,11 +52,11 @@ def at_stake(display: BoutDisplay) -> dict[str, Any]:
     return {"is_final": is_final, "point_ridden": ridden, "point": to_ride}
 
 
-def _possible_final(bout_id: int) -> Fixture | None:
+def _no_finals(campaign_id: int) -> set[int]:
     """Only the bout for third place is ridden beside a final. Asking spares reading a large draw for every ride."""
-    fixture = Fixture.objects.filter(bout=bout_id, voided=False).first()
-    riding = Bout.objects.filter(status=Bout.Status.RIDING)
-    return fixture if fixture and riding.filter(fixture__tournament=fixture.tournament_id).count() <= 2 else None
+    riding = STANDING.filter(bout__campaign=campaign_id, bout__over_at=None).values_list("bout", "tournament")
+    at_once = Counter(tournament_id for _, tournament_id in riding)
+    return {bout_id for bout_id, tournament_id in riding if at_once[tournament_id] > 2}
 
 
 def _bears_on_the_title(draw: Draw, match: Match) -> bool:

@@ -87,7 +87,7 @@ class Sideshow(Region):
 
     slot, lane = "sideshow", Lane.LATER
     # Neither a guess nor a pick that waits can change it.
-    watches = (topics.RESULTS, topics.RIDES, topics.TABLE, topics.BETS, topics.SCHEMES, topics.GUESTS, topics.KNIGHTS)
+    watches = (topics.RIDES, *topics.BETWEEN_RIDES)
     campaign_id: int
 
     def render(self, moment: Moment) -> str:

@@ -4,7 +4,7 @@ from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.progress import BoutProgress
 from tournaments.bouts.reading import read_bout_of
 from tournaments.campaigns import topics
-from tournaments.campaigns.changes import Action, redrawing
+from tournaments.campaigns.changes import Action, changing
 from tournaments.campaigns.models import Guest
 from tournaments.campaigns.solving import solves_first
 from tournaments.core.live import Moment
@@ -24,7 +24,7 @@ def has_stands(bout_id: int) -> bool:
 @solves_first
 def make_guess(guest: Guest, ride_id: int, choice: str, offered: int | None = None) -> None:
     """It replaces any other guess of the guest's. The one that already stands keeps its price, as its button says."""
-    with redrawing(guest.campaign_id) as action:
+    with changing(guest.campaign_id) as action:
         bout = read_bout_of(guest.campaign_id, ride_id)
         bout.campaign = action.campaign
         if not has_stands(bout.pk):
@@ -35,7 +35,7 @@ def make_guess(guest: Guest, ride_id: int, choice: str, offered: int | None = No
         ride = progress.open
         if not ride or (ride.pk, ride.status, bout.status) != (ride_id, Ride.Status.PICKING, Bout.Status.RIDING):
             raise Refused(TOO_LATE)
-        action.topics.add(topics.guesses_by(guest.pk))
+        action.topics |= {topics.guesses_by(guest.pk), topics.guesses_on(bout.pk)}
         guessed = guessed_in(bout.pk, Moment(), guest.pk)
         standing = next((each.guesses.get(guest.pk) for each in guessed if each.pk == ride.pk), None)
         if standing and standing.choice == choice:

@@ -70,13 +70,14 @@ def guessed_rides(tournament_id: int, moment: Moment, guest_id: int | None = Non
 
 def guessed_in(bout_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
     """As `guessed_rides`, for what one bout shows. All its onlookers share two queries."""
-    guesses = [row for row in moment.shared(_guesses_in, bout_id) if guest_id in (None, row.guest_id)]
+    made = moment.shared(_guesses_in, bout_id, watches=(topics.guesses_on(bout_id), topics.RESULTS))
+    guesses = [row for row in made if guest_id in (None, row.guest_id)]
     if any(row.pays is None for row in guesses):
         # Such a guess pays by a streak, which runs from bout to bout.
         return guessed_rides(Fixture.objects.get(bout=bout_id).tournament_id, moment, guest_id)
     if not guesses:
         return []
-    return _counted(guesses, moment.shared(_rides_in, bout_id, watches=topics.rows_of(bout_id)))
+    return _counted(guesses, moment.shared(_rides_in, bout_id, watches=topics.rides_of(bout_id)))
 
 
 def judge(guessed: Iterable[GuessedRide], moment: Moment) -> Iterator[Judged]:

@@ -95,7 +95,8 @@ class Schemes(Region):
 
 
 def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
-    sent = [scheme for scheme in tourney.once(_schemes) if scheme.guest_id == guest_id]
+    schemes = tourney.moment.shared(_schemes, tourney.tournament.pk, watches=topics.BETWEEN_RIDES)
+    sent = [scheme for scheme in schemes if scheme.guest_id == guest_id]
     round, seen = scheming.round_in_play(tourney), tourney.seen(for_dm=False) if sent else {}
     listed = []
     for scheme in sent:
@@ -115,8 +116,8 @@ def own_schemes(tourney: TourneyState, guest_id: int) -> dict[str, Any]:
     return {"tournament": tourney.tournament, "listed": listed} | offer
 
 
-def _schemes(tourney: TourneyState) -> list[Scheme]:
-    return list(tourney.tournament.schemes.select_related("entrant").reverse())
+def _schemes(tournament_id: int) -> list[Scheme]:
+    return list(Scheme.objects.filter(tournament=tournament_id).select_related("entrant").reverse())
 
 
 def _findings(state: EntrantState) -> dict[str, Any]:

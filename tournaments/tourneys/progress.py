@@ -19,6 +19,7 @@ from rules.sheet import Helm, Sheet
 from rules.state import Side
 from tournaments.bouts.models import Rider
 from tournaments.bouts.visibility import Seen, seen_as
+from tournaments.campaigns import topics
 from tournaments.core.live import Moment
 from tournaments.core.refusals import NotFound
 from tournaments.core.snapshot import snapshot
@@ -202,8 +203,8 @@ class TourneyState:
 
     @classmethod
     def shared(cls, tournament_id: int, moment: Moment) -> "TourneyState":
-        """Read and derived once for all the regions of a page, or all that one change woke. It must not be modified."""
-        stored, derived = moment.shared(_read_to_share, tournament_id)
+        """Read and derived once for all regions, and kept while bouts only ride on. It must not be modified."""
+        stored, derived = moment.shared(_read_to_share, tournament_id, watches=topics.BETWEEN_RIDES)
         tourney = replace(stored, moment=moment)
         # Time changes nothing that is derived, but for which bouts have been told.
         untold = frozenset(tourney.riding)
@@ -216,7 +217,7 @@ class TourneyState:
         return tourney
 
     def once(self, derive: Callable[["TourneyState"], Derived]) -> Derived:
-        """Derive something once for all the regions that share this state, such as one panel for each guest."""
+        """Derive something from this state alone, once for all the regions that share it."""
         if derive not in self._remembered:
             self._remembered[derive] = derive(self)
         return cast(Derived, self._remembered[derive])
