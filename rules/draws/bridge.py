@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rules.draws.draw import UNDECIDED, Draw, Match, Stage, Standing, Status, match_key
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Plan
-from rules.draws.ranking import Tally, disqualified_last, first_placed, places
+from rules.draws.ranking import Tally, first_placed, places
 
 THE_HOLDER = "Whoever then holds it"
 
@@ -21,7 +21,7 @@ def derive_bridge(plan: Plan, ledger: Ledger) -> Draw:
     return Draw(
         plan,
         {match.key: match for match in matches},
-        disqualified_last(standings, ledger.disqualified),
+        standings,
         finished,
         champion=_champion(first, tally, holder) if finished else None,
         _feeders=_feeders(plan, matches),

@@ -1,6 +1,7 @@
 """From what is stored to the whole draw."""
 
 from collections.abc import Mapping, Set
+from dataclasses import replace
 
 from rules.draws.bridge import derive_bridge
 from rules.draws.challenges import with_challenges
@@ -10,6 +11,7 @@ from rules.draws.knockout import derive_knockout
 from rules.draws.league import derive_league
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Format, Plan, Result, check_plan
+from rules.draws.ranking import disqualified_last
 
 
 def derive(plan: Plan, results: Mapping[str, Result], withdrawn: Set[int]) -> Draw:
@@ -21,6 +23,7 @@ def derive_from_ledger(plan: Plan, ledger: Ledger) -> Draw:
     """As `derive`, from a ledger that may also name disqualified knights."""
     check_plan(plan)
     draw = _to_the_final(plan, ledger)
+    draw = replace(draw, standings=disqualified_last(draw.standings, ledger.disqualified))
     return with_challenges(draw, ledger) if plan.challenges or plan.outsiders else draw
 
 

@@ -6,7 +6,7 @@ from rules.draws.bracket import Bracket, Feed, PlannedMatch, Source, double, sin
 from rules.draws.draw import BYE, DECIDED, NOBODY, SWAPPED, UNDECIDED, Draw, Match, Stage, Standing, Status
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Format, Plan
-from rules.draws.ranking import Tally, disqualified_last, first_placed, places
+from rules.draws.ranking import Tally, first_placed, places
 
 SECOND_FINAL = "The unbeaten knight lost the first final. Each has now lost once, so a second final decides it."
 EMPTY = (BYE, NOBODY)
@@ -30,7 +30,7 @@ def derive_elimination(plan: Plan, ledger: Ledger) -> Draw:
     return Draw(
         plan,
         {match.key: match for match in matches},
-        disqualified_last(standings, ledger.disqualified),
+        standings,
         finished,
         champion=champion_of(matches[-1], standings, ledger) if finished else None,
         _feeders=bracket.feeders,

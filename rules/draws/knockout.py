@@ -36,7 +36,7 @@ def derive_knockout(plan: Plan, ledger: Ledger) -> Draw:
     return replace(
         league,
         matches={match.key: match for match in (*before, *matches)},
-        standings=disqualified_last(standings, ledger.disqualified),
+        standings=standings,
         tables=tuple(disqualified_last(table, ledger.disqualified) for table in tables),
         finished=finished,
         champion=champion_of(matches[-1], standings, ledger) if finished else None,

@@ -9,7 +9,7 @@ from rules.draws.elimination import fill
 from rules.draws.groups import group_schedule, snake
 from rules.draws.ledger import Ledger
 from rules.draws.plan import Format, Pairing, Plan
-from rules.draws.ranking import Tally, disqualified_last, first_placed, rank_by_wins
+from rules.draws.ranking import Tally, first_placed, rank_by_wins
 
 REMATCH = "These two have met before, but the round could not be paired without a rematch."
 SWAPPED_INTO_A_REMATCH = f"{SWAPPED} These two have met before."
@@ -19,8 +19,20 @@ Pair = tuple[int, int | None, str]
 
 
 def derive_league(plan: Plan, ledger: Ledger) -> Draw:
-    draw = _by_results(plan, ledger)
-    return replace(draw, standings=disqualified_last(draw.standings, ledger.disqualified))
+    draw = league_stage(plan, ledger)
+    if draw.needs_pairing or draw.ready:
+        return draw
+    standings, left = draw.standings, [seed for seed in plan.seeds if seed not in ledger.withdrawn]
+    if _play_off_stands(plan, standings, ledger):
+        return _with_play_off(draw, ledger)
+    first = first_placed(standings, ledger.disqualified)
+    contenders = tuple(seed for seed in first if seed in left)
+    return replace(
+        draw,
+        finished=True,
+        champion=first[0] if len(first) == 1 and left else None,
+        play_off_offer=contenders if len(contenders) >= 2 else (),
+    )
 
 
 def league_stage(plan: Plan, ledger: Ledger) -> Draw:
@@ -69,23 +81,6 @@ def _swiss_rounds(plan: Plan) -> list[list[Pair]]:
 
 def _slots(pairings: Sequence[Pairing]) -> list[int | None]:
     return [seed for pairing in pairings for seed in (pairing.a, pairing.b)]
-
-
-def _by_results(plan: Plan, ledger: Ledger) -> Draw:
-    draw = league_stage(plan, ledger)
-    if draw.needs_pairing or draw.ready:
-        return draw
-    standings, left = draw.standings, [seed for seed in plan.seeds if seed not in ledger.withdrawn]
-    if _play_off_stands(plan, standings, ledger):
-        return _with_play_off(draw, ledger)
-    first = first_placed(standings, ledger.disqualified)
-    contenders = tuple(seed for seed in first if seed in left)
-    return replace(
-        draw,
-        finished=True,
-        champion=first[0] if len(first) == 1 and left else None,
-        play_off_offer=contenders if len(contenders) >= 2 else (),
-    )
 
 
 def _matches(rounds: Iterable[Iterable[Pair]], ledger: Ledger, byes_win: bool) -> dict[str, Match]:
