@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import combinations
 from typing import TypeVar
 
+from rules.draws.banners import earliness
 from rules.draws.bracket import first_round
 from rules.draws.flow import Network
 from rules.draws.groups import snake
@@ -93,17 +94,11 @@ def _latest_meetings(size: int, held: frozenset[int]) -> frozenset[int]:
     There are too many choices to try them all. Neighbours on the schedule's circle meet in neighbouring rounds, so
     this starts from the best runs of neighbours, and from the seeds as they are, and swaps while that helps.
     """
-    rounds = schedule(size)
-    # One meeting outweighs any number in later rounds.
-    earliness = {
-        (pairing.a, pairing.b): size ** (len(rounds) - round)
-        for round, pairings in enumerate(rounds, 1)
-        for pairing in pairings
-    }
+    weights = earliness(Format.ROUND_ROBIN, size)
 
     def cost(chosen: frozenset[int]) -> tuple[int, int, int]:
         swaps = _swaps(held, chosen)
-        meetings = sum(map(earliness.__getitem__, combinations(sorted(chosen), 2)))
+        meetings = sum(weights[a][b] for a, b in combinations(chosen, 2))
         return meetings, len(swaps), sum(abs(old - new) for old, new in swaps)
 
     def improve(chosen: frozenset[int]) -> frozenset[int]:
