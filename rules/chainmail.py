@@ -24,10 +24,6 @@ CELLS = {
     Aim("BASE"): ("B",   "G",  "U",  "B",  "BUI", "B"),
 }
 # fmt: on
-ATTACKER_POINTS = {"B": -1, "H": 3, "U": 20}
-DEFENDER_POINTS = {"I": -10}
-RIDES_IN_A_JOUST = 3
-JOUSTS_BEFORE_THE_LOT = 3
 
 
 @dataclass(frozen=True)
@@ -37,11 +33,11 @@ class Chainmail(Ruleset):
     credit = "Gary Gygax and Jeff Perren (1971)"
     in_short = "Secret picks and no dice. Three rides for points."
     counts_points = True
-    # Play, the odds and the wording all read these here, so any of them can become an option.
-    rides_in_a_joust = RIDES_IN_A_JOUST
-    jousts_before_the_lot = JOUSTS_BEFORE_THE_LOT
-    attacker_points = ATTACKER_POINTS
-    defender_points = DEFENDER_POINTS
+    # Play, the odds, the wording and the rulebook all read these here, so any of them can become an option.
+    rides_in_a_joust = 3
+    jousts_before_the_lot = 3
+    attacker_points = {"B": -1, "H": 3, "U": 20}
+    defender_points = {"I": -10}
 
     def can_lose(self, state: BoutState, side: Side) -> bool:
         """A fall can end any ride, but only a joust's last is sure to be counted up."""

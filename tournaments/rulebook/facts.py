@@ -146,19 +146,19 @@ def _birthright(ruleset: Ruleset) -> dict[str, Any]:
     }
 
 
-def _chainmail(ruleset: Ruleset) -> dict[str, Any]:
+def _chainmail(ruleset: chainmail.Chainmail) -> dict[str, Any]:
     def letters(aim: Aim, position: Position) -> Cell:
         cell = chainmail.CELLS[aim][position - 1]
         return Cell(cell, 3 if "U" in cell else 2 if "H" in cell else 1 if "B" in cell else 0)
 
-    scorers = {"attacker": chainmail.ATTACKER_POINTS, "defender": chainmail.DEFENDER_POINTS}
+    scorers = {"attacker": ruleset.attacker_points, "defender": ruleset.defender_points}
     points = {letter: (who, signed(worth)) for who, table in scorers.items() for letter, worth in table.items()}
     return {
         "cells": Grid.of("Results: your aim against their position", letters),
         "letters": [(letter, words, " ".join(points.get(letter, ["none"]))) for letter, words in RESULT_WORDS.items()],
         "points": {letter: worth for letter, (_, worth) in points.items()},
-        "rides": chainmail.RIDES_IN_A_JOUST,
-        "jousts": chainmail.JOUSTS_BEFORE_THE_LOT,
+        "rides": ruleset.rides_in_a_joust,
+        "jousts": ruleset.jousts_before_the_lot,
     }
 
 

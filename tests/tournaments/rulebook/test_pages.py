@@ -111,7 +111,7 @@ def test_the_tables_of_chainmail(read, route):
 def test_the_pages_follow_the_rules_package(read, monkeypatch, route):
     monkeypatch.setitem(revisited.BASE_NUMBERS, Aim.BASE, (1, 2, 3, 4, 5, 6))
     monkeypatch.setattr(birthright, "LANCE_SNAPS_ON", 7)
-    monkeypatch.setattr(chainmail, "RIDES_IN_A_JOUST", 11)
+    monkeypatch.setattr(chainmail.Chainmail, "rides_in_a_joust", 11)
     assert rows(read(route, "revisited"), "Base numbers")["Base"] == list("123456")
     assert "37 or less" in read(route, "revisited", house='{"injury_chance": 37}').text
     assert "7 or less" in read(route, "birthright").text
