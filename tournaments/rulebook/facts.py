@@ -14,7 +14,7 @@ from rules.state import Side
 from rules.wording.generic import PLAIN_WORDS
 from tournaments.bouts.picking import postures
 from tournaments.houserules.words import LEVEL_GAPS, changes, label_of
-from tournaments.rulebook.tables import Cell, Grid, Strip, bands, minus, signed, span
+from tournaments.rulebook.tables import Cell, Grid, Strip, bands, minus, signed
 
 D100 = range(1, 101)
 PLAIN_KNIGHT = Sheet("A knight")
@@ -91,21 +91,17 @@ def _revisited(ruleset: revisited.Revisited) -> dict[str, Any]:
         star = "*" if (aim, position) == revisited.STARRED_CELL else ""
         return Cell(f"{minus(number)}{star}", max(0, min(3 * number // highest_base, 3)), number != book)
 
-    def loss(total: int) -> str:
-        share = revisited.injury_share(total)
-        return "killed" if share is None else f"{share}%"
-
     def totals(column: int) -> list[Cell]:
         rows = zip(ruleset.least_totals.values(), revisited.LEAST_TOTALS.values(), strict=True)
         return [Cell(str(row[column]), changed=row[column] != book[column]) for row, book in rows]
 
     bonus = revisited.STRUCK_HELM_INJURY_BONUS
-    *wounds, (fatal_from, _, killed) = bands(D100, loss)
-    injuries = [(span(low, high), share) for low, high, share in wounds]
+    fatal_from = next(total for total in D100 if revisited.injury_share(total) is None)
+    injuries = bands(range(1, fatal_from), lambda total: f"{revisited.injury_share(total)}%")
     survival = bands(_scores("constitution"), lambda score: f"{revisited.survival_chance(score)}%")
     modifiers = bands(_scores("strength"), lambda score: signed(revisited.ability_modifier(score)))
     return {
-        "modifiers": Strip("Modifier, by score", [(span(low, high), each) for low, high, each in modifiers]),
+        "modifiers": Strip("Modifier, by score", modifiers),
         "base_numbers": Grid.of("Base numbers: your aim against their position", base),
         "starred": revisited.STARRED_CELL,
         "results": list(revisited.LEAST_TOTALS),
@@ -113,13 +109,11 @@ def _revisited(ruleset: revisited.Revisited) -> dict[str, Any]:
         "example": ruleset.strike(Side.A, PLAIN_KNIGHT, PLAIN_KNIGHT, Aim.FESS_PALE, Position.STEADY_SEAT, 12),
         "injured_on": ruleset.injury_chance,
         "helm_bonus": bonus,
-        "injuries": Strip("Injury: the share of full hit points lost", [*injuries, (f"{fatal_from}+", killed)]),
+        "injuries": Strip("Injury: the share of full hit points lost", [*injuries, (f"{fatal_from}+", "killed")]),
         "worst_wound": injuries[-1],
         "fatal_from": fatal_from,
         "fatal_with_helm": sum(revisited.injury_share(die + bonus) is None for die in D100),
-        "survival": Strip(
-            "Survival chance, by Constitution", [(span(low, high), each) for low, high, each in survival]
-        ),
+        "survival": Strip("Survival chance, by Constitution", survival),
     }
 
 
@@ -130,12 +124,11 @@ def _birthright(ruleset: Ruleset) -> dict[str, Any]:
     def percentile(low: int, high: int) -> str:
         return "18/" + "–".join(f"{each % 100:02}" for each in sorted({low, high}))
 
-    ordinary = list(bands(_scores("strength"), lambda score: might(strength=score)))
-    exceptional = bands(D100, lambda score: might(strength=18, exceptional=score))
+    weakest, strongest = RANGES["strength"]
     mights = [
-        *((span(low, high), value) for low, high, value in ordinary if high <= 18),
-        *((percentile(low, high), value) for low, high, value in exceptional),
-        *((span(low, high), value) for low, high, value in ordinary if high > 18),
+        *bands(range(weakest, 19), lambda score: might(strength=score)),
+        *bands(D100, lambda score: might(strength=18, exceptional=score), percentile),
+        *bands(range(19, strongest + 1), lambda score: might(strength=score)),
     ]
     veteran, youth = replace(PLAIN_KNIGHT, level=9), replace(PLAIN_KNIGHT, level=6)
     return {

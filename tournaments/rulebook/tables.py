@@ -1,6 +1,6 @@
 """The shapes in which the rules pages print a table."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -48,8 +48,9 @@ def span(low: int, high: int) -> str:
     return str(low) if low == high else f"{low}–{high}"
 
 
-def bands(scores: Iterable[int], value_of: Callable[[int], str]) -> Iterator[tuple[int, int, str]]:
-    """The lowest and highest score of each run that shares a value."""
-    for value, run in groupby(scores, value_of):
-        found = list(run)
-        yield found[0], found[-1], value
+def bands(
+    scores: Iterable[int], value_of: Callable[[int], str], label: Callable[[int, int], str] = span
+) -> list[tuple[str, str]]:
+    """Each run of scores that share a value, labelled by its lowest and highest, with that value."""
+    runs = ((list(run), value) for value, run in groupby(scores, value_of))
+    return [(label(run[0], run[-1]), value) for run, value in runs]
