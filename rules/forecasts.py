@@ -48,5 +48,4 @@ def field_chances(
         return chances[Side.A], chances[Side.B]
 
     in_last_rounds = {last: partial(pair_chances, rules) for last, rules in (longer or {}).items()}
-    chances = title_chances(plan, partial(pair_chances, ruleset), random, sensible_runs(plan), in_last_rounds)
-    return dict.fromkeys(plan.seeds, 0.0) | chances
+    return title_chances(plan, partial(pair_chances, ruleset), random, sensible_runs(plan), in_last_rounds)

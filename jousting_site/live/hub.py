@@ -4,10 +4,7 @@ import asyncio
 import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from types import FrameType
-
-from django.conf import settings
 
 from jousting_site.live.feeds import CampaignFeeds
 from jousting_site.live.listener import ChangeListener
@@ -34,8 +31,6 @@ class Hub:
         await receive()
         self._end_streams_on(signal.SIGINT)
         self._end_streams_on(signal.SIGTERM)
-        # Some kinds of job are imported only by views, and the worker must know them all.
-        import_module(settings.ROOT_URLCONF)
         with solver_running(), Worker().started():
             async with ChangeListener(self.wake, self.campaigns).followed():
                 await send({"type": "lifespan.startup.complete"})

@@ -1,7 +1,6 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from tournaments.heraldry.arms import Arms
@@ -11,7 +10,6 @@ A_MONTH = 30 * 24 * 60 * 60
 
 
 @require_safe
-@gzip_page
 @cache_control(public=True, max_age=A_MONTH, immutable=True)
 def picture(request: HttpRequest, code: str, template: str) -> HttpResponse:
     """Open to all, since a code says nothing of who bears it."""
