@@ -29,6 +29,11 @@ def may_stop(request: HttpRequest) -> bool:
     return serving.is_set() and is_at_the_laptop(request) and request.user.is_authenticated
 
 
+def for_templates(request: HttpRequest) -> dict[str, object]:
+    """A context processor. It is asked only where the menu is drawn, since it may read the session."""
+    return {"may_stop": lambda: may_stop(request)}
+
+
 def stop(request: HttpRequest) -> HttpResponse:
     if not may_stop(request):
         raise Http404
