@@ -17,7 +17,7 @@ from django.http import HttpRequest, HttpResponseBase
 from jousting_site.errors import explain
 from jousting_site.live.hub import Hub
 from jousting_site.live.polling import Key, Polls, poll_key
-from jousting_site.live.stream import Receive, Stream, turn_away
+from jousting_site.live.stream import CROWDED, Receive, Stream, send_and_end
 from tournaments.core import limits
 from tournaments.core.live import StreamRequest
 
@@ -80,7 +80,7 @@ class SiteHandler(ASGIHandler):
 
     async def _go_live(self, stream: Stream, poll: Key | None, receive: Any, send: Any) -> None:
         if self.hub.streams_by_device[stream.device] >= limits.STREAMS_PER_DEVICE:
-            await turn_away(send)
+            await send_and_end(send, CROWDED)
             return
         self.hub.join(stream)
         if poll:

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from jousting_site.live.hub import Hub
-from jousting_site.live.stream import GONE, HEADERS, PING_SECONDS, Receive, Send, Stream
+from jousting_site.live.stream import GONE, PING_SECONDS, Receive, Send, Stream, send_and_end
 
 # How long a stream is kept for its page's next request.
 KEPT_SECONDS = 5
@@ -55,8 +55,7 @@ class Polls:
         self._kept[key] = stream, asyncio.get_running_loop().call_later(KEPT_SECONDS, self._drop, key)
         if news in (GONE, b""):
             self._drop(key)
-        await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-        await send({"type": "http.response.body", "body": news if may_wait else news + PAUSE})
+        await send_and_end(send, news if may_wait else news + PAUSE)
 
     def _drop(self, key: Key) -> None:
         if stream := self.resume(key):

@@ -86,6 +86,6 @@ class Stream:
             await send({"type": "http.response.body", "body": await self.pour(send)})
 
 
-async def turn_away(send: Send) -> None:
+async def send_and_end(send: Send, messages: bytes) -> None:
     await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-    await send({"type": "http.response.body", "body": CROWDED})
+    await send({"type": "http.response.body", "body": messages})
