@@ -9,14 +9,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from jousting_site.compression import Application, Send
-from tournaments.core.addresses import is_through_tunnel, names_this_machine, online_address
-from tournaments.core.tunnel.state import listening_port
+from tournaments.core.addresses import is_through_tunnel, names_this_machine
+from tournaments.core.tunnel import state
 
 
 def believing_the_tunnel(application: Any) -> Application:
     """On its socket alone, the proxy's headers say who sent a request, so that throttles tell players apart."""
     proxied: Any = ProxyHeadersMiddleware(application)
-    socket = ("127.0.0.1", listening_port())
+    socket = ("127.0.0.1", state.listening_port())
 
     async def serve(scope: Any, receive: Any, send: Send) -> None:
         await (proxied if scope.get("server") == socket else application)(scope, receive, send)
@@ -41,7 +41,7 @@ class EntranceMiddleware:
         return self.get_response(request)
 
     def _as_a_public_server(self, request: HttpRequest) -> HttpResponse:
-        if (origin := f"https://{request.get_host()}") != online_address():
+        if (origin := f"https://{request.get_host()}") != state.current.address:
             raise DisallowedHost(request.get_host())
         if not request.is_secure():
             return HttpResponsePermanentRedirect(origin + request.get_full_path())

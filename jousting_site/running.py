@@ -5,7 +5,6 @@ import socket
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
 
 from django.conf import settings
 from filelock import FileLock, Timeout
@@ -23,10 +22,7 @@ class Running:
         self._lock = FileLock(Path(settings.DATA_FOLDER, "running.lock"))
         self._link = Path(settings.DATA_FOLDER, "running")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         self._lock.release()
 
     def other_link(self) -> str:

@@ -64,11 +64,6 @@ def names_this_machine(request: HttpRequest) -> bool:
     return host in (name, *(name.partition(".")[0] + domain for domain in HOME_DOMAINS), *network_addresses())
 
 
-def online_address() -> str:
-    """The origin at which players at home reach a laptop, or nothing while it is not online."""
-    return state.current.address
-
-
 def network_addresses() -> dict[str, str]:
     """Each address that the site serves to other devices, with its adapter's name. The likeliest comes first."""
     if (host := listening_host()) not in EVERY_NETWORK:

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> str:
         if connection.vendor != "sqlite":
             raise CommandError("This site is on PostgreSQL. Restore it with pg_restore.")
-        with Running() as running:
+        with closing(Running()) as running:
             if running.other_link():
                 raise CommandError("The site is running. Stop it, and then restore.")
             return f"Restored. The database that it replaced is in {restore_sqlite(file)}"

@@ -2,6 +2,7 @@ import sys
 import webbrowser
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterator
+from contextlib import closing
 from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
@@ -40,7 +41,7 @@ class Command(BaseCommand):
         any_port = not (environment.text("PORT") or settings.PUBLIC_URL)
         browse = not reload and _on_a_desktop() if open is None else open
 
-        with Running() as running:
+        with closing(Running()) as running:
             if (link := running.other_link()) and not settings.PUBLIC_URL and (any_port or urlsplit(link).port == port):
                 self.stdout.write(f"The site is already running, at {link}")
                 if browse:
