@@ -8,6 +8,7 @@ from typing import Any, Concatenate
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from tournaments.campaigns.changes import locked
@@ -61,6 +62,13 @@ class Viewer:
 
     def may_edit(self, knight: Knight) -> bool:
         return self.is_dm or (self.may_dress(knight) and not self.campaign.sheets_locked)
+
+    def own_knight(self, **lookup: Any) -> Knight:
+        """A guest's own knight, or any for a DM. Another's is not found."""
+        knight = get_object_or_404(self.campaign.knights, **lookup)
+        if not self.may_dress(knight):
+            raise Http404
+        return knight
 
 
 def admitted_guests(credential: str | None) -> QuerySet[Guest]:

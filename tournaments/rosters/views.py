@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -55,9 +55,7 @@ def confirm_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpR
 
 
 def _editable(viewer: Viewer, knight_id: int) -> Knight:
-    knight = get_object_or_404(knights_of(viewer.campaign), pk=knight_id)
-    if not viewer.may_dress(knight):
-        raise Http404
+    knight = viewer.own_knight(pk=knight_id, on_roster=True)
     if not viewer.may_edit(knight):
         raise Refused("The DM has locked the sheets. Ask the DM to import the file.")
     return knight

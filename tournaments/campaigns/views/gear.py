@@ -1,8 +1,8 @@
 from dataclasses import asdict
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from tournaments.campaigns.access import Viewer, for_members, posts_under_lock
 from tournaments.campaigns.gear import GEAR_NAME_LENGTH, Coat, Gear
@@ -27,9 +27,7 @@ class GearForm(EditForm):
 @for_members
 @posts_under_lock
 def edit_gear(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
-    knight = get_object_or_404(viewer.campaign.knights, pk=knight_id)
-    if not viewer.may_dress(knight):
-        raise Http404
+    knight = viewer.own_knight(pk=knight_id)
     form = GearForm(request.POST or None, initial=asdict(knight.gear))
     if form.is_valid():
         change_gear(knight, Gear(**form.cleaned_data))

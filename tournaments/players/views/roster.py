@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
@@ -73,7 +73,7 @@ def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_members
 @posts_under_lock
 def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
-    knight = _own_knight(viewer, knight_id)
+    knight = viewer.own_knight(pk=knight_id)
     form = SheetForm(request.POST or None, viewer.campaign, knight, as_dm=viewer.is_dm)
     is_locked = not viewer.may_edit(knight)
     if is_locked and not form.is_bound:
@@ -98,7 +98,7 @@ def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResp
 @posts_under_lock
 def edit_arms(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResponse:
     """A GET with choices, or with `roll`, previews arms without saving them."""
-    knight = _own_knight(viewer, knight_id)
+    knight = viewer.own_knight(pk=knight_id)
     borne = Arms.from_code(knight.arms)
     if "roll" in request.GET:
         rolled = roll_arms(chance(), set(viewer.campaign.knights.values_list("arms", flat=True)))
@@ -113,13 +113,6 @@ def edit_arms(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpRespo
     if request.headers.get("HX-Request"):
         return render(request, "players/arms.html#choices", {"form": form})
     return page(request, viewer, "players/arms.html", {"form": form, "knight": knight})
-
-
-def _own_knight(viewer: Viewer, knight_id: int) -> Knight:
-    knight = get_object_or_404(viewer.campaign.knights, pk=knight_id)
-    if not viewer.may_dress(knight):
-        raise Http404
-    return knight
 
 
 @for_dms
