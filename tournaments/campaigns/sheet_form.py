@@ -21,6 +21,8 @@ from tournaments.core.stale_forms import SHOWN, EditForm
 USUAL = Sheet(name="")
 # Each of these is typed in another's box, as in 38/46 and 18/76.
 _WRITTEN_WITH_ANOTHER = ("hp", "max_hp", "exceptional")
+# The knight's own fields, which are no part of a sheet.
+_DETAILS = ("known_as", "notes", "played_by", "temper")
 TEMPERS = [
     (Temper.SQUIRE, "A squire: picks at random"),
     (Temper.HABIT, "Of habit: has a favourite"),
@@ -129,9 +131,9 @@ class SheetForm(EditForm):
         )
 
     @property
-    def character(self) -> dict[str, str]:
-        """The public line, and on a DM's form the notes."""
-        return {name: self.cleaned_data[name] for name in ("known_as", "notes") if name in self.fields}
+    def details(self) -> dict[str, str]:
+        """What this form gives of the knight, beside the sheet."""
+        return {name: self.cleaned_data[name] for name in _DETAILS if name in self.fields}
 
     @property
     def sections(self) -> list[Section]:
@@ -187,8 +189,8 @@ class SheetForm(EditForm):
 class LockedSheetForm(SheetForm):
     """A player's new knight while the sheets are locked: a name, and ordinary figures."""
 
-    def __init__(self, data: Mapping[str, Any] | None, campaign: Campaign) -> None:
-        super().__init__(data, campaign, knight=None, as_dm=False)
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
         self.fields["name"].help_text = "The DM has locked the sheets, and will fill in the figures."
         # A whole sheet arrives from a page that was opened before the lock. Its figures stay on the page.
         self.has_figures = any(self[name].data for name in self.changed_data if name not in ("name", SHOWN))
@@ -211,8 +213,5 @@ def _as_written(knight: Knight) -> dict[str, Any]:
         **{name: f"{bonus:+}" if bonus else "" for name, bonus in signed.items()},
         "hit_points": spellings.write_hit_points(sheet),
         "strength": spellings.write_strength(sheet),
-        "played_by": knight.played_by,
-        "temper": knight.temper,
-        "known_as": knight.known_as,
-        "notes": knight.notes,
+        **{name: getattr(knight, name) for name in _DETAILS},
     }

@@ -1,7 +1,6 @@
 """Changing a knight's sheet or arms."""
 
 from rules.sheet import Sheet
-from rules.tempers import Temper
 from tournaments.bouts.progress import rearm_riders
 from tournaments.campaigns.changes import changing
 from tournaments.campaigns.knights import check_name_is_free
@@ -12,21 +11,14 @@ from tournaments.heraldry.arms import Arms
 from tournaments.players.claiming import set_player
 
 
-def edit_sheet(
-    knight: Knight,
-    sheet: Sheet,
-    played_by: str | None = None,
-    temper: Temper | None = None,
-    *,
-    as_dm: bool,
-    **character: str,
-) -> None:
-    """`character` may hold `known_as` and `notes`."""
+def edit_sheet(knight: Knight, sheet: Sheet, details: dict[str, str], *, as_dm: bool) -> None:
+    """`details` are new values for the knight's other fields, such as `played_by` and `notes`."""
     with changing(knight.campaign_id) as action:
         knight.refresh_from_db()
         old_key, old_player = name_key(knight.name), knight.played_by
-        knight.sheet, knight.played_by, knight.temper = sheet, played_by or knight.played_by, temper or knight.temper
-        knight.known_as, knight.notes = character.get("known_as", knight.known_as), character.get("notes", knight.notes)
+        knight.sheet = sheet
+        for name, value in details.items():
+            setattr(knight, name, value)
         if name_key(knight.name) != old_key:
             check_name_is_free(action.campaign, knight, as_dm=as_dm)
         elif knight.played_by != old_player and not knight.is_private:

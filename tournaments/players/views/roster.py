@@ -53,16 +53,10 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_members
 @posts_under_lock
 def new_knight(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    data, is_locked = request.POST or None, viewer.campaign.sheets_locked and not viewer.is_dm
-    form = (
-        LockedSheetForm(data, viewer.campaign)
-        if is_locked
-        else SheetForm(data, viewer.campaign, None, as_dm=viewer.is_dm)
-    )
+    form_class = LockedSheetForm if viewer.campaign.sheets_locked and not viewer.is_dm else SheetForm
+    form = form_class(request.POST or None, viewer.campaign, knight=None, as_dm=viewer.is_dm)
     if form.is_valid():
-        knight = Knight.with_sheet(form.sheet, guest=viewer.guest, **form.character)
-        if viewer.is_dm:
-            knight.played_by, knight.temper = form.cleaned_data["played_by"], form.cleaned_data["temper"]
+        knight = Knight.with_sheet(form.sheet, guest=viewer.guest, **form.details)
         with shown_on(form):
             knights.add_knight(viewer.campaign.pk, knight)
             messages.success(request, f"{knight.name} is on the roster. {form.remark}")
@@ -85,8 +79,7 @@ def edit_sheet(request: HttpRequest, viewer: Viewer, knight_id: int) -> HttpResp
         )
     elif form.is_valid():
         with shown_on(form):
-            played_by, temper = form.cleaned_data.get("played_by"), form.cleaned_data.get("temper")
-            editing.edit_sheet(knight, form.sheet, played_by, temper, as_dm=viewer.is_dm, **form.character)
+            editing.edit_sheet(knight, form.sheet, form.details, as_dm=viewer.is_dm)
             messages.success(
                 request, f"The sheet is saved. Bouts and tourneys already begun keep their own copy. {form.remark}"
             )
