@@ -1,7 +1,6 @@
 """The action that stores a roster: all of it, or none. It is planned and staged first, so that the lock is brief."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from django.db.models import TextField
@@ -15,7 +14,7 @@ from tournaments.campaigns.gear import GEAR_FIELDS
 from tournaments.campaigns.models import Campaign
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.players import claiming
-from tournaments.rosters.choices import Choices, one_way_armour_classes, remembered
+from tournaments.rosters.choices import Choices, one_way_armour_classes
 from tournaments.rosters.layout import RosterTable
 from tournaments.rosters.matching import knights_of
 from tournaments.rosters.models import ImportedRow, ImportSettings
@@ -28,15 +27,12 @@ STORED_PLAIN = ("name", "arms", "played_by", "temper", "known_as", "notes", *GEA
 Previewed = Mapping[int, tuple[bool, str]]
 
 
-def import_roster(campaign_id: int, table: RosterTable, *, previewed: Previewed | None = None, **chosen: Any) -> str:
-    """Returns a sentence that says what was stored.
-
-    `chosen` are fields of `Choices`. With `previewed`, no knight is stored otherwise than the preview showed.
-    """
+def import_roster(campaign_id: int, table: RosterTable, choices: Choices, previewed: Previewed | None = None) -> str:
+    """Says what was stored, in a sentence. With `previewed`, no knight is stored otherwise than the preview showed."""
     for _ in range(ATTEMPTS):
         campaign = get_or_not_found(Campaign.objects, pk=campaign_id)
         planned_for = _snapshot(campaign)
-        plan = _Plan(campaign, table, previewed, chosen)
+        plan = _Plan(campaign, table, choices, previewed)
         with staged(campaign_id, plan.new + plan.changed) as key, changing(campaign_id):
             if _snapshot(campaign) == planned_for:
                 return plan.store(key)
@@ -46,10 +42,7 @@ def import_roster(campaign_id: int, table: RosterTable, *, previewed: Previewed 
 class _Plan:
     """All the slow work of an import, done with no lock. Only `store` writes."""
 
-    def __init__(
-        self, campaign: Campaign, table: RosterTable, previewed: Previewed | None, chosen: dict[str, Any]
-    ) -> None:
-        choices = replace(remembered(campaign), **chosen)
+    def __init__(self, campaign: Campaign, table: RosterTable, choices: Choices, previewed: Previewed | None) -> None:
         entries = read_entries(table, knights_of(campaign), choices)
         if faults := faults_in(table, entries):
             raise Refused(faults[0])
@@ -91,8 +84,7 @@ def _snapshot(campaign: Campaign) -> list[Any]:
     """All that a plan depends on. JSON is left as text, since decoding it would take most of the time."""
     plain = ("pk", *STORED_PLAIN, "guest", "lender", "retired")
     as_text = (Cast(name, TextField()) for name in ("figures", "imported_row__values"))
-    settings = ImportSettings.objects.filter(campaign=campaign).values_list()
-    return [*settings, *knights_of(campaign).order_by("pk").values_list(*plain, *as_text)]
+    return list(knights_of(campaign).order_by("pk").values_list(*plain, *as_text))
 
 
 def _check_is_as_previewed(entry: Entry, was_known: bool, basis: str) -> None:

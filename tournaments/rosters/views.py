@@ -90,10 +90,11 @@ class ImportPages:
             # The DM has not seen the names in that alphabet yet.
             return self._read_again(chosen)
         del chosen["previewed"], chosen["encoding"]
+        choices = Choices(**chosen)
         try:
-            imported = import_roster(self.viewer.campaign.pk, table, previewed=previewed, **chosen)
+            imported = import_roster(self.viewer.campaign.pk, table, choices, previewed)
         except Refused as refusal:
-            return self._preview(table, Choices(**chosen), str(refusal))
+            return self._preview(table, choices, str(refusal))
         messages.success(self.request, imported)
         return redirect(self.knight) if self.knight else redirect("roster", self.viewer.campaign.pk)
 

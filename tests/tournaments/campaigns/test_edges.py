@@ -7,6 +7,7 @@ from rules.record import replay
 from tests.cast import dice, new_dm, open_ride
 from tests.forms import OpenForm
 from tests.tournaments.backups.saga import restored
+from tournaments.rosters.choices import Choices
 from tournaments.rosters.importing import import_roster
 from tournaments.rosters.tables import table_from_file
 
@@ -50,7 +51,7 @@ def test_a_bad_edge_is_refused_in_view(cast, typed, cause):
 
 def test_a_roster_sets_edges_and_one_without_their_columns_leaves_them(cast):
     def imported(text):
-        import_roster(cast.campaign.pk, table_from_file(io.BytesIO(text.encode())))
+        import_roster(cast.campaign.pk, table_from_file(io.BytesIO(text.encode())), Choices())
         return [(each.sheet.attack_edge, each.sheet.seat_edge) for each in cast.campaign.knights.all()]
 
     assert imported("Name,Attack edge,seat_edge\nAldric,+2,−1 (cut girth)\nBrenna,-,3") == [(2, -1), (0, 3)]

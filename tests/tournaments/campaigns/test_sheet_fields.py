@@ -8,6 +8,7 @@ from rules.sheet import SHEET_FIELDS, Sheet
 from tests.cast import new_dm
 from tests.forms import OpenForm
 from tests.tournaments.backups.saga import restored
+from tournaments.rosters.choices import Choices
 from tournaments.rosters.importing import import_roster
 from tournaments.rosters.tables import table_from_file
 
@@ -46,7 +47,7 @@ def test_a_knights_page_shows_every_field(cast, knight):
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 def test_a_roster_carries_every_field(cast, knight, extension):
     other = new_dm("nimue").campaign
-    import_roster(other.pk, table_from_file(io.BytesIO(cast.dm.get("roster-export", extension).content)))
+    import_roster(other.pk, table_from_file(io.BytesIO(cast.dm.get("roster-export", extension).content)), Choices())
     assert [each.sheet for each in other.knights.all()] == [UNUSUAL, cast.brenna.sheet]
 
 

@@ -12,6 +12,7 @@ from tournaments.campaigns.models import Knight
 from tournaments.core.refusals import Refused
 from tournaments.jobs.models import Job
 from tournaments.rosters import importing, staging
+from tournaments.rosters.choices import Choices
 from tournaments.rosters.models import ImportedRow
 from tournaments.rosters.tables import table_from_paste
 
@@ -31,7 +32,7 @@ def just_before_the_lock(monkeypatch):
 
 
 def store(desk, roster):
-    return importing.import_roster(desk.campaign.pk, table_from_paste(roster))
+    return importing.import_roster(desk.campaign.pk, table_from_paste(roster), Choices())
 
 
 def test_under_the_lock_no_knight_is_read_and_the_queries_do_not_grow(desk, monkeypatch):

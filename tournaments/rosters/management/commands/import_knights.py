@@ -66,7 +66,7 @@ class Command(BaseCommand):
                 raise CommandError("\n".join(faults))
             self._warn(table, entries, choices)
             if home and not dry_run:
-                self.stdout.write(import_roster(home.pk, table, **chosen))
+                self.stdout.write(import_roster(home.pk, table, choices))
                 return
         except Refused as error:
             raise CommandError(error) from error
