@@ -1,6 +1,5 @@
 from base64 import b64decode, b64encode
 from dataclasses import asdict
-from io import BytesIO
 from typing import Any
 
 from django import forms
@@ -157,7 +156,5 @@ class ConfirmForm(forms.Form):
             is_undecoded, source, shown = signing.loads(self.cleaned_data["previewed"], salt=SALT)
         except signing.BadSignature as error:
             raise forms.ValidationError("This preview is damaged or out of date. Import the roster again.") from error
-        table = (
-            table_from_file(BytesIO(b64decode(source[1])), source[0]) if is_undecoded else RosterTable.from_data(source)
-        )
+        table = table_from_file(b64decode(source[1]), source[0]) if is_undecoded else RosterTable.from_data(source)
         return table, dict(zip(table.rows, map(tuple, shown), strict=True))

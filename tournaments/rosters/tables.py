@@ -44,12 +44,11 @@ def table_from_files(files: Sequence[IO[bytes]], encoding: str = "") -> RosterTa
     read = [contents(file) for file in files]
     if read[1:] or is_character(*read[0]):
         return table_of_characters(read)
-    return table_from_file(io.BytesIO(read[0][1]), encoding)
+    return table_from_file(read[0][1], encoding)
 
 
-def table_from_file(file: IO[bytes], encoding: str = "") -> RosterTable:
+def table_from_file(content: bytes, encoding: str = "") -> RosterTable:
     """`encoding` is a codec's own name. With none, Unicode is tried, and then `ENCODINGS` in order."""
-    content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise Malformed(TOO_LARGE)
     if content.startswith(b"PK\x03\x04"):

@@ -1,6 +1,5 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
 from typing import Any
 
 from django.contrib import messages
@@ -112,7 +111,7 @@ class ImportPages:
         (table, _), encoding, refusal = chosen.pop("previewed"), chosen.pop("encoding"), ""
         if table.encoding and encoding:
             try:
-                table = table_from_file(BytesIO(table.content), encoding)
+                table = table_from_file(table.content, encoding)
             except Malformed as error:
                 refusal = str(error)
         return self._preview(table, Choices(**chosen), refusal)

@@ -1,5 +1,3 @@
-import io
-
 import pytest
 from bs4 import BeautifulSoup
 
@@ -51,7 +49,7 @@ def test_a_bad_edge_is_refused_in_view(cast, typed, cause):
 
 def test_a_roster_sets_edges_and_one_without_their_columns_leaves_them(cast):
     def imported(text):
-        import_roster(cast.campaign.pk, table_from_file(io.BytesIO(text.encode())), Choices())
+        import_roster(cast.campaign.pk, table_from_file(text.encode()), Choices())
         return [(each.sheet.attack_edge, each.sheet.seat_edge) for each in cast.campaign.knights.all()]
 
     assert imported("Name,Attack edge,seat_edge\nAldric,+2,−1 (cut girth)\nBrenna,-,3") == [(2, -1), (0, 3)]

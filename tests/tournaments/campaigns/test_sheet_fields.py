@@ -1,7 +1,5 @@
 """Whatever fields the sheet describes, each one goes everywhere that a sheet does."""
 
-import io
-
 import pytest
 
 from rules.sheet import SHEET_FIELDS, Sheet
@@ -47,7 +45,7 @@ def test_a_knights_page_shows_every_field(cast, knight):
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 def test_a_roster_carries_every_field(cast, knight, extension):
     other = new_dm("nimue").campaign
-    import_roster(other.pk, table_from_file(io.BytesIO(cast.dm.get("roster-export", extension).content)), Choices())
+    import_roster(other.pk, table_from_file(cast.dm.get("roster-export", extension).content), Choices())
     assert [each.sheet for each in other.knights.all()] == [UNUSUAL, cast.brenna.sheet]
 
 

@@ -1,5 +1,3 @@
-import io
-
 import pytest
 
 from rules.sheet import Sheet
@@ -105,4 +103,4 @@ def test_several_levels_get_that_doubt_with_no_total_beside_them(cells):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", ["Иван", "Ελένη", "騎士", "דוד", "Łucja"])
 def test_a_short_file_may_be_in_any_alphabet(name, encoding):
-    assert sheets_in(table_from_file(io.BytesIO(f"Name\n{name}\n".encode(encoding))))[0].name == name
+    assert sheets_in(table_from_file(f"Name\n{name}\n".encode(encoding)))[0].name == name

@@ -28,7 +28,7 @@ def test_an_export_imports_back_to_the_same_knights(write):
         Knight(sheet=sheet, arms=roll_arms(random).code, played_by=who, temper=random.choice(list(Temper)))
         for sheet, who in zip(sheets, random.choices(list(PlayedBy), k=len(sheets)), strict=True)
     ]
-    table = table_from_file(io.BytesIO(write(knights, EXPORTED)))
+    table = table_from_file(write(knights, EXPORTED))
     entries = read_entries(table)
 
     def facts(knight):

@@ -45,10 +45,6 @@ def zipped(name, content):
     return archive.getvalue()
 
 
-def table_of(content):
-    return table_from_file(io.BytesIO(content))
-
-
 ALIKE = {
     "clean": CLEAN.encode(),
     "as typed": (FILES / "as-typed.csv").read_bytes(),
@@ -66,22 +62,25 @@ ALIKE = {
 
 @pytest.mark.parametrize("form", ALIKE)
 def test_every_form_of_a_roster_gives_the_same_knights(form):
-    table = table_of(ALIKE[form])
+    table = table_from_file(ALIKE[form])
     entries = read_entries(table, choices=Choices(take_out_dexterity=False))
     assert faults_in(table, entries) == []
     assert [entry.knight.sheet.to_data() for entry in entries] == EXPECTED
 
 
 def test_rows_keep_their_numbers_and_ignored_columns_are_named():
-    table = table_of(ALIKE["as typed"])
+    table = table_from_file(ALIKE["as typed"])
     assert (list(table.rows), table.ignored) == ([4, 5, 7, 8, 9], ["WIS", "Notes"])
-    table = table_of(ALIKE["clean"])
+    table = table_from_file(ALIKE["clean"])
     assert RosterTable.from_data(json.loads(json.dumps(table.to_data()))) == table
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_short_list_of_accented_names_is_read(encoding):
-    assert table_of("Name\nÉééé\nÇà\n".encode(encoding)).rows == {2: {Column.NAME: "Éééé"}, 3: {Column.NAME: "Çà"}}
+    assert table_from_file("Name\nÉééé\nÇà\n".encode(encoding)).rows == {
+        2: {Column.NAME: "Éééé"},
+        3: {Column.NAME: "Çà"},
+    }
 
 
 def test_pasted_names_keep_their_commas_and_quotation_marks():
@@ -91,14 +90,14 @@ def test_pasted_names_keep_their_commas_and_quotation_marks():
 
 @pytest.mark.parametrize("cell", [datetime(2025, 1, 18), time(18)])
 def test_a_workbooks_date_is_named_with_its_row_and_column(cell):
-    table = table_of(workbook([["Name", "STR"], ["Aldric", cell]]))
+    table = table_from_file(workbook([["Name", "STR"], ["Aldric", cell]]))
     [fault] = faults_in(table, read_entries(table))
     assert fault.startswith("Row 2, column “STR”")
     assert "date or a time" in fault
 
 
 def test_two_thousand_rows_are_taken():
-    assert len(table_of(b"Name\n" + b"Aldric\n\n" * 2000).rows) == 2000
+    assert len(table_from_file(b"Name\n" + b"Aldric\n\n" * 2000).rows) == 2000
 
 
 REFUSED = {
@@ -120,4 +119,4 @@ REFUSED = {
 @pytest.mark.parametrize("cause", REFUSED)
 def test_a_refusal_names_its_cause(cause):
     with pytest.raises(Malformed, match=cause):
-        table_of(REFUSED[cause])
+        table_from_file(REFUSED[cause])
