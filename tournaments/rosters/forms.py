@@ -39,13 +39,9 @@ class SheetFileForm(forms.Form):
         widget=forms.FileInput({"accept": ".json,.xml,.txt"}),
     )
 
-    def __init__(self, *args: Any, knight_id: int) -> None:
-        super().__init__(*args)
-        self.knight_id = knight_id
-
     def clean_file(self) -> None:
         try:
-            self.table = table_of_characters([contents(self.cleaned_data["file"])], self.knight_id)
+            self.table = table_of_characters([contents(self.cleaned_data["file"])])
         except Malformed as error:
             raise forms.ValidationError(str(error)) from error
 

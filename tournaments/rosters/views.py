@@ -1,5 +1,5 @@
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -60,27 +60,26 @@ def _editable(viewer: Viewer, knight_id: int) -> Knight:
     return knight
 
 
-@dataclass
 class ImportPages:
     """The steps of an import: of a roster, or of one `knight`'s sheet."""
 
-    request: HttpRequest
-    viewer: Viewer
-    knight: Knight | None = None
+    def __init__(self, request: HttpRequest, viewer: Viewer, knight: Knight | None = None) -> None:
+        self.request, self.viewer, self.knight = request, viewer, knight
+        self.source_form = SheetFileForm if knight else SourceForm
 
     def choose(self) -> HttpResponse:
         if "previewed" in self.request.POST:
             # A choice was changed, and the same roster is read again.
             return self._read_again(self._chosen())
-        source = (
-            self._source(self.request.POST, self.request.FILES) if self.request.method == "POST" else self._source()
-        )
+        sent = (self.request.POST, self.request.FILES) if self.request.method == "POST" else ()
+        source = self.source_form(*sent)
         if not source.is_valid():
             return self._page("rosters/import.html", {"source": source})
+        table = replace(source.table, knight_id=self.knight.pk) if self.knight else source.table
         choices = remembered(self.viewer.campaign)
-        if (upward := counts_upward(source.table)) is not None:
+        if (upward := counts_upward(table)) is not None:
             choices = replace(choices, ascending_ac=upward)
-        return self._preview(source.table, choices, source=source)
+        return self._preview(table, choices, source=source)
 
     def confirm(self) -> HttpResponse:
         chosen = self._chosen()
@@ -96,9 +95,6 @@ class ImportPages:
             return self._preview(table, choices, str(refusal))
         messages.success(self.request, imported)
         return redirect(self.knight) if self.knight else redirect("roster", self.viewer.campaign.pk)
-
-    def _source(self, *sent: Any) -> SourceForm | SheetFileForm:
-        return SheetFileForm(*sent, knight_id=self.knight.pk) if self.knight else SourceForm(*sent)
 
     def _chosen(self) -> dict[str, Any]:
         chosen = cleaned(ConfirmForm(self.request.POST))
@@ -118,7 +114,7 @@ class ImportPages:
 
     def _preview(self, table: RosterTable, choices: Choices, refusal: str = "", **context: Any) -> HttpResponse:
         entries = read_entries(table, [self.knight] if self.knight else knights_of(self.viewer.campaign), choices)
-        forms = {"source": self._source(), "form": ConfirmForm.offering(table, entries, choices)}
+        forms = {"source": self.source_form(), "form": ConfirmForm.offering(table, entries, choices)}
         return self._page("rosters/preview.html", forms | context | {"refusal": refusal} | preview(table, entries))
 
     def _page(self, template: str, context: dict[str, Any]) -> HttpResponse:

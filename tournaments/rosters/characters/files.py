@@ -36,8 +36,8 @@ def is_character(name: str, content: bytes) -> bool:
     return name.lower().endswith((".json", ".xml")) or bool(_OPENING.match(content.removeprefix(BOM_UTF8)))
 
 
-def table_of_characters(files: Iterable[tuple[str, bytes]], knight_id: int | None = None) -> RosterTable:
-    table = RosterTable({column: column.value for column in COLUMNS}, {}, [], [], knight_id=knight_id)
+def table_of_characters(files: Iterable[tuple[str, bytes]]) -> RosterTable:
+    table = RosterTable({column: column.value for column in COLUMNS}, {}, [], [])
     for number, (name, content) in enumerate(files, 1):
         try:
             character = _read(name, content)
