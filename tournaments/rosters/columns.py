@@ -56,11 +56,12 @@ class Column(StrEnum):
 # The columns that hold one field of the sheet, just as it is described.
 PLAIN = {Column(label): field for label, field in _REGULAR.items()}
 PLAIN[Column.BARE_ARMOUR_CLASS] = SHEET_FIELDS["armor_class"]
-GEAR = {Column[name.upper()]: name for name in GEAR_FIELDS}
+# The columns that hold one field of the knight, as it is stored. Most knights leave them empty.
+EXTRAS = {Column[name.upper()]: name for name in (*GEAR_FIELDS, "known_as", "notes")}
 # The fields of a knight that each column shows.
 FIELDS: dict[Column, tuple[str, ...]] = {
     **{column: (field.name,) for column, field in PLAIN.items()},
-    **{column: (name,) for column, name in GEAR.items()},
+    **{column: (name,) for column, name in EXTRAS.items()},
     Column.NAME: ("name",),
     Column.CLASS: ("warrior",),
     Column.LEVEL: ("level",),
@@ -73,12 +74,10 @@ FIELDS: dict[Column, tuple[str, ...]] = {
     Column.ARMS: ("arms",),
     Column.PLAYED_BY: ("played_by",),
     Column.TEMPER: ("temper",),
-    Column.KNOWN_AS: ("known_as",),
-    Column.NOTES: ("notes",),
 }
 # The columns of free text, and the most that each holds.
 PROSE = {Column.KNOWN_AS: limits.KNOWN_AS_LENGTH, Column.NOTES: limits.NOTES_LENGTH}
-PROSE |= {column: GEAR_NAME_LENGTH for column in GEAR if column != Column.COAT}
+PROSE |= {column: GEAR_NAME_LENGTH for column in EXTRAS if column not in (*PROSE, Column.COAT)}
 # Every export has these, and is known by them.
 # Hit points take two columns, because a spreadsheet would make a date of 9/12.
 EXPORTED = (
@@ -184,7 +183,7 @@ def columns_to_export(knights: Collection[Knight]) -> list[Column]:
         for column, field in PLAIN.items()
         if field.name not in shown and any(getattr(sheet, field.name) != field.default for sheet in sheets)
     ]
-    used += [column for column in GEAR | PROSE if any(getattr(knight, FIELDS[column][0]) for knight in knights)]
+    used += [column for column, name in EXTRAS.items() if any(getattr(knight, name) for knight in knights)]
     return [*EXPORTED, *used]
 
 
@@ -192,7 +191,7 @@ def written(knight: Knight) -> dict[Column, str | int]:
     sheet = knight.sheet
     return {
         **{column: write_field(field, sheet) for column, field in PLAIN.items()},
-        **{column: getattr(knight, name) for column, name in GEAR.items()},
+        **{column: getattr(knight, name) for column, name in EXTRAS.items()},
         Column.NAME: tidy_name(sheet.name),
         Column.CLASS: "warrior" if sheet.warrior else "non-warrior",
         Column.LEVEL: sheet.level,
@@ -205,6 +204,4 @@ def written(knight: Knight) -> dict[Column, str | int]:
         Column.ARMS: Arms.from_code(knight.arms).blazon if knight.arms else "",
         Column.PLAYED_BY: "DM" if knight.played_by == PlayedBy.DM else str(knight.played_by),
         Column.TEMPER: str(knight.temper),
-        Column.KNOWN_AS: knight.known_as,
-        Column.NOTES: knight.notes,
     }

@@ -10,19 +10,17 @@ from django.template.defaultfilters import pluralize
 from tournaments.bouts.progress import rearm_riders
 from tournaments.campaigns import knights
 from tournaments.campaigns.changes import changing
-from tournaments.campaigns.gear import GEAR_FIELDS
 from tournaments.campaigns.models import Campaign
 from tournaments.core.refusals import Refused, get_or_not_found
 from tournaments.players import claiming
 from tournaments.rosters.choices import Choices, one_way_armour_classes
 from tournaments.rosters.layout import RosterTable
-from tournaments.rosters.matching import knights_of
+from tournaments.rosters.matching import STORED_PLAIN, knights_of, last_imported
 from tournaments.rosters.models import ImportedRow, ImportSettings
 from tournaments.rosters.reading import Entry, faults_in, read_entries
 from tournaments.rosters.staging import bring_in, staged
 
 ATTEMPTS = 3
-STORED_PLAIN = ("name", "arms", "played_by", "temper", "known_as", "notes", *GEAR_FIELDS)
 # For each row, by its number: whether the preview showed a stored knight, and the entry's `basis`.
 Previewed = Mapping[int, tuple[bool, str]]
 
@@ -96,11 +94,10 @@ def _check_is_as_previewed(entry: Entry, was_known: bool, basis: str) -> None:
 def _rows_to_remember(entries: list[Entry]) -> list[ImportedRow]:
     rows = []
     for entry in entries:
-        row = getattr(entry.before, "imported_row", None)
-        values = row.values if row else {}
+        values = last_imported(entry.before) if entry.before else {}
         # An update that the DM declined is offered again next time.
         if (entry.is_change or not entry.could_update) and not entry.values.items() <= values.items():
-            rows.append(ImportedRow(knight=entry.knight, values=values | entry.values))
+            rows.append(ImportedRow(knight=entry.knight, values={**values, **entry.values}))
     return rows
 
 

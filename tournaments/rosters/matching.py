@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
+from tournaments.campaigns.gear import GEAR_FIELDS
 from tournaments.campaigns.models import Campaign, Knight, KnightQuerySet
 from tournaments.core.names import name_key, tidy_name
 from tournaments.rosters.rows import Row
+
+STORED_PLAIN = ("name", "arms", "played_by", "temper", "known_as", "notes", *GEAR_FIELDS)
 
 Item = TypeVar("Item")
 Values = Mapping[str, Any]
@@ -19,9 +22,8 @@ def knights_of(campaign: Campaign) -> KnightQuerySet:
 
 def values_of(knight: Knight) -> dict[str, Any]:
     """Every field that a row can give."""
-    others = {"name": tidy_name(knight.name), "arms": knight.arms, "played_by": knight.played_by}
-    others |= {"temper": knight.temper, "known_as": knight.known_as, "notes": knight.notes}
-    return knight.sheet.values() | others | vars(knight.gear)
+    plain = {name: getattr(knight, name) for name in STORED_PLAIN}
+    return knight.sheet.values() | plain | {"name": tidy_name(knight.name)}
 
 
 def last_imported(knight: Knight) -> Values:
