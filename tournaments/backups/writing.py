@@ -1,11 +1,11 @@
 """Writes a campaign as a backup. contents.py lists the fields that are simply copied, and the rest are written here."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any
 
 from django.db.models import F, ForeignKey, Model
 
@@ -17,6 +17,7 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.models import Campaign, Guest, Knight
 from tournaments.core.refusals import get_or_not_found
 from tournaments.core.snapshot import snapshot
+from tournaments.rosters.matching import grouped
 from tournaments.stands.models import Guess
 from tournaments.tourneys.details import BoutIntervention
 from tournaments.tourneys.models import Entrant, Fixture, Intervention, Tournament
@@ -25,7 +26,6 @@ from tournaments.wagers.models import Bet, Price
 BOUTS_AT_A_TIME = 100
 
 Entry = dict[str, Any]
-Row = TypeVar("Row", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,6 @@ def _changes(old: Entry, new: Entry) -> Entry:
     }
 
 
-def _grouped(rows: Iterable[Row], by: str) -> dict[int, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[getattr(row, by)].append(row)
-    return groups
-
-
 def _rules(ruled: UnderRules) -> Entry:
     return {"ruleset": ruled.ruleset_key, "options": ruled.ruleset.options, "table_dice": ruled.table_dice}
 
@@ -74,9 +67,9 @@ class _Writer:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.told_at = campaign, datetime.min.replace(tzinfo=UTC)
         self._places: dict[type[Model], dict[int, Any]] = {}
-        self.entrants = _grouped(rows_of(Entrant, campaign.pk), "tournament_id")
-        self.fixtures = _grouped(rows_of(Fixture, campaign.pk), "tournament_id")
-        self.guesses = _grouped(rows_of(Guess, campaign.pk), "ride_id")
+        self.entrants = grouped(rows_of(Entrant, campaign.pk), attrgetter("tournament_id"))
+        self.fixtures = grouped(rows_of(Fixture, campaign.pk), attrgetter("tournament_id"))
+        self.guesses = grouped(rows_of(Guess, campaign.pk), attrgetter("ride_id"))
         guests = {Person(guest_id=pk).key: place for pk, place in self.places(Guest).items()}
         self.picker = {BY_THE_SITE: BY_THE_SITE} | guests
 
@@ -123,10 +116,10 @@ class _Writer:
         pks = list(self.places(Bout))
         for start in range(0, len(pks), BOUTS_AT_A_TIME):
             some = pks[start : start + BOUTS_AT_A_TIME]
-            riders = _grouped(Rider.objects.filter(bout__in=some), "bout_id")
-            rides = _grouped(Ride.objects.filter(bout__in=some), "bout_id")
-            remarks = _grouped(Remark.objects.filter(bout__in=some), "bout_id")
-            prices = _grouped(Price.objects.filter(bout__in=some), "bout_id")
+            riders = grouped(Rider.objects.filter(bout__in=some), attrgetter("bout_id"))
+            rides = grouped(Ride.objects.filter(bout__in=some), attrgetter("bout_id"))
+            remarks = grouped(Remark.objects.filter(bout__in=some), attrgetter("bout_id"))
+            prices = grouped(Price.objects.filter(bout__in=some), attrgetter("bout_id"))
             for bout in Bout.objects.filter(pk__in=some):
                 own, before = rides[bout.pk], before_order.get(bout.pk)
                 state = blank_state(*(rider.sheet for rider in riders[bout.pk])).to_data()
@@ -162,7 +155,7 @@ class _Writer:
         return entry | {"checksum": checksum(entry)}
 
     def _tourneys(self) -> Iterator[Entry]:
-        bets = _grouped(rows_of(Bet, self.campaign.pk), "tournament_id")
+        bets = grouped(rows_of(Bet, self.campaign.pk), attrgetter("tournament_id"))
         for tournament in rows_of(Tournament, self.campaign.pk):
             yield self.copied(tournament) | {
                 "rules": _rules(tournament),

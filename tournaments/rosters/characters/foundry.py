@@ -7,6 +7,7 @@ from tournaments.core.refusals import Malformed
 from tournaments.rosters.characters.character import MONSTER, SCORES, Character, dexterity_share, modifier
 from tournaments.rosters.characters.values import at, each, is_named, plus_in, total, whole
 from tournaments.rosters.columns import Column
+from tournaments.rosters.matching import grouped
 
 # Before version 14, a change's type was a numbered mode.
 MODES = {2: "add", 3: "downgrade", 4: "upgrade", 5: "override"}
@@ -99,9 +100,7 @@ def _system(document: Any) -> dict[str, Any]:
 def _changes(actor: dict[str, Any]) -> dict[str, list[tuple[Any, Any]]]:
     """By path, the mode and value of each change that an active effect makes."""
     # Older versions copy an item's effects to the actor, and then only the copies count.
-    effects = defaultdict(list)
-    for effect in each(actor, "effects"):
-        effects[str(effect.get("origin")).rpartition(".")[2]].append(effect)
+    effects = grouped(each(actor, "effects"), lambda effect: str(effect.get("origin")).rpartition(".")[2])
     for place, item in enumerate(each(actor, "items")):
         key, system = item.get("_id", place), _system(item)
         own = effects[key] or [effect for effect in each(item, "effects") if effect.get("transfer")]
