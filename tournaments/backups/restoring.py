@@ -1,15 +1,15 @@
 """Restores a backup as a new campaign, which is hidden until it is whole."""
 
-import json
 from datetime import timedelta
+from typing import IO
 
 from django.db import transaction
 from django.db.models import Max
 
 from tournaments.backups import hidden
-from tournaments.backups.checking.nodes import Node, parse
+from tournaments.backups.checking.nodes import Node
 from tournaments.backups.contents import copied_fields
-from tournaments.backups.format import FORMAT, VERSION
+from tournaments.backups.opening import open_backup
 from tournaments.backups.reading.bouts import store_bouts
 from tournaments.backups.reading.draws import check_draw
 from tournaments.backups.reading.interventions import store_interventions
@@ -21,15 +21,14 @@ from tournaments.campaigns.access import Person
 from tournaments.campaigns.founding import campaign_names, found_campaign
 from tournaments.campaigns.models import Campaign, User
 from tournaments.core.names import free_name
-from tournaments.core.refusals import Malformed
 from tournaments.tourneys.clocks import wake_pace
 from tournaments.tourneys.details import Boon
 
 ABANDONED_AFTER = timedelta(days=1)
 
 
-def restore(dm: User, content: bytes) -> Campaign:
-    backup = _opened(content)
+def restore(dm: User, file: IO[bytes]) -> Campaign:
+    backup = open_backup(file)
     with transaction.atomic():
         campaign = found_campaign(dm, "Being restored")
         hidden.hide(campaign, for_at_most=ABANDONED_AFTER)
@@ -46,33 +45,6 @@ def restore(dm: User, content: bytes) -> Campaign:
         raise
     campaign.refresh_from_db()
     return campaign
-
-
-def _opened(content: bytes) -> Node:
-    try:
-        document = parse(content)
-    except json.JSONDecodeError as error:
-        if not error.doc.lstrip().startswith("{"):
-            raise _refusal("That file is not a campaign's backup: it is not JSON.") from error
-        place = f"line {error.lineno}, column {error.colno}"
-        raise _refusal(f"That file is cut short or damaged: its JSON breaks off at {place}.") from error
-    except UnicodeDecodeError as error:
-        raise _refusal("That file is not a backup, or is damaged: it is not UTF-8 text.") from error
-    except (ValueError, RecursionError) as error:
-        raise _refusal("That file is not a backup: its JSON has a number too long, or is nested too deep.") from error
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise _refusal("That file is JSON, but not a campaign's backup. Those download from a campaign's settings.")
-    backup = Node(document)
-    if (version := backup["version"].number(1, 9999)) > VERSION:
-        raise _refusal(
-            f"That backup is from a newer version of the site: its format is {version}, "
-            f"and this site reads up to {VERSION}. Upgrade the site, and try again."
-        )
-    return backup
-
-
-def _refusal(cause: str) -> Malformed:
-    return Malformed(f"{cause} Nothing was changed.")
 
 
 def _fill(loader: Loader, backup: Node, dm: User) -> Campaign:

@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from tournaments.backups import deleting, restoring
-from tournaments.backups.screening import read_if_plausible
 from tournaments.backups.writing import back_up
 from tournaments.campaigns.access import Viewer, for_dms, signed_in_dm
 from tournaments.campaigns.pages import page
@@ -60,7 +59,7 @@ def restore(request: HttpRequest) -> HttpResponse:
     form = RestoreForm(request.POST, request.FILES) if request.method == "POST" else RestoreForm()
     if form.is_valid():
         with shown_on(form):
-            campaign = restoring.restore(signed_in_dm(request), read_if_plausible(form.cleaned_data["file"]))
+            campaign = restoring.restore(signed_in_dm(request), form.cleaned_data["file"])
             messages.success(request, RESTORED.format(campaign.name, campaign.join_code))
             # The hall could at once call the DM on to a bout, and the message would be lost.
             return redirect("home")

@@ -5,7 +5,6 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from tournaments.backups.restoring import restore
-from tournaments.backups.screening import read_if_plausible
 from tournaments.campaigns.models import User
 from tournaments.core.refusals import Refused
 
@@ -21,7 +20,7 @@ class Command(BaseCommand):
         owner = _dm_named(dm)
         try:
             with file.open("rb") as opened:
-                campaign = restore(owner, read_if_plausible(opened))
+                campaign = restore(owner, opened)
         except Refused as error:
             raise CommandError(error) from error
         except OSError as error:
