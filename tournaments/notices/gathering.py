@@ -47,7 +47,7 @@ class Outbox:
     def __init__(self, campaign_id: int) -> None:
         self.campaign, self.moment = Campaign.objects.get(pk=campaign_id), Moment()
         self.facts = {fact.key: fact for fact in facts_of(campaign_id, self.moment)}
-        self.attendance = Attendance.of(campaign_id)
+        self.attendance = Attendance(campaign_id)
 
     @cached_property
     def preferences(self) -> dict[int, Preference]:

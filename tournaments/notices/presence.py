@@ -1,8 +1,6 @@
 """Who is looking at the site, so that nobody is told what is in front of them. Pages report it: see presence.js."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Self
 
 from django.utils import timezone
 
@@ -27,17 +25,12 @@ def note_presence(campaign_id: int, person: Person) -> None:
         now, rows = timezone.now(), Presence.objects.filter(campaign=campaign_id)
         others = rows.filter(seen_at__gt=now - STILL_THERE).exclude(who__in=[who, ROOM]).count()
         for each in (who, ROOM) if who == TABLE_SCREEN or others + 1 >= A_ROOMFUL else (who,):
-            if not rows.filter(who=each).update(seen_at=now):
-                Presence.objects.create(campaign_id=campaign_id, who=each, seen_at=now)
+            Presence.objects.update_or_create(campaign_id=campaign_id, who=each, defaults={"seen_at": now})
 
 
-@dataclass(frozen=True)
 class Attendance:
-    seen: dict[str, datetime]
-
-    @classmethod
-    def of(cls, campaign_id: int) -> Self:
-        return cls(dict(Presence.objects.filter(campaign=campaign_id).values_list("who", "seen_at")))
+    def __init__(self, campaign_id: int) -> None:
+        self.seen = dict(Presence.objects.filter(campaign=campaign_id).values_list("who", "seen_at"))
 
     def last_seen(self, guest_id: int | None) -> datetime:
         """With no guest, the DM, who rides whatever no guest does."""

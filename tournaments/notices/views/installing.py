@@ -43,19 +43,15 @@ def start(request: HttpRequest) -> HttpResponse:
     """Where the app opens. A guest's device stays theirs, whatever pass it is handed."""
     guests = admitted_guests(credential_of(request))
     if not guests and "seat" in request.GET and not request.user.is_authenticated:
-        credential = _credential_in(request.GET["seat"])
-        if not credential or not (guests := admitted_guests(credential)):
+        try:
+            credential = TimestampSigner(salt=SALT).unsign(request.GET["seat"], max_age=PASS_LASTS)
+        except BadSignature:
+            credential = ""
+        if not (guests := admitted_guests(credential)):
             messages.warning(request, "This app is not signed in yet. Type your own code, or the join code.")
             return redirect("join")
         share_credential(request, credential)
     return redirect(guests[0].campaign if len(guests) == 1 else "home")
-
-
-def _credential_in(signed: str) -> str | None:
-    try:
-        return TimestampSigner(salt=SALT).unsign(signed, max_age=PASS_LASTS)
-    except BadSignature:
-        return None
 
 
 def service_worker(request: HttpRequest) -> HttpResponse:
