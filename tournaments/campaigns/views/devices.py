@@ -19,7 +19,7 @@ from tournaments.core.responses import done
 
 
 @dataclass(frozen=True)
-class Pairing(Region):
+class OfferedCodes(Region):
     """A DM's codes for a phone and a TV. Each leaves the screen once it is used or out of time."""
 
     slot = "pairing"
@@ -42,7 +42,7 @@ def devices(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         own = passes.own_pass(viewer.guest)
         context = {"own": own, "link": address + own.get_absolute_url()}
         return page(request, viewer, "campaigns/devices.html", context)
-    regions = [Pairing(viewer.campaign.pk, viewer.person.dm_id, address)]
+    regions = [OfferedCodes(viewer.campaign.pk, viewer.person.dm_id, address)]
     return page(request, viewer, "campaigns/devices.html", regions=regions)
 
 
