@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from django.db import models
-
 from rules.picks import Pick, Position
 from tournaments.bouts.named_feats import NamedFeat
+from tournaments.bouts.typed_json import TypedJSONField
 
 MOST_ORDERS = 5
 # Two repeated picks may be unable to unhorse each other, so a repeat stops after this many rides with no fall.
@@ -63,20 +62,9 @@ class OrdersAhead:
         return replace(rest, repeated=self.repeated + len(self.picks)) if self.repeats else None
 
 
-class OrdersAheadField(models.JSONField):
-    def from_db_value(self, *stored: Any) -> Any:
-        return self.to_python(super().from_db_value(*stored))
-
+class OrdersAheadField(TypedJSONField):
     def to_python(self, value: Any) -> Any:
         return OrdersAhead.from_data(value) if isinstance(value, dict) else value
 
     def get_prep_value(self, value: Any) -> Any:
         return value.to_data() if isinstance(value, OrdersAhead) else value
-
-    def value_to_string(self, obj: models.Model) -> Any:
-        return self.get_prep_value(self.value_from_object(obj))
-
-    def deconstruct(self) -> Any:
-        """Migrations see the plain JSON that is stored."""
-        name, _, args, kwargs = super().deconstruct()
-        return name, "django.db.models.JSONField", args, kwargs

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from django.db import models
-
 from rules.picks import Pick
 from rules.state import Side
 from tournaments.bouts.named_feats import NamedFeat
+from tournaments.bouts.typed_json import TypedJSONField
 
 BY_THE_SITE = "site"
 
@@ -35,10 +34,7 @@ class PickEntry:
         return {"by": self.by} | marks | feat | (self.pick.to_data() if self.pick else {})
 
 
-class PickEntriesField(models.JSONField):
-    def from_db_value(self, *stored: Any) -> Any:
-        return self.to_python(super().from_db_value(*stored))
-
+class PickEntriesField(TypedJSONField):
     def to_python(self, value: Any) -> Any:
         return value and {
             Side(side): entry if isinstance(entry, PickEntry) else PickEntry.from_data(entry)
@@ -47,11 +43,3 @@ class PickEntriesField(models.JSONField):
 
     def get_prep_value(self, value: Any) -> Any:
         return {side: entry.to_data() for side, entry in value.items()}
-
-    def value_to_string(self, obj: models.Model) -> Any:
-        return self.get_prep_value(self.value_from_object(obj))
-
-    def deconstruct(self) -> Any:
-        """Migrations see the plain JSON that is stored."""
-        name, _, args, kwargs = super().deconstruct()
-        return name, "django.db.models.JSONField", args, kwargs
