@@ -153,7 +153,6 @@ def play_a_step(tourney: TourneyState, matches: list[Match]) -> Iterator[Played]
 def _play(tourney: TourneyState, match: Match) -> Played:
     progress = BoutProgress(running.bout_for(tourney, match), None, None)
     progress.feats_left = sides_with_one_left(progress.bout, tourney.tournament.pk)
-    progress.open_next_ride()
     return Played(running.ticket(match), tourney, progress.bout, play_on(progress, to_a_fall=False))
 
 

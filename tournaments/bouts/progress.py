@@ -86,8 +86,9 @@ class BoutProgress:
     def is_endless(self) -> bool:
         return self.rides_done >= MOST_RIDES
 
-    def open_next_ride(self) -> None:
+    def open_next_ride(self) -> Ride:
         self.open = Ride(bout=self.bout, number=self.rides_done + 1, opened_at=self.quiet_at)
+        return self.open
 
 
 def rider_for(knight: Knight) -> Rider:
@@ -142,19 +143,13 @@ def open_bout(action: Action, bout: Bout, a: Rider, b: Rider) -> BoutProgress:
     Rider.objects.bulk_create([a, b])
     action.topics |= bout.topics
     progress = BoutProgress(bout, None, None)
-    resume(progress)
+    progress.open_next_ride().save()
     return progress
 
 
 def _mark_called(action: Action, bout: Bout) -> None:
     bout.rules_revision = bout.ruleset.revision
     bout.campaign, bout.called_tick, bout.moved_tick = action.campaign, action.tick, action.tick
-
-
-def resume(progress: BoutProgress) -> None:
-    progress.open_next_ride()
-    assert progress.open
-    progress.open.save()
 
 
 def advance(action: Action, progress: BoutProgress, *, rolls_for: Collection[Side] = ()) -> None:
@@ -225,16 +220,15 @@ def play_on(progress: BoutProgress, *, to_a_fall: bool) -> list[Ride]:
     """The site rides for both, to the next fall, the end or its limit. Nothing is saved, and no lock may be held."""
     rides = []
     while True:
-        assert progress.open
-        rides.append(progress.open)
-        if progress.open.status == Ride.Status.PICKING:
-            progress.open.picks |= {side: stand_in(wait.rider, BY_THE_SITE) for side, wait in progress.waits.items()}
+        ride = progress.open or progress.open_next_ride()
+        rides.append(ride)
+        if ride.status == Ride.Status.PICKING:
+            ride.picks |= {side: stand_in(wait.rider, BY_THE_SITE) for side, wait in progress.waits.items()}
         _resolve(progress, rolls_for=set(Side), shown=False)
         state = progress.state
         is_at_the_limit = progress.rides_done % MOST_RIDES == 0
         if state.outcome or is_at_the_limit or (to_a_fall and (state.a.unhorsed or state.b.unhorsed)):
             return rides
-        progress.open_next_ride()
 
 
 def store_rides(action: Action, progress: BoutProgress, rides: list[Ride], *, shown: bool) -> None:
@@ -336,7 +330,7 @@ def _move_on(action: Action, progress: BoutProgress) -> None:
         action.topics |= progress.bout.topics
     progress.bout.save(update_fields=["begun", "moved_tick"])
     if not progress.open:
-        resume(progress)
+        progress.open_next_ride().save()
 
 
 def finish(action: Action, progress: BoutProgress, outcome: Outcome) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from rules.dice import Dice, DiceNeeded, Die
 from rules.state import Outcome
 from tournaments.bouts.models import Bout, Ride, Rider
-from tournaments.bouts.progress import BoutProgress, advance, check_free, discard_open_ride, finish, resume
+from tournaments.bouts.progress import BoutProgress, advance, check_free, discard_open_ride, finish
 from tournaments.bouts.riding import read_face, remark
 from tournaments.campaigns import topics
 from tournaments.campaigns.access import Person
@@ -198,7 +198,7 @@ def _ride_again_from(action: Action, progress: BoutProgress, number: int) -> Bou
     bout.riders.filter(rides_watched__gte=number).update(rides_watched=number - 1)
     _set_riding(action, bout)
     progress = BoutProgress.of(bout)
-    resume(progress)
+    progress.open_next_ride().save()
     if undone and progress.open:
         carry_guesses(undone, progress.open)
     return progress
