@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from rules.state import BoutState, Side
 from rules.tempers import choose_feat
@@ -11,18 +11,14 @@ from tournaments.bouts.named_feats import NamedFeat
 from tournaments.bouts.pick_entries import BY_THE_SITE, PickEntry
 
 
-def rides_with_feats(tournament_id: int) -> QuerySet[Ride]:
-    """In the order of play. A feat that waits with a secret pick is not yet spent."""
-    return Ride.objects.filter(
+def knights_who_spent(tournament_id: int) -> set[int]:
+    """A feat that waits with a secret pick is not yet spent."""
+    rows = Ride.objects.filter(
         Q(picks__a__has_key="feat") | Q(picks__b__has_key="feat"),
         status__in=[Ride.Status.ROLLING, Ride.Status.RESOLVED],
         bout__fixture__tournament=tournament_id,
         bout__fixture__voided=False,
-    ).order_by("bout", "number")
-
-
-def knights_who_spent(tournament_id: int) -> set[int]:
-    rows = rides_with_feats(tournament_id).values_list("picks", "bout__riders__side", "bout__riders__knight")
+    ).values_list("picks", "bout__riders__side", "bout__riders__knight")
     return {knight for picks, side, knight in rows if side in picks and picks[Side(side)].feat}
 
 
