@@ -13,16 +13,11 @@ PACE_JOB = "keep-pace"
 
 def keep_clocks_and_pace(campaign_id: int) -> None:
     """The last step of any action that may have paused a tourney, moved its bouts, or allowed it another step."""
-    _pause_clocks_with_their_tourneys(campaign_id)
+    # A bout's clock is paused just when its tourney is.
+    riding = Bout.objects.filter(campaign=campaign_id, kind=Bout.Kind.TOURNEY, over_at=None).exclude(clock=None)
+    riding.exclude(clock_paused=F("fixture__tournament__paused")).update(clock_paused=~F("clock_paused"))
     keep_clocks(campaign_id)
     wake_pace(campaign_id)
-
-
-def _pause_clocks_with_their_tourneys(campaign_id: int) -> None:
-    riding = Bout.objects.filter(campaign=campaign_id, kind=Bout.Kind.TOURNEY, over_at=None).exclude(clock=None)
-    astray = riding.values_list("pk", "fixture__tournament__paused", "clock_paused")
-    if pks := [pk for pk, tourney_paused, paused in astray if tourney_paused != paused]:
-        Bout.objects.filter(pk__in=pks).update(clock_paused=~F("clock_paused"))
 
 
 def wake_pace(campaign_id: int) -> None:
