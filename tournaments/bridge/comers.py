@@ -3,7 +3,7 @@
 from django.db.models import Q
 from django.utils import timezone
 
-from rules.draws import Format, Match, Stage, Status, check_field
+from rules.draws import Format, Match, Stage, check_field
 from rules.draws.draw import UNDECIDED, match_key
 from rules.draws.plan import MOST_COMERS
 from tournaments.banners.dealing import deal_draft
@@ -157,7 +157,7 @@ def _send_in(action: Action, tourney: TourneyState, newcomer: Newcomer) -> Bout 
 
 def _check_may_come_again(tourney: TourneyState, entrant: Entrant, level: int | None) -> None:
     state = tourney.states[entrant.seed]
-    to_ride = [match.b for match in tourney.draw.matches.values() if match.status in (Status.READY, Status.WAITING)]
+    to_ride = [match.b for match in tourney.draw.matches.values() if match.status in UNDECIDED]
     if state.is_out:
         raise Refused(f"{entrant} is {state.out_as}.", link=("Bring them back first", entrant.get_absolute_url()))
     if entrant.seed in to_ride:

@@ -30,14 +30,13 @@ class Consequences:
         if not self.tourney:
             return []
         entrants, matches = self.tourney.entrants, self.tourney.draw.matches
-        names = {entrant.pk: entrant.name for entrant in entrants.values()}
         return [
             *(
                 f"{matches[each.match_key].title}: {entrants[each.a].name} against {entrants[each.b].name}"
                 f"{'' if each.bout_id else ' (a walkover)'}"
                 for each in self.meetings
             ),
-            *(f"{names[each.entrant_id or 0]} {each.text}" for each in self.interventions),
+            *(f"{self.tourney.state_of(each.entrant_id or 0).entrant.name} {each.text}" for each in self.interventions),
             *(["The order for a play-off"] if self.play_off else []),
         ]
 
@@ -112,11 +111,10 @@ def _dependent(tourney: TourneyState, changed: Meeting, keys: set[str], *, rides
 
 def _mending_after(tourney: TourneyState, undone: list[Meeting]) -> list[Intervention]:
     """Healing that answered an undone bout would otherwise wipe out the wounds of the bout that replaces it."""
-    seeds = {entrant.pk: seed for seed, entrant in tourney.entrants.items()}
     found = []
     for mending in tourney.interventions:
         if isinstance(mending.what, Mended) and mending.entrant_id:
-            seed = seeds[mending.entrant_id]
+            seed = tourney.state_of(mending.entrant_id).entrant.seed
             ridden = [each for each in tourney.meetings.values() if each.bout_id and seed in (each.a, each.b)]
             before = [each for each in ridden if each.called_tick < mending.tick]
             if before and before[-1] in undone and all(each in undone for each in ridden[len(before) :]):

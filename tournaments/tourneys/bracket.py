@@ -11,6 +11,7 @@ from django.utils.functional import cached_property
 from django.utils.text import get_text_list
 
 from rules.draws import Format, Match, Stage, Standing, Status
+from rules.draws.draw import UNDECIDED
 from rules.draws.groups import group_name
 from tournaments.bouts.visibility import Seen
 from tournaments.tourneys.details import Boon, BoutIntervention, Cry
@@ -65,7 +66,7 @@ class RoundColumn:
 
     @property
     def undecided(self) -> bool:
-        return any(card.match.status in (Status.READY, Status.WAITING) for card in self.cards)
+        return any(card.match.status in UNDECIDED for card in self.cards)
 
 
 @lru_cache(maxsize=1024)  # Reversing is most of a card's cost.

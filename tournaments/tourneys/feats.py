@@ -1,6 +1,7 @@
 """Which of a tourney's knights have a feat, and the DM's gift of one."""
 
-from rules.draws import Format, Match, Status
+from rules.draws import Format, Match
+from rules.draws.draw import UNDECIDED
 from rules.draws.last_rounds import LastRound, last_round
 from tournaments.bouts.feats import knights_who_spent
 from tournaments.bouts.models import Rider
@@ -34,7 +35,7 @@ def is_last_bout(tourney: TourneyState, match: Match, seed: int) -> bool:
     draw = tourney.draw
     if draw.plan.knockout or draw.plan.format not in (Format.ROUND_ROBIN, Format.SWISS):
         return last_round(draw.plan, match.stage, match.round) is LastRound.FINAL
-    to_come = (each for each in draw.matches.values() if each.status in (Status.READY, Status.WAITING))
+    to_come = (each for each in draw.matches.values() if each.status in UNDECIDED)
     return not tourney.has_places_to_fill and all(each.key == match.key for each in to_come if seed in (each.a, each.b))
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
-from rules.draws import Match, Status
+from rules.draws import Match
+from rules.draws.draw import UNDECIDED
 from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.state import Side
@@ -109,7 +110,7 @@ def _check_slow(terms: UnderRules, url: str) -> None:
 
 
 def next_match(tourney: TourneyState, seed: int) -> Match | None:
-    undecided = (each for each in tourney.draw.matches.values() if each.status in (Status.READY, Status.WAITING))
+    undecided = (each for each in tourney.draw.matches.values() if each.status in UNDECIDED)
     return next((each for each in undecided if seed in (each.a, each.b)), None)
 
 
