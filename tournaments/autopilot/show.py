@@ -238,9 +238,9 @@ def is_always_staged(tourney: TourneyState, match: Match) -> bool:
 
 
 def skip_highlights(tournament: Tournament) -> None:
-    with changing_tourney(tournament) as (turn, _):
+    with changing_tourney(tournament) as (action, _):
         tournament.skips.create()
-        turn.topics.add(topics.TABLE)
+        action.topics.add(topics.TABLE)
 
 
 def scaled(length: timedelta) -> timedelta:

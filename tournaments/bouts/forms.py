@@ -108,12 +108,15 @@ class PracticeForm(forms.Form):
     ruleset = RulesetField()
 
     def __init__(self, data: Any, viewer: Viewer) -> None:
-        self.offered, last = offered_after(viewer.campaign, viewer.campaign.last_rules)
+        offered, last = offered_after(viewer.campaign, viewer.campaign.last_rules)
+        self.offered = {key: each.bloodless() for key, each in offered.items()}
         super().__init__(data, initial={"ruleset": last})
         own, ruleset = self.fields["own"], self.fields["ruleset"]
         assert isinstance(own, KnightField)
         assert isinstance(ruleset, forms.ChoiceField)
-        ruleset.choices = [(key, self._label(each.bloodless())) for key, each in self.offered.items()]
+        ruleset.choices = [
+            (key, f"{each.name}. {describe(each, TableDice.NONE)}") for key, each in self.offered.items()
+        ]
         self.own_knights = viewer.campaign.knights.on_roster().select_related("guest")
         if viewer.guest:
             self.own_knights = self.own_knights.filter(guest=viewer.guest)
@@ -127,10 +130,7 @@ class PracticeForm(forms.Form):
 
     @property
     def rules(self) -> Ruleset:
-        return self.offered[self.cleaned_data["ruleset"]].bloodless()
-
-    def _label(self, ruleset: Ruleset) -> str:
-        return f"{ruleset.name}. {describe(ruleset, TableDice.NONE)}"
+        return self.offered[self.cleaned_data["ruleset"]]
 
 
 class YardForm(PracticeForm):

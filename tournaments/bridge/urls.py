@@ -8,11 +8,7 @@ in_a_tourney = [
     path("end/", views.end, name="end-pas"),
 ]
 
-on_a_bout = [
-    path("hold-on/", views.hold_on, name="hold-on"),
-]
-
 urlpatterns = [
     path("c/<id:campaign_id>/tourneys/<id:tournament_id>/", include(in_a_tourney)),
-    path("c/<id:campaign_id>/bouts/<id:bout_id>/", include(on_a_bout)),
+    path("c/<id:campaign_id>/bouts/<id:bout_id>/hold-on/", views.hold_on, name="hold-on"),
 ]

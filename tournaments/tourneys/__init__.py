@@ -1,1 +1,1 @@
-"""Tournaments: the field, the draw and the DM's console."""
+"""Every table of a tourney, the state that is derived from them, and the calling of its bouts."""
