@@ -5,7 +5,7 @@ stored, and can be reworded freely. Another knight is named as everyone knew the
 """
 
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
 from django.template.defaultfilters import pluralize
 
@@ -16,8 +16,11 @@ from rules.state import Outcome
 KINDS: dict[str, type["Details"]] = {}
 
 
+@dataclass_transform(frozen_default=True)
 @dataclass(frozen=True)
 class Details:
+    """Every subclass is a frozen dataclass, whose fields are what is stored."""
+
     kind: ClassVar[str]
     # Whether some of a bout was ridden or resolved anew. Merely giving a result leaves the rides standing.
     rides_again: ClassVar[bool] = False
@@ -25,6 +28,7 @@ class Details:
     wording: ClassVar[str]
 
     def __init_subclass__(cls, kind: str = "") -> None:
+        dataclass(frozen=True)(cls)
         if kind:
             cls.kind, KINDS[kind] = kind, cls
 
@@ -49,7 +53,6 @@ class AboutEntrant(Details):
     """Its sentence lacks the entrant's name, which may be masked. The log puts that before it."""
 
 
-@dataclass(frozen=True)
 class Mended(AboutEntrant, kind="mend"):
     # New values for some fields of the sheet.
     values: dict[str, int | Helm]
@@ -67,7 +70,6 @@ class Mended(AboutEntrant, kind="mend"):
         return f"is {' and '.join(filter(None, [self.health, gear]))}."
 
 
-@dataclass(frozen=True)
 class Boon(AboutEntrant, kind="boon"):
     label: str
     # What is added to each figure of the sheet.
@@ -95,7 +97,6 @@ class Boon(AboutEntrant, kind="boon"):
 Penalty = Literal["", "restart", "forfeit", "disqualify"]
 
 
-@dataclass(frozen=True)
 class Exposed(AboutEntrant, kind="expose"):
     label: str
     found_by: str = ""
@@ -107,23 +108,19 @@ class Exposed(AboutEntrant, kind="expose"):
         return f"is exposed as a cheat{self.found_by and f' by {self.found_by}'}: {self.label}!"
 
 
-@dataclass(frozen=True)
 class StartsFairly(AboutEntrant, kind="start-fairly"):
     wording = "starts the bout without the cheat."
 
 
-@dataclass(frozen=True)
 class Withdrew(AboutEntrant, kind="withdraw"):
     wording = "withdraws."
 
 
-@dataclass(frozen=True)
 class Disqualified(Withdrew, kind="disqualify"):
     reason: str
     wording = "is disqualified: {reason}"
 
 
-@dataclass(frozen=True)
 class Reinstated(AboutEntrant, kind="reinstate"):
     # What became of the bout that their withdrawal cut short. Empty if there was none.
     forfeit: Literal["resumed", "stands", ""] = ""
@@ -142,26 +139,22 @@ class Reinstated(AboutEntrant, kind="reinstate"):
         return f"is no longer {was}, but has no bout left to ride.{play_off}"
 
 
-@dataclass(frozen=True)
 class Unmasked(AboutEntrant, kind="unmask"):
     alias: str
     wording = "is unmasked, having ridden as {alias}!"
 
 
-@dataclass(frozen=True)
 class Substituted(AboutEntrant, kind="substitute"):
     replaced: str
     wording = "rides in place of {replaced}."
 
 
-@dataclass(frozen=True)
 class Swapped(AboutEntrant, kind="swap"):
     other: str
     round_title: str
     wording = "changes places with {other} ({round_title})."
 
 
-@dataclass(frozen=True)
 class Challenged(AboutEntrant, kind="challenge"):
     for_title: bool
     # Empty for the champion.
@@ -172,7 +165,6 @@ class Challenged(AboutEntrant, kind="challenge"):
         return f"challenges {self.against or 'the champion'}, for {'the title' if self.for_title else 'honour'}!"
 
 
-@dataclass(frozen=True)
 class ChosenFromTie(AboutEntrant, kind="choose-from-tie"):
     wording = "goes through to the knockout from a tie, by the DM's choice."
 
@@ -186,7 +178,6 @@ class BoutIntervention(Details):
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
 class RideUndone(BoutIntervention, kind="undo"):
     rides_again = True
 
@@ -200,7 +191,6 @@ class RideUndone(BoutIntervention, kind="undo"):
         return f"the undoing of {self.ride_word} {self.number}"
 
 
-@dataclass(frozen=True)
 class Reopened(BoutIntervention, kind="reopen"):
     rides_again = True
 
@@ -219,7 +209,6 @@ class Reopened(BoutIntervention, kind="reopen"):
         return "the bout, to be ridden afresh" if self.afresh else "the bout"
 
 
-@dataclass(frozen=True)
 class Declared(BoutIntervention, kind="declare"):
     # Whether the bout had a result already.
     changed: bool
@@ -244,7 +233,6 @@ class CorrectedDie:
     knight: str = ""
 
 
-@dataclass(frozen=True)
 class DiceCorrected(BoutIntervention, kind="correct"):
     rides_again = True
 
@@ -273,7 +261,6 @@ class DiceCorrected(BoutIntervention, kind="correct"):
         )
 
 
-@dataclass(frozen=True)
 class TookBack(Details, kind="take-back"):
     """The intervention before it on the same bout was taken back."""
 
@@ -299,7 +286,6 @@ class TookBack(Details, kind="take-back"):
 PutBackCause = Literal["order", "redraw", "take-back"]
 
 
-@dataclass(frozen=True)
 class PutBack(Details, kind="put-back"):
     cause: PutBackCause
     # Of its match in the draw.
@@ -316,13 +302,11 @@ class PutBack(Details, kind="put-back"):
         }[self.cause]
 
 
-@dataclass(frozen=True)
 class RoundPaired(Details, kind="pair-round"):
     number: int
     wording = "Round {number} is paired."
 
 
-@dataclass(frozen=True)
 class RoundsChanged(Details, kind="change-rounds"):
     now: int
     was: int
@@ -332,7 +316,6 @@ class RoundsChanged(Details, kind="change-rounds"):
         return f"The tourney now has {self.now} round{pluralize(self.now)}, not {self.was}."
 
 
-@dataclass(frozen=True)
 class PlayOffSet(Details, kind="play-off"):
     by_dm: bool
 
@@ -351,7 +334,6 @@ def places_in_the_knockout(places: int, group: int) -> str:
     return f"{'one place' if places == 1 else f'{places} places'} in the knockout{where}"
 
 
-@dataclass(frozen=True)
 class TiePlayOffSet(PlayOffSet, kind="tie-play-off"):
     places: int
     group: int
@@ -361,7 +343,6 @@ class TiePlayOffSet(PlayOffSet, kind="tie-play-off"):
         return places_in_the_knockout(self.places, self.group)
 
 
-@dataclass(frozen=True)
 class TieReopened(Details, kind="reopen-tie"):
     places: int
     group: int
@@ -371,35 +352,29 @@ class TieReopened(Details, kind="reopen-tie"):
         return f"The DM reopens the tie for {places_in_the_knockout(self.places, self.group)}."
 
 
-@dataclass(frozen=True)
 class ChallengeCalledOff(Details, kind="call-off"):
     wording = "The challenge is called off."
 
 
-@dataclass(frozen=True)
 class Ended(Details, kind="end"):
     wording = "The heralds cry an end."
 
 
-@dataclass(frozen=True)
 class GuestDealtIn(Details, kind="deal-in"):
     guest: str
     wording = "{guest} is dealt in."
 
 
-@dataclass(frozen=True)
 class GuestLeft(Details, kind="leave"):
     guest: str
     wording = "{guest} has left, so the site rides for them."
 
 
-@dataclass(frozen=True)
 class GuestCameBack(Details, kind="come-back"):
     guest: str
     wording = "{guest} is back."
 
 
-@dataclass(frozen=True)
 class OldNote(Details, kind="note"):
     """A line of an earlier release that no kind says today. It changes nothing."""
 
@@ -411,7 +386,6 @@ class Cry(Details):
     """The herald says it, and it changes nothing."""
 
 
-@dataclass(frozen=True)
 class Proclaimed(Cry, kind="herald"):
     text: str
     wording = "{text}"
@@ -420,7 +394,6 @@ class Proclaimed(Cry, kind="herald"):
 SchemeKind = Literal["scout", "favour", "meddle", "own"]
 
 
-@dataclass(frozen=True)
 class SchemerCaught(Cry, kind="caught"):
     guest: str
     scheme: SchemeKind
