@@ -17,7 +17,7 @@ from tournaments.bouts.models import Ride
 from tournaments.bouts.regions import CurrentRide
 from tournaments.core.chance import chance, chance_from
 from tournaments.core.live import Moment
-from tournaments.screens.result import Result
+from tournaments.screens.tourney import Result
 
 SCENE = timedelta(seconds=7)
 

@@ -5,11 +5,32 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from rules.draws import Status
 from tournaments.autopilot.regions import TourneyRegion
+from tournaments.banners.regions import own_banner
 from tournaments.core.live import Moment
 from tournaments.tourneys.bracket import BracketLayout
+from tournaments.tourneys.ordering_ahead import next_match
 from tournaments.tourneys.progress import TourneyState
+
+
+@dataclass(frozen=True)
+class Result(TourneyRegion):
+    """The podium, how a guest's banner did, and the way to the chronicle."""
+
+    slot = "result"
+    for_dm: bool
+    guest_id: int | None = None
+
+    def render(self, moment: Moment) -> str:
+        tourney = self.tourney(moment)
+        if not tourney.draw.finished:
+            return ""
+        context = {
+            "tournament": tourney.tournament,
+            "bracket": BracketLayout(tourney, for_dm=self.for_dm),
+            "own": self.guest_id and own_banner(tourney, self.guest_id),
+        }
+        return render_to_string("screens/tourney.html#result", context)
 
 
 @dataclass(frozen=True)
@@ -44,8 +65,7 @@ def outlooks(tourney: TourneyState, guest_id: int) -> list[dict[str, Any]]:
         if entrant.banner and entrant.banner.guest_id == guest_id:
             # The panel of the guest's banner tells of all its knights.
             continue
-        undecided = (each for each in draw.matches.values() if each.status in (Status.READY, Status.WAITING))
-        match = next((each for each in undecided if seed in (each.a, each.b)), None)
+        match = next_match(tourney, seed)
         if match and tourney.tournament.is_slow:
             # The list of what to do now tells of it.
             continue

@@ -23,10 +23,9 @@ from tournaments.screens.following import HaltAtTable, OnStage, Waiting
 from tournaments.screens.hall import Company, Lists
 from tournaments.screens.match_point import MatchPoint
 from tournaments.screens.online import online_regions
-from tournaments.screens.result import Result
 from tournaments.screens.table import Crowd, Sideshow, TableScreen
 from tournaments.screens.to_do import ToDo
-from tournaments.screens.tourney import DrawSoFar, Outlook
+from tournaments.screens.tourney import DrawSoFar, Outlook, Result
 from tournaments.screens.troubles import Troubles
 from tournaments.screens.watching import OwnPart
 from tournaments.stakes.regions import ChoicesLeft, OwnSpoils
