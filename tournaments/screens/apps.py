@@ -6,8 +6,7 @@ class ScreensConfig(AppConfig):
 
     def ready(self) -> None:
         from tournaments.campaigns.pages import FOLLOWING_REGIONS
-        from tournaments.screens.following import on_stage_for
-        from tournaments.screens.news import news_for
+        from tournaments.screens.following import news_for, on_stage_for
         from tournaments.screens.troubles import troubles_for
 
         FOLLOWING_REGIONS.extend([on_stage_for, news_for, troubles_for])

@@ -1,4 +1,4 @@
-"""Leads every phone, and the DM's screen, through a tourney that runs itself. nudges.js decides when each may move."""
+"""Leads every phone, and the DM's screen, into and through a tourney. nudges.js decides when each may move."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,6 +22,21 @@ from tournaments.tourneys.rivalry import rivalry_of
 
 NEMESIS_WAITS = Halt("Your nemesis", "The final is over, but your nemesis has a part to play.", needs_carrying_on=False)
 RESULT_LEADS_FOR = timedelta(minutes=5)
+
+
+@dataclass(frozen=True)
+class News(Region):
+    """The tourney that opened last, until it is finished. It is the same for all: news.js hides what has been read."""
+
+    slot, lane = "news", Lane.LATER
+    watches = (topics.RESULTS,)
+    campaign_id: int
+
+    def render(self, moment: Moment) -> str:
+        latest = _opened_last(self.campaign_id)
+        if not latest or as_shown(TourneyState.shared(latest.pk, moment)).draw.finished:
+            return ""
+        return render_to_string("screens/news.html", {"tournament": latest})
 
 
 @dataclass(frozen=True)
@@ -106,13 +121,20 @@ class Waiting(Region):
         return format_html('<p class="aside">{}</p>', words) if riding else ""
 
 
+def _opened_last(campaign_id: int) -> Tournament | None:
+    return Tournament.objects.filter(campaign=campaign_id).exclude(opened_at=None).order_by("opened_at", "pk").last()
+
+
 def _followed(campaign_id: int, moment: Moment, *, by_guests: bool = False) -> TourneyState | None:
     """The tourney that opened last, if it runs itself. Guests also follow one that has stands, to guess its rides."""
-    opened = Tournament.objects.filter(campaign=campaign_id).exclude(opened_at=None)
-    latest = opened.order_by("opened_at", "pk").last()
+    latest = _opened_last(campaign_id)
     if latest and (latest.pace != Pace.HAND or (by_guests and latest.stands)):
         return TourneyState.shared(latest.pk, moment)
     return None
+
+
+def news_for(viewer: Viewer) -> News | None:
+    return News(viewer.campaign.pk) if viewer.guest else None
 
 
 def on_stage_for(viewer: Viewer) -> OnStage | None:
