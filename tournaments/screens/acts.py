@@ -25,13 +25,9 @@ def render_act(act: Act, context: dict[str, Any]) -> str:
 
 
 def _knight(act: Act, seed: int) -> dict[str, str]:
-    entrant = act.tourney.entrants[seed]
-    alias = entrant.alias
-    return {
-        "name": alias or entrant.name,
-        "arms": PLAIN_ARMS.code if alias else entrant.knight.arms,
-        "known_as": billing(act.tourney, entrant.knight_id) or public_line(entrant.knight, alias),
-    }
+    entrant, seen = act.tourney.entrants[seed], act.tourney.seen(for_dm=False)[seed]
+    known_as = billing(act.tourney, entrant.knight_id) or public_line(entrant.knight, entrant.alias)
+    return {"name": seen.name, "arms": seen.arms, "known_as": known_as}
 
 
 def _highlight(act: Act) -> dict[str, Any]:
