@@ -104,8 +104,8 @@ class Page:
             {"kind": "text", "x": x, "lines": lines, "size": size, "style": style, "anchor": anchor, "face": face}
         )
 
-    def heading(self, box: Box, text: str, anchor: str = "start") -> None:
-        self.text(box, text, min(box.height * 0.7, 24 + box.width / 50), "heading", anchor, Face.DISPLAY)
+    def heading(self, box: Box, text: str) -> None:
+        self.text(box, text, min(box.height * 0.7, 24 + box.width / 50), "heading", face=Face.DISPLAY)
 
     def shield(self, box: Box, arms: str) -> Box:
         """Draw a shield at the left of a knight's box, and return the room beside it."""

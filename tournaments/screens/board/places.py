@@ -9,9 +9,9 @@ from tournaments.screens.board.drawing import Box, ItemSize, NoRoom, Page, first
 from tournaments.screens.board.lettering import Face, height_of
 from tournaments.tourneys.bracket import BracketLayout
 
-PLACE_WIDTH, RECORD_WIDTH = 64, 96
+PLACE_WIDTH, TALLY_WIDTH = 64, 96
 NARROWEST, GAP = 560, 30
-FIGURES = PLACE_WIDTH + RECORD_WIDTH
+FIGURES = PLACE_WIDTH + TALLY_WIDTH
 # Each as a share of the podium's height.
 STEP_HEIGHTS = {1: 0.26, 2: 0.18, 3: 0.12}
 
@@ -27,6 +27,13 @@ def standings_pages(box: Box, bracket: BracketLayout) -> list[Page]:
         attempts = [partial(_tables_together, box, tables, count) for count in range(len(tables), 1, -1)]
         return first_that_fits([*attempts, lambda: [page for each in tables for page in _table_pages(box, **each)]])
     return _table_pages(box, "Final places" if bracket.draw.finished else "Standings", bracket.standings)
+
+
+def standings_under(box: Box, bracket: BracketLayout, notice: str, *, height: int, size: int) -> list[Page]:
+    top, rest = box.split_top(height)
+    head = Page()
+    head.text(top, notice, size, "heading", "middle")
+    return [head + page for page in standings_pages(rest, bracket)]
 
 
 def _tables_together(box: Box, tables: list[dict[str, Any]], to_a_page: int) -> list[Page]:
@@ -102,11 +109,3 @@ def _stand(page: Page, box: Box, knights: list[Any], *, crowned: bool) -> None:
         page.place("shield", shield.centred(tall / 1.2, tall), arms=knight.arms)
         name, names = names.split_top(height)
         page.text(name, knight.name, size, "strong", "middle")
-
-
-def verdict_and_places(box: Box, bracket: BracketLayout) -> list[Page]:
-    """For an ending that no podium could hold."""
-    top, rest = box.split_top(110)
-    verdict = Page()
-    verdict.text(top, bracket.verdict, 64, "heading", "middle")
-    return [verdict + page for page in standings_pages(rest, bracket)]

@@ -7,7 +7,7 @@ from rules.draws import Format, Stage
 from tournaments.screens.board.cards import round_pages
 from tournaments.screens.board.drawing import Box, NoRoom, Page, first_that_fits
 from tournaments.screens.board.headline import headline_page
-from tournaments.screens.board.places import podium_page, standings_pages, verdict_and_places
+from tournaments.screens.board.places import podium_page, standings_pages, standings_under
 from tournaments.screens.board.trees import Branch, tree_pages
 from tournaments.tourneys.bracket import BracketLayout, RoundColumn
 from tournaments.tourneys.ties import open_ties
@@ -22,7 +22,8 @@ def tourney_pages(box: Box, bracket: BracketLayout) -> list[Page]:
     next_bout = bracket.next_card.match.number if bracket.next_card else None
     if bracket.draw.finished:
         podium = partial(_with_standings, box, bracket, partial(podium_page, bracket=bracket))
-        return first_that_fits([podium, partial(verdict_and_places, box, bracket)])
+        # Some endings fit no podium.
+        return first_that_fits([podium, partial(standings_under, box, bracket, bracket.verdict, height=110, size=64)])
     if bracket.headline:
         return _with_standings(box, bracket, partial(headline_page, headline=bracket.headline))
     if [match.stage for match in bracket.draw.ready[:1]] == [Stage.CHALLENGE]:
@@ -52,11 +53,9 @@ def tourney_pages(box: Box, bracket: BracketLayout) -> list[Page]:
 def _knockout_pages(box: Box, bracket: BracketLayout, next_bout: int | None) -> list[Page]:
     """Once the league is ridden: any tie for the last places, then its play-off, and then the knockout."""
     if bracket.draw.ties:
-        top, rest = box.split_top(80)
-        notice = Page()
         tie = open_ties(bracket.tourney)[0]
-        notice.text(top, f"{len(tie.tie.seeds)} knights are level for {tie.stake}", 52, "heading", "middle")
-        return [notice + page for page in standings_pages(rest, bracket)]
+        notice = f"{len(tie.tie.seeds)} knights are level for {tie.stake}"
+        return standings_under(box, bracket, notice, height=80, size=52)
     if play_off := next((round for round in _rounds(bracket, Stage.PLAY_OFF) if round.undecided), None):
         part = partial(round_pages, title=play_off.title, cards=play_off.bouts, next_bout=next_bout)
         return _with_standings(box, bracket, part)

@@ -121,15 +121,11 @@ def _tree_page(box: Box, branches: list[Branch], most: int, looking_back: bool, 
     return [page]
 
 
-def one_page(box: Box, branches: list[Branch], next_bout: int | None) -> list[Page]:
-    """As many rounds as fit: those to come, and then the one that was ridden last."""
-    views = product(range(MOST_COLUMNS, 1, -1), (True, False))
-    return first_that_fits(partial(_tree_page, box, branches, *view, next_bout) for view in views)
-
-
 def tree_pages(box: Box, branches: list[Branch], next_bout: int | None) -> list[Page]:
+    """If one page will do, it shows as many rounds as fit: those to come, and then the one that was ridden last."""
+    views = product(range(MOST_COLUMNS, 1, -1), (True, False))
     try:
-        return one_page(box, branches, next_bout)
+        return first_that_fits(partial(_tree_page, box, branches, *view, next_bout) for view in views)
     except NoRoom:
         if len(branches) > 1:
             return [page for branch in branches if branch.in_play for page in tree_pages(box, [branch], next_bout)]
