@@ -20,7 +20,6 @@ class Laurel:
     """A tourney, and whoever holds first place in it once it is over."""
 
     tournament: Tournament
-    size: int
     victors: list[Seen]
 
 
@@ -36,7 +35,7 @@ def known_knights(viewer: Viewer) -> QuerySet[Knight]:
 
 def laurels(tournaments: Iterable[Tournament], viewer: Viewer) -> list[Laurel]:
     """Of tourneys that were read with their summaries."""
-    found = {each.pk: Laurel(each, each.summary.size, []) for each in tournaments}
+    found = {each.pk: Laurel(each, []) for each in tournaments}
     victors = Entrant.objects.filter(tournament__in=list(found), placing__is_victor=True)
     for each in victors.select_related("knight"):
         seen = seen_as(each.name, each.knight.arms, each.alias, each.knight_id, for_dm=viewer.is_dm)

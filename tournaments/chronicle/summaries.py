@@ -58,7 +58,7 @@ def summarise(tourney: TourneyState) -> tuple[Summary, list[Placing]]:
             entrant=entrant,
             is_victor=seed in first,
             renown=spoils.renown[seed],
-            mercies=spoils.mercies[seed],
+            mercies=accounts[seed].mercies,
             won=accounts[seed].prize + accounts[seed].won,
             owed=accounts[seed].lost,
             won_openly=open_accounts[seed].prize + open_accounts[seed].won,

@@ -187,12 +187,8 @@ class Spoils:
         return max(shown)[1] if shown and not self.tourney.moment.is_past(max(shown)[0] + lasts) else ""
 
     @cached_property
-    def mercies(self) -> Counter[int]:
-        return Counter(each.winner for each in self.ransoms if each.mercy)
-
-    @cached_property
     def renown(self) -> Counter[int]:
-        return Counter(renown_of_places(self._places)) + self.mercies
+        return Counter(renown_of_places(self._places)) + Counter(each.winner for each in self.ransoms if each.mercy)
 
     def to_data(self) -> list[dict[str, int]]:
         """For the export: an entry for each seed."""
