@@ -79,7 +79,8 @@ def hand_back(tournament: Tournament, guest: Guest, person: Person) -> None:
         if not tournament.opened_at:
             if not tournament.deal:
                 raise Refused(NO_DEAL)
-            tournament.banners.filter(pk=dealing.raise_banner(tournament, guest.pk).pk).update(handed_back=True)
+            dealing.raise_banners(tournament, [guest.pk])
+            tournament.banners.filter(guest=guest).update(handed_back=True)
             deal_draft(tournament)
             return
         if not any(each.guest_id == guest.pk and not each.away for each in tourney.entrants.values()):

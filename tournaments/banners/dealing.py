@@ -80,10 +80,6 @@ def deal_the_rest(tournament: Tournament, field: list[Entrant], newcomers: list[
     Entrant.objects.bulk_update(newcomers, ["banner"])
 
 
-def raise_banner(tournament: Tournament, guest_id: int) -> Banner:
-    return raise_banners(tournament, [guest_id])[guest_id]
-
-
 def raise_banners(tournament: Tournament, guest_ids: Iterable[int]) -> dict[int | None, Banner]:
     """The banners by guest, once each of these guests has one."""
     standing = list(tournament.banners.all())
@@ -105,7 +101,7 @@ def deal_late(tourney: TourneyState, guest: Guest) -> None:
     """Give a guest a share of the knights still in: first those that nobody rides, then from the largest banners."""
     tournament, field = tourney.tournament, list(tourney.entrants.values())
     before = {each.seed: each.banner_id for each in field}
-    banner = raise_banner(tournament, guest.pk)
+    banner = raise_banners(tournament, [guest.pk])[guest.pk]
     banner.handed_back = False
     banner.save(update_fields=["handed_back"])
     for entrant in field:
