@@ -25,7 +25,7 @@ RETRY_SECONDS = 1.0
 # Every region but the ride waits for a lull in the campaign's actions, so that a burst of taps costs one render.
 LULL_SECONDS, LONGEST_WAIT_SECONDS = 0.025, 0.1
 # A lane's thread serves every campaign, and one campaign's regions have it for about this long at a time.
-TURN_SECONDS = 0.008
+TURN_SECONDS = 0.015
 # A region that every ride or pick wakes rests this many times as long as it took, and longer for each open page.
 # One table hardly notices, and in a full hall it cannot crowd out the reveals.
 REST_FACTOR, REST_FACTOR_A_PAGE = 3, 0.3
