@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import F
@@ -25,7 +25,7 @@ class Action:
     """One change to a locked campaign. Its `topics` say which live regions to redraw, and cause nothing else."""
 
     campaign: Campaign
-    topics: set[Topic] = field(default_factory=set)
+    topics: set[Topic]
 
     @property
     def tick(self) -> int:
@@ -47,10 +47,10 @@ def locked(campaign_id: int, ticks: int = 0) -> Iterator[None]:
 
 
 @contextmanager
-def redrawing(campaign_id: int) -> Iterator[Action]:
+def redrawing(campaign_id: int, *named: Topic) -> Iterator[Action]:
     """Lock the campaign, and redraw its pages afterwards. By itself, it is for news that changes nothing in play."""
     with locked(campaign_id, ticks=1):
-        action = Action(Campaign.objects.get(pk=campaign_id))
+        action = Action(Campaign.objects.get(pk=campaign_id), set(named))
         yield action
         # PostgreSQL limits the size of a notification, and so wide a change may as well wake everything.
         topics = () if EVERYTHING in action.topics or len(action.topics) > 100 else tuple(action.topics)
@@ -59,8 +59,8 @@ def redrawing(campaign_id: int) -> Iterator[Action]:
 
 
 @contextmanager
-def changing(campaign_id: int) -> Iterator[Action]:
+def changing(campaign_id: int, *named: Topic) -> Iterator[Action]:
     """One action, with the campaign's row locked. Whatever the action decides on must be read inside it."""
-    with redrawing(campaign_id) as action:
+    with redrawing(campaign_id, *named) as action:
         yield action
         committing.send(Campaign, campaign_id=campaign_id)

@@ -34,20 +34,18 @@ def guests_names(campaign: Campaign) -> list[str]:
 
 
 def claim_to_be(campaign_id: int, guest_id: int, credential: str) -> None:
-    with changing(campaign_id) as action:
+    with changing(campaign_id, topics.ACCESS) as action:
         guest = get_or_not_found(action.campaign.guests, pk=guest_id, removed=False)
         claims = Claim.objects.filter(guest__campaign=campaign_id)
         claims.filter(credential=credential).delete()
         if claims.count() >= limits.CLAIMS_PER_CAMPAIGN:
             raise Refused("Too many people are waiting for the DM. Ask the DM to answer them first.")
         guest.claims.create(credential=credential)
-        action.topics.add(topics.ACCESS)
 
 
 def withdraw_claim(campaign_id: int, credential: str) -> None:
-    with changing(campaign_id) as action:
+    with changing(campaign_id, topics.ACCESS):
         Claim.objects.filter(guest__campaign=campaign_id, credential=credential).delete()
-        action.topics.add(topics.ACCESS)
 
 
 def answer_claim(campaign_id: int, claim_id: int, *, approve: bool) -> None:

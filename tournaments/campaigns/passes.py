@@ -33,15 +33,13 @@ def own_pass(guest: Guest) -> Pass:
 def offer(campaign_id: int, dm: User | None) -> None:
     """A code for this DM's phone or, with none, for a TV. A remote control has keys for digits."""
     alphabet, lasts = (JOIN_CODE_ALPHABET, PHONE_CODE_LASTS) if dm else (string.digits, TV_CODE_LASTS)
-    with changing(campaign_id) as action:
-        action.topics.add(topics.ACCESS)
+    with changing(campaign_id, topics.ACCESS) as action:
         action.campaign.passes.filter(guest=None, dm=dm).delete()
         _issue(campaign_id, alphabet, dm=dm, expires_at=timezone.now() + lasts)
 
 
 def cancel(campaign_id: int, dm: User | None) -> None:
-    with changing(campaign_id) as action:
-        action.topics.add(topics.ACCESS)
+    with changing(campaign_id, topics.ACCESS) as action:
         action.campaign.passes.filter(guest=None, dm=dm).delete()
 
 
@@ -52,8 +50,7 @@ def _issue(campaign_id: int, alphabet: str, **fields: Any) -> Pass:
 
 
 def use(shown: Pass, credential: str) -> None:
-    with changing(shown.campaign_id) as action:
-        action.topics.add(topics.ACCESS)
+    with changing(shown.campaign_id, topics.ACCESS):
         # Asked again under the lock, so that of two who race for a code that works once only one gets in.
         if not valid().filter(pk=shown.pk).exists():
             raise Refused("That code has just been used or cancelled.")

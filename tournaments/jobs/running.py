@@ -36,8 +36,7 @@ def failing(campaign_id: int) -> QuerySet[Job]:
 
 
 def try_again(campaign_id: int) -> None:
-    with redrawing(campaign_id) as action:
-        action.topics.add(topics.FAULTS)
+    with redrawing(campaign_id, topics.FAULTS):
         for job in failing(campaign_id).filter(kind__in=KINDS):
             KINDS[job.kind].schedule(campaign_id, job.key, **job.data)
 

@@ -14,8 +14,7 @@ from tournaments.notices.sending import look, send, send_test
 
 def set_webhook(campaign_id: int, address: str) -> None:
     """It is tested at once, so that the DM learns whether it works."""
-    with changing(campaign_id) as action:
-        action.topics.add(topics.NOTICES)
+    with changing(campaign_id, topics.NOTICES) as action:
         send_test.schedule(campaign_id, _open(action.campaign, None, address=address).pk)
 
 
@@ -24,16 +23,14 @@ def subscribe(device: Device, endpoint: str, keys: dict[str, str]) -> None:
     subscribed = Channel.objects.filter(credential=device.credential).values("guest")
     devices = Device.objects.filter(Q(pk=device.pk) | Q(guest__in=subscribed), credential=device.credential)
     for each in devices.select_related("guest"):
-        with changing(each.guest.campaign_id) as action:
-            action.topics.add(topics.NOTICES)
+        with changing(each.guest.campaign_id, topics.NOTICES) as action:
             channel = _open(action.campaign, each, address=endpoint, keys=keys)
             if each == device:
                 send_test.schedule(channel.campaign_id, channel.pk)
 
 
 def close_channel(campaign_id: int, device: Device | None) -> None:
-    with changing(campaign_id) as action:
-        action.topics.add(topics.NOTICES)
+    with changing(campaign_id, topics.NOTICES) as action:
         _close(action.campaign, device)
         if not action.campaign.channels.working().exists():
             look.cancel(campaign_id)
@@ -41,8 +38,7 @@ def close_channel(campaign_id: int, device: Device | None) -> None:
 
 
 def request_test(campaign_id: int, channels: ChannelQuerySet) -> None:
-    with changing(campaign_id) as action:
-        action.topics.add(topics.NOTICES)
+    with changing(campaign_id, topics.NOTICES):
         if not (working := list(channels.working())):
             raise Refused("Those notices are off now, so there is nothing to test.")
         for channel in working:
@@ -51,8 +47,7 @@ def request_test(campaign_id: int, channels: ChannelQuerySet) -> None:
 
 
 def choose(guest: Guest, choices: dict[str, Any]) -> None:
-    with changing(guest.campaign_id) as action:
-        action.topics.add(topics.NOTICES)
+    with changing(guest.campaign_id, topics.NOTICES):
         Preference.objects.update_or_create(guest=guest, defaults=choices)
 
 

@@ -15,20 +15,18 @@ from tournaments.screens.models import TableReplay
 
 
 def start_replay(campaign_id: int, bout_id: int) -> None:
-    with changing(campaign_id) as action:
+    with changing(campaign_id, topics.TABLE) as action:
         bout = get_or_not_found(action.campaign.bouts.told(timezone.now()), pk=bout_id)
         if not bout.rides.filter(status=Ride.Status.RESOLVED).exists():
             raise Refused("Nobody rode in that bout, so there is nothing to replay.")
         TableReplay.objects.update_or_create(
             campaign=action.campaign, defaults={"bout": bout, "started_at": timezone.now()}
         )
-        action.topics.add(topics.TABLE)
 
 
 def show_address(campaign_id: int, address: str) -> None:
-    with changing(campaign_id) as action:
+    with changing(campaign_id, topics.TABLE):
         addresses.choose_address(address)
-        action.topics.add(topics.TABLE)
 
 
 def show_online() -> None:

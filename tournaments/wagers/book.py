@@ -47,7 +47,7 @@ def _fair_price(odds: dict[Side, float], side: Side) -> Decimal:
 @solves_first
 def place_bet(guest: Guest, bout_id: int, side: Side, stake: int, pays: Decimal, bets_seen: int) -> None:
     """The punter names the price and how many bets they had, so neither a new price nor a double tap can catch them."""
-    with changing(guest.campaign_id) as action:
+    with changing(guest.campaign_id, topics.BETS) as action:
         bout = get_or_not_found(action.campaign.bouts, pk=bout_id)
         tournament = _open_book(bout)
         foe = bout.riders.filter(side=side.other)
@@ -66,18 +66,16 @@ def place_bet(guest: Guest, bout_id: int, side: Side, stake: int, pays: Decimal,
         if not 1 <= stake <= most:
             raise Refused(f"Stake a whole number from 1 to {most}.")
         bout.bets.create(tournament=tournament, guest=guest, side=side, stake=stake, pays=pays)
-        action.topics.add(topics.BETS)
 
 
 def set_price(campaign_id: int, bout_id: int, side: Side, pays: Decimal | None) -> None:
     """Bets already made keep their price. None goes back to the odds."""
-    with changing(campaign_id) as action:
+    with changing(campaign_id, topics.BETS) as action:
         bout = get_or_not_found(action.campaign.bouts, pk=bout_id)
         _open_book(bout)
         bout.prices.filter(side=side).delete()
         if pays:
             bout.prices.create(side=side, pays=pays)
-        action.topics.add(topics.BETS)
 
 
 def allow_wagers(tournament: Tournament, *, allowed: bool) -> None:
