@@ -178,7 +178,7 @@ STATIC_URL = "/static/"
 # It is emptied at every start, so it has a name that no folder of the host's would have.
 STATIC_ROOT = DATA_FOLDER / "collected-static"
 STATICFILES_DIRS = [ASSETS / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "jousting_site.storage.StaticFiles"}}
+STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"}}
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
