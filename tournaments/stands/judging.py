@@ -63,18 +63,13 @@ def pay_for(price: int | None, streak: int) -> int:
     return price or min(PAY_STEP * streak, MOST_PAY)
 
 
-def guessed_rides(tournament_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
-    """The rides of every bout in which a guess was made, open and untold ones included. With a guest, as if alone."""
-    return moment.shared(_read, tournament_id, guest_id)
-
-
 def guessed_in(bout_id: int, moment: Moment, guest_id: int | None = None) -> list[GuessedRide]:
-    """As `guessed_rides`, for what one bout shows. All its onlookers share two queries."""
+    """A bout's rides, open and untold ones included, from two queries that its onlookers share."""
     made = moment.shared(_guesses_in, bout_id, watches=(topics.guesses_on(bout_id), topics.RESULTS))
     guesses = [row for row in made if guest_id in (None, row.guest_id)]
     if any(row.pays is None for row in guesses):
         # Such a guess pays by a streak, which runs from bout to bout.
-        return guessed_rides(Fixture.objects.get(bout=bout_id).tournament_id, moment, guest_id)
+        return moment.shared(_guessed_rides, Fixture.objects.get(bout=bout_id).tournament_id, guest_id)
     if not guesses:
         return []
     return _counted(guesses, moment.shared(_rides_in, bout_id, watches=topics.rides_of(bout_id)))
@@ -93,12 +88,13 @@ def judge(guessed: Iterable[GuessedRide], moment: Moment) -> Iterator[Judged]:
 def earnings(tournament_id: int, moment: Moment, guest_id: int | None = None) -> Counter[int]:
     """The gold won by each guest who has had a guess judged, or by one of them."""
     gold = Counter[int]()
-    for each in judge(guessed_rides(tournament_id, moment, guest_id), moment):
+    for each in judge(moment.shared(_guessed_rides, tournament_id, guest_id), moment):
         gold[each.guest_id] += each.pay
     return gold
 
 
-def _read(tournament_id: int, guest_id: int | None) -> list[GuessedRide]:
+def _guessed_rides(tournament_id: int, guest_id: int | None) -> list[GuessedRide]:
+    """The rides of every bout in which a guess was made. With a guest, as if alone."""
     of_the_guest = {"guest": guest_id} if guest_id else {}
     guesses = _guesses(ride__bout__fixture__tournament=tournament_id, **of_the_guest)
     return _counted(guesses, _rides_in(*{row.bout_id for row in guesses}))
