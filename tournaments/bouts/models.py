@@ -10,7 +10,7 @@ from rules.feats import Feat
 from rules.picks import Pick
 from rules.ruleset import Ruleset
 from rules.rulesets import ruleset_for
-from rules.state import BoutState, Outcome, Reason, Side
+from rules.state import BoutState, Condition, KnightState, Outcome, Reason, Side
 from tournaments.bouts.orders_ahead import OrdersAhead, OrdersAheadField
 from tournaments.bouts.pick_entries import PickEntriesField, PickEntry
 from tournaments.campaigns import topics
@@ -190,6 +190,12 @@ class Rider(Jouster):
     def is_away(self) -> bool:
         """Whether their next ride goes ahead without them, by their orders or by the site's pick."""
         return self.lapsed or self.orders is not None
+
+    def leave_as(self, knight: KnightState) -> None:
+        """Note how the bout has left them."""
+        before, after = self.sheet, knight.sheet
+        self.hp_after, self.died = after.hp, knight.condition == Condition.DEAD
+        self.lance_lost, self.helm_lost = after.lance_bonus != before.lance_bonus, after.helm != before.helm
 
 
 class Ride(models.Model):

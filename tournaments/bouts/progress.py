@@ -12,7 +12,7 @@ from django.utils.functional import cached_property
 
 from rules.dice import Dice, DiceNeeded, Die
 from rules.picks import Pick
-from rules.state import BoutState, Condition, Outcome, Reason, Side
+from rules.state import BoutState, Outcome, Reason, Side
 from tournaments.bouts import feats
 from tournaments.bouts.models import Bout, Remark, Ride, Rider, TableDice
 from tournaments.bouts.orders_ahead import MOST_REPEATS
@@ -349,10 +349,7 @@ def _mark_finished(action: Action, progress: BoutProgress, outcome: Outcome) -> 
     bout.status, bout.winner, bout.reason = Bout.Status.FINISHED, outcome.winner or "", outcome.reason
     bout.over_at, bout.moved_tick = progress.quiet_at, action.tick
     for side, rider in bout.sides.items():
-        before, after = rider.sheet, progress.state[side]
-        rider.hp_after, rider.died = after.sheet.hp, after.condition == Condition.DEAD
-        rider.lance_lost = after.sheet.lance_bonus != before.lance_bonus
-        rider.helm_lost = after.sheet.helm != before.helm
+        rider.leave_as(progress.state[side])
 
 
 def discard_open_ride(progress: BoutProgress) -> None:

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from rules.sheet import Sheet
-from rules.state import Condition, Side
+from rules.state import Side
 from tournaments.backups.checking import values
 from tournaments.backups.checking.nodes import Node
 from tournaments.backups.format import blank_state
@@ -84,7 +83,7 @@ def _read(loader: Loader, node: Node) -> _Rows:
     if ridden.outcome:
         bout.winner, bout.reason = ridden.outcome.winner or "", ridden.outcome.reason
         for side, rider in zip(Side, (a, b), strict=True):
-            _leave(rider, opening[side].sheet, ridden.state[side].sheet, ridden.state[side].condition)
+            rider.leave_as(ridden.state[side])
     remarks = [loader.row(Remark, each, bout=bout) for each in node["remarks"].each("remark")]
     by_side = node["prices"].present(list(Side))
     prices = [Price(bout=bout, side=side, pays=values.price(each)) for side, each in by_side.items()]
@@ -115,8 +114,3 @@ def _check_status(node: Node, bout: Bout, ridden: Ridden) -> None:
         unridden = ridden.rides[0].status == Ride.Status.PICKING
         node.require(unridden and bout.kind == Bout.Kind.PRACTICE, "only an unridden practice bout can be invited")
     node.require(bout.called_tick <= bout.moved_tick, "it moved before it was called")
-
-
-def _leave(rider: Rider, before: Sheet, after: Sheet, condition: Condition) -> None:
-    rider.hp_after, rider.died = after.hp, condition == Condition.DEAD
-    rider.lance_lost, rider.helm_lost = after.lance_bonus != before.lance_bonus, after.helm != before.helm
