@@ -22,10 +22,11 @@ from tournaments.core.snapshot import snapshot
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-# Every region but the ride waits for a lull in the campaign's actions, so that a burst of taps costs one render.
-LULL_SECONDS, LONGEST_WAIT_SECONDS = 0.025, 0.1
 # A lane's thread serves every campaign, and one campaign's regions have it for about this long at a time.
 TURN_SECONDS = 0.015
+# Each turn but a reveal's waits for a lull in the campaign's actions. A burst of taps then costs one render, and is not
+# slowed by it: Python runs one thread at a time.
+LULL_SECONDS, LONGEST_WAIT_SECONDS = 0.025, 0.1
 # A region that every ride or pick wakes rests this many times as long as it took, and longer for each open page.
 # One table hardly notices, and in a full hall it cannot crowd out the reveals.
 REST_FACTOR, REST_FACTOR_A_PAGE = 3, 0.3
@@ -146,7 +147,8 @@ class CampaignFeeds:
                 readings, ends_at = self._readings(), time.monotonic() + seconds
                 for feed in feeds:
                     renders.append(_rendered(feed, readings))
-                    if time.monotonic() >= ends_at:
+                    # On PostgreSQL, a query that fails spoils the rest of its transaction.
+                    if isinstance(renders[-1].message, Exception) or time.monotonic() >= ends_at:
                         break
         except Exception as error:
             return [Rendered(error)] * len(feeds)

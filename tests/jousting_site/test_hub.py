@@ -8,6 +8,7 @@ from itertools import count
 from types import SimpleNamespace
 
 import pytest
+from django.db import connection
 
 from jousting_site.live import feeds
 from jousting_site.live.hub import Hub
@@ -152,6 +153,20 @@ def test_a_page_that_lists_a_region_twice_is_sent_it_once_and_can_leave():
         return page.offered.qsize(), hub.campaigns
 
     assert run(open_and_close()) == (1, {})
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_query_that_fails_holds_up_no_other_region(monkeypatch):
+    monkeypatch.setattr(feeds, "TURN_SECONDS", 30)
+
+    def fail(moment):
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT * FROM nowhere")
+
+    async def open_both():
+        return await Page(Hub(), Bracket(fail), Purse(lambda moment: Campaign.objects.count())).next()
+
+    assert run(open_both()) == ["purse"]
 
 
 @pytest.mark.django_db(transaction=True)
