@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
 # A lane's thread serves every campaign, and one campaign's regions have it for about this long at a time.
-TURN_SECONDS = 0.015
+TURN_SECONDS = 0.01
 # Each turn but a reveal's waits for a lull in the campaign's actions. A burst of taps then costs one render, and is not
 # slowed by it: Python runs one thread at a time.
 LULL_SECONDS, LONGEST_WAIT_SECONDS = 0.025, 0.1

@@ -128,7 +128,7 @@ class BannerStandings(TourneyRegion):
             dealt, is_away = {each.dealt_to for each in field}, {each.guest_id: each.away for each in field}
             context["guests"] = [
                 (guest, guest.pk in dealt or is_away.get(guest.pk) is False, tournament.deal and guest.pk not in dealt)
-                for guest in _guests(tourney)
+                for guest in _guests(tourney).values_list("pk", "name", named=True)
                 if tournament.deal or guest.pk in is_away
             ]
         return render_to_string("banners/standings.html", context).strip()
