@@ -22,6 +22,7 @@ from tests.tournaments.rosters.desk import Desk
 from tournaments.bouts.models import Bout, Ride
 from tournaments.bouts.watching import mark_watched, unwatched
 from tournaments.campaigns import topics
+from tournaments.campaigns.changes import changing
 from tournaments.campaigns.models import Claim
 from tournaments.core.chance import chance_from
 from tournaments.core.live import Region, changed
@@ -332,3 +333,16 @@ def test_a_reading_that_misses_a_topic_is_caught(cast, monkeypatch):
     room.check("A herald's line", lambda: cast.dm.tap("proclaim", bout.pk, text="Oyez"))
     with pytest.raises(AssertionError, match=r"A pick left CurrentRide.* old rows"):
         room.check("A pick", lambda: cast.anna.pick(bout, "a"))
+
+
+def test_a_kept_row_is_caught_though_no_region_shows_what_changed(cast):
+    bout, room = cast.bout(), Room()
+    room.look_at([(cast.anna, bout.get_absolute_url())])
+    room.check("A herald's line", lambda: cast.dm.tap("proclaim", bout.pk, text="Oyez"))
+
+    def revise():
+        with changing(cast.campaign.pk, topics.NOTICES) as action:
+            action.campaign.bouts.update(moved_tick=action.tick)
+
+    with pytest.raises(AssertionError, match=r"A revision left .* outdated"):
+        room.check("A revision", revise)
